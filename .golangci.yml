@@ -1,0 +1,78 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - intrange
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    depguard:
+      # Imports point down the diagram in docs/architecture.md, never up.
+      rules:
+        engines:
+          files: ["**/engines/**"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/service, desc: engines know no server }
+            - { pkg: github.com/parlor-games/parlor/clients, desc: engines know no client }
+            - { pkg: github.com/parlor-games/parlor/proto/parlor/v1, desc: it brings gRPC with it }
+            - { pkg: google.golang.org/grpc, desc: engines know no network }
+            - { pkg: net, desc: engines know no network }
+            - { pkg: go.uber.org/zap, desc: engines know no logger }
+        clients:
+          files: ["**/clients/**", "!$test"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/engines, desc: clients know no rules }
+            - { pkg: github.com/parlor-games/parlor/service, desc: clients use the public API }
+        referee:
+          files: ["**/service/internal/session/**", "!$test"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/engines/, desc: the referee names no game }
+            - { pkg: github.com/parlor-games/parlor/service/internal/rpc, desc: the referee knows no transport }
+            - { pkg: github.com/parlor-games/parlor/service/internal/gateway, desc: the referee knows no transport }
+            - { pkg: github.com/parlor-games/parlor/service/internal/store/, desc: the referee knows only the store's interface }
+            - { pkg: google.golang.org/grpc, desc: the referee knows no transport }
+        store:
+          files: ["**/service/internal/store/**", "!$test"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/engines, desc: a store holds bytes }
+            - { pkg: github.com/parlor-games/parlor/service/internal/session, desc: a store holds bytes }
+        gateway:
+          files: ["**/service/internal/gateway/**", "!$test"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/engines, desc: the gateway is a gRPC client }
+            - { pkg: github.com/parlor-games/parlor/service/internal/session, desc: the gateway is a gRPC client }
+            - { pkg: github.com/parlor-games/parlor/service/internal/store, desc: the gateway is a gRPC client }
+  exclusions:
+    presets:
+      - std-error-handling
+    paths:
+      - node_modules
+
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes:
+        - github.com/parlor-games/parlor
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,18 @@
+version: v2
+modules:
+  - path: proto
+lint:
+  use:
+    - STANDARD
+    - COMMENT_ENUM
+    - COMMENT_ENUM_VALUE
+    - COMMENT_FIELD
+    - COMMENT_MESSAGE
+    - COMMENT_RPC
+    - COMMENT_SERVICE
+  except:
+    # Enums are nested in their message, so that JSON says "ACTIVE", not "STATUS_ACTIVE".
+    - ENUM_VALUE_PREFIX
+breaking:
+  use:
+    - FILE

@@ -1,0 +1,59 @@
+package enginetest
+
+import (
+	"context"
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+)
+
+func (s Suite[C, S, A]) checkBots(t *testing.T, c Case[C]) {
+	game := s.start(t, c, "bots", engines.Table{HasBot: true})
+	for _, bot := range s.Game.Bots(game.setup.Config) {
+		var runs [2][]proto.Message
+		for i := range runs {
+			everySeat := slices.Repeat([]string{bot.Name}, game.setup.Seats)
+			_, err := game.start.PlayOut(t.Context(), everySeat, func(move engines.Move) {
+				if runs[i] = append(runs[i], move.Action); len(runs[i]) == maxMoves {
+					t.Fatalf("%s has not finished after %d moves", bot.Name, maxMoves)
+				}
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		if !slices.EqualFunc(runs[0], runs[1], proto.Equal) {
+			t.Errorf("%s plays two different games from one seed", bot.Name)
+		}
+	}
+}
+
+// checkHints asks with no time left, which is when a hint is most likely to
+// come back empty or wrong.
+func (s Suite[C, S, A]) checkHints(t *testing.T, c Case[C]) {
+	late, cancel := context.WithDeadline(t.Context(), time.Time{})
+	defer cancel()
+
+	const hintsPerGame = 8
+	game := s.play(t, c, "hints")
+	for i := 0; i < len(game.moves); i += 1 + len(game.moves)/hintsPerGame {
+		match, seat := game.before(i), game.moves[i].Seat
+		hint, err := match.Hint(late, seat, game.eventsBefore(i))
+		if err != nil || len(hint.Options) == 0 {
+			t.Fatalf("before move %d: got %v, %v; want at least one option", i+1, hint, err)
+		}
+		for _, option := range hint.Options {
+			if _, _, err := match.Act(seat, option.Action); err != nil {
+				t.Fatalf("before move %d: the hinted {%v} is refused: %v", i+1, option.Action, err)
+			}
+			if math.IsNaN(option.Value) || math.IsInf(option.Value, 0) {
+				t.Fatalf("before move %d: {%v} is worth %v", i+1, option.Action, option.Value)
+			}
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package enginetest
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+)
+
+// checkSecrets covers views, events, turns and scores. Lists of actions, bots
+// and hints need no check of their own: they are given only views and events.
+func (s Suite[C, S, A]) checkSecrets(t *testing.T, c Case[C]) {
+	random := engines.NewChance(c.Name).Stream("secrets")
+	games := s.games(t, c)
+	disguised := 0
+	for _, game := range games {
+		for _, viewer := range game.viewers() {
+			demandAlike(t, "at the start, under two seeds", viewer, game.start, games[0].start)
+			for i, move := range game.moves {
+				switch {
+				case s.Disguise == nil:
+					demandPublic(t, viewer, move)
+				case !move.After.Over() && s.checkTwin(t, game, i, viewer, random):
+					disguised++
+				}
+			}
+		}
+	}
+	if s.Disguise != nil && disguised == 0 {
+		t.Error("no twin differed from its original, so nothing was checked")
+	}
+}
+
+// checkTwin plays a disguise of move i, and reports whether it differed at all.
+func (s Suite[C, S, A]) checkTwin(t *testing.T, game record, i int, viewer engines.Seat, random *rand.Rand) bool {
+	t.Helper()
+	move, before := game.moves[i], game.before(i)
+	twin := s.Disguise(Scene[C, S, A]{
+		Config: proto.Clone(game.setup.Config).(C),
+		Before: stateOf[S](t, before),
+		After:  stateOf[S](t, move.After),
+		Seat:   move.Seat,
+		Action: proto.Clone(move.Action).(A),
+		Viewer: viewer,
+	}, random)
+
+	setup, stored := game.setup, snapshot(t, before)
+	if twin.Reseed {
+		setup.Seed += " in disguise"
+	}
+	var err error
+	if stored.State, err = proto.Marshal(twin.Before); err != nil {
+		t.Fatalf("encode the twin: %v", err)
+	}
+	twinBefore, err := s.Game.Resume(setup, stored)
+	if err != nil {
+		t.Fatalf("Resume the twin: %v", err)
+	}
+	twinAfter, effect, err := twinBefore.Act(move.Seat, twin.Action)
+	if err != nil {
+		t.Fatalf("seed %q: the twin of move %d {%v} is refused: %v", game.setup.Seed, i+1, move.Action, err)
+	}
+
+	demandAlike(t, "before a disguised move", viewer, before, twinBefore)
+	demandAlike(t, "after a disguised move", viewer, move.After, twinAfter)
+	if a, b := visible(move.Effect.Events, viewer), visible(effect.Events, viewer); !sameEvents(a, b) {
+		t.Fatalf("seed %q, move %d: viewer %d can tell the events apart:\n%v\n%v", game.setup.Seed, i+1, viewer, a, b)
+	}
+	return !bytes.Equal(snapshot(t, twinAfter).State, snapshot(t, move.After).State)
+}
+
+func demandAlike(t *testing.T, when string, viewer engines.Seat, a, b engines.Match) {
+	t.Helper()
+	if !proto.Equal(a.View(viewer), b.View(viewer)) {
+		t.Fatalf("%s, viewer %d can tell the views apart:\n%v\n%v", when, viewer, a.View(viewer), b.View(viewer))
+	}
+	if !slices.Equal(a.ToAct(), b.ToAct()) || !slices.Equal(a.Standings(), b.Standings()) {
+		t.Fatalf("%s, turns or standings give a secret away: %v %v and %v %v", when, a.ToAct(), a.Standings(), b.ToAct(), b.Standings())
+	}
+}
+
+func demandPublic(t *testing.T, viewer engines.Seat, move engines.Move) {
+	t.Helper()
+	sameView := proto.Equal(move.After.View(viewer), move.After.View(engines.Spectator))
+	if !sameView || !sameEvents(visible(move.Effect.Events, viewer), move.Effect.Events) {
+		t.Fatalf("viewers differ in what they know after {%v}, so the game needs a Disguise", move.Action)
+	}
+}
+
+func visible(events []engines.Event[proto.Message], viewer engines.Seat) []engines.Event[proto.Message] {
+	return slices.DeleteFunc(slices.Clone(events), func(e engines.Event[proto.Message]) bool {
+		return !e.VisibleTo(engines.Viewer{Seat: viewer})
+	})
+}

@@ -1,0 +1,167 @@
+package engines
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+)
+
+// Match is one game in progress. It is an immutable value: whatever changes it
+// returns a new Match and leaves the old one as it was, so it is safe to keep,
+// to share between goroutines and to branch from.
+type Match struct {
+	game   *Game
+	config proto.Message
+	seats  int
+	chance Chance
+
+	state     proto.Message
+	moves     int
+	resigned  []Seat
+	calledOff bool
+}
+
+// Game returns the game being played.
+func (m Match) Game() *Game { return m.game }
+
+// Act plays one action. Its error is a [Refusal].
+func (m Match) Act(seat Seat, action proto.Message) (Match, Effect[proto.Message], error) {
+	if err := m.CheckTurn(seat); err != nil {
+		return m, Effect[proto.Message]{}, err
+	}
+	if action == nil || !sameType(action, m.game.action) {
+		return m, Effect[proto.Message]{}, InvalidAction("", "this is a game of %s; send one of its actions", m.game.info.Title)
+	}
+	next := m
+	next.state = proto.Clone(m.state)
+	next.moves++
+	effect, err := m.game.rules.Apply(m.config, next.state, seat, action, m.chance)
+	if err != nil {
+		return m, Effect[proto.Message]{}, err
+	}
+	return next, effect, nil
+}
+
+// CheckTurn returns a [Refusal] unless seat is to act.
+func (m Match) CheckTurn(seat Seat) error {
+	toAct := m.ToAct()
+	switch {
+	case len(toAct) == 0:
+		return &Refusal{Reason: ReasonGameOver, Message: "the game is over; restart it to play again"}
+	case !slices.Contains(toAct, seat):
+		numbers := convert(toAct, func(s Seat) string { return strconv.Itoa(int(s)) })
+		return &Refusal{Reason: ReasonNotYourTurn, Message: "it is not your turn; wait for seat " + strings.Join(numbers, " and ")}
+	}
+	return nil
+}
+
+// Resign takes seats out of the running, all at the same moment. That ends the
+// match unless two seats or more are left; it then goes on, and someone must
+// keep moving for those that resigned. It changes nothing once the match is over.
+func (m Match) Resign(seats ...Seat) Match {
+	if m.Over() {
+		return m
+	}
+	m.resigned = slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.resigned, seats))))
+	return m
+}
+
+// HasResigned reports whether seat is out of the running.
+func (m Match) HasResigned(seat Seat) bool { return slices.Contains(m.resigned, seat) }
+
+// CallOff ends a running match with no winner.
+func (m Match) CallOff() Match {
+	if !m.Over() {
+		m.calledOff = true
+	}
+	return m
+}
+
+// ToAct returns the seats that may act now; none once the match is over.
+func (m Match) ToAct() []Seat {
+	if m.calledOff || m.Conceded() {
+		return nil
+	}
+	return m.game.rules.ToAct(m.config, m.state)
+}
+
+// Over reports whether the match has ended, by its rules or early.
+func (m Match) Over() bool { return len(m.ToAct()) == 0 }
+
+// Conceded reports whether resignations ended the match.
+func (m Match) Conceded() bool {
+	return len(m.resigned) > 0 && m.seats-len(m.resigned) < 2
+}
+
+// View returns what seat, or a [Spectator], may know.
+func (m Match) View(seat Seat) proto.Message {
+	return m.game.rules.View(m.config, m.state, Viewer{Seat: seat, Over: m.Over()})
+}
+
+// Actions lists legal actions of seat; none unless it is to act.
+func (m Match) Actions(seat Seat) []proto.Message {
+	if !slices.Contains(m.ToAct(), seat) {
+		return nil
+	}
+	return m.game.rules.Actions(m.config, m.View(seat), seat)
+}
+
+// Standings gives each seat's score, and its result were the match to end now,
+// in seat order.
+func (m Match) Standings() []Standing {
+	standings := m.game.rules.Standings(m.config, m.state)
+	if len(m.resigned) == 0 && !m.calledOff {
+		return standings
+	}
+
+	// The game's own results may favour a seat that has left, so rank the rest anew.
+	var scores []int
+	for i, standing := range standings {
+		if !m.HasResigned(Seat(i + 1)) {
+			scores = append(scores, standing.Score)
+		}
+	}
+	slices.Sort(scores)
+	slices.Reverse(scores)
+	for i := range standings {
+		standing := &standings[i]
+		switch {
+		case m.HasResigned(Seat(i + 1)):
+			standing.Result = Loss
+		case m.calledOff:
+			standing.Result = NoResult
+		case standing.Score < scores[0]:
+			standing.Result = Loss
+		case len(scores) > 1 && scores[1] == scores[0]:
+			standing.Result = Draw
+		default:
+			standing.Result = Win
+		}
+	}
+	return standings
+}
+
+// Snapshot is all of a match that changes, in a form fit to store. It holds the
+// game's secrets.
+type Snapshot struct {
+	// State is the game's state message, in the protobuf wire format.
+	State []byte
+	// Moves counts the actions played.
+	Moves int
+	// Resigned lists the seats that are out of the running, in order.
+	Resigned []Seat
+	// CalledOff is set by [Match.CallOff].
+	CalledOff bool
+}
+
+// Snapshot returns what [Game.Resume] needs besides the setup.
+func (m Match) Snapshot() (Snapshot, error) {
+	state, err := proto.MarshalOptions{Deterministic: true}.Marshal(m.state)
+	if err != nil {
+		return Snapshot{}, fmt.Errorf("encode the state of %s: %w", m.game.info.Title, err)
+	}
+	return Snapshot{State: state, Moves: m.moves, Resigned: slices.Clone(m.resigned), CalledOff: m.calledOff}, nil
+}

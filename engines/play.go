@@ -1,0 +1,106 @@
+package engines
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+)
+
+// Player is a bot in a seat, with what it remembers between its moves.
+type Player struct {
+	Seat Seat
+	// Bot is a name from [Game.Bots].
+	Bot string
+	// Notes are what [Match.Think] returned for its last move.
+	Notes []byte
+	// Unread are the events from that move on, or from the start. Those that
+	// the seat may not know are kept from the bot.
+	Unread []Event[proto.Message]
+}
+
+// Think asks a bot for its move, without playing it.
+func (m Match) Think(ctx context.Context, player Player) (action proto.Message, notes []byte, err error) {
+	if err := m.CheckTurn(player.Seat); err != nil {
+		return nil, nil, err
+	}
+	for _, bot := range m.game.rules.Bots(m.config) {
+		if bot.Name == player.Bot {
+			turn := m.turn(player.Seat, player.Unread, m.chance.Stream("bot", int(player.Seat), m.moves))
+			turn.Notes = player.Notes
+			return bot.Move(ctx, turn)
+		}
+	}
+	return nil, nil, fmt.Errorf("%s has no bot %q", m.game.info.Title, player.Bot)
+}
+
+// Hint values the options of seat, given every event of the match so far. Once
+// the deadline of ctx has passed it returns the best it has found.
+func (m Match) Hint(ctx context.Context, seat Seat, history []Event[proto.Message]) (Hint[proto.Message], error) {
+	if err := m.CheckTurn(seat); err != nil {
+		return Hint[proto.Message]{}, err
+	}
+	// Not the match's own chance: a hint must depend on nothing that is secret.
+	return m.game.rules.Hint(ctx, m.turn(seat, history, NewChance("").Stream("hint")))
+}
+
+// Pause is how long a bot in seat should wait before it moves.
+func (m Match) Pause(seat Seat) time.Duration {
+	return m.game.rules.Pause(m.config, m.View(seat))
+}
+
+func (m Match) turn(seat Seat, events []Event[proto.Message], random *rand.Rand) anyTurn {
+	turn := anyTurn{Config: m.config, Seat: seat, View: m.View(seat), Rand: random}
+	for _, event := range events {
+		if event.VisibleTo(Viewer{Seat: seat}) {
+			turn.Events = append(turn.Events, event.Payload)
+		}
+	}
+	return turn
+}
+
+// Move is one action as it was played.
+type Move struct {
+	Seat   Seat
+	Action proto.Message
+	Effect Effect[proto.Message]
+	// After is the match that it led to.
+	After Match
+}
+
+// PlayOut lets bots, named in seat order, play a new match to its end. Unless
+// watch is nil, it is told of each move.
+func (m Match) PlayOut(ctx context.Context, bots []string, watch func(Move)) (Match, error) {
+	if len(bots) != m.seats {
+		return m, fmt.Errorf("%d bots cannot play a table of %d", len(bots), m.seats)
+	}
+	players := make([]Player, len(bots))
+	for i, bot := range bots {
+		players[i] = Player{Seat: Seat(i + 1), Bot: bot}
+	}
+	for toAct := m.ToAct(); len(toAct) > 0; toAct = m.ToAct() {
+		if err := ctx.Err(); err != nil {
+			return m, err
+		}
+		player := &players[toAct[0]-1]
+		action, notes, err := m.Think(ctx, *player)
+		if err != nil {
+			return m, fmt.Errorf("bot %s in seat %d: %w", player.Bot, player.Seat, err)
+		}
+		next, effect, err := m.Act(player.Seat, action)
+		if err != nil {
+			return m, fmt.Errorf("bot %s in seat %d played {%v}: %w", player.Bot, player.Seat, action, err)
+		}
+		m = next
+		player.Notes, player.Unread = notes, player.Unread[:0]
+		for i := range players {
+			players[i].Unread = append(players[i].Unread, effect.Events...)
+		}
+		if watch != nil {
+			watch(Move{Seat: player.Seat, Action: action, Effect: effect, After: m})
+		}
+	}
+	return m, nil
+}
