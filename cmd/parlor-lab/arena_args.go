@@ -1,0 +1,94 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/catalog"
+)
+
+// setUp checks the arguments GAME BOT [BOT...] and the flags, and seats the bots.
+func (a *arena) setUp(args []string, config string) (err error) {
+	if len(args) == 0 {
+		return errors.New("name a game and its bots, as in: parlor-lab arena connect-four hard medium")
+	}
+	if a.games < 1 {
+		return fmt.Errorf("--games is %d; it must be at least 1", a.games)
+	}
+	if a.game, err = findGame(args[0]); err != nil {
+		return err
+	}
+	if a.config, err = parseConfig(a.game, config); err != nil {
+		return fmt.Errorf("--config: %w", err)
+	}
+
+	info, names := a.game.Info(), args[1:]
+	if len(names) == 0 {
+		return fmt.Errorf("name a bot; those of %s are %s", info.Title, strings.Join(botNames(a.game, a.config), ", "))
+	}
+	if len(names) > info.MaxSeats {
+		return fmt.Errorf("%d bots are too many; %s takes at most %d", len(names), info.Title, info.MaxSeats)
+	}
+	for len(names) < info.MinSeats {
+		names = append(names, info.DefaultBot)
+	}
+	for _, name := range names {
+		bot, err := a.game.FindBot(a.config, name)
+		if err != nil {
+			return err
+		}
+		a.bots = append(a.bots, bot.Name)
+	}
+	return nil
+}
+
+// findGame takes a game's name as people type it: "Connect Four", "connect-4".
+func findGame(name string) (*engines.Game, error) {
+	plain := strings.NewReplacer(" ", "", "-", "", "_", "", "4", "four")
+	for _, game := range catalog.Games() {
+		if strings.EqualFold(plain.Replace(strings.TrimSpace(name)), plain.Replace(game.Info().ID)) {
+			return game, nil
+		}
+	}
+	return catalog.Find(name) // for its error, which lists the games
+}
+
+// parseConfig reads a game's config from JSON, and fills in its defaults.
+func parseConfig(game *engines.Game, text string) (proto.Message, error) {
+	config := game.NewConfig()
+	if strings.TrimSpace(text) != "" {
+		if err := protojson.Unmarshal([]byte(text), config); err != nil {
+			return nil, err
+		}
+	}
+	return game.Configure(config, engines.Table{HasBot: true})
+}
+
+func botNames(game *engines.Game, config proto.Message) []string {
+	var names []string
+	for _, bot := range game.Bots(config) {
+		names = append(names, bot.Name)
+	}
+	return names
+}
+
+// completeArena offers a shell the games, and then the chosen game's bots.
+func completeArena(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var choices []cobra.Completion
+	if len(args) == 0 {
+		for _, game := range catalog.Games() {
+			choices = append(choices, strings.ReplaceAll(game.Info().ID, "_", "-"))
+		}
+	} else if game, err := findGame(args[0]); err == nil {
+		if config, err := parseConfig(game, cmd.Flag("config").Value.String()); err == nil {
+			choices = botNames(game, config)
+		}
+	}
+	return choices, cobra.ShellCompDirectiveNoFileComp
+}
