@@ -72,9 +72,11 @@ func (m Match) Resign(seats ...Seat) Match {
 // HasResigned reports whether seat is out of the running.
 func (m Match) HasResigned(seat Seat) bool { return slices.Contains(m.resigned, seat) }
 
-// CallOff ends a running match with no winner.
-func (m Match) CallOff() Match {
+// CallOff ends a running match with no winner. The seats at fault, if any, lose
+// as if they had resigned.
+func (m Match) CallOff(atFault ...Seat) Match {
 	if !m.Over() {
+		m = m.Resign(atFault...)
 		m.calledOff = true
 	}
 	return m
@@ -93,7 +95,7 @@ func (m Match) Over() bool { return len(m.ToAct()) == 0 }
 
 // Conceded reports whether resignations ended the match.
 func (m Match) Conceded() bool {
-	return len(m.resigned) > 0 && m.seats-len(m.resigned) < 2
+	return !m.calledOff && len(m.resigned) > 0 && m.seats-len(m.resigned) < 2
 }
 
 // View returns what seat, or a [Spectator], may know.
