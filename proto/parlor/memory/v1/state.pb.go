@@ -139,11 +139,8 @@ type Notes struct {
 	Faces []byte `protobuf:"bytes,1,opt,name=faces,proto3" json:"faces,omitempty"`
 	// A forgetful bot's value V for each card.
 	Values []float64 `protobuf:"fixed64,2,rep,packed,name=values,proto3" json:"values,omitempty"`
-	// The seats that have passed since a card was last seen anew or taken, as
-	// bits: seat 1 is the lowest.
-	Passed int32 `protobuf:"varint,3,opt,name=passed,proto3" json:"passed,omitempty"`
-	// Whether the turn in progress began with a card never seen before.
-	BeganUnseen   bool `protobuf:"varint,4,opt,name=began_unseen,json=beganUnseen,proto3" json:"began_unseen,omitempty"`
+	// How many cards have been turned since the last that was new or made a pair.
+	QuietCards    int32 `protobuf:"varint,3,opt,name=quiet_cards,json=quietCards,proto3" json:"quiet_cards,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -192,18 +189,11 @@ func (x *Notes) GetValues() []float64 {
 	return nil
 }
 
-func (x *Notes) GetPassed() int32 {
+func (x *Notes) GetQuietCards() int32 {
 	if x != nil {
-		return x.Passed
+		return x.QuietCards
 	}
 	return 0
-}
-
-func (x *Notes) GetBeganUnseen() bool {
-	if x != nil {
-		return x.BeganUnseen
-	}
-	return false
 }
 
 var File_parlor_memory_v1_state_proto protoreflect.FileDescriptor
@@ -221,12 +211,12 @@ const file_parlor_memory_v1_state_proto_rawDesc = "" +
 	"\n" +
 	"last_first\x18\a \x01(\x05R\tlastFirst\x12\x1f\n" +
 	"\vlast_second\x18\b \x01(\x05R\n" +
-	"lastSecond\"p\n" +
+	"lastSecond\"V\n" +
 	"\x05Notes\x12\x14\n" +
 	"\x05faces\x18\x01 \x01(\fR\x05faces\x12\x16\n" +
-	"\x06values\x18\x02 \x03(\x01R\x06values\x12\x16\n" +
-	"\x06passed\x18\x03 \x01(\x05R\x06passed\x12!\n" +
-	"\fbegan_unseen\x18\x04 \x01(\bR\vbeganUnseenB@Z>github.com/parlor-games/parlor/proto/parlor/memory/v1;memoryv1b\x06proto3"
+	"\x06values\x18\x02 \x03(\x01R\x06values\x12\x1f\n" +
+	"\vquiet_cards\x18\x03 \x01(\x05R\n" +
+	"quietCardsB@Z>github.com/parlor-games/parlor/proto/parlor/memory/v1;memoryv1b\x06proto3"
 
 var (
 	file_parlor_memory_v1_state_proto_rawDescOnce sync.Once

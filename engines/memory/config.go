@@ -1,0 +1,107 @@
+package memory
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/memory/internal/strategy"
+	memoryv1 "github.com/parlor-games/parlor/proto/parlor/memory/v1"
+)
+
+const (
+	defaultPairs = 18
+	minPairs     = 2
+	maxPairs     = strategy.MaxPairs
+
+	maxMinds      = 6
+	maxNameLength = 64
+
+	maxDelay = 10 * time.Second
+)
+
+func (rules) Configure(config *memoryv1.Config, _ engines.Table) error {
+	if config.Pairs == nil {
+		config.Pairs = new(int32(defaultPairs))
+	}
+	if pairs := config.GetPairs(); pairs < minPairs || pairs > maxPairs {
+		return engines.InvalidConfig("pairs", "pairs is %d; it must be from %d to %d", pairs, minPairs, maxPairs)
+	}
+	if config.Delays == nil {
+		config.Delays = &memoryv1.Delays{}
+	}
+	if err := configureDelays(config.Delays); err != nil {
+		return err
+	}
+	return configureMinds(config.Minds)
+}
+
+func configureDelays(delays *memoryv1.Delays) error {
+	for _, delay := range []struct {
+		field    string
+		value    **durationpb.Duration
+		standard time.Duration
+	}{
+		{"delays.secondCard", &delays.SecondCard, 600 * time.Millisecond},
+		{"delays.reveal", &delays.Reveal, 1200 * time.Millisecond},
+		{"delays.resultRow", &delays.ResultRow, 300 * time.Millisecond},
+	} {
+		if *delay.value == nil {
+			*delay.value = durationpb.New(delay.standard)
+		}
+		if d := *delay.value; !d.IsValid() || d.AsDuration() < 0 || d.AsDuration() > maxDelay {
+			return engines.InvalidConfig(delay.field, "%s must be a duration from 0s to %v", delay.field, maxDelay)
+		}
+	}
+	return nil
+}
+
+func configureMinds(minds map[string]*memoryv1.Mind) error {
+	if len(minds) > maxMinds {
+		return engines.InvalidConfig("minds", "there are %d minds; give at most %d", len(minds), maxMinds)
+	}
+	var taken []string
+	for _, builtIn := range builtInBots {
+		taken = append(taken, builtIn.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(minds)) {
+		if err := checkMindName(name, taken); err != nil {
+			return err
+		}
+		taken = append(taken, name)
+
+		mind, err := completeMind(minds[name], fmt.Sprintf("minds[%q]", name))
+		if err != nil {
+			return err
+		}
+		minds[name] = mind
+	}
+	return nil
+}
+
+// checkMindName admits the names that are safe to print, and that a seat can ask
+// for, given that bots are looked up in any letter case and with spaces trimmed.
+func checkMindName(name string, taken []string) error {
+	unprintable := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }
+	switch length := utf8.RuneCountInString(name); {
+	case length < 1 || length > maxNameLength:
+		return engines.InvalidConfig("minds", "a mind's name has %d characters; it must have 1 to %d", length, maxNameLength)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unprintable):
+		return engines.InvalidConfig("minds", "the name %q must be text without control characters", name)
+	case name != strings.TrimSpace(name):
+		return engines.InvalidConfig("minds", "the name %q must not begin or end with a space", name)
+	}
+	for _, other := range taken {
+		if strings.EqualFold(name, other) {
+			return engines.InvalidConfig("minds", "the name %q is taken by the bot %q; choose another", name, other)
+		}
+	}
+	return nil
+}

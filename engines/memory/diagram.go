@@ -1,0 +1,78 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+
+	"github.com/parlor-games/parlor/engines"
+	memoryv1 "github.com/parlor-games/parlor/proto/parlor/memory/v1"
+)
+
+const (
+	defaultDiagramCards = 10_000
+	maxDiagramCards     = 1_000_000
+	diagramTurns        = 200
+)
+
+// Retention is how long a mind remembers a card that it has seen once. Its
+// shares add up to 1.
+type Retention struct {
+	// NeverRemembered is the share of cards not known even in the turn they were seen.
+	NeverRemembered float64
+	// Shares[t-1] is the share known until turn t and not on the next, counting
+	// the turn they were seen as 1. It ends with the last share above 0.
+	Shares []float64
+	// NeverForgotten is the share still known after 200 turns.
+	NeverForgotten float64
+}
+
+// Diagram measures a mind by showing it a number of cards, each once: 10,000 if
+// cards is 0, and at most 1,000,000. Ranges that the mind lacks are those of
+// "average". The same seed gives the same diagram.
+//
+// Its error is an [engines.Refusal] of the field "cards" or of one below "mind",
+// or else that of ctx.
+func Diagram(ctx context.Context, mind *memoryv1.Mind, cards int, seed string) (Retention, error) {
+	mind, err := completeMind(mind, "mind")
+	if err != nil {
+		return Retention{}, err
+	}
+	cards = cmp.Or(cards, defaultDiagramCards)
+	if cards < 1 || cards > maxDiagramCards {
+		return Retention{}, engines.InvalidConfig("cards", "cards is %d; it must be from 1 to %d", cards, maxDiagramCards)
+	}
+
+	// Nothing here is secret, so the quicker generator will do.
+	stream := engines.NewChance(seed).Stream("diagram")
+	random := rand.New(rand.NewPCG(stream.Uint64(), stream.Uint64()))
+
+	var counts [diagramTurns + 2]int // by the turns for which a card was known
+	for i := range cards {
+		if i%1024 == 0 && ctx.Err() != nil {
+			return Retention{}, ctx.Err()
+		}
+		counts[turnsKnown(mind, random)]++
+	}
+
+	share := func(turns int) float64 { return float64(counts[turns]) / float64(cards) }
+	retention := Retention{NeverRemembered: share(0), NeverForgotten: share(diagramTurns + 1)}
+	last := diagramTurns
+	for last > 0 && counts[last] == 0 {
+		last--
+	}
+	for turns := 1; turns <= last; turns++ {
+		retention.Shares = append(retention.Shares, share(turns))
+	}
+	return retention, nil
+}
+
+// turnsKnown shows mind one card, and counts the turns until it is first not
+// known, up to one more than the diagram has.
+func turnsKnown(mind *memoryv1.Mind, random *rand.Rand) int {
+	turns := 0
+	for v := impress(mind, 0, random); known(v) && turns <= diagramTurns; v = fade(mind, v, random) {
+		turns++
+	}
+	return turns
+}
