@@ -6,11 +6,14 @@ import (
 	"strings"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/memory"
 )
 
 // Games returns every game, in the order to offer them.
 func Games() []*engines.Game {
-	return []*engines.Game{}
+	return []*engines.Game{
+		memory.Game,
+	}
 }
 
 // Find returns the game with the given ID. Its error lists the IDs there are.
