@@ -291,7 +291,8 @@ func (x *Config) GetAnnounceSunk() bool {
 type Ship struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// 1 to 32 characters, none of them a control character. No two ships may have
-	// the same name, whatever its letter case.
+	// the same name. Letter case does not count, and a space, a hyphen and an
+	// underscore are alike.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// How many cells it covers: from 1 to the longer side of the board.
 	Length        int32 `protobuf:"varint,2,opt,name=length,proto3" json:"length,omitempty"`

@@ -1,0 +1,127 @@
+package battleship
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/battleship/internal/layout"
+	"github.com/parlor-games/parlor/engines/internal/grid"
+	pb "github.com/parlor-games/parlor/proto/parlor/battleship/v1"
+)
+
+const (
+	minSide, defaultSide, maxSide = 5, 10, 26
+	maxNameLength                 = 32
+)
+
+func classicFleet() []*pb.Ship {
+	return []*pb.Ship{
+		{Name: "carrier", Length: 5},
+		{Name: "battleship", Length: 4},
+		{Name: "submarine", Length: 3},
+		{Name: "destroyer", Length: 3},
+		{Name: "patrol_boat", Length: 2},
+	}
+}
+
+func (rules) Configure(config *pb.Config, _ engines.Table) error {
+	config.Columns = cmp.Or(config.Columns, new(int32(defaultSide)))
+	config.Rows = cmp.Or(config.Rows, new(int32(defaultSide)))
+	config.Turns = cmp.Or(config.Turns, pb.Config_AGAIN_ON_HIT)
+	config.AnnounceSunk = cmp.Or(config.AnnounceSunk, new(true))
+	if len(config.Fleet) == 0 {
+		config.Fleet = classicFleet()
+	}
+
+	switch board := boardOf(config); {
+	case board.Columns < minSide || board.Columns > maxSide:
+		return engines.InvalidConfig("columns", "a board has %d to %d columns, not %d", minSide, maxSide, board.Columns)
+	case board.Rows < minSide || board.Rows > maxSide:
+		return engines.InvalidConfig("rows", "a board has %d to %d rows, not %d", minSide, maxSide, board.Rows)
+	case config.Turns != pb.Config_AGAIN_ON_HIT && config.Turns != pb.Config_ALTERNATE:
+		return engines.InvalidConfig("turns", "turns is AGAIN_ON_HIT or ALTERNATE, not %d", config.Turns)
+	case len(config.Fleet) > layout.MaxShips:
+		return engines.InvalidConfig("fleet", "a fleet has at most %d ships, not %d", layout.MaxShips, len(config.Fleet))
+	}
+	for i, ship := range config.Fleet {
+		ship.Name = strings.TrimSpace(ship.Name)
+		if err := checkShip(config, i); err != nil {
+			return err
+		}
+	}
+	return checkRoom(config)
+}
+
+func checkShip(config *pb.Config, i int) error {
+	ship, longest := config.Fleet[i], max(config.GetColumns(), config.GetRows())
+	name, length := fieldOf("fleet", i, "name"), fieldOf("fleet", i, "length")
+	switch characters := utf8.RuneCountInString(ship.Name); {
+	case characters < 1 || characters > maxNameLength:
+		return engines.InvalidConfig(name, "a ship's name has 1 to %d characters, not %d", maxNameLength, characters)
+	case !utf8.ValidString(ship.Name) || strings.ContainsFunc(ship.Name, isControl):
+		return engines.InvalidConfig(name, "the name %q has a control character or is not UTF-8; use plain text", ship.Name)
+	case findShip(config, ship.Name) != i:
+		return engines.InvalidConfig(name, "two ships are named %q; give each a name of its own", ship.Name)
+	case ship.Length < 1 || ship.Length > longest:
+		return engines.InvalidConfig(length, "%q has length %d; on this board a ship's length is 1 to %d", ship.Name, ship.Length, longest)
+	}
+	return nil
+}
+
+// isControl also counts the characters that break a line or reverse the text
+// around a name.
+func isControl(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
+}
+
+func checkRoom(config *pb.Config) error {
+	const advice = "use a larger board, or fewer or shorter ships"
+	board := boardOf(config)
+	if cells := fleetCells(config); cells > board.Cells() {
+		return engines.InvalidConfig("fleet", "the fleet covers %d cells and the board has %d; %s", cells, board.Cells(), advice)
+	}
+	if _, ok := provenLayout(config); !ok {
+		return engines.InvalidConfig("fleet", "found no way to lay this fleet on %d columns and %d rows without overlap; %s", board.Columns, board.Rows, advice)
+	}
+	return nil
+}
+
+// provenLayout searches the same way every time, so it succeeds for every config
+// that was accepted.
+func provenLayout(config *pb.Config) ([]layout.Berth, bool) {
+	random := engines.NewChance("").Stream("proof")
+	return layout.Arrange(boardOf(config), lengthsOf(config), make([]layout.Berth, len(config.Fleet)), random)
+}
+
+var separators = strings.NewReplacer(" ", "_", "-", "_")
+
+// findShip returns the index of the ship that a person means by name, or -1.
+func findShip(config *pb.Config, name string) int {
+	name = separators.Replace(strings.TrimSpace(name))
+	return slices.IndexFunc(config.Fleet, func(ship *pb.Ship) bool {
+		return strings.EqualFold(separators.Replace(ship.Name), name)
+	})
+}
+
+func boardOf(config *pb.Config) grid.Grid {
+	return grid.Grid{Columns: int(config.GetColumns()), Rows: int(config.GetRows())}
+}
+
+func lengthsOf(config *pb.Config) []int {
+	lengths := make([]int, len(config.Fleet))
+	for i, ship := range config.Fleet {
+		lengths[i] = int(ship.Length)
+	}
+	return lengths
+}
+
+func fleetCells(config *pb.Config) (cells int) {
+	for _, ship := range config.Fleet {
+		cells += int(ship.Length)
+	}
+	return cells
+}
