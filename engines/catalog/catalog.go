@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/battleship"
 	"github.com/parlor-games/parlor/engines/memory"
 )
 
@@ -13,6 +14,7 @@ import (
 func Games() []*engines.Game {
 	return []*engines.Game{
 		memory.Game,
+		battleship.Game,
 	}
 }
 
