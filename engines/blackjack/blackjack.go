@@ -1,0 +1,127 @@
+// Package blackjack is the game of Blackjack, under three rule sets, with its
+// bots and hints.
+//
+// The rules of a round are in internal/table, and the value of each move in
+// internal/odds. This package joins rounds into a game, and speaks its messages.
+package blackjack
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/blackjack/internal/table"
+	pb "github.com/parlor-games/parlor/proto/parlor/blackjack/v1"
+)
+
+// Game is Blackjack.
+var Game = engines.Define[*pb.Config, *pb.State, *pb.Action, *pb.View, *pb.Event](rules{})
+
+type rules struct{}
+
+// player is the only seat.
+const player engines.Seat = 1
+
+func (rules) Info() engines.Info {
+	return engines.Info{
+		ID:    "blackjack",
+		Title: "Blackjack",
+		Summary: "Draw cards to get nearer to 21 than the dealer without going over. Faces count 10, an ace 1 or 11, " +
+			"and the dealer draws to 17. Play round after round, and quit with more points than you began with to win. " +
+			"The CASINO rules add bets, doubling, splitting and insurance.",
+		RulesVersion: 1,
+		MinSeats:     1,
+		MaxSeats:     1,
+		DefaultSeats: 1,
+		DefaultBot:   "dealer",
+	}
+}
+
+func (rules) Start(config *pb.Config, _ int, chance engines.Chance) *pb.State {
+	state := &pb.State{}
+	store(state, &table.Table{
+		Position: table.Position{Points: int(config.GetPoints())},
+		Shoe:     table.NewShoe(tableRules(config).Decks, shuffler(state, chance)),
+	})
+	return state
+}
+
+func (rules) Apply(config *pb.Config, state *pb.State, _ engines.Seat, action *pb.Action, chance engines.Chance) (effect, error) {
+	t := load(config, state)
+	if err := checkAction(&t.Position, action); err != nil {
+		return effect{}, err
+	}
+
+	story := narrator{table: t, state: state}
+	t.Shoe.Random, t.Watch = shuffler(state, chance), story.tell
+	switch action.GetMove() {
+	case pb.Action_QUIT:
+		state.Quit = true
+		story.quit()
+	case pb.Action_DEAL:
+		bet := cmp.Or(int(action.GetBet()), t.Rules.MinBet())
+		state.Round++
+		story.roundStarted(bet)
+		t.Deal(bet)
+	default:
+		move, _ := tableMove(action.GetMove())
+		t.Play(move)
+	}
+	store(state, t)
+	return story.effect, nil
+}
+
+func (rules) ToAct(config *pb.Config, state *pb.State) []engines.Seat {
+	if state.GetActiveHand() == 0 {
+		broke := int(state.GetPoints()) < tableRules(config).MinBet()
+		lastRound := config.MaxRounds != nil && state.GetRound() >= config.GetMaxRounds()
+		if state.GetQuit() || broke || lastRound {
+			return nil
+		}
+	}
+	return []engines.Seat{player}
+}
+
+func (rules) Actions(_ *pb.Config, view *pb.View, _ engines.Seat) []*pb.Action {
+	var actions []*pb.Action
+	for _, move := range view.GetMoves() {
+		if move != pb.Action_DEAL || view.GetBets() == nil {
+			actions = append(actions, &pb.Action{Move: move})
+			continue
+		}
+		for _, bet := range offeredBets(view.GetBets()) {
+			actions = append(actions, &pb.Action{Move: move, Bet: &bet})
+		}
+	}
+	return actions
+}
+
+// offeredBets picks a few of the legal bets, the smallest first.
+func offeredBets(legal *pb.BetRange) []int32 {
+	bets := []int32{legal.GetMin()}
+	for _, bet := range []int32{10, 50, 100, maxBet} {
+		if legal.GetMin() < bet && bet <= legal.GetMax() {
+			bets = append(bets, bet)
+		}
+	}
+	return bets
+}
+
+func (rules) Standings(config *pb.Config, state *pb.State) []engines.Standing {
+	standing := engines.Standing{Result: engines.Draw, Score: int(state.GetPoints())}
+	switch {
+	case state.GetPoints() > config.GetPoints():
+		standing.Result = engines.Win
+	case state.GetPoints() < config.GetPoints():
+		standing.Result = engines.Loss
+	}
+	return []engines.Standing{standing}
+}
+
+// Pause leaves a finished round open long enough to be read.
+func (rules) Pause(_ *pb.Config, view *pb.View) time.Duration {
+	if view.GetLastRound() != nil {
+		return 1500 * time.Millisecond
+	}
+	return 0
+}

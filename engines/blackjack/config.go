@@ -1,0 +1,145 @@
+package blackjack
+
+import (
+	"cmp"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/blackjack/internal/table"
+	pb "github.com/parlor-games/parlor/proto/parlor/blackjack/v1"
+)
+
+const (
+	maxPoints = 1_000_000
+	maxRounds = 10_000
+	maxBet    = 500
+	// botRounds ends a game that a bot, which never quits, would play for ever.
+	botRounds = 100
+)
+
+var payouts = map[pb.Config_Payout]table.Ratio{
+	pb.Config_THREE_TO_TWO: {Win: 3, Bet: 2},
+	pb.Config_SIX_TO_FIVE:  {Win: 6, Bet: 5},
+	pb.Config_ONE_TO_ONE:   {Win: 1, Bet: 1},
+	pb.Config_TWO_TO_ONE:   {Win: 2, Bet: 1},
+}
+
+var doublings = map[pb.Config_Doubling]table.Totals{
+	pb.Config_ANY_TWO:        {Min: 4, Max: 20},
+	pb.Config_NINE_TO_ELEVEN: {Min: 9, Max: 11},
+	pb.Config_TEN_OR_ELEVEN:  {Min: 10, Max: 11},
+	pb.Config_NEVER:          {},
+}
+
+func (rules) Configure(config *pb.Config, seating engines.Table) error {
+	config.Rules = cmp.Or(config.Rules, pb.Config_SIMPLIFIED)
+	if err := checkEnum("rules", config.Rules); err != nil {
+		return err
+	}
+
+	points, configureSettings := int32(10), refuseCasinoSettings
+	if config.Rules == pb.Config_CASINO {
+		points, configureSettings = 1000, configureCasino
+	}
+	if err := configureSettings(config); err != nil {
+		return err
+	}
+
+	fill(&config.Points, points)
+	if seating.HasBot {
+		fill(&config.MaxRounds, botRounds)
+	}
+	return cmp.Or(
+		checkRange("points", config.Points, tableRules(config).MinBet(), maxPoints),
+		checkRange("maxRounds", config.MaxRounds, 1, maxRounds),
+	)
+}
+
+func configureCasino(config *pb.Config) error {
+	fill(&config.Decks, 6)
+	fill(&config.Penetration, 0)
+	fill(&config.DealerHitsSoft17, false)
+	fill(&config.DealerPeeks, true)
+	config.BlackjackPays = cmp.Or(config.BlackjackPays, pb.Config_THREE_TO_TWO)
+	config.DoubleOn = cmp.Or(config.DoubleOn, pb.Config_ANY_TWO)
+	fill(&config.DoubleAfterSplit, true)
+	fill(&config.MaxHands, 4)
+	fill(&config.HitSplitAces, false)
+	fill(&config.ResplitAces, false)
+	fill(&config.Surrender, false)
+	return cmp.Or(
+		checkRange("decks", config.Decks, 1, 8),
+		checkRange("penetration", config.Penetration, 0, 90),
+		checkEnum("blackjackPays", config.BlackjackPays),
+		checkEnum("doubleOn", config.DoubleOn),
+		checkRange("maxHands", config.MaxHands, 1, 4),
+	)
+}
+
+// refuseCasinoSettings lists the fields that all rule sets share, so that a
+// setting added later is refused without being named here.
+func refuseCasinoSettings(config *pb.Config) error {
+	settings := proto.CloneOf(config)
+	settings.Rules, settings.Points, settings.MaxRounds = 0, nil, nil
+	fields := settings.ProtoReflect().Descriptor().Fields()
+	for i := range fields.Len() {
+		if field := fields.Get(i); settings.ProtoReflect().Has(field) {
+			return engines.InvalidConfig(field.JSONName(),
+				"%s is a setting of the CASINO rules, not of %s; leave it out or set rules to CASINO", field.JSONName(), config.Rules)
+		}
+	}
+	return nil
+}
+
+// tableRules returns the rules that a config stands for.
+func tableRules(config *pb.Config) *table.Rules {
+	switch config.GetRules() {
+	case pb.Config_SIMPLIFIED:
+		return &table.Rules{Variant: table.Simplified, Decks: 1, BlackjackPays: payouts[pb.Config_TWO_TO_ONE]}
+	case pb.Config_HOUSE:
+		return &table.Rules{Variant: table.House, Decks: 1, BlackjackPays: payouts[pb.Config_ONE_TO_ONE]}
+	default:
+		return &table.Rules{
+			Variant:          table.Casino,
+			Decks:            int(config.GetDecks()),
+			BlackjackPays:    payouts[config.GetBlackjackPays()],
+			Penetration:      int(config.GetPenetration()),
+			DealerHitsSoft17: config.GetDealerHitsSoft17(),
+			DealerPeeks:      config.GetDealerPeeks(),
+			DoubleOn:         doublings[config.GetDoubleOn()],
+			DoubleAfterSplit: config.GetDoubleAfterSplit(),
+			MaxHands:         int(config.GetMaxHands()),
+			HitSplitAces:     config.GetHitSplitAces(),
+			ResplitAces:      config.GetResplitAces(),
+			Surrender:        config.GetSurrender(),
+		}
+	}
+}
+
+func fill[T any](field **T, value T) {
+	if *field == nil {
+		*field = &value
+	}
+}
+
+func checkRange(field string, value *int32, least, most int) error {
+	if value != nil && (int(*value) < least || int(*value) > most) {
+		return engines.InvalidConfig(field, "%s must be from %d to %d, not %d", field, least, most, *value)
+	}
+	return nil
+}
+
+func checkEnum(field string, value protoreflect.Enum) error {
+	values := value.Descriptor().Values()
+	if values.ByNumber(value.Number()) != nil {
+		return nil
+	}
+	var names []string
+	for i := 1; i < values.Len(); i++ {
+		names = append(names, string(values.Get(i).Name()))
+	}
+	return engines.InvalidConfig(field, "%s must be one of %s, not %d", field, strings.Join(names, ", "), value.Number())
+}

@@ -1,0 +1,116 @@
+package blackjack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/blackjack/internal/odds"
+	"github.com/parlor-games/parlor/engines/blackjack/internal/table"
+	pb "github.com/parlor-games/parlor/proto/parlor/blackjack/v1"
+)
+
+type (
+	hint   = engines.Hint[*pb.Action]
+	option = engines.Option[*pb.Action]
+)
+
+// Hint finishes its work even past the deadline: there is little of it, and
+// part of an enumeration is no estimate of the whole.
+func (rules) Hint(ctx context.Context, turn turn) (hint, error) {
+	if err := ctx.Err(); errors.Is(err, context.Canceled) {
+		return hint{}, err
+	}
+	advise := hintMove
+	if turn.View.GetPhase() == pb.View_BETWEEN_ROUNDS {
+		advise = hintDeal
+	}
+	h := advise(turn)
+	slices.SortStableFunc(h.Options, func(a, b option) int { return cmp.Compare(b.Value, a.Value) })
+	return h, nil
+}
+
+// hintDeal weighs one more round, at each bet on offer, against quitting.
+func hintDeal(turn turn) hint {
+	r := tableRules(turn.Config)
+	shoe, _ := countCards(r, turn)
+	h := hint{Exact: r.MaxHands <= 1}
+	if !shoe.Suffice() {
+		shoe, h.Exact = odds.Decks(r.Decks), false
+	}
+	solver := odds.NewSolver(r, shoe)
+	for _, action := range (rules{}).Actions(turn.Config, turn.View, turn.Seat) {
+		value := 0.0
+		if action.GetMove() == pb.Action_DEAL {
+			value = solver.Round(max(int(action.GetBet()), r.MinBet()), int(turn.View.GetPoints()))
+		}
+		h.Options = append(h.Options, option{Action: action, Value: value})
+	}
+	return h
+}
+
+// hintMove values each move for the hand being played.
+func hintMove(turn turn) hint {
+	p := readView(turn.Config, turn.View)
+	shoe, exact := countCards(p.Rules, turn)
+	if shoe = withoutOtherHands(shoe, p); !shoe.Suffice() {
+		shoe, exact = withoutOtherHands(odds.Decks(p.Rules.Decks), p), false
+	}
+
+	// A split is an estimate, and so is the insurance of a hand that may split.
+	// While other hands wait, the best move for this one may not be the best
+	// for the round: its cards and its double take from theirs.
+	maySplit := p.Rules.MaySplit(p.Hand().Tally, len(p.Hands)) && p.Cost(table.Split) <= p.Free()
+	h := hint{Exact: exact && !maySplit && p.Active == len(p.Hands)}
+
+	solver := odds.NewSolver(p.Rules, shoe)
+	for move := range table.Moves {
+		if p.Legal(move) {
+			h.Options = append(h.Options, option{Action: &pb.Action{Move: moveNames[move]}, Value: solver.Value(p, move)})
+		}
+	}
+	return h
+}
+
+// withoutOtherHands takes from shoe the cards of split hands that a solver does
+// not take out by itself.
+func withoutOtherHands(shoe odds.Counts, p *table.Position) odds.Counts {
+	for i := range p.Hands {
+		if i+1 != p.Active {
+			shoe.Remove(p.Hands[i].Cards...)
+		}
+	}
+	if p.Hand().Split {
+		shoe[p.Hand().First]++
+	}
+	return shoe
+}
+
+// countCards returns the shoe less the discards of finished rounds. That is not
+// all there is to know if it ran out in the round being played, since the hole
+// card may then have come from before the shuffle.
+func countCards(r *table.Rules, turn turn) (shoe odds.Counts, complete bool) {
+	shoe, complete = odds.Decks(r.Decks), true
+	if r.Penetration == 0 {
+		return shoe, complete
+	}
+	var inPlay []table.Card
+	for _, event := range turn.Events {
+		switch kind := event.GetKind().(type) {
+		case *pb.Event_PlayerDrew:
+			inPlay = append(inPlay, readCard(kind.PlayerDrew.GetCard()))
+		case *pb.Event_DealerDrew:
+			inPlay = append(inPlay, readCard(kind.DealerDrew.GetCard()))
+		case *pb.Event_HoleCardShown:
+			inPlay = append(inPlay, readCard(kind.HoleCardShown.GetCard()))
+		case *pb.Event_RoundEnded:
+			shoe.Remove(inPlay...)
+			inPlay, complete = inPlay[:0], true
+		case *pb.Event_Shuffled:
+			shoe, complete = odds.Decks(r.Decks), len(inPlay) == 0
+		}
+	}
+	return shoe, complete
+}

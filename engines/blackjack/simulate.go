@@ -1,0 +1,50 @@
+package blackjack
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/blackjack/internal/table"
+	pb "github.com/parlor-games/parlor/proto/parlor/blackjack/v1"
+)
+
+// Simulate lets a bot play so many rounds, never short of points, and counts
+// them by what they won, in initial bets: 1.5 for a blackjack paid at 3 to 2.
+//
+// It plays by the same rules and shuffle as a match, but makes no messages, and
+// so is fast enough to measure a house edge. The config's points and maxRounds
+// play no part.
+func Simulate(ctx context.Context, config *pb.Config, botName, seed string, rounds int) (map[float64]int, error) {
+	filled, err := Game.Configure(config, engines.Table{})
+	if err != nil {
+		return nil, err
+	}
+	found, err := Game.FindBot(filled, botName)
+	if err != nil {
+		return nil, err
+	}
+
+	r, chance := tableRules(filled.(*pb.Config)), engines.NewChance(seed)
+	choose := bots[slices.IndexFunc(bots, func(b bot) bool { return b.name == found.Name })].strategy(r, chance.Stream("bot"))
+	shuffles := chance.Stream("shoe")
+	t := table.Table{
+		Position: table.Position{Rules: r},
+		Shoe:     table.NewShoe(r.Decks, func() *rand.Rand { return shuffles }),
+	}
+
+	bet, counts := r.MinBet(), map[float64]int{}
+	for round := range rounds {
+		if round%4096 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		t.Points = maxPoints
+		t.Deal(bet)
+		for t.Playing() {
+			t.Play(choose(&t.Position))
+		}
+		counts[float64(t.Points-maxPoints)/float64(bet)]++
+	}
+	return counts, nil
+}
