@@ -7,12 +7,14 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/battleship"
+	"github.com/parlor-games/parlor/engines/blackjack"
 	"github.com/parlor-games/parlor/engines/memory"
 )
 
 // Games returns every game, in the order to offer them.
 func Games() []*engines.Game {
 	return []*engines.Game{
+		blackjack.Game,
 		memory.Game,
 		battleship.Game,
 	}
