@@ -1,0 +1,85 @@
+package minesweeper
+
+import (
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/internal/grid"
+	pb "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
+)
+
+const (
+	maxSide = 99
+	// firstOpening is the most cells that the first uncover keeps free of mines.
+	firstOpening = 9
+)
+
+type preset struct{ columns, rows, mines int32 }
+
+var presets = map[pb.Config_Mode]preset{
+	pb.Config_BEGINNER:     {columns: 9, rows: 9, mines: 10},
+	pb.Config_INTERMEDIATE: {columns: 16, rows: 16, mines: 40},
+	pb.Config_EXPERT:       {columns: 30, rows: 16, mines: 99},
+}
+
+func (rules) Configure(config *pb.Config, _ engines.Table) error {
+	if config.Mode == pb.Config_MODE_UNSPECIFIED {
+		config.Mode = pb.Config_BEGINNER
+		if config.Columns != nil || config.Rows != nil || config.Mines != nil {
+			config.Mode = pb.Config_CUSTOM
+		}
+	}
+	if config.Mode == pb.Config_CUSTOM {
+		return checkCustom(config)
+	}
+	preset, ok := presets[config.Mode]
+	if !ok {
+		return engines.InvalidConfig("mode", "there is no mode %d; choose BEGINNER, INTERMEDIATE, EXPERT or CUSTOM", config.Mode)
+	}
+	return preset.fill(config)
+}
+
+func (p preset) fill(config *pb.Config) error {
+	for _, field := range []struct {
+		name  string
+		given *int32
+		want  int32
+	}{{"columns", config.Columns, p.columns}, {"rows", config.Rows, p.rows}, {"mines", config.Mines, p.mines}} {
+		if field.given != nil && *field.given != field.want {
+			return engines.InvalidConfig(field.name, "%s has %d %s, not %d; leave %[3]s out, or choose the mode CUSTOM",
+				config.Mode, field.want, field.name, *field.given)
+		}
+	}
+	config.Columns, config.Rows, config.Mines = proto.Int32(p.columns), proto.Int32(p.rows), proto.Int32(p.mines)
+	return nil
+}
+
+func checkCustom(config *pb.Config) error {
+	const missing = "a custom board needs columns, rows and mines; add %s"
+	columns, rows, mines := config.GetColumns(), config.GetRows(), config.GetMines()
+	switch cells := columns * rows; {
+	case config.Columns == nil:
+		return engines.InvalidConfig("columns", missing, "columns")
+	case config.Rows == nil:
+		return engines.InvalidConfig("rows", missing, "rows")
+	case config.Mines == nil:
+		return engines.InvalidConfig("mines", missing, "mines")
+	case columns < 1 || columns > maxSide:
+		return engines.InvalidConfig("columns", "columns must be from 1 to %d, not %d", maxSide, columns)
+	case rows < 1 || rows > maxSide:
+		return engines.InvalidConfig("rows", "rows must be from 1 to %d, not %d", maxSide, rows)
+	case cells <= firstOpening:
+		return engines.InvalidConfig("", "a board needs at least %d cells, and %d×%d has %d; add columns or rows",
+			firstOpening+1, columns, rows, cells)
+	case mines < 1 || mines > cells-firstOpening:
+		return engines.InvalidConfig("mines", "mines must be from 1 to %d on a %d×%d board, not %d",
+			cells-firstOpening, columns, rows, mines)
+	case config.NoGuess:
+		return engines.InvalidConfig("noGuess", "a custom board cannot be noGuess; leave it out, or choose the mode BEGINNER, INTERMEDIATE or EXPERT")
+	}
+	return nil
+}
+
+func gridOf(config *pb.Config) grid.Grid {
+	return grid.Grid{Columns: int(config.GetColumns()), Rows: int(config.GetRows())}
+}
