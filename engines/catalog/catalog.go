@@ -9,6 +9,7 @@ import (
 	"github.com/parlor-games/parlor/engines/battleship"
 	"github.com/parlor-games/parlor/engines/blackjack"
 	"github.com/parlor-games/parlor/engines/memory"
+	"github.com/parlor-games/parlor/engines/minesweeper"
 )
 
 // Games returns every game, in the order to offer them.
@@ -16,6 +17,7 @@ func Games() []*engines.Game {
 	return []*engines.Game{
 		blackjack.Game,
 		memory.Game,
+		minesweeper.Game,
 		battleship.Game,
 	}
 }
