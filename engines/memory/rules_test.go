@@ -105,15 +105,7 @@ func newTable(t *testing.T, seats int, config string) *table {
 		state.Faces = append(state.Faces, face+1, face+1)
 		state.TakenBy = append(state.TakenBy, 0, 0)
 	}
-	stored, err := proto.Marshal(state)
-	if err != nil {
-		t.Fatal(err)
-	}
-	match, err := memory.Game.Resume(setup, engines.Snapshot{State: stored})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &table{Match: match, t: t}
+	return resume(t, setup, state)
 }
 
 // turn turns cards, each for the seat that is to act.
