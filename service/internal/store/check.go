@@ -1,0 +1,64 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+)
+
+const (
+	maxNameLength       = 64
+	maxRequestKeyLength = 32
+)
+
+// ValidID reports whether a session may have this id.
+func ValidID(id string) bool {
+	for _, c := range []byte(id) {
+		if (c < '0' || c > '9') && (c < 'A' || c > 'Z') && (c < 'a' || c > 'z') {
+			return false
+		}
+	}
+	return id != "" && len(id) <= maxNameLength
+}
+
+// ValidGame reports whether a Record may name this game: in at most 64 visible
+// ASCII characters.
+func ValidGame(game string) bool {
+	for _, c := range []byte(game) {
+		if c <= ' ' || c > '~' {
+			return false
+		}
+	}
+	return game != "" && len(game) <= maxNameLength
+}
+
+// CheckCommit returns the error with which every store refuses these arguments of
+// Commit whatever it holds, or nil if there is none.
+func CheckCommit(record Record, steps []Step) error {
+	switch {
+	case !ValidID(record.ID):
+		return fmt.Errorf("the id %.70q is not 1 to %d letters and digits", record.ID, maxNameLength)
+	case !ValidGame(record.Game):
+		return fmt.Errorf("the game %.70q is not 1 to %d visible ASCII characters", record.Game, maxNameLength)
+	case record.Status < 1 || record.Status > 255:
+		return fmt.Errorf("the status %d is not from 1 to 255", record.Status)
+	case record.CreateTime.Year() < 1 || record.CreateTime.Year() > 9999,
+		record.WakeTime.Year() < 1 || record.WakeTime.Year() > 9999:
+		return errors.New("a time is outside the years 1 to 9999")
+	case len(steps) == 0:
+		return errors.New("a commit needs at least one step")
+	case record.Version < len(steps):
+		return fmt.Errorf("version %d cannot follow from %d steps: %w", record.Version, len(steps), ErrConflict)
+	}
+	seen := map[string]bool{}
+	for _, step := range steps {
+		switch key := step.RequestKey; {
+		case len(key) > maxRequestKeyLength:
+			return fmt.Errorf("a request key has %d bytes, over the limit of %d", len(key), maxRequestKeyLength)
+		case seen[string(key)]:
+			return fmt.Errorf("two steps have one request key: %w", ErrConflict)
+		case len(key) > 0 && len(steps) > 1:
+			seen[string(key)] = true
+		}
+	}
+	return nil
+}

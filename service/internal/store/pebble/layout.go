@@ -1,0 +1,149 @@
+package pebble
+
+import (
+	"encoding/binary"
+	"errors"
+	"time"
+
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+// The first byte of a key says what it holds.
+const (
+	formatSpace = 'f' // → the format, in decimal
+	listSpace   = 'l' // shelf, position
+	recordSpace = 'r' // id → record
+	logSpace    = 's' // position, 0, then requestEntry or stepEntry
+	wakeSpace   = 'w' // wake time, id
+
+	requestEntry = 'k' // request key → version
+	stepEntry    = 'v' // version → step
+)
+
+const (
+	timeSize    = 8
+	versionSize = 8
+)
+
+var errDamaged = errors.New("a stored value is damaged")
+
+// appendTime writes microseconds with the sign flipped, so that bytes sort as times do.
+func appendTime(b []byte, t time.Time) []byte {
+	return binary.BigEndian.AppendUint64(b, uint64(t.UnixMicro())^1<<63)
+}
+
+func readTime(b []byte) time.Time {
+	return time.UnixMicro(int64(binary.BigEndian.Uint64(b) ^ 1<<63)).UTC()
+}
+
+func appendVersion(b []byte, version int) []byte {
+	return binary.BigEndian.AppendUint64(b, uint64(version))
+}
+
+func readVersion(b []byte) int { return int(binary.BigEndian.Uint64(b)) }
+
+func appendFlag(b []byte, flag bool) []byte {
+	if flag {
+		return append(b, 1)
+	}
+	return append(b, 0)
+}
+
+func appendPosition(b []byte, t time.Time, id string) []byte {
+	return append(appendTime(b, t), id...)
+}
+
+func appendRecordKey(b []byte, id string) []byte {
+	return append(append(b, recordSpace), id...)
+}
+
+// appendLogPrefix starts every key of a session's log. Ids are scattered, so logs
+// are filed by creation time: those that still grow then lie together, and
+// compactions leave the old ones alone however many there are.
+func appendLogPrefix(b []byte, r *store.Record) []byte {
+	return append(appendPosition(append(b, logSpace), r.CreateTime, r.ID), 0)
+}
+
+func appendStepKey(b []byte, r *store.Record, version int) []byte {
+	return appendVersion(append(appendLogPrefix(b, r), stepEntry), version)
+}
+
+func appendRequestKey(b []byte, r *store.Record, key []byte) []byte {
+	return append(append(appendLogPrefix(b, r), requestEntry), key...)
+}
+
+func appendWakeKey(b []byte, t time.Time, id string) []byte {
+	return appendPosition(append(b, wakeSpace), t, id)
+}
+
+// shelf is one part of the list index: the sessions that no filter tells apart.
+type shelf struct {
+	game   string
+	status int
+	listed bool
+}
+
+func shelfOf(r *store.Record) shelf { return shelf{r.Game, r.Status, r.Listed} }
+
+func appendShelf(b []byte, s shelf) []byte {
+	b = append(append(b, byte(len(s.game))), s.game...)
+	return appendFlag(append(b, byte(s.status)), s.listed)
+}
+
+func readShelf(b []byte) (s shelf, rest []byte, err error) {
+	game, rest, err := readShort(b)
+	if err != nil || len(rest) < 2 {
+		return shelf{}, nil, errDamaged
+	}
+	return shelf{string(game), int(rest[0]), rest[1] == 1}, rest[2:], nil
+}
+
+func appendListKey(b []byte, r *store.Record) []byte {
+	return appendPosition(appendShelf(append(b, listSpace), shelfOf(r)), r.CreateTime, r.ID)
+}
+
+func appendRecord(b []byte, r *store.Record) []byte {
+	b = appendTime(appendTime(appendVersion(b, r.Version), r.WakeTime), r.CreateTime)
+	return append(appendShelf(b, shelfOf(r)), r.Data...)
+}
+
+// readRecord returns a record whose Data is part of b.
+func readRecord(id string, b []byte) (store.Record, error) {
+	const fixedSize = versionSize + 2*timeSize
+	if len(b) < fixedSize {
+		return store.Record{}, errDamaged
+	}
+	s, data, err := readShelf(b[fixedSize:])
+	return store.Record{
+		ID:         id,
+		Version:    readVersion(b),
+		Data:       data,
+		WakeTime:   readTime(b[versionSize:]),
+		Game:       s.game,
+		Status:     s.status,
+		Listed:     s.listed,
+		CreateTime: readTime(b[versionSize+timeSize:]),
+	}, err
+}
+
+func appendStep(b []byte, s store.Step) []byte {
+	return append(append(append(b, byte(len(s.RequestKey))), s.RequestKey...), s.Data...)
+}
+
+// readStep returns a step that is part of b.
+func readStep(b []byte) (store.Step, error) {
+	key, data, err := readShort(b)
+	if len(key) == 0 {
+		key = nil
+	}
+	return store.Step{Data: data, RequestKey: key}, err
+}
+
+// readShort splits off a field that follows its length in one byte.
+func readShort(b []byte) (field, rest []byte, err error) {
+	if len(b) == 0 || len(b) <= int(b[0]) {
+		return nil, nil, errDamaged
+	}
+	end := 1 + int(b[0])
+	return b[1:end:end], b[end:], nil
+}

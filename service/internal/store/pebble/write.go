@@ -1,0 +1,97 @@
+package pebble
+
+import (
+	"github.com/cockroachdb/pebble/v2"
+	"go.uber.org/zap"
+
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+// write gathers the changes to one locked session. It ignores the errors of its
+// batch's methods, which only an indexed batch can return.
+type write struct {
+	*lock
+	batch *pebble.Batch
+	wake  []byte // the key that it adds to the wake index, if any
+}
+
+func (s *Store) newWrite(l *lock) write { return write{lock: l, batch: s.db.NewBatch()} }
+
+func (w *write) set(key, value []byte) { _ = w.batch.Set(key, value, nil) }
+
+// erase removes a key that was set exactly once since it was last removed. Unlike a
+// plain deletion, its tombstone vanishes as soon as it meets that entry.
+func (w *write) erase(key []byte) { _ = w.batch.SingleDelete(key, nil) }
+
+func (w *write) addStep(record *store.Record, version int, step store.Step) {
+	w.value = appendStep(w.value[:0], step)
+	w.set(appendStepKey(w.key, record, version), w.value)
+	if len(step.RequestKey) > 0 {
+		w.set(appendRequestKey(w.key, record, step.RequestKey), appendVersion(w.value[:0], version))
+	}
+}
+
+// replaceRecord writes a record, and those of its index entries that differ from
+// the old one's. The zero Record stands for none.
+func (w *write) replaceRecord(old, record *store.Record) {
+	if record.Version == 0 {
+		_ = w.batch.Delete(appendRecordKey(w.key, w.id), nil)
+	} else {
+		w.value = appendRecord(w.value[:0], record)
+		w.set(appendRecordKey(w.key, w.id), w.value)
+	}
+	if old.Status != record.Status {
+		if old.Version > 0 {
+			w.erase(appendListKey(w.key, old))
+		}
+		if record.Version > 0 {
+			w.set(appendListKey(w.key, record), nil)
+		}
+	}
+	if old.WakeTime.UnixMicro() != record.WakeTime.UnixMicro() {
+		if !old.WakeTime.IsZero() {
+			w.erase(appendWakeKey(w.key, old.WakeTime, w.id))
+		}
+		if !record.WakeTime.IsZero() {
+			w.wake = appendWakeKey(w.key, record.WakeTime, w.id)
+			w.set(w.wake, nil)
+		}
+	}
+}
+
+// apply commits a write. Concurrent ones share a sync.
+func (s *Store) apply(w write, options *pebble.WriteOptions) {
+	s.unsynced.Add(1)
+	s.commitOrDie(w.batch, options)
+	s.unsynced.Add(-1)
+	if w.wake != nil {
+		s.wakes.lower(w.wake)
+	}
+}
+
+// awaitSync returns once all that has been read so far is on disk.
+func (s *Store) awaitSync() {
+	if s.unsynced.Load() == 0 {
+		return
+	}
+	// The write-ahead log is synced in order, so this mark follows all that was seen.
+	mark := s.db.NewBatch()
+	_ = mark.LogData(nil, nil)
+	s.commitOrDie(mark, pebble.Sync)
+}
+
+// commitOrDie returns only if the batch was committed. After a failure, readers
+// might see what is not on disk, and only a restart can tell what is.
+func (s *Store) commitOrDie(batch *pebble.Batch, options *pebble.WriteOptions) {
+	// Pebble panics when it cannot start a new log file. A caller further up would
+	// recover from that, and serve on with a store that hangs.
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.log.Fatal("cannot write to the data folder", zap.Any("error", cause))
+		}
+	}()
+	if err := batch.Commit(options); err != nil {
+		s.log.Fatal("cannot write to the data folder", zap.Error(err))
+	}
+	_ = batch.Close() // only hands it back for reuse
+}
