@@ -1,0 +1,75 @@
+package catalog_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/parlor-games/parlor/engines/catalog"
+)
+
+func TestEachGameIsFoundByItsID(t *testing.T) {
+	for _, game := range catalog.Games() {
+		id := game.Info().ID
+		if !regexp.MustCompile(`^[a-z]+(_[a-z]+)*$`).MatchString(id) {
+			t.Errorf("the ID %q cannot be the name of a protobuf field", id)
+		}
+		if found, err := catalog.Find(id); err != nil || found != game {
+			t.Errorf("%s: found another game, or %v", id, err)
+		}
+	}
+}
+
+func TestUnknownGameIsRefusedWithTheChoices(t *testing.T) {
+	_, err := catalog.Find("chess")
+	if err == nil || !strings.Contains(err.Error(), `"chess"`) {
+		t.Fatalf("got %v, want an error that names the game", err)
+	}
+	for _, game := range catalog.Games() {
+		if !strings.Contains(err.Error(), game.Info().ID) {
+			t.Errorf("%q does not offer %s", err, game.Info().ID)
+		}
+	}
+}
+
+// A game is known by its golden playthrough, which the common suite demands.
+func TestCatalogListsExactlyTheGamesThatPassTheSuite(t *testing.T) {
+	var listed, tested []string
+	for _, game := range catalog.Games() {
+		listed = append(listed, strings.ReplaceAll(game.Info().ID, "_", ""))
+	}
+	folders, err := os.ReadDir("..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, folder := range folders {
+		if _, err := os.Stat(filepath.Join("..", folder.Name(), "testdata", "playthrough.txt")); err == nil {
+			tested = append(tested, folder.Name())
+		}
+	}
+	if slices.Sort(listed); !slices.Equal(listed, tested) {
+		t.Errorf("the catalog lists %v, and the packages with a playthrough are %v", listed, tested)
+	}
+}
+
+// The linter sees only direct imports; this sees what they bring with them.
+func TestEnginesDependOnNoNetworkStoreOrLogger(t *testing.T) {
+	output, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "../...").Output()
+	if err != nil {
+		t.Fatalf("go list: %v", err)
+	}
+	packages := strings.Fields(string(output))
+	if !slices.Contains(packages, "google.golang.org/protobuf/proto") {
+		t.Fatalf("go list missed the engines' dependencies: %v", packages)
+	}
+	banned := regexp.MustCompile(`^(net|database/sql|google\.golang\.org/grpc|go\.uber\.org/zap|github\.com/parlor-games/parlor/(service|clients))(/|$)`)
+	for _, name := range packages {
+		if banned.MatchString(name) {
+			t.Errorf("the engines depend on %s", name)
+		}
+	}
+}
