@@ -1,0 +1,102 @@
+// Package refusal is the one kind of error that callers of the API see, and its
+// translation into a gRPC status.
+package refusal
+
+import (
+	"fmt"
+	"time"
+
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/protoadapt"
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+const domain = "parlor"
+
+// Error tells a caller why a call failed. Its fields are those of [parlorv1.Error].
+type Error struct {
+	Reason     string
+	Message    string
+	Field      string
+	RetryDelay time.Duration
+}
+
+// New returns an error with one of the reasons that all games share.
+func New(reason parlorv1.Error_Reason, format string, args ...any) *Error {
+	return &Error{Reason: reason.String(), Message: fmt.Sprintf(format, args...)}
+}
+
+// Invalid refuses a request because of the field with the given JSON path, which
+// also starts the message.
+func Invalid(field, format string, args ...any) *Error {
+	e := New(parlorv1.Error_INVALID_REQUEST, "%s: %s", field, fmt.Sprintf(format, args...))
+	e.Field = field
+	return e
+}
+
+// Later refuses a request that is worth repeating after delay.
+func Later(reason parlorv1.Error_Reason, delay time.Duration, format string, args ...any) *Error {
+	e := New(reason, format, args...)
+	e.RetryDelay = delay
+	return e
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Code returns the gRPC code that goes with the reason.
+func (e *Error) Code() codes.Code {
+	switch parlorv1.Error_Reason(parlorv1.Error_Reason_value[e.Reason]) {
+	case parlorv1.Error_INVALID_REQUEST, parlorv1.Error_INVALID_CONFIG, parlorv1.Error_INVALID_ACTION,
+		parlorv1.Error_REQUEST_ID_REUSED, parlorv1.Error_TOO_LARGE:
+		return codes.InvalidArgument
+	case parlorv1.Error_VERSION_MISMATCH:
+		return codes.Aborted
+	case parlorv1.Error_OUT_OF_RANGE:
+		return codes.OutOfRange
+	case parlorv1.Error_TOKEN_MISSING, parlorv1.Error_TOKEN_INVALID, parlorv1.Error_API_KEY_INVALID:
+		return codes.Unauthenticated
+	case parlorv1.Error_SESSION_NOT_FOUND, parlorv1.Error_ROUTE_NOT_FOUND:
+		return codes.NotFound
+	case parlorv1.Error_METHOD_NOT_ALLOWED:
+		return codes.Unimplemented
+	case parlorv1.Error_RATE_LIMITED, parlorv1.Error_BUSY:
+		return codes.ResourceExhausted
+	case parlorv1.Error_STORE_UNAVAILABLE, parlorv1.Error_SHUTTING_DOWN:
+		return codes.Unavailable
+	case parlorv1.Error_INTERNAL:
+		return codes.Internal
+	default: // the state of the session, and each game's own reasons
+		return codes.FailedPrecondition
+	}
+}
+
+// GRPCStatus is how gRPC, and the gateway, send the error.
+func (e *Error) GRPCStatus() *status.Status {
+	details := []protoadapt.MessageV1{&errdetails.ErrorInfo{Domain: domain, Reason: e.Reason}}
+	if e.Field != "" {
+		violation := &errdetails.BadRequest_FieldViolation{Field: e.Field, Description: e.Message, Reason: e.Reason}
+		details = append(details, &errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{violation}})
+	}
+	if e.RetryDelay > 0 {
+		details = append(details, &errdetails.RetryInfo{RetryDelay: durationpb.New(e.RetryDelay)})
+	}
+	plain := status.New(e.Code(), e.Message)
+	detailed, err := plain.WithDetails(details...)
+	if err != nil {
+		return plain
+	}
+	return detailed
+}
+
+// Proto is how a Play stream sends the error.
+func (e *Error) Proto() *parlorv1.Error {
+	message := &parlorv1.Error{Code: int32(e.Code()), Message: e.Message, Reason: e.Reason, Field: e.Field}
+	if e.RetryDelay > 0 {
+		message.RetryDelay = durationpb.New(e.RetryDelay)
+	}
+	return message
+}

@@ -1,0 +1,91 @@
+package session
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/wire"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+// Create starts a session, or returns the one that this request started before.
+func (r *Referee) Create(ctx context.Context, request *parlorv1.CreateSessionRequest) (*parlorv1.CreateSessionResponse, error) {
+	requestID, err := secretRequestID(request.RequestId)
+	if err != nil {
+		return nil, err
+	}
+	game, terms, seats, err := r.readTerms(request)
+	if err != nil {
+		return nil, err
+	}
+	if terms.RequestDigest, err = requestDigest(request); err != nil {
+		return nil, err
+	}
+
+	s, err := r.open(ctx, deriveID("create", cmp.Or(requestID, rand.Text())), game, terms, seats)
+	if err != nil {
+		return nil, err
+	}
+	if !bytes.Equal(s.record.Terms.RequestDigest, terms.RequestDigest) {
+		return nil, refusal.New(parlorv1.Error_REQUEST_ID_REUSED, "this requestId created a session with other settings; use a new UUID")
+	}
+
+	response, viewer := new(parlorv1.CreateSessionResponse), engines.Spectator
+	for i, seat := range s.record.Seats {
+		// The token of a seat that someone has joined since is theirs alone.
+		if seat.Token != "" && seat.JoinVersion == 0 {
+			response.Tokens = append(response.Tokens, &parlorv1.SeatToken{Seat: int32(i + 1), Token: seat.Token})
+			viewer = cmp.Or(viewer, engines.Seat(i+1))
+		}
+	}
+	response.Session = s.show(viewer)
+	return response, nil
+}
+
+// open stores step 1 of a session, with fresh secrets. If the id is taken, it
+// returns the session that has it.
+func (r *Referee) open(ctx context.Context, id string, game *engines.Game, terms *storagev1.Terms, seats []*storagev1.Seat) (*session, error) {
+	if !terms.SeedChosen {
+		terms.Seed = randomHex(32)
+	}
+	terms.SeedSalt, terms.Secret = randomHex(16), rand.Text()
+	terms.RulesVersion, terms.CreateTime = int32(game.Info().RulesVersion), time.Now().UnixMicro()
+
+	_, config := wire.Unwrap(terms.Config)
+	match, err := game.Start(engines.Setup{Config: config, Seats: len(seats), Seed: terms.Seed})
+	if refused, ok := errors.AsType[*engines.Refusal](err); ok {
+		return nil, refusal.Invalid("seats", "%s", refused.Message)
+	} else if err != nil {
+		return nil, err
+	}
+
+	d := newDraft(id, &storagev1.Session{Terms: terms, Status: parlorv1.Session_WAITING, Seats: seats}, match)
+	d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Created{Created: &parlorv1.Created{}}})
+	d.startIfReady()
+	if err := r.commit(d, nil); errors.Is(err, store.ErrConflict) {
+		return r.load(ctx, id)
+	} else if err != nil {
+		return nil, err
+	}
+	return &d.session, nil
+}
+
+func requestDigest(request *parlorv1.CreateSessionRequest) ([]byte, error) {
+	if request.RequestId == "" {
+		return nil, nil
+	}
+	rest := proto.CloneOf(request)
+	rest.RequestId = ""
+	data, err := proto.MarshalOptions{Deterministic: true}.Marshal(rest)
+	return digest("request", string(data)), err
+}

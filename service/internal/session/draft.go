@@ -1,0 +1,138 @@
+package session
+
+import (
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/wire"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+// draft is the next version of a session, and the step that leads to it, while
+// they are private to one goroutine.
+type draft struct {
+	session
+	step *storagev1.Step
+	// renewClock gives the people to act a whole turn limit from now.
+	renewClock bool
+}
+
+func (s *session) draft() *draft {
+	return newDraft(s.id, proto.CloneOf(s.record), s.match)
+}
+
+func newDraft(id string, record *storagev1.Session, match engines.Match) *draft {
+	record.Version++
+	return &draft{session: newSession(id, record, match), step: &storagev1.Step{Version: record.Version}}
+}
+
+// announce adds an event of the session, which everyone may know.
+func (d *draft) announce(event *parlorv1.Event) {
+	d.step.Events = append(d.step.Events, &storagev1.Event{Event: event})
+}
+
+// play applies an action of the game's own type.
+func (d *draft) play(seat engines.Seat, action proto.Message) error {
+	match, effect, err := d.match.Act(seat, action)
+	if err != nil {
+		return err
+	}
+	d.match, d.renewClock = match, !effect.Rearranged
+	d.step.Seat, d.step.Action = int32(seat), wire.Wrap[*parlorv1.Action](d.gameID(), action)
+	for _, event := range effect.Events {
+		d.step.Events = append(d.step.Events, &storagev1.Event{
+			Event: wire.Wrap[*parlorv1.Event](d.gameID(), event.Payload),
+			Only:  int32(event.Only),
+		})
+	}
+	d.finishIfOver(parlorv1.Outcome_COMPLETED)
+	return nil
+}
+
+func (d *draft) startIfReady() {
+	if !slices.ContainsFunc(d.record.Seats, func(seat *storagev1.Seat) bool { return !seat.Ready }) {
+		d.record.Status = parlorv1.Session_ACTIVE
+		d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Started{Started: &parlorv1.Started{}}})
+	}
+}
+
+// callOff ends the game with no winner.
+func (d *draft) callOff(reason parlorv1.Outcome_Reason, atFault ...engines.Seat) {
+	d.match = d.match.CallOff(atFault...)
+	d.finishIfOver(reason)
+}
+
+func (d *draft) finishIfOver(reason parlorv1.Outcome_Reason) {
+	if d.match.Over() {
+		d.record.Status, d.record.Outcome = parlorv1.Session_FINISHED, wire.Outcome(d.match, reason)
+		d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Finished{Finished: &parlorv1.Finished{Outcome: d.record.Outcome}}})
+	}
+}
+
+// settle does what follows every step: it keeps the step limit, and works out when
+// the session next needs attention.
+func (d *draft) settle(now time.Time, options *Options) {
+	record := d.record
+	d.step.Time = now.UnixMicro()
+	if d.version() >= options.MaxSteps && !d.finished() {
+		d.callOff(parlorv1.Outcome_STEP_LIMIT)
+	}
+
+	switch {
+	case record.Terms.TurnLimit == 0 || len(d.peopleToAct()) == 0:
+		record.Deadline = 0
+	case d.renewClock || record.Deadline == 0:
+		record.Deadline = now.UnixMicro() + record.Terms.TurnLimit
+	}
+
+	record.BotTime = 0
+	if seat, ok := d.botToAct(); ok {
+		pause := d.match.Pause(seat)
+		if !d.hasPeople() {
+			pause = max(pause, options.BotPace)
+		}
+		record.BotTime = now.Add(pause).UnixMicro()
+	}
+
+	switch {
+	case d.waiting():
+		record.ExpireTime = expiry(now, options.WaitingExpiry)
+	case d.finished():
+		record.ExpireTime = expiry(now, options.Retention)
+	default:
+		record.ExpireTime = expiry(now, options.ActiveExpiry)
+	}
+}
+
+// expiry rounds a long life up to a whole minute, so that most moves leave the
+// store's index of wake-ups as it is.
+func expiry(now time.Time, life time.Duration) int64 {
+	switch {
+	case life == 0:
+		return 0
+	case life < time.Hour:
+		return now.Add(life).UnixMicro()
+	default:
+		return now.Add(life).Truncate(time.Minute).Add(time.Minute).UnixMicro()
+	}
+}
+
+// wakeTime is the earliest of the session's times; zero if it has none.
+func (d *draft) wakeTime(now time.Time) time.Time {
+	botTime := d.record.BotTime
+	if due(botTime, now) {
+		// This bot goes straight to a worker. The wake-up is in case we die first.
+		botTime = now.Add(botGrace).UnixMicro()
+	}
+	var wake time.Time
+	for _, micros := range [...]int64{d.record.Deadline, botTime, d.record.ExpireTime} {
+		if t := time.UnixMicro(micros); micros != 0 && (wake.IsZero() || t.Before(wake)) {
+			wake = t
+		}
+	}
+	return wake
+}

@@ -1,0 +1,156 @@
+package session
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+// recentSteps is how far a watcher may lag before it has to read the store: enough
+// for a burst of bots' moves, and little to hold for each watched session.
+const recentSteps = 8
+
+// feed is the newest version of a watched session, shared by its watchers. It
+// queues nothing for them. Each has its own cursor into the log, so none can
+// overflow a buffer or hold up a player.
+type feed struct {
+	watchers int // guarded by feeds.mu
+
+	mu    sync.Mutex
+	state feedState
+	// stale says that the store may know more than the feed.
+	stale bool
+	// confirmed is when the feed was last known to be at the newest version.
+	confirmed time.Time
+}
+
+// feedState is a moment of a feed; none of it changes afterwards.
+type feedState struct {
+	head *session
+	// recent are the steps that lead up to head, without a gap.
+	recent []*storagev1.Step
+	// changed is closed when the moment has passed.
+	changed chan struct{}
+}
+
+// look returns the feed's state. If that may be stale it says so to one caller
+// alone, who must then call advance or doubt.
+func (f *feed) look() (state feedState, stale bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	stale, f.stale = f.stale, false
+	return f.state, stale
+}
+
+// advance moves the feed on to s, given any number of the steps that lead up to it.
+// Calls may come out of order, and an old version is ignored.
+func (f *feed) advance(s *session, steps ...*storagev1.Step) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.confirmed = time.Now()
+	head := f.state.head
+	if head != nil && s.version() <= head.version() {
+		return
+	}
+	if head != nil && head.version()+len(steps) == s.version() {
+		kept := max(0, min(len(f.state.recent), recentSteps-len(steps)))
+		steps = slices.Concat(f.state.recent[len(f.state.recent)-kept:], steps)
+	}
+	f.state.head, f.state.recent = s, steps
+	f.signal()
+}
+
+// doubt has a watcher check the store, unless the feed has reached version already.
+// Version 0 is never reached.
+func (f *feed) doubt(version int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if version == 0 || f.state.head == nil || f.state.head.version() < version {
+		f.stale = true
+		f.signal()
+	}
+}
+
+// doubtIfOlder has the next watcher to look check the store, if none has for a while.
+func (f *feed) doubtIfOlder(age time.Duration) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if time.Since(f.confirmed) >= age {
+		f.stale, f.confirmed = true, time.Now()
+	}
+}
+
+func (f *feed) signal() {
+	close(f.state.changed)
+	f.state.changed = make(chan struct{})
+}
+
+// feeds holds a feed for each session, for as long as it has watchers.
+type feeds struct {
+	mu   sync.RWMutex
+	byID map[string]*feed
+}
+
+func (fs *feeds) join(id string) *feed {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	f := fs.byID[id]
+	if f == nil {
+		f = &feed{state: feedState{changed: make(chan struct{})}}
+		fs.byID[id] = f
+	}
+	f.watchers++
+	return f
+}
+
+func (fs *feeds) leave(id string) {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	f := fs.byID[id]
+	if f.watchers--; f.watchers == 0 {
+		delete(fs.byID, id)
+	}
+}
+
+func (fs *feeds) find(id string) *feed {
+	fs.mu.RLock()
+	defer fs.mu.RUnlock()
+	return fs.byID[id]
+}
+
+// newest returns the version of a session that is in memory, or nil. The store
+// may have a newer one.
+func (fs *feeds) newest(id string) *session {
+	f := fs.find(id)
+	if f == nil {
+		return nil
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.state.head
+}
+
+// publish tells a session's watchers of a step that is on disk.
+func (fs *feeds) publish(s *session, step *storagev1.Step) {
+	if f := fs.find(s.id); f != nil {
+		f.advance(s, step)
+	}
+}
+
+// nudge tells watchers of a change that was made elsewhere, or may have been.
+func (fs *feeds) nudge(change store.Change) {
+	if change.ID != "" {
+		if f := fs.find(change.ID); f != nil {
+			f.doubt(change.Version)
+		}
+		return
+	}
+	fs.mu.RLock()
+	defer fs.mu.RUnlock()
+	for _, f := range fs.byID {
+		f.doubt(0)
+	}
+}

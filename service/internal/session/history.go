@@ -1,0 +1,79 @@
+package session
+
+import (
+	"context"
+	"fmt"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/wire"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+// maxListBytes bounds a list of steps as stored. JSON is some times larger, and
+// must stay within 1 MiB; and a stalled stream holds on to one such list.
+const maxListBytes = 96 << 10
+
+// readSteps returns the steps with after < version <= through, or as many of the
+// first of them as make one list; at least one, if after < through.
+func (r *Referee) readSteps(ctx context.Context, id string, after, through int) ([]*storagev1.Step, error) {
+	if after >= through {
+		return nil, nil
+	}
+	stored, err := r.store.Steps(ctx, id, store.Span{After: after, Through: min(through, after+maxPageSize), MaxBytes: maxListBytes})
+	if err != nil {
+		return nil, err
+	}
+	if len(stored) == 0 {
+		return nil, errNoSession // deleted since it was loaded
+	}
+	steps := make([]*storagev1.Step, len(stored))
+	for i := range stored {
+		steps[i] = new(storagev1.Step)
+		if err := proto.Unmarshal(stored[i].Data, steps[i]); err != nil {
+			return nil, fmt.Errorf("decode step %d of session %s: %w", after+i+1, id, err)
+		}
+	}
+	return steps, nil
+}
+
+// gameEvents returns the game's own events in the steps with after < version <= through.
+func (r *Referee) gameEvents(ctx context.Context, s *session, after, through int) ([]engines.Event[proto.Message], error) {
+	var events []engines.Event[proto.Message]
+	for after < through {
+		steps, err := r.readSteps(ctx, s.id, after, through)
+		if err != nil {
+			return nil, err
+		}
+		for _, step := range steps {
+			for _, event := range step.Events {
+				if kind, payload := wire.Unwrap(event.Event); kind == s.gameID() {
+					events = append(events, engines.Event[proto.Message]{Payload: payload, Only: engines.Seat(event.Only)})
+				}
+			}
+		}
+		after += len(steps)
+	}
+	return events, nil
+}
+
+// endsWith reports whether a list from readSteps reaches the session's version.
+func (s *session) endsWith(steps []*storagev1.Step) bool {
+	return len(steps) == 0 || steps[len(steps)-1].Version == s.record.Version
+}
+
+func (s *session) checkAfter(after int) error {
+	switch {
+	case after < 0:
+		return refusal.Invalid("after", "must not be negative; 0 gives the whole history")
+	case after > s.version():
+		beyond := refusal.New(parlorv1.Error_OUT_OF_RANGE, "after is %d, but the session is at version %d; pass a version that you have received", after, s.version())
+		beyond.Field = "after"
+		return beyond
+	}
+	return nil
+}

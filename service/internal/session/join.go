@@ -1,0 +1,80 @@
+package session
+
+import (
+	"context"
+	"slices"
+
+	"github.com/parlor-games/parlor/engines"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
+)
+
+// Join gives the caller an open seat. A token plays no part, but must not be wrong.
+func (r *Referee) Join(ctx context.Context, token string, request *parlorv1.JoinSessionRequest) (*parlorv1.JoinSessionResponse, error) {
+	requestID, err := secretRequestID(request.RequestId)
+	if err != nil {
+		return nil, err
+	}
+	name, err := readName("name", request.Name)
+	if err != nil {
+		return nil, err
+	}
+
+	answer, err := r.admit(ctx, change{
+		id: request.Id, token: token, requestID: requestID,
+		repeat: func(s *session, first *storagev1.Step) error {
+			seat := engines.Seat(first.Seat)
+			switch {
+			case s.seat(seat).JoinVersion != first.Version:
+				return refusal.New(parlorv1.Error_REQUEST_ID_REUSED, "this requestId was used for a seat that is no longer its own; join with a new UUID")
+			case s.seat(seat).Name != nameOrDefault(seat, name) || request.Seat != 0 && request.Seat != first.Seat:
+				return refusal.New(parlorv1.Error_REQUEST_ID_REUSED, "this requestId joined with another name or seat; use a new UUID")
+			}
+			return nil
+		},
+		decide: func(d *draft, _ engines.Seat) error {
+			seat, err := d.openSeat(int(request.Seat))
+			if err != nil {
+				return err
+			}
+			person := newPerson(seat, name)
+			person.JoinVersion, person.FormerToken = d.record.Version, d.seat(seat).FormerToken
+			d.record.Seats[seat-1] = person
+			d.arrive(seat)
+			return nil
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	seat := engines.Seat(answer.step.Seat)
+	return &parlorv1.JoinSessionResponse{Session: answer.session.show(seat), Token: answer.session.seat(seat).Token}, nil
+}
+
+// openSeat returns the seat wanted, or for 0 the first that is open.
+func (s *session) openSeat(wanted int) (engines.Seat, error) {
+	seats := s.record.Seats
+	first := slices.IndexFunc(seats, isOpen) + 1
+	switch {
+	case wanted < 0 || wanted > len(seats):
+		return 0, refusal.Invalid("seat", "must be from 1 to %d; leave it out for the first open seat", len(seats))
+	case s.finished():
+		return 0, refusal.New(parlorv1.Error_GAME_OVER, "the game is over; you can still read its history")
+	case first == 0:
+		return 0, refusal.New(parlorv1.Error_SEAT_TAKEN, "every seat is taken; you can still watch")
+	case wanted == 0:
+		return engines.Seat(first), nil
+	case !isOpen(seats[wanted-1]):
+		return 0, refusal.New(parlorv1.Error_SEAT_TAKEN, "seat %d is taken; seat %d is open", wanted, first)
+	}
+	return engines.Seat(wanted), nil
+}
+
+// arrive makes a person's seat ready.
+func (d *draft) arrive(seat engines.Seat) {
+	d.seat(seat).Ready, d.step.Seat = true, int32(seat)
+	joined := &parlorv1.Joined{Seat: int32(seat), Name: d.seat(seat).Name}
+	d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Joined{Joined: joined}})
+	d.startIfReady()
+}

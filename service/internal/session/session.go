@@ -1,0 +1,191 @@
+package session
+
+import (
+	"context"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/wire"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+var (
+	errNoSession    = refusal.New(parlorv1.Error_SESSION_NOT_FOUND, "there is no session with this id; check it, or create a session")
+	errTokenMissing = refusal.New(parlorv1.Error_TOKEN_MISSING, `this call is for a seat; send its token as "authorization: Bearer TOKEN"`)
+	errTokenInvalid = refusal.New(parlorv1.Error_TOKEN_INVALID, "the token is not one of this session's; send a seat's token, or none to spectate")
+	errNotStarted   = refusal.New(parlorv1.Error_NOT_STARTED, "the game has not started; wait until every seat is ready")
+	errGameOver     = refusal.New(parlorv1.Error_GAME_OVER, "the game is over; restart it to play again")
+)
+
+// session is a session at one version. Once committed it never changes, so any
+// number of goroutines may share it.
+type session struct {
+	id     string
+	record *storagev1.Session
+	match  engines.Match
+	// shown remembers the result of show for each viewer, so that a thousand
+	// spectators cost one view.
+	shown []atomic.Pointer[parlorv1.Session]
+}
+
+func newSession(id string, record *storagev1.Session, match engines.Match) session {
+	return session{id: id, record: record, match: match, shown: make([]atomic.Pointer[parlorv1.Session], len(record.Seats)+1)}
+}
+
+// load reads the newest version of a session from the store.
+func (r *Referee) load(ctx context.Context, id string) (*session, error) {
+	if !isID(id) {
+		return nil, errNoSession
+	}
+	stored, err := r.store.Load(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, errNoSession
+	} else if err != nil {
+		return nil, err
+	}
+	return r.decode(stored)
+}
+
+// loadAs is load for a caller, whose seat it also returns.
+func (r *Referee) loadAs(ctx context.Context, id, token string) (*session, engines.Seat, error) {
+	s, err := r.load(ctx, id)
+	if err != nil {
+		return nil, 0, err
+	}
+	viewer, err := s.authenticate(token)
+	return s, viewer, err
+}
+
+func (r *Referee) decode(stored store.Record) (*session, error) {
+	record := new(storagev1.Session)
+	if err := proto.Unmarshal(stored.Data, record); err != nil {
+		return nil, fmt.Errorf("decode session %s: %w", stored.ID, err)
+	}
+	gameID, config := wire.Unwrap(record.GetTerms().GetConfig())
+	game, ok := r.games[gameID]
+	if !ok {
+		return nil, fmt.Errorf("session %s is of the game %q, which this server lacks", stored.ID, stored.Game)
+	}
+	match, err := game.Resume(
+		engines.Setup{Config: config, Seats: len(record.Seats), Seed: record.Terms.Seed},
+		engines.Snapshot{
+			State:     record.State,
+			Moves:     int(record.Moves),
+			Resigned:  wire.Seats[engines.Seat](record.Resigned),
+			CalledOff: record.CalledOff,
+		})
+	if err != nil {
+		return nil, fmt.Errorf("resume session %s: %w", stored.ID, err)
+	}
+	s := newSession(stored.ID, record, match)
+	return &s, nil
+}
+
+func (s *session) encode(wake time.Time) (store.Record, error) {
+	snapshot, err := s.match.Snapshot()
+	if err != nil {
+		return store.Record{}, err
+	}
+	record := s.record
+	record.State, record.Moves = snapshot.State, int32(snapshot.Moves)
+	record.Resigned, record.CalledOff = wire.Seats[int32](snapshot.Resigned), snapshot.CalledOff
+	data, err := proto.Marshal(record)
+	return store.Record{
+		ID:         s.id,
+		Version:    s.version(),
+		Data:       data,
+		WakeTime:   wake,
+		Game:       s.gameID(),
+		Status:     int(record.Status),
+		Listed:     record.Terms.Listed,
+		CreateTime: time.UnixMicro(record.Terms.CreateTime),
+	}, err
+}
+
+// authenticate returns the seat of a token; no token is a spectator.
+func (s *session) authenticate(token string) (engines.Seat, error) {
+	if token == "" {
+		return engines.Spectator, nil
+	}
+	for i, seat := range s.record.Seats {
+		if sameSecret(seat.Token, token) {
+			return engines.Seat(i + 1), nil
+		}
+	}
+	return 0, errTokenInvalid
+}
+
+func sameSecret(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
+
+// checkPlaying refuses a seat that has no running game to play in.
+func (s *session) checkPlaying(seat engines.Seat) error {
+	switch {
+	case seat == engines.Spectator:
+		return errTokenMissing
+	case s.waiting():
+		return errNotStarted
+	case s.finished():
+		return errGameOver
+	case s.match.HasResigned(seat):
+		return refusal.New(parlorv1.Error_GAME_OVER, "your seat is out of the game; you can watch the others finish")
+	}
+	return nil
+}
+
+func (s *session) version() int   { return int(s.record.Version) }
+func (s *session) gameID() string { return s.match.Game().Info().ID }
+func (s *session) waiting() bool  { return s.record.Status == parlorv1.Session_WAITING }
+func (s *session) finished() bool { return s.record.Status == parlorv1.Session_FINISHED }
+
+func (s *session) seat(seat engines.Seat) *storagev1.Seat { return s.record.Seats[seat-1] }
+
+func isOpen(seat *storagev1.Seat) bool { return seat.Bot == "" && seat.Token == "" }
+
+func (s *session) toAct() []engines.Seat {
+	if s.record.Status != parlorv1.Session_ACTIVE {
+		return nil
+	}
+	return s.match.ToAct()
+}
+
+// automatic reports whether the server moves for a seat.
+func (s *session) automatic(seat engines.Seat) bool {
+	return s.seat(seat).Bot != "" || s.match.HasResigned(seat)
+}
+
+func (s *session) peopleToAct() []engines.Seat {
+	return slices.DeleteFunc(slices.Clone(s.toAct()), s.automatic)
+}
+
+// botToAct returns the first seat to act that the server moves for.
+func (s *session) botToAct() (engines.Seat, bool) {
+	for _, seat := range s.toAct() {
+		if s.automatic(seat) {
+			return seat, true
+		}
+	}
+	return 0, false
+}
+
+// hasPeople reports whether any person is still in the game.
+func (s *session) hasPeople() bool {
+	for i := range s.record.Seats {
+		if !s.automatic(engines.Seat(i + 1)) {
+			return true
+		}
+	}
+	return false
+}
+
+// due reports whether a stored time is set and has come.
+func due(micros int64, now time.Time) bool { return micros != 0 && micros <= now.UnixMicro() }

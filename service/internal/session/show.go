@@ -1,0 +1,94 @@
+package session
+
+import (
+	"time"
+
+	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/wire"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+// This file is the one place where stored records become what a viewer gets. Its
+// results share memory with the session and with each other: never change one.
+
+// show returns the session as viewer may know it.
+func (s *session) show(viewer engines.Seat) *parlorv1.Session {
+	if shown := s.shown[viewer].Load(); shown != nil {
+		return shown
+	}
+	shown := s.summary()
+	shown.You, shown.View = int32(viewer), wire.Wrap[*parlorv1.View](s.gameID(), s.match.View(viewer))
+	s.shown[viewer].Store(shown)
+	return shown
+}
+
+// summary returns what everyone may know of the session, without a view.
+func (s *session) summary() *parlorv1.Session {
+	record, terms := s.record, s.record.Terms
+	summary := &parlorv1.Session{
+		Id:             s.id,
+		Game:           s.gameID(),
+		RulesVersion:   terms.RulesVersion,
+		Status:         record.Status,
+		Version:        record.Version,
+		Config:         terms.Config,
+		Seats:          make([]*parlorv1.Seat, len(record.Seats)),
+		ToAct:          wire.Seats[int32](s.toAct()),
+		Outcome:        record.Outcome,
+		SeedCommitment: wire.Commitment(terms.SeedSalt, terms.Seed),
+		SeedChosen:     terms.SeedChosen,
+		Listed:         terms.Listed,
+		Hints:          terms.Hints,
+		OnTimeout:      terms.OnTimeout,
+		Deadline:       timestamp(record.Deadline),
+		CreateTime:     timestamp(terms.CreateTime),
+		ExpireTime:     timestamp(record.ExpireTime),
+		NextSessionId:  record.NextSessionId,
+	}
+	for i, seat := range record.Seats {
+		summary.Seats[i] = &parlorv1.Seat{
+			Number:   int32(i + 1),
+			Name:     seat.Name,
+			Bot:      seat.Bot,
+			Open:     isOpen(seat),
+			Ready:    seat.Ready,
+			Resigned: s.match.HasResigned(engines.Seat(i + 1)),
+		}
+	}
+	if terms.TurnLimit != 0 {
+		summary.TurnLimit = durationpb.New(time.Duration(terms.TurnLimit) * time.Microsecond)
+	}
+	if s.finished() {
+		summary.Seed, summary.SeedSalt = terms.Seed, terms.SeedSalt
+	}
+	return summary
+}
+
+// showSteps returns steps as viewer may know them at the session's version.
+func (s *session) showSteps(steps []*storagev1.Step, viewer engines.Seat) []*parlorv1.Step {
+	knows := func(seat int32) bool { return engines.Seat(seat) == viewer || s.finished() }
+	shown := make([]*parlorv1.Step, len(steps))
+	for i, step := range steps {
+		shown[i] = &parlorv1.Step{Version: step.Version, Seat: step.Seat, Time: timestamp(step.Time), Autoplayed: step.Autoplayed}
+		if knows(step.Seat) {
+			shown[i].Action = step.Action
+		}
+		for _, event := range step.Events {
+			if event.Only == 0 || knows(event.Only) {
+				shown[i].Events = append(shown[i].Events, event.Event)
+			}
+		}
+	}
+	return shown
+}
+
+func timestamp(micros int64) *timestamppb.Timestamp {
+	if micros == 0 {
+		return nil
+	}
+	return timestamppb.New(time.UnixMicro(micros))
+}

@@ -1,0 +1,175 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/parlor-games/parlor/engines"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+// Watcher is a cursor into a session's log. Hearing a move live, resuming and
+// catching up after a stall are all the same to it. It is for one goroutine.
+type Watcher struct {
+	referee *Referee
+	feed    *feed
+	id      string
+	token   string
+
+	seen   feedState
+	viewer engines.Seat
+	// cursor is the last version delivered.
+	cursor int
+	// greeted is set once a frame has been delivered.
+	greeted bool
+}
+
+// Watch returns a watcher whose first frame starts after the given version, or at
+// the present for nil. The caller must close it.
+func (r *Referee) Watch(ctx context.Context, id, token string, after *int32) (*Watcher, error) {
+	// Join before loading, or a step between the two would be missed.
+	w := &Watcher{referee: r, feed: r.feeds.join(id), id: id, token: token}
+	s, _, err := r.loadAs(ctx, id, token)
+	if err == nil {
+		w.feed.advance(s)
+		w.cursor = s.version()
+		if after != nil {
+			w.cursor = int(*after)
+		}
+		err = s.checkAfter(w.cursor)
+	}
+	if err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// Close releases the watcher.
+func (w *Watcher) Close() { w.referee.feeds.leave(w.id) }
+
+// Next returns the next frame, or nil if there is no news: then wait for
+// [Watcher.Changed]. The first call always has a frame.
+func (w *Watcher) Next(ctx context.Context) (*parlorv1.Frame, error) {
+	if err := w.look(ctx); err != nil {
+		return nil, err
+	}
+	s := w.seen.head
+	if w.greeted && w.cursor == s.version() {
+		return nil, nil
+	}
+	steps, err := w.unread(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w.greeted, w.cursor = true, w.cursor+len(steps)
+	frame := &parlorv1.Frame{Steps: s.showSteps(steps, w.viewer)}
+	if w.cursor == s.version() {
+		frame.Session = s.show(w.viewer)
+	}
+	return frame, nil
+}
+
+// Changed is closed when there may be news since the last [Watcher.Next].
+func (w *Watcher) Changed() <-chan struct{} { return w.seen.changed }
+
+// Recheck makes the next look ask the store, unless the session's watchers have
+// within the given time. It bounds the delay of a notification that was lost.
+func (w *Watcher) Recheck(within time.Duration) { w.feed.doubtIfOlder(within) }
+
+// look brings the watcher's sight up to date. It checks the token each time, so
+// that someone who gave a seat back never sees what the next holder may.
+func (w *Watcher) look(ctx context.Context) (err error) {
+	for {
+		state, stale := w.feed.look()
+		if !stale {
+			w.seen = state
+			w.viewer, err = state.head.authenticate(w.token)
+			return err
+		}
+		if err := w.refresh(ctx, state.head); err != nil {
+			w.feed.doubt(0) // pass the job on to another watcher
+			return err
+		}
+	}
+}
+
+// refresh reads the store on behalf of all the feed's watchers.
+func (w *Watcher) refresh(ctx context.Context, head *session) error {
+	s, err := w.referee.load(ctx, w.id)
+	if err != nil {
+		return err
+	}
+	if s.record.Terms.Secret != head.record.Terms.Secret {
+		return errNoSession // deleted, and then created again by a repeated request
+	}
+	steps, err := w.referee.readSteps(ctx, w.id, max(head.version(), s.version()-recentSteps), s.version())
+	if err != nil {
+		return err
+	}
+	if !s.endsWith(steps) {
+		steps = nil
+	}
+	w.feed.advance(s, steps...)
+	return nil
+}
+
+// unread returns one list of the steps after the cursor.
+func (w *Watcher) unread(ctx context.Context) ([]*storagev1.Step, error) {
+	recent, behind := w.seen.recent, w.seen.head.version()-w.cursor
+	if behind <= len(recent) {
+		return recent[len(recent)-behind:], nil
+	}
+	return w.referee.readSteps(ctx, w.id, w.cursor, w.seen.head.version())
+}
+
+// maxWait stays under the idle timeout of common proxies.
+const maxWait = 30 * time.Second
+
+// Wait returns when the caller is to act or the game is over, or for a spectator
+// on any step; failing that, after 30 s or when stop is closed.
+func (r *Referee) Wait(ctx context.Context, token string, request *parlorv1.WaitTurnRequest, stop <-chan struct{}) (*parlorv1.WaitTurnResponse, error) {
+	w, err := r.Watch(ctx, request.Id, token, request.After)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+
+	timeout := time.NewTimer(maxWait)
+	defer timeout.Stop()
+	for waiting := true; ; {
+		if err := w.look(ctx); err != nil {
+			return nil, err
+		}
+		if !waiting || w.worthWaking() {
+			break
+		}
+		select {
+		case <-w.Changed():
+		case <-timeout.C:
+			waiting = false
+			w.Recheck(maxWait / 2)
+		case <-stop:
+			waiting = false
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+
+	s := w.seen.head
+	steps, err := w.unread(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &parlorv1.WaitTurnResponse{Session: s.show(w.viewer), Steps: s.showSteps(steps, w.viewer), More: !s.endsWith(steps)}, nil
+}
+
+func (w *Watcher) worthWaking() bool {
+	s := w.seen.head
+	if w.viewer == engines.Spectator {
+		return s.finished() || s.version() > w.cursor
+	}
+	return s.finished() || slices.Contains(s.peopleToAct(), w.viewer)
+}
