@@ -85,26 +85,28 @@ func (rules) ToAct(config *pb.Config, state *pb.State) []engines.Seat {
 func (rules) Actions(_ *pb.Config, view *pb.View, _ engines.Seat) []*pb.Action {
 	var actions []*pb.Action
 	for _, move := range view.GetMoves() {
-		if move != pb.Action_DEAL || view.GetBets() == nil {
+		if move == pb.Action_DEAL {
+			actions = append(actions, deals(view)...)
+		} else {
 			actions = append(actions, &pb.Action{Move: move})
-			continue
-		}
-		for _, bet := range offeredBets(view.GetBets()) {
-			actions = append(actions, &pb.Action{Move: move, Bet: &bet})
 		}
 	}
 	return actions
 }
 
-// offeredBets picks a few of the legal bets, the smallest first.
-func offeredBets(legal *pb.BetRange) []int32 {
-	bets := []int32{legal.GetMin()}
+// deals offers a few of the legal bets, the smallest first.
+func deals(view *pb.View) []*pb.Action {
+	legal := view.GetBets()
+	if legal == nil {
+		return []*pb.Action{{Move: pb.Action_DEAL}}
+	}
+	actions := []*pb.Action{{Move: pb.Action_DEAL, Bet: new(legal.GetMin())}}
 	for _, bet := range []int32{10, 50, 100, maxBet} {
 		if legal.GetMin() < bet && bet <= legal.GetMax() {
-			bets = append(bets, bet)
+			actions = append(actions, &pb.Action{Move: pb.Action_DEAL, Bet: new(bet)})
 		}
 	}
-	return bets
+	return actions
 }
 
 func (rules) Standings(config *pb.Config, state *pb.State) []engines.Standing {

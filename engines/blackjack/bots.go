@@ -45,18 +45,10 @@ func (b bot) move(ctx context.Context, turn turn) (*pb.Action, []byte, error) {
 		return nil, nil, err
 	}
 	if turn.View.GetPhase() == pb.View_BETWEEN_ROUNDS {
-		return smallestDeal(turn.View), nil, nil
+		return deals(turn.View)[0], nil, nil
 	}
 	p := readView(turn.Config, turn.View)
 	return &pb.Action{Move: moveNames[b.strategy(p.Rules, turn.Rand)(p)]}, nil, nil
-}
-
-func smallestDeal(view *pb.View) *pb.Action {
-	deal := &pb.Action{Move: pb.Action_DEAL}
-	if bets := view.GetBets(); bets != nil {
-		deal.Bet = new(bets.GetMin())
-	}
-	return deal
 }
 
 func playAtRandom(_ *table.Rules, random *rand.Rand) strategy {

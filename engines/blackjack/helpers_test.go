@@ -172,3 +172,12 @@ func (g *game) botMove(name string) *pb.Action {
 	}
 	return action.(*pb.Action)
 }
+
+// turn is what a hint is given.
+func (g *game) turn() turn {
+	given := turn{Config: g.setup.Config.(*pb.Config), Seat: player, View: g.view()}
+	for _, event := range g.history {
+		given.Events = append(given.Events, event.Payload.(*pb.Event))
+	}
+	return given
+}

@@ -17,38 +17,46 @@ type (
 	option = engines.Option[*pb.Action]
 )
 
-// Hint finishes its work even past the deadline: there is little of it, and
-// part of an enumeration is no estimate of the whole.
 func (rules) Hint(ctx context.Context, turn turn) (hint, error) {
-	if err := ctx.Err(); errors.Is(err, context.Canceled) {
-		return hint{}, err
+	if turn.View.GetPhase() == pb.View_PLAYING {
+		return bestFirst(hintMove(turn)), nil // too quick to need ctx
 	}
-	advise := hintMove
-	if turn.View.GetPhase() == pb.View_BETWEEN_ROUNDS {
-		advise = hintDeal
+
+	r := tableRules(turn.Config)
+	h, err := hintDeal(ctx, r, turn)
+	if errors.Is(err, context.DeadlineExceeded) {
+		// Part of an enumeration is no estimate of the whole, but the whole
+		// without splits is, at a fraction of the work.
+		splitting := r.MaxHands > 1
+		r.MaxHands = 1
+		h, err = hintDeal(context.WithoutCancel(ctx), r, turn)
+		h.Exact = h.Exact && !splitting
 	}
-	h := advise(turn)
+	return bestFirst(h), err
+}
+
+func bestFirst(h hint) hint {
 	slices.SortStableFunc(h.Options, func(a, b option) int { return cmp.Compare(b.Value, a.Value) })
-	return h, nil
+	return h
 }
 
 // hintDeal weighs one more round, at each bet on offer, against quitting.
-func hintDeal(turn turn) hint {
-	r := tableRules(turn.Config)
+func hintDeal(ctx context.Context, r *table.Rules, turn turn) (hint, error) {
 	shoe, _ := countCards(r, turn)
 	h := hint{Exact: r.MaxHands <= 1}
 	if !shoe.Suffice() {
 		shoe, h.Exact = odds.Decks(r.Decks), false
 	}
 	solver := odds.NewSolver(r, shoe)
-	for _, action := range (rules{}).Actions(turn.Config, turn.View, turn.Seat) {
-		value := 0.0
-		if action.GetMove() == pb.Action_DEAL {
-			value = solver.Round(max(int(action.GetBet()), r.MinBet()), int(turn.View.GetPoints()))
+	for _, deal := range deals(turn.View) {
+		value, err := solver.Round(ctx, max(int(deal.GetBet()), r.MinBet()), int(turn.View.GetPoints()))
+		if err != nil {
+			return hint{}, err
 		}
-		h.Options = append(h.Options, option{Action: action, Value: value})
+		h.Options = append(h.Options, option{Action: deal, Value: value})
 	}
-	return h
+	h.Options = append(h.Options, option{Action: &pb.Action{Move: pb.Action_QUIT}})
+	return h, nil
 }
 
 // hintMove values each move for the hand being played.

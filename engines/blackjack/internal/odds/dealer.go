@@ -9,7 +9,8 @@ import (
 // endings is the probability of each strength that the dealer may end with.
 type endings [table.Blackjack + 1]float64
 
-// dealerTree holds every set of cards that the dealer may draw to one up card.
+// dealerTree holds every set of cards that the dealer may draw to one up card
+// without going bust.
 //
 // All orders of a set are equally likely, so it is enough to know how many of
 // them the dealer's rule allows. That leaves some hundreds of sets in place of
@@ -29,7 +30,7 @@ type dealerNode struct {
 // maxDealerDraws is reached by drawing aces and little else.
 const maxDealerDraws = 12
 
-// dealerTrees keeps each tree for good: there are 30, of 200 KB together.
+// dealerTrees keeps each tree for good: there are only 40.
 var dealerTrees sync.Map
 
 func dealerTreeFor(rules *table.Rules, up int) dealerTree {
@@ -67,6 +68,9 @@ func growDealerTree(rules table.Rules, up int) dealerTree {
 
 	var draw func(dealer table.Tally, set Counts)
 	draw = func(dealer table.Tally, set Counts) {
+		if dealer.Bust() {
+			return
+		}
 		if !rules.DealerDraws(dealer) {
 			i := node(set)
 			tree[i].strength = uint8(rules.Strength(dealer))
@@ -97,9 +101,12 @@ func (tree dealerTree) endings(unseen *Counts, ways []float64) endings {
 	for i := 1; i < len(tree); i++ {
 		node := &tree[i]
 		ways[i] = ways[node.parent] * float64(unseen[node.value]-int16(node.copies))
-		if node.orders > 0 {
-			result[node.strength] += ways[i] * node.orders * oneSequence[node.size]
-		}
+		result[node.strength] += ways[i] * node.orders * oneSequence[node.size]
+	}
+
+	result[table.Bust] = 1
+	for _, probability := range result[table.Bust+1:] {
+		result[table.Bust] -= probability
 	}
 	return result
 }

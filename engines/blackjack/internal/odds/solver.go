@@ -8,6 +8,7 @@
 package odds
 
 import (
+	"context"
 	"math"
 
 	"github.com/parlor-games/parlor/engines/blackjack/internal/table"
@@ -45,13 +46,19 @@ func (s *Solver) Best(p *table.Position) table.Move {
 	return move
 }
 
-// Round is the expected points of a round not yet dealt, with best play.
-func (s *Solver) Round(bet, points int) float64 {
+// Round is the expected points of a round not yet dealt, with best play. It is
+// exact at a table without splitting, and fails only if ctx ends.
+func (s *Solver) Round(ctx context.Context, bet, points int) (float64, error) {
 	total := 0.0
 	for up := table.Ace; up <= table.Ten; up++ {
-		total += float64(s.shoe[up]) / float64(s.shoe.size()) * s.roundAgainst(up, bet, points)
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		if s.shoe[up] > 0 {
+			total += float64(s.shoe[up]) / float64(s.shoe.size()) * s.roundAgainst(up, bet, points)
+		}
 	}
-	return total
+	return total, nil
 }
 
 func (s *Solver) roundAgainst(up, bet, points int) float64 {
