@@ -15,5 +15,6 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(arenaCommand())
+	root.AddCommand(blackjackCommands()...)
 	return root
 }
