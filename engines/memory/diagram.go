@@ -13,6 +13,8 @@ const (
 	defaultDiagramCards = 10_000
 	maxDiagramCards     = 1_000_000
 	diagramTurns        = 200
+	// diagramBatch cards fade side by side, so that their divisions overlap.
+	diagramBatch = 1024
 )
 
 // Retention is how long a mind remembers a card that it has seen once. Its
@@ -45,14 +47,14 @@ func Diagram(ctx context.Context, mind *memoryv1.Mind, cards int, seed string) (
 
 	// Nothing here is secret, so the quicker generator will do.
 	stream := engines.NewChance(seed).Stream("diagram")
-	random := rand.New(rand.NewPCG(stream.Uint64(), stream.Uint64()))
+	random := rand.NewPCG(stream.Uint64(), stream.Uint64())
 
-	var counts [diagramTurns + 2]int // by the turns for which a card was known
-	for i := range cards {
-		if i%1024 == 0 && ctx.Err() != nil {
-			return Retention{}, ctx.Err()
+	var counts tally
+	for left := cards; left > 0; left -= diagramBatch {
+		if err := ctx.Err(); err != nil {
+			return Retention{}, err
 		}
-		counts[turnsKnown(mind, random)]++
+		counts.simulate(mind, min(left, diagramBatch), random)
 	}
 
 	share := func(turns int) float64 { return float64(counts[turns]) / float64(cards) }
@@ -67,12 +69,25 @@ func Diagram(ctx context.Context, mind *memoryv1.Mind, cards int, seed string) (
 	return retention, nil
 }
 
-// turnsKnown shows mind one card, and counts the turns until it is first not
-// known, up to one more than the diagram has.
-func turnsKnown(mind *memoryv1.Mind, random *rand.Rand) int {
-	turns := 0
-	for v := impress(mind, 0, random); known(v) && turns <= diagramTurns; v = fade(mind, v, random) {
-		turns++
+// tally counts cards by the turns that passed before they were first not known.
+// Its last entry is for those that outlast the diagram.
+type tally [diagramTurns + 2]int
+
+// simulate shows mind some cards, and follows them until they are forgotten.
+func (t *tally) simulate(mind *memoryv1.Mind, cards int, random *rand.PCG) {
+	values := make([]float64, cards)
+	for i := range values {
+		values[i] = impress(mind, 0, random.Uint64())
 	}
-	return turns
+	for turns := 0; turns <= diagramTurns; turns++ {
+		remaining := values[:0]
+		for _, v := range values {
+			if known(v) {
+				remaining = append(remaining, fade(mind, v, random.Uint64()))
+			}
+		}
+		t[turns] += len(values) - len(remaining)
+		values = remaining
+	}
+	t[diagramTurns+1] += len(values)
 }

@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"math"
-	"math/rand/v2"
 
 	"github.com/parlor-games/parlor/engines"
 	memoryv1 "github.com/parlor-games/parlor/proto/parlor/memory/v1"
@@ -56,22 +55,24 @@ func checkRange(r *memoryv1.Range, field string) error {
 // known reports whether a card is known to a mind that holds the value v for it.
 func known(v float64) bool { return v > 1 }
 
-// impress returns the value of a card once it has been turned.
-func impress(mind *memoryv1.Mind, v float64, random *rand.Rand) float64 {
+// impress returns the value of a card once it has been turned. Each half of
+// luck, a random number, draws one operand.
+func impress(mind *memoryv1.Mind, v float64, luck uint64) float64 {
 	// The sum is capped too, since infinity times a mult of 0 is not a number.
-	return capped(capped(v+draw(mind.Add, random)) * draw(mind.Mult, random))
+	return capped(capped(v+draw(mind.Add, luck)) * draw(mind.Mult, luck>>32))
 }
 
-// fade returns the value of a card once a turn has passed.
-func fade(mind *memoryv1.Mind, v float64, random *rand.Rand) float64 {
-	if v -= draw(mind.Sub, random); v <= 0 {
+// fade returns the value of a card once a turn has passed, with luck as for impress.
+func fade(mind *memoryv1.Mind, v float64, luck uint64) float64 {
+	if v -= draw(mind.Sub, luck); v <= 0 {
 		return 0
 	}
-	return capped(v / draw(mind.Div, random))
+	return capped(v / draw(mind.Div, luck>>32))
 }
 
-func draw(r *memoryv1.Range, random *rand.Rand) float64 {
-	return r.Min + (r.Max-r.Min)*random.Float64()
+// draw picks from a range by the low 32 bits of luck.
+func draw(r *memoryv1.Range, luck uint64) float64 {
+	return r.Min + (r.Max-r.Min)*(float64(uint32(luck))/(1<<32))
 }
 
 func capped(v float64) float64 {

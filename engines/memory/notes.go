@@ -29,10 +29,10 @@ func noteValues(notes *memoryv1.Notes, t turn, mind *memoryv1.Mind) {
 		switch kind := event.Kind.(type) {
 		case *memoryv1.Event_Turned:
 			v := &notes.Values[kind.Turned.Card-1]
-			*v = impress(mind, *v, t.Rand)
+			*v = impress(mind, *v, t.Rand.Uint64())
 		case *memoryv1.Event_Matched, *memoryv1.Event_Missed:
 			for i, v := range notes.Values {
-				notes.Values[i] = fade(mind, v, t.Rand)
+				notes.Values[i] = fade(mind, v, t.Rand.Uint64())
 			}
 		}
 	}

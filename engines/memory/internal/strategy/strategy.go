@@ -3,7 +3,7 @@
 // Such players care only how many pairs in play have had none, one or both of
 // their cards seen. Every turn but a pass (two cards seen before, and no pair)
 // shows a new card or takes a pair, so the worth of a position follows from that
-// of smaller ones, and a table of them all takes a millisecond to fill.
+// of smaller ones, and a table of them all takes milliseconds to fill.
 //
 // Alone, a player minimises the turns. In company each maximises its own pairs.
 // For two that is the game of Zwick and Paterson, "The memory game" (1993): where
