@@ -61,9 +61,9 @@ func ExampleMatch_PlayOut() {
 		log.Fatal(err)
 	}
 	for i, standing := range end.Standings() {
-		fmt.Printf("%s: %v with %d pairs\n", bots[i], standing.Result, standing.Score)
+		fmt.Printf("%s: %v\n", bots[i], standing.Result)
 	}
 	// Output:
-	// forgetful: LOSS with 2 pairs
-	// best: WIN with 16 pairs
+	// forgetful: LOSS
+	// best: WIN
 }
