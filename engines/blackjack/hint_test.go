@@ -89,6 +89,22 @@ func TestDealIsWorthTheExpectationOfBestPlay(t *testing.T) {
 	}
 }
 
+// The figures are from the Wizard of Odds, Blackjack Appendix 9.
+func TestHintsMatchPublishedValuesOfATableWithoutAPeek(t *testing.T) {
+	config := casino(`"dealerHitsSoft17": true, "dealerPeeks": false`)
+	for hand, values := range map[string][3]float64{
+		"A2": {-0.722356, -0.379910, -1.024099},
+		"65": {-0.720879, -0.235772, -0.535879},
+	} {
+		hint := stacked(t, config, hand, "A?").play("DEAL DECLINE").hint()
+		for i, move := range []pb.Action_Move{pb.Action_STAND, pb.Action_HIT, pb.Action_DOUBLE} {
+			if got := hinted(t, hint, move) / 2; !(math.Abs(got-values[i]) <= 1e-6) {
+				t.Errorf("%s with %s against an ace is worth %.6f bets, want %.6f", move, hand, got, values[i])
+			}
+		}
+	}
+}
+
 func TestHintIsExactUnlessASplitBearsOnIt(t *testing.T) {
 	for _, c := range []struct {
 		config, hand, dealer, moves string

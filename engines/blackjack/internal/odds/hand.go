@@ -88,21 +88,21 @@ type worth struct{ stand, hit, double float64 }
 
 func (w worth) best() float64 { return max(w.stand, w.hit, w.double) }
 
-func (s *Solver) solve(at *spot) worth {
+func (s *Solver) solve(at spot) worth {
 	w := worth{hit: math.Inf(-1), double: math.Inf(-1)}
 	if s.rules.LosesAtOnce(s.rules.Strength(at.hand)) {
-		w.stand = -s.pastPeek(at)
+		w.stand = -s.pastPeek(&at)
 		return w
 	}
 	if known, ok := s.hands[at.key]; ok {
 		return known
 	}
-	w.stand = s.stand(at)
+	w.stand = s.stand(&at)
 	if s.rules.MayHit(at.hand) {
-		w.hit = at.average(func(next spot) float64 { return s.solve(&next).best() })
+		w.hit = at.average(func(next spot) float64 { return s.solve(next).best() })
 	}
 	if s.rules.MayDouble(at.hand) {
-		w.double = 2 * at.average(func(next spot) float64 { return s.solve(&next).stand })
+		w.double = 2 * at.average(func(next spot) float64 { return s.solve(next).stand })
 	}
 	s.hands[at.key] = w
 	return w

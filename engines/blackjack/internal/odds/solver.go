@@ -92,11 +92,11 @@ func (s *Solver) value(p *table.Position, move table.Move, at *spot) float64 {
 	bet := float64(p.Hand().Bet)
 	switch move {
 	case table.Hit:
-		return bet * s.solve(at).hit / s.pastPeek(at)
+		return bet * s.solve(*at).hit / s.pastPeek(at)
 	case table.Stand:
-		return bet * s.solve(at).stand / s.pastPeek(at)
+		return bet * s.solve(*at).stand / s.pastPeek(at)
 	case table.Double:
-		return bet * s.solve(at).double / s.pastPeek(at)
+		return bet * s.solve(*at).double / s.pastPeek(at)
 	case table.Split:
 		return bet * s.split(at.up, at.hand.First, s.splitsLeft(p)) / s.pastPeek(at)
 	case table.Surrender:

@@ -40,7 +40,7 @@ func bruteForce(worlds []world, moves []table.Move) float64 {
 	sum, alike := 0.0, map[string][]world{}
 	for _, w := range worlds {
 		if t := w.after(moves); t.Playing() {
-			seen := fmt.Sprint(t.Hand().Cards)
+			seen := fmt.Sprintf("%d", t.Hand().Cards)
 			alike[seen] = append(alike[seen], w)
 		} else {
 			sum += float64(t.Points - points)

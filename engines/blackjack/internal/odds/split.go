@@ -39,9 +39,9 @@ func (s *Solver) split(up, value, splits int) float64 {
 		hand := half
 		hand.take(second)
 		if second == value {
-			paired = s.solve(&hand).best()
+			paired = s.solve(hand).best()
 		} else {
-			unpaired += s.solve(&hand).best() * half.chance(second) / (1 - half.chance(value))
+			unpaired += s.solve(hand).best() * half.chance(second) / (1 - half.chance(value))
 		}
 	}
 
