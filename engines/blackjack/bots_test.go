@@ -50,6 +50,9 @@ func TestBestPlaysBasicStrategyForTheTable(t *testing.T) {
 		casino(`"decks": 1`):                {"53": "HHHDDHHHHH", "77": "PPPPPPPHSH"},
 	} {
 		for hand, want := range chart {
+			if testing.Short() && hand[0] == hand[1] {
+				continue // splits are most of the work
+			}
 			if got := bestMoves(t, config, hand); got != want {
 				t.Errorf("%s: best plays %s as %s, want %s", config, hand, got, want)
 			}
