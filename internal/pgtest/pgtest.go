@@ -1,0 +1,83 @@
+// Package pgtest runs a private PostgreSQL from the machine's own binaries, for
+// tests and measurements.
+package pgtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Server is a Cluster that belongs to a test, and fails that test on any error.
+type Server struct {
+	// URL names an empty database, and stays the same across restarts.
+	URL string
+
+	t         testing.TB
+	cluster   *Cluster
+	databases atomic.Int64
+}
+
+// Start runs a server until the test ends, which takes about a second; subtests can
+// share one through NewDatabase. It skips the test if PostgreSQL is not installed,
+// except under CI=true. Each setting is a "name=value" of postgresql.conf.
+//
+// The server hands its writes to the kernel without waiting for the disk. That
+// survives Crash, but flatters a measurement: use Launch for those.
+func Start(t testing.TB, settings ...string) *Server {
+	t.Helper()
+	cluster, err := Launch(append([]string{"fsync=off", "shared_buffers=16MB"}, settings...)...)
+	Require(t, err)
+	t.Cleanup(func() {
+		if err := cluster.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return &Server{URL: cluster.URL, t: t, cluster: cluster}
+}
+
+// Require ends the test if err, from Launch, is not nil: by skipping it if
+// PostgreSQL is not installed and CI is not true, and else by failing it.
+func Require(t testing.TB, err error) {
+	t.Helper()
+	if errors.Is(err, ErrNotInstalled) && os.Getenv("CI") != "true" {
+		t.Skip(err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// NewDatabase returns the URL of another empty database.
+func (s *Server) NewDatabase(t testing.TB) string {
+	t.Helper()
+	name := fmt.Sprint("test", s.databases.Add(1))
+	conn, err := pgx.Connect(t.Context(), s.URL)
+	Require(t, err)
+	defer conn.Close(context.Background())
+	_, err = conn.Exec(t.Context(), "CREATE DATABASE "+name)
+	Require(t, err)
+	return strings.Replace(s.URL, "/postgres?", "/"+name+"?", 1)
+}
+
+// Stop is [Cluster.Stop].
+func (s *Server) Stop() { s.check(s.cluster.Stop()) }
+
+// Crash is [Cluster.Crash].
+func (s *Server) Crash() { s.check(s.cluster.Crash()) }
+
+// Restart is [Cluster.Restart].
+func (s *Server) Restart() { s.check(s.cluster.Restart()) }
+
+// check does not end the test, so that any goroutine may call it.
+func (s *Server) check(err error) {
+	if err != nil {
+		s.t.Error(err)
+	}
+}

@@ -1,0 +1,124 @@
+package postgres
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+// commitSQL writes a batch, and returns the places in it, from 1, of the commits
+// whose conditions held. The steps of all of them lie end to end in $11 and $12.
+//
+// "= ANY (ARRAY[i.id])" is an equality that allows no hash or merge join. The one
+// plan left looks up each session in the batch's order, which is that of the ids,
+// so two batches never wait for each other's rows in a circle.
+const commitSQL = `
+	WITH input AS (
+		SELECT * FROM unnest($1::text[], $2::bigint[], $3::bytea[], $4::timestamptz[], $5::smallint[],
+			$6::text[], $7::boolean[], $8::timestamptz[], $9::integer[], $10::integer[])
+		WITH ORDINALITY AS i (id, previous, data, wake_time, status, game, listed, create_time, first, last, place)
+	), updated AS (
+		UPDATE parlor_sessions s
+		SET version = i.previous + i.last - i.first + 1, data = i.data, wake_time = i.wake_time, status = i.status
+		FROM input i
+		WHERE s.id = ANY (ARRAY[i.id]) AND s.version - i.previous = 0 AND (
+			SELECT true FROM parlor_steps
+			WHERE request_key IS NOT NULL AND int8send(session) || request_key
+				= ANY (ARRAY(SELECT int8send(s.serial) || unnest(($11::bytea[])[i.first:i.last])))
+			LIMIT 1) IS NULL
+		RETURNING s.id, s.serial, s.version, i.first, i.last, i.place
+	), created AS (
+		INSERT INTO parlor_sessions (id, version, data, wake_time, status, game, listed, create_time)
+		SELECT id, last - first + 1, data, wake_time, status, game, listed, create_time
+		FROM input i
+		WHERE previous = 0 AND (SELECT true FROM parlor_sessions WHERE id = i.id) IS NULL
+		ON CONFLICT (id) DO NOTHING
+		RETURNING id, serial, version, array_position($1, id) AS place
+	), written AS (
+		SELECT * FROM updated
+		UNION ALL
+		SELECT id, serial, version, ($9)[place], ($10)[place], place FROM created
+	), appended AS (
+		INSERT INTO parlor_steps (session, version, request_key, data)
+		SELECT serial, generate_series(version - last + first, version),
+			unnest(($11)[first:last]), unnest(($12::bytea[])[first:last])
+		FROM written
+	)
+	SELECT array_agg(place), CASE WHEN count(*) > 0 THEN
+		pg_notify('` + channel + `', $13::text || string_agg(' ' || id || ':' || version, '')) END
+	FROM written`
+
+const deadlockDetected = "40P01"
+
+// Commit implements [store.Store].
+func (s *Store) Commit(record store.Record, steps ...store.Step) error {
+	if err := store.CheckCommit(record, steps); err != nil {
+		return err
+	}
+	c := &call{record: record, steps: steps, size: len(record.Data), err: store.ErrConflict}
+	for _, step := range steps {
+		c.size += len(step.Data)
+	}
+	return s.commits.do(context.Background(), c)
+}
+
+func (s *Store) commitBatch(batch []*call) error {
+	slices.SortFunc(batch, func(a, b *call) int { return strings.Compare(a.record.ID, b.record.ID) })
+	args := append(commitArguments(batch), s.origin)
+
+	var written []int64
+	err := s.try(context.Background(), func(ctx context.Context) error {
+		for {
+			// Updates come before inserts, so a session that two replicas create at once
+			// can still close a circle. Nothing was written then.
+			err := s.movePool.QueryRow(ctx, commitSQL, args...).Scan(&written, nil)
+			if errorCode(err) != deadlockDetected {
+				return err
+			}
+		}
+	})
+	for _, place := range written {
+		batch[place-1].err = nil
+	}
+	return err
+}
+
+// commitArguments turns a batch into one array for each column.
+func commitArguments(batch []*call) []any {
+	n := len(batch)
+	var (
+		ids, games         = make([]string, n), make([]string, n)
+		wakes, creations   = make([]pgtype.Timestamptz, n), make([]pgtype.Timestamptz, n)
+		firsts, lasts      = make([]int32, n), make([]int32, n)
+		previous, statuses = make([]int64, n), make([]int16, n)
+		data, listed       = make([][]byte, n), make([]bool, n)
+		keys, stepData     = make([][]byte, 0, n), make([][]byte, 0, n)
+	)
+	for i, c := range batch {
+		r := &c.record
+		ids[i], games[i], statuses[i], listed[i] = r.ID, r.Game, int16(r.Status), r.Listed
+		previous[i], data[i] = int64(r.Version-len(c.steps)), notNull(r.Data)
+		wakes[i] = pgtype.Timestamptz{Time: r.WakeTime, Valid: !r.WakeTime.IsZero()}
+		creations[i] = pgtype.Timestamptz{Time: r.CreateTime, Valid: true}
+		firsts[i], lasts[i] = int32(len(keys)+1), int32(len(keys)+len(c.steps))
+		for _, step := range c.steps {
+			if len(step.RequestKey) == 0 {
+				step.RequestKey = nil
+			}
+			keys, stepData = append(keys, step.RequestKey), append(stepData, notNull(step.Data))
+		}
+	}
+	return []any{ids, previous, data, wakes, statuses, games, listed, creations, firsts, lasts, keys, stepData}
+}
+
+// notNull keeps empty bytes from being sent as NULL.
+func notNull(b []byte) []byte {
+	if b == nil {
+		return []byte{}
+	}
+	return b
+}

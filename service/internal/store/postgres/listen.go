@@ -1,0 +1,87 @@
+package postgres
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"go.uber.org/zap"
+
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+// channel carries one notification for each write: "ORIGIN ID:VERSION ID:VERSION …".
+const channel = "parlor"
+
+const (
+	reconnectDelay = 250 * time.Millisecond
+	// quietLimit is the silence after which a listener checks its connection.
+	quietLimit = 5 * time.Second
+)
+
+// Listen implements [store.Store]. It reports that any session may have changed
+// whenever it has connected, the first time too.
+func (s *Store) Listen(ctx context.Context, changed func(store.Change)) {
+	for {
+		err := s.listen(ctx, changed)
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(reconnectDelay):
+			s.log.Debug("listening to PostgreSQL again", zap.Error(err))
+		}
+	}
+}
+
+// listen returns when its connection fails.
+func (s *Store) listen(ctx context.Context, changed func(store.Change)) error {
+	var conn *pgx.Conn
+	err := s.try(ctx, func(ctx context.Context) (err error) {
+		if conn, err = pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig); err == nil {
+			_, err = conn.Exec(ctx, "LISTEN "+channel)
+		}
+		return err
+	})
+	if conn != nil {
+		defer conn.Close(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	changed(store.Change{})
+
+	for {
+		limited, cancel := context.WithTimeout(ctx, quietLimit)
+		notification, err := conn.WaitForNotification(limited)
+		cancel()
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err == nil:
+			s.report(notification.Payload, changed)
+		case pgconn.Timeout(err):
+			if err := s.try(ctx, conn.Ping); err != nil {
+				return err
+			}
+		default:
+			s.dropConnections()
+			return err
+		}
+	}
+}
+
+func (s *Store) report(payload string, changed func(store.Change)) {
+	origin, entries, _ := strings.Cut(payload, " ")
+	if origin == s.origin {
+		return
+	}
+	for entry := range strings.FieldsSeq(entries) {
+		id, number, _ := strings.Cut(entry, ":")
+		if version, err := strconv.Atoi(number); err == nil {
+			changed(store.Change{ID: id, Version: version})
+		}
+	}
+}

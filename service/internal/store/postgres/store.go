@@ -1,0 +1,142 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"go.uber.org/zap"
+
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+// Store implements [store.Store] on PostgreSQL.
+type Store struct {
+	pool *pgxpool.Pool
+	// movePool serves the two batchers alone, so that no flood of lists delays a move.
+	movePool       *pgxpool.Pool
+	commits, loads *batcher
+
+	// origin marks this replica's notifications, so that it can skip them.
+	origin  string
+	log     *zap.Logger
+	failing atomic.Bool // only to log an outage once
+}
+
+var _ store.Store = (*Store)(nil)
+
+// The row is locked by a statement of its own, so that the next one sees, and
+// deletes, the steps of a commit that it had to wait for.
+const (
+	lockSQL   = `SELECT FROM parlor_sessions WHERE id = $1 FOR UPDATE`
+	deleteSQL = `
+		WITH deleted AS (
+			DELETE FROM parlor_sessions WHERE id = $1 AND $2::bigint IN (0, version) RETURNING id, serial
+		), steps AS (
+			DELETE FROM parlor_steps WHERE session = (SELECT serial FROM deleted)
+		)
+		SELECT pg_notify('` + channel + `', $3::text || ' ' || id || ':0') FROM deleted`
+)
+
+// Delete implements [store.Store].
+func (s *Store) Delete(ctx context.Context, id string, version int) error {
+	if !store.ValidID(id) {
+		return store.ErrNotFound
+	}
+	var found, deleted bool
+	var transaction pgx.Batch
+	transaction.Queue(lockSQL, id).Query(func(rows pgx.Rows) error { found = rows.Next(); return nil })
+	transaction.Queue(deleteSQL, id, version, s.origin).Query(func(rows pgx.Rows) error { deleted = rows.Next(); return nil })
+	err := s.try(ctx, func(ctx context.Context) error { return s.pool.SendBatch(ctx, &transaction).Close() })
+	switch {
+	case err != nil || deleted:
+		return err
+	case found:
+		return store.ErrConflict
+	default:
+		return store.ErrNotFound
+	}
+}
+
+// claimSQL cannot see its own update, so it leaves the claimed sessions out by name
+// when it looks for the next. A crash may undo a claim, so it waits for no disk.
+const claimSQL = `
+	WITH due AS (
+		SELECT ARRAY(
+			SELECT id FROM parlor_sessions WHERE wake_time <= $1
+			ORDER BY wake_time LIMIT $3 FOR NO KEY UPDATE SKIP LOCKED) AS ids
+	), claimed AS (
+		UPDATE parlor_sessions SET wake_time = $2 WHERE id = ANY ((SELECT ids FROM due)::text[])
+	)
+	SELECT ids,
+		coalesce((SELECT wake_time FROM parlor_sessions WHERE wake_time < $2 AND id <> ALL (ids) ORDER BY wake_time LIMIT 1), $2),
+		set_config('synchronous_commit', 'off', true)
+	FROM due`
+
+// Claim implements [store.Store].
+func (s *Store) Claim(ctx context.Context, now, until time.Time, limit int) ([]string, time.Time, error) {
+	var ids []string
+	var next time.Time
+	err := s.try(ctx, func(ctx context.Context) error {
+		return s.pool.QueryRow(ctx, claimSQL, now, until, max(limit, 0)).Scan(&ids, &next, nil)
+	})
+	if err != nil {
+		return nil, time.Time{}, err
+	}
+	return ids, next.UTC(), nil
+}
+
+// Ping implements [store.Store].
+func (s *Store) Ping(ctx context.Context) error { return s.try(ctx, s.pool.Ping) }
+
+// Close implements [store.Store].
+func (s *Store) Close() error {
+	closed := make(chan struct{})
+	go func() {
+		s.commits.stop()
+		s.loads.stop()
+		s.pool.Close()
+		s.movePool.Close()
+		close(closed)
+	}()
+	select {
+	case <-closed:
+	case <-time.After(timeout): // pgx goes on taking leave of a database that hangs
+	}
+	return nil
+}
+
+// try gives work its time limit, and translates its error into the contract's terms.
+func (s *Store) try(ctx context.Context, work func(context.Context) error) error {
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	err := work(limited)
+	switch {
+	case errors.Is(err, pgx.ErrNoRows):
+		return store.ErrNotFound
+	case err == nil:
+		if s.failing.CompareAndSwap(true, false) {
+			s.log.Info("PostgreSQL answers again")
+		}
+		return nil
+	case ctx.Err() != nil:
+		return fmt.Errorf("%w: %w", store.ErrUnavailable, ctx.Err())
+	}
+	if !s.failing.Swap(true) {
+		s.log.Error("PostgreSQL is unavailable", zap.Error(err))
+	}
+	s.dropConnections()
+	// The cause is not wrapped, lest our own time limit be taken for the caller's.
+	return fmt.Errorf("%w: %s", store.ErrUnavailable, err.Error())
+}
+
+// dropConnections follows the failure of one connection. The others are likely dead
+// too, and each would fail a call of its own after the database is back.
+func (s *Store) dropConnections() {
+	s.pool.Reset()
+	s.movePool.Reset()
+}
