@@ -83,9 +83,9 @@ type Config struct {
 	// How many discs make a line: from 3 to the longer side of the board, and 4
 	// by default.
 	Connect *int32 `protobuf:"varint,3,opt,name=connect,proto3,oneof" json:"connect,omitempty"`
-	// Moves already played, one digit a column, seat 1 first: "4453". Spaces are
-	// dropped. It needs a board of at most 9 columns, and must leave the game
-	// unfinished. After an odd number of moves, seat 2 is the first to act.
+	// Moves already played, one digit a column, seat 1 first: "4453". Spaces and
+	// commas are dropped. It needs a board of at most 9 columns, and must leave
+	// the game unfinished. After an odd number of moves, seat 2 acts first.
 	Opening       string `protobuf:"bytes,4,opt,name=opening,proto3" json:"opening,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
