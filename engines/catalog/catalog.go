@@ -8,6 +8,7 @@ import (
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/battleship"
 	"github.com/parlor-games/parlor/engines/blackjack"
+	"github.com/parlor-games/parlor/engines/connectfour"
 	"github.com/parlor-games/parlor/engines/memory"
 	"github.com/parlor-games/parlor/engines/minesweeper"
 )
@@ -16,6 +17,7 @@ import (
 func Games() []*engines.Game {
 	return []*engines.Game{
 		blackjack.Game,
+		connectfour.Game,
 		memory.Game,
 		minesweeper.Game,
 		battleship.Game,
