@@ -48,15 +48,19 @@ func (a *arena) setUp(args []string, config string) (err error) {
 	return nil
 }
 
-// findGame takes a game's name as people type it: "Connect Four", "connect-4".
 func findGame(name string) (*engines.Game, error) {
-	plain := strings.NewReplacer(" ", "", "-", "", "_", "", "4", "four")
 	for _, game := range catalog.Games() {
-		if strings.EqualFold(plain.Replace(strings.TrimSpace(name)), plain.Replace(game.Info().ID)) {
+		if meansGame(name, game.Info().ID) {
 			return game, nil
 		}
 	}
 	return catalog.Find(name) // for its error, which lists the games
+}
+
+// meansGame takes a game's name as people type it: "Connect Four", "connect-4".
+func meansGame(name, id string) bool {
+	plain := strings.NewReplacer(" ", "", "-", "", "_", "", "4", "four")
+	return strings.EqualFold(plain.Replace(strings.TrimSpace(name)), plain.Replace(id))
 }
 
 // parseConfig reads a game's config from JSON, and fills in its defaults.
@@ -64,10 +68,20 @@ func parseConfig(game *engines.Game, text string) (proto.Message, error) {
 	config := game.NewConfig()
 	if strings.TrimSpace(text) != "" {
 		if err := protojson.Unmarshal([]byte(text), config); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w; %s takes an object with the fields %s, and enum values in capitals",
+				err, game.Info().Title, strings.Join(fieldNames(config), ", "))
 		}
 	}
 	return game.Configure(config, engines.Table{HasBot: true})
+}
+
+func fieldNames(message proto.Message) []string {
+	fields := message.ProtoReflect().Descriptor().Fields()
+	names := make([]string, fields.Len())
+	for i := range names {
+		names[i] = fields.Get(i).JSONName()
+	}
+	return names
 }
 
 func botNames(game *engines.Game, config proto.Message) []string {
