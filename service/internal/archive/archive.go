@@ -1,0 +1,182 @@
+// Package archive copies sessions between any store and a file, as a backup or to
+// move to another store. The file holds every token and seed, so it is as secret as
+// the store. docs/storage.md describes its format.
+package archive
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+const (
+	// exportPage is how many sessions Export reads at once.
+	exportPage = 32
+	// Import has up to importWriters sessions under way, so that they share syncs,
+	// but no more than importBytes of them, unless one alone is larger.
+	importWriters = 128
+	importBytes   = 16 << 20
+)
+
+// Export writes every session of a store to w, and returns how many. Replicas may
+// run meanwhile: each session is written whole, as it was at one moment, and one that
+// is created or deleted during the export may be left out. After an error, what has
+// been written is an archive that Check and Import refuse as cut off.
+func Export(ctx context.Context, from store.Store, w io.Writer) (sessions int, err error) {
+	file := newWriter(w)
+	for query := (store.Query{Unlisted: true, Limit: exportPage}); ; {
+		if err := ctx.Err(); err != nil {
+			return sessions, err
+		}
+		records, err := from.List(ctx, query)
+		if err != nil {
+			return sessions, fmt.Errorf("cannot list the sessions: %w", err)
+		}
+		if len(records) == 0 {
+			return sessions, file.end()
+		}
+
+		page := make([]*session, len(records))
+		var readers errgroup.Group
+		for i, record := range records {
+			readers.Go(func() (err error) {
+				if page[i], err = fetch(ctx, from, record); err != nil {
+					return fmt.Errorf("cannot read session %s: %w", record.ID, err)
+				}
+				return nil
+			})
+		}
+		if err := readers.Wait(); err != nil {
+			return sessions, err
+		}
+		for _, s := range page {
+			if s == nil {
+				continue
+			}
+			if err := file.write(s); err != nil {
+				return sessions, err
+			}
+			sessions++
+		}
+		last := records[len(records)-1]
+		query.After = store.Position{CreateTime: last.CreateTime, ID: last.ID}
+	}
+}
+
+// fetch adds to a record the steps that led to it. It returns nil if the session
+// has since been deleted.
+func fetch(ctx context.Context, from store.Store, record store.Record) (*session, error) {
+	steps, err := from.Steps(ctx, record.ID, store.Span{Through: record.Version})
+	if err != nil {
+		return nil, err
+	}
+	// A log only grows, so these are the record's steps unless it was deleted, in
+	// which case a new session may even have taken the id.
+	now, err := from.Load(ctx, record.ID)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !now.CreateTime.Equal(record.CreateTime):
+		return nil, nil
+	case len(steps) != record.Version:
+		return nil, fmt.Errorf("the store has %d of its %d steps", len(steps), record.Version)
+	}
+	return &session{record, steps}, nil
+}
+
+// Check reads a whole archive, and returns the error for which Import would refuse it.
+func Check(r io.Reader) error {
+	for _, err := range read(r) {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Summary counts an archive's sessions by what Import did with them.
+type Summary struct {
+	// Added were not in the store.
+	Added int
+	// Advanced were there at an earlier version, and got the steps that they lacked.
+	Advanced int
+	// Unchanged were there already, at the same version or a later one.
+	Unchanged int
+	// Diverged were there with other steps than the archive's, and were left alone.
+	Diverged int
+}
+
+// Import stores the sessions of an archive. It never takes a step away from a stored
+// session, so it is safe to repeat, also while replicas run.
+//
+// It stores each session whole or not at all, but as it reads: when it meets damage,
+// the sessions before it stay, and the Summary counts them. Call Check first to
+// change nothing in that case.
+func Import(ctx context.Context, into store.Store, r io.Reader) (Summary, error) {
+	var (
+		summary Summary
+		mu      sync.Mutex
+		room    = semaphore.NewWeighted(importBytes)
+	)
+	writers, ctx := errgroup.WithContext(ctx)
+	var readErr error
+	for s, err := range read(r) {
+		if readErr = err; err != nil {
+			break
+		}
+		weight := int64(min(max(s.size(), importBytes/importWriters), importBytes))
+		if readErr = room.Acquire(ctx, weight); readErr != nil {
+			break
+		}
+		writers.Go(func() error {
+			defer room.Release(weight)
+			count, err := restore(ctx, into, s, &summary)
+			if err != nil {
+				return fmt.Errorf("cannot store session %s: %w", s.record.ID, err)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			*count++
+			return nil
+		})
+	}
+	if err := writers.Wait(); err != nil {
+		return summary, err
+	}
+	return summary, readErr
+}
+
+// restore stores what is missing of a session, and returns the field that counts it.
+func restore(ctx context.Context, into store.Store, s *session, summary *Summary) (*int, error) {
+	if err := into.Commit(s.record, s.steps...); !errors.Is(err, store.ErrConflict) {
+		return &summary.Added, err
+	}
+	stored, err := into.Steps(ctx, s.record.ID, store.Span{Through: s.record.Version})
+	switch {
+	case err != nil:
+		return nil, err
+	case !slices.EqualFunc(stored, s.steps[:len(stored)], sameStep):
+		return &summary.Diverged, nil
+	case len(stored) == len(s.steps):
+		return &summary.Unchanged, nil
+	}
+	if err := into.Commit(s.record, s.steps[len(stored):]...); !errors.Is(err, store.ErrConflict) {
+		return &summary.Advanced, err
+	}
+	return &summary.Diverged, nil // it is being played
+}
+
+func sameStep(a, b store.Step) bool {
+	return bytes.Equal(a.Data, b.Data) && bytes.Equal(a.RequestKey, b.RequestKey)
+}
