@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"net"
+	"os"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/parlor-games/parlor/clients/goclient"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+const defaultServer = "127.0.0.1:9090"
+
+func (a *app) connect() error {
+	// The variable is not the flag's default, since --help would print it.
+	key := strings.TrimSpace(cmp.Or(a.apiKey, os.Getenv("PARLOR_API_KEY")))
+	options := []goclient.Option{
+		goclient.WithAPIKey(key),
+		goclient.WithRetryPolicy(a.shouldRetry),
+		goclient.WithDialOptions(grpc.WithChainUnaryInterceptor(a.noteContact)),
+	}
+
+	a.server = strings.TrimSuffix(strings.TrimSpace(a.server), "/")
+	if scheme, address, ok := strings.Cut(a.server, "://"); ok {
+		a.server, a.tls = address, a.tls || strings.EqualFold(scheme, "https")
+	}
+	if a.tls || a.tlsCA != "" {
+		config, err := trust(a.tlsCA)
+		if err != nil {
+			return fmt.Errorf("--tls-ca: %w", err)
+		}
+		options = append(options, goclient.WithTLS(config))
+	} else if _, _, err := net.SplitHostPort(a.server); err != nil {
+		return fmt.Errorf("--server is %q; give a host and its gRPC port, as in %s", a.server, defaultServer)
+	}
+
+	var err error
+	a.client, err = goclient.New(a.server, options...)
+	return err
+}
+
+func (a *app) disconnect() {
+	if a.client != nil {
+		a.client.Close()
+	}
+}
+
+// trust returns a config that trusts the certificates in a file, or without a
+// file those of the system.
+func trust(file string) (*tls.Config, error) {
+	if file == "" {
+		return &tls.Config{}, nil
+	}
+	pem, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("%s holds no PEM certificate", file)
+	}
+	return &tls.Config{RootCAs: roots}, nil
+}
+
+func (a *app) noteContact(ctx context.Context, method string, request, response any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
+	err := invoke(ctx, method, request, response, conn, options...)
+	if err == nil || goclient.Reason(err) != "" {
+		a.reached.Store(true)
+	}
+	if screen, ok := a.console.(*screen); ok && err == nil {
+		screen.reconnected()
+	}
+	return err
+}
+
+// shouldRetry gives up at once on a server that never answered, and never while
+// a person is there who can.
+func (a *app) shouldRetry(err error, failing time.Duration) bool {
+	if !a.reached.Load() {
+		return false
+	}
+	if screen, ok := a.console.(*screen); ok {
+		trouble := "The connection is lost."
+		if goclient.Reason(err) != "" {
+			trouble = sentence(errorText(err))
+		}
+		screen.retrying(trouble)
+		return true
+	}
+	return failing < time.Minute
+}
+
+// advise adds what to do about an error, where only the command line can say.
+func (a *app) advise(err error) error {
+	failure, _ := status.FromError(err)
+	advised := failure.Proto()
+	switch reason := goclient.Reason(err); {
+	case reason == parlorv1.Error_API_KEY_INVALID.String():
+		advised.Message += " (use --api-key, or set PARLOR_API_KEY)"
+	case reason == "" && failure.Code() == codes.Unavailable && a.reached.Load():
+		advised.Message = fmt.Sprintf("the server at %s no longer answers (%s)", a.server, failure.Message())
+	case reason == "" && failure.Code() == codes.Unavailable:
+		return unreachable{server: a.server, cause: err}
+	default:
+		return err
+	}
+	return status.ErrorProto(advised)
+}
+
+// unreachable is the error of a first call that found no server.
+type unreachable struct {
+	server string
+	cause  error
+}
+
+func (u unreachable) Unwrap() error { return u.cause }
+
+func (u unreachable) Error() string {
+	detail := errorText(u.cause)
+	text := "no Parlor server answers at " + u.server + ".\n" +
+		"Start one with `parlord` (in a checkout: `go run ./cmd/parlord`),\nor give another's gRPC address with --server."
+	if strings.Contains(detail, "refused") {
+		return text
+	}
+	return text + " One that uses TLS needs --tls.\nThe attempt ended with: " + detail
+}
+
+// commandFor returns a command line that reaches this server.
+func (a *app) commandFor(words ...string) string {
+	if a.server != defaultServer {
+		words = append(words, "--server", a.server)
+	}
+	if a.tls || a.tlsCA != "" {
+		words = append(words, "--tls")
+	}
+	return "parlor " + strings.Join(words, " ")
+}

@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+// A game is how one of the server's games looks and is typed. A value serves one
+// session, and may remember what its player chose.
+type game interface {
+	about() about
+	// settings adds the game's flags to a command, and returns the config that they fill in.
+	settings(cmd *cobra.Command) *parlorv1.Config
+
+	// draw pictures the session's view.
+	draw(s *scene) string
+	// ask prompts the seat that is to act.
+	ask(s *scene) string
+	// tell words an event of a seat's step, or gives "" for one not worth a line.
+	tell(s *scene, seat int32, event *parlorv1.Event) string
+
+	// parse turns the words of a line, of which there may be none, into actions. A
+	// line that only changes the picture gives no action.
+	parse(s *scene, words []string) ([]*parlorv1.Action, error)
+	// spell gives the line that parses to an action.
+	spell(action *parlorv1.Action) string
+	// worth words the value that a hint gives an action.
+	worth(s *scene, value float64) string
+}
+
+// about is what there is to say of a game without a session.
+type about struct {
+	id, title string
+	nicknames []string
+	examples  []string   // of flags
+	moves     [][]string // what to type, and what it does
+	unit      string     // of the score, if it is worth showing
+	private   bool       // whether people at one screen must not see each other's view
+}
+
+func games() []game {
+	return []game{&blackjack{}, connectFour{}, memory{}, minesweeper{}, &battleship{}}
+}
+
+// findGame takes a game's name as people type it.
+func findGame(words ...string) (game, error) {
+	name := strings.Join(words, " ")
+	var names []string
+	for _, game := range games() {
+		about := game.about()
+		for _, known := range append(about.nicknames, about.id) {
+			if squash(name) == squash(known) {
+				return game, nil
+			}
+		}
+		names = append(names, dashed(about.id))
+	}
+	return nil, fmt.Errorf("this command knows no game %q; it has %s", name, list(names, "and"))
+}
+
+// scene is a session as it is to be shown.
+type scene struct {
+	*parlorv1.Session
+	seat   int32 // whose eyes it is for; 0 for a spectator
+	alone  bool  // whether that is the only seat at this screen, and so "you"
+	colour bool
+	width  int // of the console
+	// playing is set at a table, where a picture goes with the words, and not in a history.
+	playing bool
+
+	live   bool          // whether the picture can change with time
+	age    time.Duration // since the last move was seen
+	redraw time.Duration // how soon the picture will change by itself; 0 for never
+}
+
+// past reports whether the last move is at least d old. If not, the scene will be
+// drawn again when it is.
+func (s *scene) past(d time.Duration) bool {
+	if s.age < d {
+		s.redrawIn(d - s.age)
+	}
+	return s.age >= d
+}
+
+func (s *scene) redrawIn(d time.Duration) {
+	if s.live && (s.redraw == 0 || d < s.redraw) {
+		s.redraw = d
+	}
+}
+
+func (s *scene) over() bool { return s.GetStatus() == parlorv1.Session_FINISHED }
+
+func (s *scene) isYou(seat int32) bool { return s.alone && seat == s.seat }
+
+// name returns what to call a seat at the start of a sentence.
+func (s *scene) name(seat int32) string {
+	if s.isYou(seat) {
+		return "You"
+	}
+	name := at(s.GetSeats(), seat).GetName()
+	if name == "" {
+		return fmt.Sprintf("Seat %d", seat)
+	}
+	for _, other := range s.GetSeats() {
+		if other.GetName() == name && other.GetNumber() != seat && !s.isYou(other.GetNumber()) {
+			return fmt.Sprintf("%s (%d)", name, seat)
+		}
+	}
+	return name
+}
+
+func (s *scene) names(seats []int32) string {
+	var names []string
+	for _, seat := range seats {
+		names = append(names, s.name(seat))
+	}
+	return list(names, "and")
+}
+
+// at returns the nth of some items, counted from 1, or the zero value.
+func at[T any](items []T, n int32) (item T) {
+	if 1 <= n && int(n) <= len(items) {
+		return items[n-1]
+	}
+	return item
+}
+
+// drawGrid draws rows of one character a cell, under column letters and beside row
+// numbers. Each cell is two characters wide: paint gives its second, and the first
+// points at the cell if it is the marked one.
+func drawGrid(rows []string, marked string, paint func(cell address, content byte) string) string {
+	if len(rows) == 0 {
+		return ""
+	}
+	upper, lower := "  ", "  "
+	for column := range len(rows[0]) {
+		name := fmt.Sprintf("%2s", letters(column+1))
+		upper, lower = upper+" "+name[:1], lower+" "+name[1:]
+	}
+	lines := []string{faint.Render(lower)}
+	if strings.TrimSpace(upper) != "" {
+		lines = []string{faint.Render(upper), faint.Render(lower)}
+	}
+	mark, _ := parseAddress(words(marked))
+	for r, row := range rows {
+		var line strings.Builder
+		line.WriteString(faint.Render(fmt.Sprintf("%2d", r+1)))
+		for c := range len(row) {
+			cell := address{c + 1, r + 1}
+			if cell == mark {
+				line.WriteString(bold.Render("›"))
+			} else {
+				line.WriteByte(' ')
+			}
+			line.WriteString(paint(cell, row[c]))
+		}
+		lines = append(lines, line.String())
+	}
+	return stack(lines...)
+}

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+)
+
+// scanLines reads text as any system saves it: in UTF-8 or, after a byte order
+// mark, UTF-16, and with any line ends.
+func scanLines(in io.Reader) *bufio.Scanner {
+	// The decoder waits for three bytes, which a first line such as "4\n" does not
+	// have, so it is only asked where a mark of UTF-16 begins.
+	buffered := bufio.NewReader(in)
+	in = buffered
+	if first, err := buffered.Peek(1); err == nil && first[0] >= 0xfe {
+		in = transform.NewReader(buffered, textunicode.BOMOverride(transform.Nop))
+	}
+	scanner := bufio.NewScanner(in)
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if end := bytes.IndexAny(data, "\r\n"); end >= 0 {
+			return end + 1, data[:end], nil // the rest of a CR LF is a blank line
+		}
+		return bufio.ScanLines(data, atEOF)
+	})
+	return scanner
+}
+
+// words splits a line into lower-case words, without the quotes, commas, final
+// stops and invisible characters that come along when text is typed or pasted.
+func words(line string) []string {
+	line = strings.Map(func(r rune) rune {
+		switch {
+		case unicode.In(r, unicode.Cc, unicode.Quotation_Mark), r == ',', r == ';', r == '`':
+			return ' '
+		case unicode.Is(unicode.Cf, r):
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKC.String(line))
+	var found []string
+	for word := range strings.FieldsSeq(line) {
+		if word = strings.TrimRight(word, ".!"); word != "" {
+			found = append(found, word)
+		}
+	}
+	return found
+}
+
+// without returns words less those that add nothing.
+func without(words []string, fillers ...string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(fillers, word) })
+}
+
+// squash reduces a name to what matters in it, so that "Connect Four" and
+// "connect_four" are the same.
+func squash(name string) string {
+	return strings.NewReplacer("-", "", "_", "").Replace(strings.Join(words(name), ""))
+}
+
+func parseNumber(word string) (int32, bool) {
+	n, err := strconv.ParseInt(strings.TrimSpace(word), 10, 32)
+	return int32(n), err == nil
+}
+
+// address is a cell of a board, both numbers counted from 1. Whether the board
+// has such a cell is for the server to say.
+type address struct{ column, row int }
+
+var addressPattern = regexp.MustCompile(`^(?:([a-z]{1,2})[-: ]?(\d{1,4})|(\d{1,4})[-: ]?([a-z]{1,2}))$`)
+
+// parseAddress reads words such as "b7", "b 7" or "7b".
+func parseAddress(words []string) (address, bool) {
+	parts := addressPattern.FindStringSubmatch(strings.Join(words, " "))
+	if parts == nil {
+		return address{}, false
+	}
+	var cell address
+	for _, letter := range parts[1] + parts[4] {
+		cell.column = cell.column*26 + int(letter-'a') + 1
+	}
+	cell.row, _ = strconv.Atoi(parts[2] + parts[3]) // the pattern lets only digits through
+	return cell, true
+}
+
+func (a address) String() string { return letters(a.column) + strconv.Itoa(a.row) }
+
+// letters counts as columns are named: A to Z, then AA.
+func letters(n int) string {
+	name := ""
+	for ; n > 0; n = (n - 1) / 26 {
+		name = string(rune('A'+(n-1)%26)) + name
+	}
+	return name
+}
+
+var idPattern = regexp.MustCompile(`([\w-]+)[^\w-]*$`)
+
+// parseID finds the session id in an argument, which may be a link that ends in it.
+func parseID(text string) string {
+	if parts := idPattern.FindStringSubmatch(text); parts != nil {
+		return parts[1]
+	}
+	return text
+}
+
+// notUnderstood is the error for a line that is no move.
+func notUnderstood(words []string, want string) error {
+	return fmt.Errorf("%.40q is not a move; type %s, or help", strings.Join(words, " "), want)
+}

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/encoding/protojson"
+
+	"github.com/parlor-games/parlor/clients/goclient"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+// obey carries out one line. A line that is refused asks again; only an error
+// that the next line would meet too is returned.
+func (t *table) obey(ctx context.Context, line string) error {
+	t.console.note("")
+	err := t.carryOut(ctx, line)
+	switch status.Code(err) {
+	case codes.OK:
+	case codes.Unknown, codes.InvalidArgument, codes.FailedPrecondition, codes.ResourceExhausted:
+		t.console.refuse(err)
+	default:
+		return err
+	}
+	return nil
+}
+
+func (t *table) carryOut(ctx context.Context, line string) error {
+	said := words(line)
+	is := func(commands ...string) bool { return slices.Contains(commands, strings.Join(said, " ")) }
+	switch {
+	case is("leave", "exit"), t.over() && is("n", "no"):
+		t.done = true
+	case is("quit", "q"):
+		t.done = true
+		if actions, err := t.parse(line); err == nil && t.toAct(t.seat) {
+			return t.play(ctx, actions) // the game has a way to quit of its own
+		}
+	case len(t.Tokens) == 0:
+		return errors.New("you are watching; type leave to go")
+	case t.covered:
+		t.covered = false
+		t.draw()
+	case is("help", "?"):
+		t.console.note(drawHelp(t.game))
+	case t.over(), is("restart", "again", "play again", "new", "new game"):
+		return t.restart(ctx)
+	case is("hint"):
+		return t.hint(ctx)
+	case is("resign", "give up"):
+		return t.resign(ctx)
+	default:
+		actions, err := t.parse(line)
+		if err == nil {
+			err = t.play(ctx, actions)
+		}
+		if err == nil && len(actions) == 0 || t.live {
+			t.draw() // a line may change the picture and not the game
+		}
+		return err
+	}
+	return nil
+}
+
+// parse reads a line in the game's own words, or as an Action in JSON.
+func (t *table) parse(line string) ([]*parlorv1.Action, error) {
+	if line = strings.Trim(line, "\ufeff \t"); strings.HasPrefix(line, "{") {
+		action := &parlorv1.Action{}
+		if err := protojson.Unmarshal([]byte(line), action); err != nil {
+			return nil, fmt.Errorf("that is no action in JSON: %w", err)
+		}
+		return []*parlorv1.Action{action}, nil
+	}
+	// Not a scrubbed session: a ship's name must go back as it came.
+	return t.game.parse(&scene{Session: t.session, seat: t.seat}, words(line))
+}
+
+func (t *table) play(ctx context.Context, actions []*parlorv1.Action) error {
+	token := t.token() // the whole line is one seat's, whoever's turn it becomes
+	for _, action := range actions {
+		played, err := t.client.Act(ctx, &parlorv1.ActRequest{Id: t.ID, Action: action}, token)
+		if err != nil {
+			return err
+		}
+		t.awaited = played.GetSession().GetVersion()
+		// If the answer leaves out a step that is still untold, the stream has them all.
+		if at(played.GetSteps(), 1).GetVersion() != t.told+1 || played.GetMore() {
+			continue
+		}
+		t.pending = nil
+		if err := t.take(ctx, &parlorv1.Frame{Steps: played.GetSteps(), Session: played.GetSession()}, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *table) hint(ctx context.Context) error {
+	hint, err := t.client.GetHint(ctx, &parlorv1.GetHintRequest{Id: t.ID}, t.token())
+	if err != nil {
+		return err
+	}
+	if t.json {
+		return printJSON(t.Stdout, "hint", hint)
+	}
+	t.console.note(drawHint(t.game, t.scene(), scrubbed(hint)))
+	return nil
+}
+
+func (t *table) resign(ctx context.Context) error {
+	resigned, err := t.client.ResignSession(ctx, &parlorv1.ResignSessionRequest{Id: t.ID}, t.token())
+	if err != nil {
+		return err
+	}
+	t.awaited = resigned.GetSession().GetVersion()
+	if resigned.GetSession().GetStatus() == parlorv1.Session_WAITING {
+		t.console.tell("You gave your seat back.")
+		t.Tokens, t.done = nil, true
+	}
+	return nil
+}
+
+// restart asks to play again, for every seat at this screen.
+func (t *table) restart(ctx context.Context) error {
+	var next *parlorv1.Session
+	tokens := map[int32]string{}
+	// The first seat asks last, so that the session at hand is its view with all ready.
+	for _, seat := range slices.Backward(t.seats()) {
+		restarted, err := t.client.RestartSession(ctx, &parlorv1.RestartSessionRequest{Id: t.ID}, goclient.Token(t.Tokens[seat]))
+		if err != nil {
+			return err
+		}
+		next, tokens[seat] = restarted.GetSession(), restarted.GetToken()
+	}
+	return t.moveTo(next, tokens)
+}

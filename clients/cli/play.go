@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+func (a *app) playCommand() *cobra.Command {
+	play := &cobra.Command{
+		Use:   "play GAME",
+		Short: "Start a game",
+		Long:  "Start a game. To see a game's settings and moves: parlor play GAME --help",
+		// It runs only if no game matched, and that is then the thing to report.
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var names []string
+			for _, game := range cmd.Commands() {
+				names = append(names, game.Name())
+			}
+			if len(args) == 0 {
+				return errors.New("name a game: " + list(names, "or"))
+			}
+			return fmt.Errorf("there is no game %q; play %s", args[0], list(names, "or"))
+		},
+	}
+	for _, game := range games() {
+		play.AddCommand(a.playGameCommand(game))
+	}
+	return play
+}
+
+func (a *app) playGameCommand(g game) *cobra.Command {
+	about := g.about()
+	cmd := &cobra.Command{
+		Use:     dashed(about.id),
+		Aliases: about.nicknames,
+		Short:   "Play " + about.title,
+		Long: paragraphs("Play "+about.title+". At the table, type:", indent(drawHelp(g)),
+			"Seats are dealt out in the order of --name, --bot and --open. Without --name\n"+
+				"you sit first, if there is room. The default bot takes any seat left over."),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("%q is not a flag; settings are written --name value or --name=value; see %s --help", args[0], cmd.CommandPath())
+			}
+			return nil
+		},
+	}
+	for _, flags := range about.examples {
+		cmd.Example = stack(cmd.Example, "  parlor play "+cmd.Use+" "+flags)
+	}
+	cmd.Flags().SortFlags = false
+
+	request := &parlorv1.CreateSessionRequest{Config: g.settings(cmd)}
+	var seating seating
+	seating.addFlags(cmd)
+	completeFlag(cmd, "bot", a.completeBots(about.id))
+	addSettings(cmd, request, [][2]string{
+		{"listed", "show the game in the lobby"},
+		{"hints", "whether hints are `allowed` or forbidden (default: allowed for a lone person)"},
+		{"turn_limit", "the `time` for each move, such as 30s"},
+		{"on_timeout", "what a late player gets: `forfeit` (default) or autoplay"},
+		{"seed", "fix all chance by this `text`, to get the same game again"},
+	})
+
+	cmd.RunE = a.online(func(ctx context.Context, _ []string) error {
+		offer, err := a.offer(ctx, about.id)
+		if err != nil {
+			return err
+		}
+		request.Seats = seating.fill(offer)
+		if slices.ContainsFunc(request.GetSeats(), isOurs) {
+			if err := a.checkWallet(); err != nil {
+				return err
+			}
+		}
+		if board := request.GetConfig().GetMinesweeper(); board != nil {
+			if err := a.askCustomBoard(ctx, board); err != nil {
+				return err
+			}
+		}
+		created, err := a.client.CreateSession(ctx, request)
+		if err != nil {
+			return err
+		}
+		tokens := map[int32]string{}
+		for _, token := range created.GetTokens() {
+			tokens[token.GetSeat()] = token.GetToken()
+		}
+		return a.sit(ctx, created.GetSession(), tokens, false)
+	})
+	return cmd
+}
+
+// offer returns the server's entry for a game.
+func (a *app) offer(ctx context.Context, id string) (*parlorv1.Game, error) {
+	catalog, err := a.client.ListGames(ctx, &parlorv1.ListGamesRequest{})
+	if err != nil {
+		return nil, err
+	}
+	for _, game := range catalog.GetGames() {
+		if game.GetId() == id {
+			return game, nil
+		}
+	}
+	return nil, fmt.Errorf("this server does not offer %s; see parlor games", dashed(id))
+}
+
+func (a *app) completeBots(id string) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+		if a.connect() == nil {
+			offer, _ := a.offer(cmd.Context(), id) // without a server there is nothing to suggest
+			for _, bot := range offer.GetBots() {
+				names = append(names, cobra.CompletionWithDesc(scrub(bot.GetName()), scrub(bot.GetDescription())))
+			}
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// seating is who the flags put at the table.
+type seating struct {
+	seats        []*parlorv1.SeatRequest
+	watch, alone bool
+}
+
+func (s *seating) addFlags(cmd *cobra.Command) {
+	add := func(seat *parlorv1.SeatRequest) error {
+		s.seats = append(s.seats, seat)
+		return nil
+	}
+	flags := cmd.Flags()
+	flags.Func("name", "seat a person of this `name` at this screen; repeat it for several", func(name string) error {
+		return add(&parlorv1.SeatRequest{Name: name})
+	})
+	flags.Func("bot", "seat this `bot`; parlor games lists them", func(bot string) error {
+		if strings.TrimSpace(bot) == "" {
+			return errors.New("name a bot")
+		}
+		return add(&parlorv1.SeatRequest{Bot: bot})
+	})
+	flags.BoolFunc("open", "leave a seat open, and print an invitation to it", func(value string) error {
+		if value != "true" {
+			return errors.New("give --open once for each open seat, without a value")
+		}
+		return add(&parlorv1.SeatRequest{Open: true})
+	})
+	flags.BoolVar(&s.watch, "watch", false, "take no seat yourself")
+	flags.BoolVar(&s.alone, "alone", false, "add no bot that the game can do without")
+	cmd.MarkFlagsMutuallyExclusive("watch", "name")
+}
+
+// fill returns the whole table.
+func (s *seating) fill(offer *parlorv1.Game) []*parlorv1.SeatRequest {
+	seats, size := s.seats, offer.GetDefaultSeats()
+	if !s.watch && !slices.ContainsFunc(seats, isOurs) && len(seats) < int(offer.GetMaxSeats()) {
+		seats = slices.Insert(seats, 0, &parlorv1.SeatRequest{})
+	}
+	if s.alone {
+		size = offer.GetMinSeats()
+	}
+	for len(seats) < int(size) {
+		seats = append(seats, &parlorv1.SeatRequest{Bot: offer.GetDefaultBot()})
+	}
+	return seats
+}
+
+// isOurs reports whether a seat is for a person at this screen.
+func isOurs(seat *parlorv1.SeatRequest) bool { return !seat.GetOpen() && seat.GetBot() == "" }

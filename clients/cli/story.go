@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+// narrate words a step, one line for each event worth one.
+func narrate(g game, s *scene, step *parlorv1.Step) []string {
+	var lines []string
+	for _, event := range step.GetEvents() {
+		line, ofSession := tellSession(g, s, event)
+		if !ofSession {
+			line = g.tell(s, step.GetSeat(), event)
+		}
+		if line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// tellSession words the events that all games share.
+func tellSession(g game, s *scene, event *parlorv1.Event) (line string, ok bool) {
+	switch kind := event.GetKind().(type) {
+	case *parlorv1.Event_Created:
+		return "The session was created.", true
+	case *parlorv1.Event_Joined:
+		return fmt.Sprintf("%s took seat %d.", kind.Joined.GetName(), kind.Joined.GetSeat()), true
+	case *parlorv1.Event_Left:
+		return fmt.Sprintf("Seat %d was given back.", kind.Left.GetSeat()), true
+	case *parlorv1.Event_Started:
+		return "The game began.", true
+	case *parlorv1.Event_Resigned:
+		return s.name(kind.Resigned.GetSeat()) + " resigned.", true
+	case *parlorv1.Event_TimedOut:
+		if kind.TimedOut.GetForfeited() {
+			return s.names(kind.TimedOut.GetSeats()) + " ran out of time.", true
+		}
+		return s.names(kind.TimedOut.GetSeats()) + " ran out of time, so a random move was made.", true
+	case *parlorv1.Event_DeadlineRenewed:
+		return "The clock was set anew after an outage.", true
+	case *parlorv1.Event_Finished:
+		if s.playing {
+			return "", true // the table shows the verdict for as long as it stands
+		}
+		return verdict(g, s, kind.Finished.GetOutcome()), true
+	case *parlorv1.Event_Restarted:
+		return "A new game is on offer: " + kind.Restarted.GetNextSessionId(), true
+	}
+	return "", false
+}
+
+// verdict says how a session ended.
+func verdict(g game, s *scene, outcome *parlorv1.Outcome) string {
+	seats := map[parlorv1.SeatResult_Result][]int32{}
+	var scores []string
+	for _, result := range outcome.GetResults() {
+		seats[result.GetResult()] = append(seats[result.GetResult()], result.GetSeat())
+		if unit := g.about().unit; unit != "" {
+			scores = append(scores, s.name(result.GetSeat())+": "+count(result.GetScore(), unit))
+		}
+	}
+	won, drew, lost := seats[parlorv1.SeatResult_WIN], seats[parlorv1.SeatResult_DRAW], seats[parlorv1.SeatResult_LOSS]
+
+	text, style := "", bold
+	switch {
+	case outcome.GetReason() == parlorv1.Outcome_ABANDONED:
+		text = "The game was abandoned."
+	case outcome.GetReason() == parlorv1.Outcome_STEP_LIMIT:
+		text = "The game reached the limit on steps, and has no winner."
+	case slices.ContainsFunc(won, s.isYou):
+		text, style = "You won!", green.Bold(true)
+	case len(won) > 0 && slices.ContainsFunc(lost, s.isYou):
+		text, style = "You lost; "+s.names(won)+" won.", red.Bold(true)
+	case len(won) > 0:
+		text = s.names(won) + " won."
+	case len(drew) == len(outcome.GetResults()):
+		text = "It is a draw."
+	case len(drew) > 0:
+		text = s.names(drew) + " drew."
+	default:
+		text, style = s.names(lost)+" lost.", red.Bold(true)
+	}
+	return dotted(append([]string{style.Render(text)}, scores...)...)
+}
+
+// waitingFor says who keeps a session from starting.
+func waitingFor(s *scene, invitation string) string {
+	var open int
+	var late []int32
+	for _, seat := range s.GetSeats() {
+		switch {
+		case seat.GetOpen():
+			open++
+		case !seat.GetReady():
+			late = append(late, seat.GetNumber())
+		}
+	}
+	if open == 0 {
+		return "Waiting for " + s.names(late) + " to play again."
+	}
+	return "Waiting for " + count(open, "more player") + ". To take a seat:\n  " + bold.Render(invitation)
+}
+
+// clock says how much time the seats to act have, if it is limited.
+func clock(s *scene) string {
+	if s.GetDeadline() == nil {
+		return ""
+	}
+	left := max(0, time.Until(s.GetDeadline().AsTime()))
+	if left > 0 {
+		s.redrawIn(left%time.Second + time.Millisecond)
+	}
+	text := (left + time.Second - 1).Truncate(time.Second).String() + " left"
+	if left < 10*time.Second {
+		return red.Bold(true).Render(text)
+	}
+	return yellow.Render(text)
+}
+
+// drawHint gives the best action, and what the best few are worth.
+func drawHint(g game, s *scene, hint *parlorv1.GetHintResponse) string {
+	const most = 7
+	var options []string
+	for _, option := range hint.GetOptions()[:min(most, len(hint.GetOptions()))] {
+		options = append(options, g.spell(option.GetAction())+": "+g.worth(s, option.GetValue()))
+	}
+	head := "Hint: " + green.Bold(true).Render(g.spell(hint.GetAction()))
+	if !hint.GetExact() {
+		head += " (by estimate)"
+	}
+	return stack(head, flow(options))
+}
+
+// drawHelp lists what can be typed at a table.
+func drawHelp(g game) string {
+	return align(append(g.about().moves,
+		[]string{"hint", "show the best move, and what others are worth"},
+		[]string{"resign, restart", "give up; or play again"},
+		[]string{"leave, Esc", "go away, and keep the seat for parlor resume"},
+	))
+}

@@ -1,0 +1,316 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"google.golang.org/grpc"
+
+	"github.com/parlor-games/parlor/clients/goclient"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+// table is one session at this screen, for the seats of its ticket or, without
+// any, for a spectator. It follows the session's stream, and sends what is typed.
+type table struct {
+	*app
+	ticket
+	game   game
+	live   bool // whether the console is a screen
+	follow bool // whether a spectator goes on to the next game
+
+	session *parlorv1.Session // as the server sent it
+	told    int32             // the last step that was told
+	awaited int32             // the version that must be seen before the next line is read
+	movedAt time.Time         // when the last move was seen
+	seat    int32             // whose turn it is at this screen, or was last
+	covered bool              // whether the screen waits to be passed to that seat
+	pending []*parlorv1.Step  // steps whose session has not come yet
+
+	frames     <-chan arrival
+	stopStream context.CancelFunc
+	redraw     <-chan time.Time
+
+	done bool   // whether to get up from the table
+	next *table // the table to go on to
+}
+
+// arrival is what a stream yields.
+type arrival struct {
+	frame *parlorv1.Frame
+	err   error
+}
+
+// sit plays or watches a session and its successors, until the user has had enough.
+func (a *app) sit(ctx context.Context, session *parlorv1.Session, tokens map[int32]string, follow bool) error {
+	t, err := a.newTable(session, tokens, follow)
+	if err != nil {
+		return err
+	}
+	err = a.converse(ctx, func(ctx context.Context) error {
+		for {
+			if err := t.run(ctx); err != nil || t.next == nil {
+				return err
+			}
+			t = t.next
+		}
+	})
+	if t.session.GetStatus() != parlorv1.Session_FINISHED && len(t.Tokens) > 0 && !a.json {
+		fmt.Fprintln(a.Stderr, "Your seat is kept. To go on:", a.commandFor("resume", scrub(t.ID)))
+	}
+	return err
+}
+
+func (a *app) newTable(session *parlorv1.Session, tokens map[int32]string, follow bool) (*table, error) {
+	game, err := findGame(session.GetGame())
+	if err != nil {
+		return nil, err
+	}
+	return &table{
+		app: a, game: game, follow: follow, session: session, told: session.GetVersion(),
+		ticket: ticket{Server: a.server, ID: session.GetId(), Tokens: tokens},
+	}, nil
+}
+
+func (t *table) run(ctx context.Context) error {
+	if screen, ok := t.console.(*screen); ok {
+		t.live = true
+		screen.forget()
+		defer t.drawLast()
+	}
+	t.save()
+	t.seat = at(t.seats(), 1)
+	t.listen(ctx)
+	defer func() { t.stopStream() }()
+	if err := t.take(ctx, &parlorv1.Frame{Session: t.session}, true); err != nil {
+		return err
+	}
+
+	for !t.done {
+		var lines <-chan string
+		if t.wantsLine() {
+			lines = t.console.lines()
+		}
+		var err error
+		select {
+		case <-ctx.Done():
+			err = ctx.Err()
+		case <-t.redraw:
+			t.draw()
+		case got := <-t.frames:
+			if err = got.err; err == nil {
+				err = t.take(ctx, got.frame, false)
+			}
+		case line, ok := <-lines:
+			if t.done = !ok; ok {
+				err = t.obey(ctx, line)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// listen opens the stream anew, for the present seat and from the last step told.
+func (t *table) listen(ctx context.Context) {
+	if t.stopStream != nil {
+		t.stopStream()
+	}
+	ctx, t.stopStream = context.WithCancel(ctx)
+	request := &parlorv1.WatchSessionRequest{Id: t.ID, After: new(t.told), Follow: true}
+	stream, frames := t.client.Watch(ctx, request, t.token()), make(chan arrival)
+	t.frames, t.pending = frames, nil
+	go func() {
+		for frame, err := range stream {
+			select {
+			case frames <- arrival{frame, err}:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+}
+
+// take shows what is new in a frame. Steps may come twice, once in the answer to
+// an action and once on the stream.
+func (t *table) take(ctx context.Context, frame *parlorv1.Frame, first bool) error {
+	t.pending = append(t.pending, frame.GetSteps()...)
+	session := frame.GetSession()
+	if session == nil {
+		return nil
+	}
+	steps := slices.DeleteFunc(t.pending, func(step *parlorv1.Step) bool { return step.GetVersion() <= t.told })
+	t.pending = nil
+	if screen, ok := t.console.(*screen); ok {
+		screen.reconnected()
+	}
+	// A private view is also new when it is the first for the seat that took over.
+	takenOver := t.game.about().private && session.GetYou() != t.session.GetYou()
+	if session.GetVersion() < t.told || len(steps) == 0 && !first && !takenOver {
+		return nil
+	}
+
+	wasOver := t.over()
+	t.session, t.told = session, session.GetVersion()
+	if t.json {
+		if err := printJSON(t.Stdout, "", &parlorv1.Frame{Steps: steps, Session: session}); err != nil {
+			return err
+		}
+	}
+	scene := t.scene()
+	for _, step := range steps {
+		if step.GetSeat() != 0 && !wasOver {
+			t.movedAt = time.Now()
+		}
+		for _, line := range narrate(t.game, scene, scrubbed(step)) {
+			t.console.tell(line)
+		}
+	}
+	if t.over() && !wasOver {
+		t.save()
+	}
+	t.changeSeat(ctx, first)
+	t.draw()
+	if t.over() && len(t.Tokens) == 0 {
+		return t.watchNext(ctx)
+	}
+	return nil
+}
+
+// changeSeat hands the screen to another of its people, when it is their turn.
+func (t *table) changeSeat(ctx context.Context, first bool) {
+	before := t.seat
+	if seats := t.seats(); !t.toAct(t.seat) {
+		if i := slices.IndexFunc(seats, t.toAct); i >= 0 {
+			t.seat = seats[i]
+		}
+	}
+	if !t.game.about().private || len(t.Tokens) < 2 {
+		return
+	}
+	if t.seat != before {
+		t.listen(ctx)
+	}
+	t.covered = t.live && !t.over() && (t.covered || first || t.seat != before)
+}
+
+// watchNext takes a spectator of a finished game to the next one, or away.
+func (t *table) watchNext(ctx context.Context) error {
+	id := t.session.GetNextSessionId()
+	if !t.follow || id == "" {
+		t.done = !t.follow
+		return nil
+	}
+	next, err := t.client.GetSession(ctx, &parlorv1.GetSessionRequest{Id: id})
+	if err != nil {
+		return err
+	}
+	return t.moveTo(next.GetSession(), nil)
+}
+
+func (t *table) moveTo(session *parlorv1.Session, tokens map[int32]string) (err error) {
+	t.next, err = t.newTable(session, tokens, t.follow)
+	t.done = true
+	return err
+}
+
+// wantsLine reports whether to read on. A person may speak at any time; a script
+// is read only when it is asked something, so that no line comes too early.
+func (t *table) wantsLine() bool {
+	if t.told < t.awaited || t.wrongEyes() {
+		return false
+	}
+	return t.live || t.toAct(t.seat) || t.over() && len(t.Tokens) > 0
+}
+
+// wrongEyes reports whether the view at hand is still another seat's secret.
+func (t *table) wrongEyes() bool { return t.game.about().private && t.session.GetYou() != t.seat }
+
+func (t *table) toAct(seat int32) bool {
+	return slices.Contains(t.session.GetToAct(), seat) && !at(t.session.GetSeats(), seat).GetResigned()
+}
+
+func (t *table) over() bool { return t.session.GetStatus() == parlorv1.Session_FINISHED }
+
+func (t *table) token() grpc.CallOption { return goclient.Token(t.Tokens[t.seat]) }
+
+// save keeps the ticket. The game can go on without, so a failure only warns.
+func (t *table) save() {
+	w, err := t.wallet()
+	if err == nil {
+		err = w.keep(t.ticket, t.session)
+	}
+	if err != nil && len(t.Tokens) > 0 {
+		t.console.refuse(fmt.Errorf("your seat could not be saved, so it cannot be resumed: %w", err))
+	}
+}
+
+func (t *table) scene() *scene {
+	width := pageWidth
+	if screen, ok := t.console.(*screen); ok {
+		width, _ = screen.size()
+	}
+	return &scene{
+		Session: scrubbed(t.session), seat: t.seat, alone: len(t.Tokens) == 1, width: width,
+		colour: t.colour, playing: true, live: t.live, age: time.Since(t.movedAt),
+	}
+}
+
+func (t *table) draw() {
+	if t.json || t.wrongEyes() && !t.covered {
+		return
+	}
+	s := t.scene()
+	t.console.show(t.picture(s), t.question(s))
+	if t.redraw = nil; s.redraw > 0 {
+		t.redraw = time.After(s.redraw)
+	}
+}
+
+// drawLast leaves the screen with no question open and no animation half done.
+func (t *table) drawLast() {
+	t.movedAt = time.Time{}
+	s, last := t.scene(), ""
+	if t.over() {
+		last = verdict(t.game, s, s.GetOutcome())
+	}
+	t.console.note("")
+	t.console.show(t.picture(s), last)
+}
+
+func (t *table) picture(s *scene) string {
+	head := dotted(bold.Render(t.game.about().title), faint.Render(s.GetId()), clock(s))
+	if t.covered || t.wrongEyes() {
+		return head
+	}
+	return paragraphs(head, indent(t.game.draw(s)))
+}
+
+func (t *table) question(s *scene) string {
+	switch {
+	case t.covered:
+		return bold.Render("Pass the screen to " + s.name(t.seat) + ", then press Enter.")
+	case s.GetStatus() == parlorv1.Session_WAITING:
+		return waitingFor(s, t.commandFor("join", s.GetId()))
+	case s.over() && len(t.Tokens) > 0:
+		return stack(verdict(t.game, s, s.GetOutcome()), "Play again? "+faint.Render("[Y/n]"))
+	case s.over() && t.follow:
+		return stack(verdict(t.game, s, s.GetOutcome()), faint.Render("Waiting for the next game."))
+	case s.over():
+		return verdict(t.game, s, s.GetOutcome())
+	case !t.toAct(t.seat):
+		return faint.Render(s.names(s.GetToAct()) + " to play…")
+	}
+	turn := "Your turn."
+	if !s.alone {
+		turn = s.name(t.seat) + ", your turn."
+	}
+	if len(s.GetSeats()) == 1 {
+		return t.game.ask(s) + faint.Render(" (or hint, help)")
+	}
+	return bold.Render(turn) + " " + t.game.ask(s) + faint.Render(" (or hint, help)")
+}

@@ -1,0 +1,149 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/wire"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+// replay is a session played again, as far as its history has been read.
+type replay struct {
+	session *parlorv1.Session
+	match   engines.Match
+	started bool
+	outcome *parlorv1.Outcome // nil until the history says that the game is over
+}
+
+// step does what a step says was done, and demands the events that follow from it.
+// A step is events of the session, then those of its action, then `finished`.
+func (r *replay) step(step *parlorv1.Step) error {
+	events, seat := step.GetEvents(), engines.Seat(step.GetSeat())
+	if r.outcome != nil {
+		if len(events) != 1 || events[0].GetRestarted() == nil || step.GetAction() != nil {
+			return errors.New("it comes after the end of the game")
+		}
+		return nil
+	}
+
+	reason, late := parlorv1.Outcome_COMPLETED, false
+	for ; len(events) > 0 && r.isCause(events[0]); events = events[1:] {
+		var err error
+		switch kind := events[0].GetKind().(type) {
+		case *parlorv1.Event_Started:
+			r.started = true
+		case *parlorv1.Event_Resigned:
+			reason, err = r.resign(engines.Seat(kind.Resigned.GetSeat()))
+		case *parlorv1.Event_TimedOut:
+			seats := wire.Seats[engines.Seat](kind.TimedOut.GetSeats())
+			if err = r.checkLate(seats); err == nil && kind.TimedOut.GetForfeited() {
+				r.match, reason = r.match.Resign(seats...), parlorv1.Outcome_TIMED_OUT
+			}
+			late = slices.Contains(seats, seat)
+		}
+		if err != nil {
+			return err
+		}
+	}
+
+	var want []*parlorv1.Event
+	if step.GetAction() != nil {
+		var err error
+		if want, err = r.act(step, late); err != nil {
+			return err
+		}
+	}
+	// The server alone knows when a session expires or is too long, so its word stands.
+	if claimed := lastOutcome(events).GetReason(); !r.match.Over() && (claimed == parlorv1.Outcome_ABANDONED || claimed == parlorv1.Outcome_STEP_LIMIT) {
+		r.match, reason = r.match.CallOff(), claimed
+	}
+	if r.match.Over() {
+		r.outcome = wire.Outcome(r.match, reason)
+		want = append(want, &parlorv1.Event{Kind: &parlorv1.Event_Finished{Finished: &parlorv1.Finished{Outcome: r.outcome}}})
+	}
+
+	for i := range max(len(events), len(want)) {
+		if recorded, replayed := nth(events, i), nth(want, i); !proto.Equal(recorded, replayed) {
+			return differs("an event", recorded, replayed)
+		}
+	}
+	return nil
+}
+
+// isCause reports whether an event is something that happened to the session,
+// rather than something that the rules make follow.
+func (r *replay) isCause(event *parlorv1.Event) bool {
+	switch event.GetKind().(type) {
+	case *parlorv1.Event_Created, *parlorv1.Event_Joined, *parlorv1.Event_Left, *parlorv1.Event_Started:
+		return !r.started
+	case *parlorv1.Event_TimedOut, *parlorv1.Event_DeadlineRenewed:
+		return r.started
+	}
+	return event.GetResigned() != nil
+}
+
+func (r *replay) resign(seat engines.Seat) (parlorv1.Outcome_Reason, error) {
+	switch {
+	case seat < 1 || int(seat) > len(r.session.GetSeats()) || r.match.HasResigned(seat):
+		return 0, fmt.Errorf("seat %d resigned, but was not in the game", seat)
+	case !r.started:
+		r.match = r.match.CallOff(seat)
+		return parlorv1.Outcome_ABANDONED, nil
+	}
+	r.match = r.match.Resign(seat)
+	return parlorv1.Outcome_RESIGNED, nil
+}
+
+// checkLate refuses a timeout of seats that no clock was running for.
+func (r *replay) checkLate(seats []engines.Seat) error {
+	if r.session.GetTurnLimit() == nil {
+		return errors.New("a seat ran out of time, but the session has no clock")
+	}
+	for _, seat := range seats {
+		if r.match.CheckTurn(seat) != nil {
+			return fmt.Errorf("seat %d ran out of time, but was not to act", seat)
+		}
+	}
+	return nil
+}
+
+// act plays the action of a step, and returns its events.
+func (r *replay) act(step *parlorv1.Step, late bool) ([]*parlorv1.Event, error) {
+	seat := engines.Seat(step.GetSeat())
+	switch absent := late || r.match.HasResigned(seat); {
+	case !r.started:
+		return nil, fmt.Errorf("seat %d moved before the game began", seat)
+	case step.GetAutoplayed() && !absent:
+		return nil, fmt.Errorf("a move was made for seat %d, which was neither late nor had resigned", seat)
+	case absent && !step.GetAutoplayed():
+		return nil, fmt.Errorf("seat %d moved, though it was late or had resigned", seat)
+	}
+	_, action := wire.Unwrap(step.GetAction())
+	match, effect, err := r.match.Act(seat, action)
+	if err != nil {
+		return nil, fmt.Errorf("the rules refuse the action of seat %d: %w", seat, err)
+	}
+	r.match = match
+	var events []*parlorv1.Event
+	for _, event := range effect.Events {
+		events = append(events, wire.Wrap[*parlorv1.Event](r.session.GetGame(), event.Payload))
+	}
+	return events, nil
+}
+
+func lastOutcome(events []*parlorv1.Event) *parlorv1.Outcome {
+	return nth(events, len(events)-1).GetFinished().GetOutcome()
+}
+
+// nth returns an event, or nil if there is none at that index.
+func nth(events []*parlorv1.Event, i int) *parlorv1.Event {
+	if i < 0 || i >= len(events) {
+		return nil
+	}
+	return events[i]
+}
