@@ -41,7 +41,7 @@ func ExtendBook(ctx context.Context, file io.ReadWriter, workers int, log io.Wri
 	if err != nil {
 		return err
 	}
-	g := generator{book: b, file: file, log: log, workers: workers, table: newTable(generatorTableBytes)}
+	g := generator{table: newTable(generatorTableBytes), costly: costlyNodes, workers: workers, log: log, book: b, file: file}
 	if err := g.complete(ctx, []line{{}}, completeDiscs); err != nil {
 		return err
 	}
@@ -50,6 +50,7 @@ func ExtendBook(ctx context.Context, file io.ReadWriter, workers int, log io.Wri
 
 type generator struct {
 	table   *table // for what goes in the book; one position's proof shortens the next
+	costly  int64
 	workers int
 	log     io.Writer
 
@@ -152,7 +153,7 @@ func (g *generator) visit(ctx context.Context, l line) (visit, error) {
 	}
 	defer spareTables.giveBack(t)
 	s := newSearcher(ctx, t)
-	s.allow(costlyNodes)
+	s.allow(g.costly)
 	if v = s.narrow(l.Position, glance(l.Position), Bounds.decided); !v.decided() {
 		v, err = g.solve(ctx, l)
 		return visit{verdict: v, follow: true}, err

@@ -1,0 +1,56 @@
+package connectfour_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/parlor-games/parlor/engines"
+	pb "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
+)
+
+func TestBotsTakeAWinAndBlockALoss(t *testing.T) {
+	for _, c := range []struct {
+		config *pb.Config
+		moves  string
+		want   int32
+	}{
+		{nil, "717171", 7},
+		{nil, "4444443371717", 7},
+		{sized(9, 5, 5), "91919191", 9},
+		{sized(9, 5, 5), "9191919", 9},
+	} {
+		match, _ := play(t, start(t, c.config, ""), c.moves)
+		for _, bot := range []string{"easy", "medium", "hard", "best"} {
+			action, _, err := match.Think(t.Context(), engines.Player{Seat: match.ToAct()[0], Bot: bot})
+			if err != nil || action.(*pb.Action).GetColumn() != c.want {
+				t.Errorf("after %s, %s plays {%v}, %v; want column %d", c.moves, bot, action, err, c.want)
+			}
+		}
+	}
+}
+
+func TestEachBotBeatsTheOneBelow(t *testing.T) {
+	for _, c := range []struct {
+		stronger, weaker string
+		games            int
+	}{{"easy", "random", 40}, {"medium", "easy", 40}, {"hard", "medium", 12}} {
+		wins := 0
+		for game := range c.games {
+			bots := []string{c.stronger, c.weaker}
+			if game%2 == 1 {
+				slices.Reverse(bots)
+			}
+			end, err := start(t, nil, fmt.Sprint(game)).PlayOut(t.Context(), bots, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if end.Standings()[game%2].Result == engines.Win {
+				wins++
+			}
+		}
+		if 3*wins < 2*c.games {
+			t.Errorf("%s wins only %d of %d games against %s", c.stronger, wins, c.games, c.weaker)
+		}
+	}
+}
