@@ -16,5 +16,6 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(arenaCommand())
 	root.AddCommand(blackjackCommands()...)
+	root.AddCommand(connectFourCommands()...)
 	return root
 }
