@@ -75,7 +75,7 @@ func Export(ctx context.Context, from store.Store, w io.Writer) (sessions int, e
 // fetch adds to a record the steps that led to it. It returns nil if the session
 // has since been deleted.
 func fetch(ctx context.Context, from store.Store, record store.Record) (*session, error) {
-	steps, err := from.Steps(ctx, record.ID, store.Span{Through: record.Version})
+	steps, err := readLog(ctx, from, record)
 	if err != nil {
 		return nil, err
 	}
@@ -93,6 +93,20 @@ func fetch(ctx context.Context, from store.Store, record store.Record) (*session
 		return nil, fmt.Errorf("the store has %d of its %d steps", len(steps), record.Version)
 	}
 	return &session{record, steps}, nil
+}
+
+// readLog returns the stored steps up to a record's version. It asks for a part at
+// a time, since a store gives each call only a few seconds.
+func readLog(ctx context.Context, from store.Store, record store.Record) ([]store.Step, error) {
+	var log []store.Step
+	for len(log) < record.Version {
+		part, err := from.Steps(ctx, record.ID, store.Span{After: len(log), Through: record.Version, MaxBytes: 256 << 10})
+		if err != nil || len(part) == 0 {
+			return log, err
+		}
+		log = append(log, part...)
+	}
+	return log, nil
 }
 
 // Check reads a whole archive, and returns the error for which Import would refuse it.
@@ -162,7 +176,7 @@ func restore(ctx context.Context, into store.Store, s *session, summary *Summary
 	if err := into.Commit(s.record, s.steps...); !errors.Is(err, store.ErrConflict) {
 		return &summary.Added, err
 	}
-	stored, err := into.Steps(ctx, s.record.ID, store.Span{Through: s.record.Version})
+	stored, err := readLog(ctx, into, s.record)
 	switch {
 	case err != nil:
 		return nil, err
@@ -174,7 +188,7 @@ func restore(ctx context.Context, into store.Store, s *session, summary *Summary
 	if err := into.Commit(s.record, s.steps[len(stored):]...); !errors.Is(err, store.ErrConflict) {
 		return &summary.Advanced, err
 	}
-	return &summary.Diverged, nil // it is being played
+	return &summary.Diverged, nil // it is being played, or is another session
 }
 
 func sameStep(a, b store.Step) bool {

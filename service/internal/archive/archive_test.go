@@ -114,7 +114,7 @@ func TestSessionsMoveFromPebbleToPostgreSQLAndBack(t *testing.T) {
 	must(t, err)
 	defer db.Close()
 
-	all := append([]*session{sample("zLongest", 10_000)}, samples(150)...)
+	all := append([]*session{sample("zLongest", 30_000)}, samples(150)...)
 	file := export(t, newStore(t, all...), len(all))
 	expectImport(t, db, file, Summary{Added: len(all)})
 	expectImport(t, db, file, Summary{Unchanged: len(all)})

@@ -64,8 +64,12 @@ func open(files vfs.FS, dir string, log *zap.Logger) (*Store, error) {
 }
 
 func options(files vfs.FS, log *zap.Logger) *pebble.Options {
+	// Left to itself Pebble would retry a flush for ever, while commits hang.
+	diskFull := func() {
+		log.Fatal("the disk of the data folder is full; free some space and start again: nothing acknowledged is lost")
+	}
 	o := &pebble.Options{
-		FS:     privateFS{files},
+		FS:     privateFS{vfs.OnDiskFull(files, diskFull)},
 		Logger: logger{log.Sugar()},
 		// Named, so that a newer Pebble does not change the files unasked.
 		FormatMajorVersion: pebble.FormatTableFormatV6,
@@ -75,9 +79,8 @@ func options(files vfs.FS, log *zap.Logger) *pebble.Options {
 		MemTableSize:                8 << 20,
 		MemTableStopWritesThreshold: 3,
 		EventListener: &pebble.EventListener{BackgroundError: func(err error) {
-			// Pebble would retry for ever, and commits would hang meanwhile.
-			if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
-				log.Fatal("the disk of the data folder is full", zap.Error(err))
+			if errors.Is(err, syscall.EDQUOT) { // which OnDiskFull does not count
+				diskFull()
 			}
 			log.Error("the store's upkeep failed", zap.Error(err))
 		}},

@@ -44,7 +44,10 @@ func (s *Store) Commit(record store.Record, steps ...store.Step) error {
 		return store.ErrConflict
 	}
 	if old.Version > 0 {
-		record.Game, record.Listed, record.CreateTime = old.Game, old.Listed, old.CreateTime
+		if record.CreateTime.UnixMicro() != old.CreateTime.UnixMicro() {
+			return store.ErrConflict // the caller's session was deleted, and this one took its id
+		}
+		record.Game, record.Listed = old.Game, old.Listed
 		for _, step := range steps {
 			if _, err := s.findRequest(l, &old, step.RequestKey); err == nil {
 				return store.ErrConflict

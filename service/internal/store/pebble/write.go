@@ -83,8 +83,8 @@ func (s *Store) awaitSync() {
 // commitOrDie returns only if the batch was committed. After a failure, readers
 // might see what is not on disk, and only a restart can tell what is.
 func (s *Store) commitOrDie(batch *pebble.Batch, options *pebble.WriteOptions) {
-	// Pebble panics when it cannot start a new log file. A caller further up would
-	// recover from that, and serve on with a store that hangs.
+	// Pebble reports some failures by a panic. A caller further up would recover
+	// from that, and serve on with a store that hangs.
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.log.Fatal("cannot write to the data folder", zap.Any("error", cause))

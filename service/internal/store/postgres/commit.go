@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgtype"
 
@@ -13,9 +14,9 @@ import (
 // commitSQL writes a batch, and returns the places in it, from 1, of the commits
 // whose conditions held. The steps of all of them lie end to end in $11 and $12.
 //
-// "= ANY (ARRAY[i.id])" is an equality that allows no hash or merge join. The one
-// plan left looks up each session in the batch's order, which is that of the ids,
-// so two batches never wait for each other's rows in a circle.
+// The update avoids a plain "=", which would allow a hash or merge join over the
+// whole table. The one plan left looks up each session in the batch's order, which
+// is that of the ids, so two batches never wait for each other's rows in a circle.
 const commitSQL = `
 	WITH input AS (
 		SELECT * FROM unnest($1::text[], $2::bigint[], $3::bytea[], $4::timestamptz[], $5::smallint[],
@@ -23,9 +24,9 @@ const commitSQL = `
 		WITH ORDINALITY AS i (id, previous, data, wake_time, status, game, listed, create_time, first, last, place)
 	), updated AS (
 		UPDATE parlor_sessions s
-		SET version = i.previous + i.last - i.first + 1, data = i.data, wake_time = i.wake_time, status = i.status
+		SET version = i.previous + (i.last - i.first + 1), data = i.data, wake_time = i.wake_time, status = i.status
 		FROM input i
-		WHERE s.id = ANY (ARRAY[i.id]) AND s.version - i.previous = 0 AND (
+		WHERE s.id = ANY (ARRAY[i.id]) AND (s.version, s.create_time) IS NOT DISTINCT FROM (i.previous, i.create_time) AND (
 			SELECT true FROM parlor_steps
 			WHERE request_key IS NOT NULL AND int8send(session) || request_key
 				= ANY (ARRAY(SELECT int8send(s.serial) || unnest(($11::bytea[])[i.first:i.last])))
@@ -52,7 +53,11 @@ const commitSQL = `
 		pg_notify('` + channel + `', $13::text || string_agg(' ' || id || ':' || version, '')) END
 	FROM written`
 
-const deadlockDetected = "40P01"
+const (
+	deadlockDetected = "40P01"
+	// rowOverhead is roughly what a step takes beside its data, indexes included.
+	rowOverhead = 128
+)
 
 // Commit implements [store.Store].
 func (s *Store) Commit(record store.Record, steps ...store.Step) error {
@@ -61,7 +66,7 @@ func (s *Store) Commit(record store.Record, steps ...store.Step) error {
 	}
 	c := &call{record: record, steps: steps, size: len(record.Data), err: store.ErrConflict}
 	for _, step := range steps {
-		c.size += len(step.Data)
+		c.size += rowOverhead + len(step.Data)
 	}
 	return s.commits.do(context.Background(), c)
 }
@@ -70,8 +75,11 @@ func (s *Store) commitBatch(batch []*call) error {
 	slices.SortFunc(batch, func(a, b *call) int { return strings.Compare(a.record.ID, b.record.ID) })
 	args := append(commitArguments(batch), s.origin)
 
+	// An import brings a whole session at once, so allow a second for each megabyte.
+	limit := timeout + time.Duration(batch[0].size>>20)*time.Second
+
 	var written []int64
-	err := s.try(context.Background(), func(ctx context.Context) error {
+	err := s.tryFor(context.Background(), limit, func(ctx context.Context) error {
 		for {
 			// Updates come before inserts, so a session that two replicas create at once
 			// can still close a circle. Nothing was written then.

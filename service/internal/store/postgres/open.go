@@ -31,16 +31,15 @@ const timeout = 4 * time.Second
 // Each statement is planned once, perhaps while the tables are tiny, and must still
 // be quick when they are huge. So only index scans are allowed, and the statements
 // are written so that just one index can serve each look-up.
-var sessionSettings = fmt.Sprintf(`
+const sessionSettings = `
 	SELECT set_config('synchronous_commit',
 		coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), false);
 	SET default_transaction_isolation = 'read committed';
-	SET statement_timeout = %d;
 	SET plan_cache_mode = force_generic_plan;
 	SET enable_seqscan = off;
 	SET enable_bitmapscan = off;
 	SET max_parallel_workers_per_gather = 0;
-	SET jit = off`, timeout.Milliseconds())
+	SET jit = off`
 
 //go:embed migrations
 var migrations embed.FS

@@ -87,6 +87,10 @@ func (s *Store) Claim(ctx context.Context, now, until time.Time, limit int) ([]s
 	if err != nil {
 		return nil, time.Time{}, err
 	}
+	if len(ids) < limit && !next.After(now) {
+		// Someone has that row locked. Asking again at once would be a busy loop.
+		next = now.Add(20 * time.Millisecond)
+	}
 	return ids, next.UTC(), nil
 }
 
@@ -112,7 +116,11 @@ func (s *Store) Close() error {
 
 // try gives work its time limit, and translates its error into the contract's terms.
 func (s *Store) try(ctx context.Context, work func(context.Context) error) error {
-	limited, cancel := context.WithTimeout(ctx, timeout)
+	return s.tryFor(ctx, timeout, work)
+}
+
+func (s *Store) tryFor(ctx context.Context, limit time.Duration, work func(context.Context) error) error {
+	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	err := work(limited)
 	switch {

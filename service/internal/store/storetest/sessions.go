@@ -47,6 +47,11 @@ func wrongVersion(t *testing.T, s *subject) {
 	for _, version := range []int{-1, 0, 1, 2, 4, math.MaxInt} {
 		expectError(t, s.Commit(Record("a", version), fresh), store.ErrConflict)
 	}
+	// The same id and version, but a session that was deleted before this one began.
+	namesake := Record("a", 3)
+	namesake.CreateTime = Epoch().Add(-time.Microsecond)
+	expectError(t, s.Commit(namesake, fresh), store.ErrConflict)
+
 	s.expectSession(Record("a", 2), Steps(0, 2))
 	_, err := s.FindRequest(t.Context(), "a", fresh.RequestKey)
 	expectError(t, err, store.ErrNotFound)
