@@ -1,0 +1,168 @@
+// Package lenient reads protobuf JSON as people really type it, and drops nothing
+// silently. Beyond the standard mapping it takes a byte order mark, nothing for {},
+// enum names in any letter case, booleans in quotes, whole numbers for text, and
+// durations such as "2m". What it refuses, it names.
+package lenient
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+)
+
+// Error says what is wrong with the input, and where.
+type Error struct {
+	// Field is a JSON path, such as "seats[1].bot"; empty for the whole input.
+	Field   string
+	Problem string
+}
+
+func (e *Error) Error() string {
+	if e.Field == "" {
+		return e.Problem
+	}
+	return e.Field + ": " + e.Problem
+}
+
+func fail(field, format string, args ...any) error {
+	return &Error{Field: field, Problem: fmt.Sprintf(format, args...)}
+}
+
+// Unmarshal replaces message with what data says. Its error is an [*Error].
+func Unmarshal(data []byte, message proto.Message) error {
+	if protojson.Unmarshal(data, message) != nil {
+		standard, err := standardize(data, message.ProtoReflect().Descriptor())
+		if err != nil {
+			return err
+		}
+		if err := protojson.Unmarshal(standard, message); err != nil {
+			return fail("", "%v", err)
+		}
+	}
+	return Check(message)
+}
+
+// standardize rewrites data in the standard mapping, or says why it cannot.
+func standardize(data []byte, message protoreflect.MessageDescriptor) ([]byte, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(data) {
+		return nil, fail("", "the JSON is not UTF-8")
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return []byte("{}"), nil
+	}
+	var raw json.RawMessage
+	if err := json.Unmarshal(data, &raw); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return nil, fail("", "malformed JSON at byte %d: %v", syntax.Offset, err)
+		}
+		return nil, fail("", "malformed JSON: %v", err)
+	}
+	return standardMessage(raw, message, "")
+}
+
+func standardMessage(raw json.RawMessage, message protoreflect.MessageDescriptor, path string) (json.RawMessage, error) {
+	given := make(map[protoreflect.Descriptor]string)
+	return rewriteObject(raw, path, func(name string, value json.RawMessage) (json.RawMessage, error) {
+		field := message.Fields().ByJSONName(name)
+		if field == nil {
+			field = message.Fields().ByTextName(name)
+		}
+		if field == nil {
+			return nil, fail(join(path, clip(name)), "there is no such field; %s", validFields(message))
+		}
+		if string(value) == "null" {
+			return value, nil
+		}
+
+		var slot protoreflect.Descriptor = field
+		if oneof := field.ContainingOneof(); oneof != nil {
+			slot = oneof
+		}
+		if other, taken := given[slot]; taken {
+			return nil, fail(join(path, name), "cannot be given together with %s", other)
+		}
+		given[slot] = name
+		return standardField(value, field, join(path, field.JSONName()))
+	})
+}
+
+func standardField(raw json.RawMessage, field protoreflect.FieldDescriptor, path string) (json.RawMessage, error) {
+	switch {
+	case field.IsMap():
+		return rewriteObject(raw, path, func(key string, value json.RawMessage) (json.RawMessage, error) {
+			return standardValue(value, field.MapValue(), join(path, clip(key)))
+		})
+	case field.IsList():
+		var items []json.RawMessage
+		if json.Unmarshal(raw, &items) != nil {
+			return nil, fail(path, "must be a list, not %s", clip(string(raw)))
+		}
+		for i := range items {
+			var err error
+			if items[i], err = standardValue(items[i], field, fmt.Sprintf("%s[%d]", path, i)); err != nil {
+				return nil, err
+			}
+		}
+		return json.Marshal(items)
+	default:
+		return standardValue(raw, field, path)
+	}
+}
+
+// rewriteObject passes each member of a JSON object through rewrite. It reads
+// tokens, because decoding into a map would hide a name that is given twice.
+func rewriteObject(raw json.RawMessage, path string, rewrite func(name string, value json.RawMessage) (json.RawMessage, error)) (json.RawMessage, error) {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	if first, err := decoder.Token(); err != nil || first != json.Delim('{') {
+		return nil, fail(path, "expected a JSON object, not %s", clip(string(raw)))
+	}
+	members := make(map[string]json.RawMessage)
+	for decoder.More() {
+		token, err := decoder.Token()
+		name, _ := token.(string)
+		var value json.RawMessage
+		if err != nil || decoder.Decode(&value) != nil {
+			return nil, fail(path, "malformed JSON")
+		}
+		if _, twice := members[name]; twice {
+			return nil, fail(join(path, clip(name)), "is given twice")
+		}
+		if members[name], err = rewrite(name, value); err != nil {
+			return nil, err
+		}
+	}
+	return json.Marshal(members)
+}
+
+func validFields(message protoreflect.MessageDescriptor) string {
+	var names []string
+	for i := range message.Fields().Len() {
+		names = append(names, message.Fields().Get(i).JSONName())
+	}
+	if len(names) == 0 {
+		return "none is valid here"
+	}
+	return "valid here are " + strings.Join(names, ", ")
+}
+
+func join(path, name string) string {
+	if path == "" {
+		return name
+	}
+	return path + "." + name
+}
+
+// clip keeps what an error quotes of the input short, and on one line.
+func clip(text string) string {
+	return fmt.Sprintf("%.64s", strings.Map(func(r rune) rune { return max(r, ' ') }, text))
+}
