@@ -100,3 +100,11 @@ func (e *Error) Proto() *parlorv1.Error {
 	}
 	return message
 }
+
+// MaxRequestBytes is the most that a request may take, as protobuf or as JSON.
+const MaxRequestBytes = 64 << 10
+
+// TooLarge refuses a request of more than MaxRequestBytes.
+func TooLarge() *Error {
+	return New(parlorv1.Error_TOO_LARGE, "the request is over the limit of %d KiB", MaxRequestBytes>>10)
+}

@@ -68,7 +68,7 @@ func (r *Referee) readTerms(request *parlorv1.CreateSessionRequest) (*engines.Ga
 	if request.Hints == parlorv1.Session_HINTS_UNSPECIFIED && countPeople(seats) > 1 {
 		terms.Hints = parlorv1.Session_FORBIDDEN
 	}
-	if err := checkText("seed", terms.Seed, maxSeedLength); err != nil {
+	if err := CheckSeed(terms.Seed); err != nil {
 		return nil, nil, nil, err
 	}
 	if terms.SeedChosen && slices.ContainsFunc(seats, isOpen) {
@@ -133,6 +133,9 @@ func readName(field, name string) (string, error) {
 	name = strings.TrimSpace(name)
 	return name, checkText(field, name, maxNameLength)
 }
+
+// CheckSeed refuses a seed that is too long, or is not plain text.
+func CheckSeed(seed string) error { return checkText("seed", seed, maxSeedLength) }
 
 // checkText does not quote the text, which may be a secret.
 func checkText(field, text string, maxLength int) error {

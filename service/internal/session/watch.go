@@ -50,8 +50,8 @@ func (r *Referee) Watch(ctx context.Context, id, token string, after *int32) (*W
 // Close releases the watcher.
 func (w *Watcher) Close() { w.referee.feeds.leave(w.id) }
 
-// Next returns the next frame, or nil if there is no news: then wait for
-// [Watcher.Changed]. The first call always has a frame.
+// Next returns the next frame, or nil if there is no news. The first call always
+// has a frame.
 func (w *Watcher) Next(ctx context.Context) (*parlorv1.Frame, error) {
 	if err := w.look(ctx); err != nil {
 		return nil, err
@@ -72,8 +72,15 @@ func (w *Watcher) Next(ctx context.Context) (*parlorv1.Frame, error) {
 	return frame, nil
 }
 
-// Changed is closed when there may be news since the last [Watcher.Next].
-func (w *Watcher) Changed() <-chan struct{} { return w.seen.changed }
+// Changed is closed when [Watcher.Next] may have another frame.
+func (w *Watcher) Changed() <-chan struct{} {
+	if w.cursor < w.seen.head.version() {
+		behind := make(chan struct{})
+		close(behind)
+		return behind
+	}
+	return w.seen.changed
+}
 
 // Recheck makes the next look ask the store, unless the session's watchers have
 // within the given time. It bounds the delay of a notification that was lost.
@@ -147,7 +154,7 @@ func (r *Referee) Wait(ctx context.Context, token string, request *parlorv1.Wait
 			break
 		}
 		select {
-		case <-w.Changed():
+		case <-w.seen.changed:
 		case <-timeout.C:
 			waiting = false
 			w.Recheck(maxWait / 2)

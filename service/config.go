@@ -1,0 +1,121 @@
+package service
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"runtime"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+)
+
+// Config is a server's settings. Start from [DefaultConfig].
+type Config struct {
+	// GRPCAddr and HTTPAddr are where to listen; port 0 picks a free one.
+	GRPCAddr, HTTPAddr string
+	// MetricsAddr, unless empty, serves /metrics and /debug/pprof/ to anyone who can
+	// reach it.
+	MetricsAddr string
+	// Store is a folder for the embedded store, or a postgres:// URL.
+	Store string
+	// TLSCert and TLSKey name PEM files. With them, gRPC and HTTP speak only TLS.
+	TLSCert, TLSKey string
+
+	// APIKey, unless empty, is needed to create sessions and for stateless analysis.
+	// It lifts the rate limit, and allows listing every session and deleting.
+	APIKey string
+	// CORSOrigins are the origins whose pages may call; "*" is any.
+	CORSOrigins []string
+	// TrustedProxies are the addresses or networks whose X-Forwarded-For is believed.
+	TrustedProxies []string
+	// RateLimit is the calls a second for each client address. 0 lifts every limit
+	// that is counted by address.
+	RateLimit float64
+	// MaxStreams caps the streams and long polls that are open, and
+	// MaxStreamsPerClient those of one address.
+	MaxStreams, MaxStreamsPerClient int
+	// ClientTimeout is how long a client may take to send a request or take a frame.
+	ClientTimeout time.Duration
+	// Heartbeat is the silence after which a stream gets an empty frame.
+	Heartbeat time.Duration
+
+	// WaitingExpiry and ActiveExpiry are how long a session may go without a step
+	// before it is abandoned, and Retention how long a finished one is kept. 0 is
+	// for ever. A change applies to each session from its next step.
+	WaitingExpiry, ActiveExpiry, Retention time.Duration
+	// BotPace is the least time between moves where only bots are playing.
+	BotPace time.Duration
+	// BotWorkers is how many bots may think at once, and AnalysisWorkers how many
+	// hints, solves and diagrams may run at once.
+	BotWorkers, AnalysisWorkers int
+
+	// Web, unless nil, serves the HTTP paths that are not the API's.
+	Web http.Handler
+	// Logger gets no token and no seed. Nil logs nothing.
+	Logger *zap.Logger
+}
+
+// DefaultConfig returns the settings of a server for one machine.
+func DefaultConfig() Config {
+	// Half the cores each, so that moves find a core while bots think.
+	half := max(1, runtime.GOMAXPROCS(0)/2)
+	return Config{
+		GRPCAddr:            "127.0.0.1:9090",
+		HTTPAddr:            "127.0.0.1:8080",
+		Store:               "parlor-data",
+		RateLimit:           500,
+		MaxStreams:          20_000,
+		MaxStreamsPerClient: 500,
+		ClientTimeout:       30 * time.Second,
+		Heartbeat:           15 * time.Second,
+		WaitingExpiry:       24 * time.Hour,
+		ActiveExpiry:        30 * 24 * time.Hour,
+		BotPace:             500 * time.Millisecond,
+		BotWorkers:          half,
+		AnalysisWorkers:     half,
+	}
+}
+
+func (c Config) validate() error {
+	var problems []error
+	require := func(ok bool, problem string) {
+		if !ok {
+			problems = append(problems, errors.New(problem))
+		}
+	}
+	require(c.GRPCAddr != "" && c.HTTPAddr != "", "the gRPC and HTTP addresses must not be empty; give HOST:PORT")
+	require((c.TLSCert == "") == (c.TLSKey == ""), "TLS needs both a certificate and a key")
+	require(c.APIKey == strings.TrimSpace(c.APIKey), "the API key must not start or end with a space or a line end")
+	require(c.RateLimit >= 0 && c.RateLimit <= math.MaxInt32, "the rate limit must be a number of calls a second, or 0 for none")
+	require(c.MaxStreams > 0 && c.MaxStreamsPerClient > 0, "the limits on streams must be at least 1")
+	require(c.ClientTimeout > 0 && c.Heartbeat > 0, "the client timeout and the heartbeat must be more than 0")
+	require(min(c.WaitingExpiry, c.ActiveExpiry, c.Retention, c.BotPace) >= 0, "expiry, retention and the bots' pace must not be negative")
+	require(c.BotWorkers > 0 && c.AnalysisWorkers > 0, "there must be at least 1 bot worker and 1 analysis worker")
+	for _, origin := range c.CORSOrigins {
+		parsed, err := url.Parse(origin)
+		require(origin == "*" || err == nil && parsed.Host != "" && parsed.Path == "",
+			fmt.Sprintf("the CORS origin %q must be * or look like https://example.com, with no path", origin))
+	}
+	return errors.Join(problems...)
+}
+
+func (c Config) trustedProxies() ([]netip.Prefix, error) {
+	var proxies []netip.Prefix
+	for _, text := range c.TrustedProxies {
+		text = strings.TrimSpace(text)
+		prefix, err := netip.ParsePrefix(text)
+		if address, notAddress := netip.ParseAddr(text); notAddress == nil {
+			prefix, err = address.Prefix(address.BitLen())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the trusted proxy %q must be an IP address, or a network such as 10.0.0.0/8", text)
+		}
+		proxies = append(proxies, prefix)
+	}
+	return proxies, nil
+}

@@ -1,0 +1,116 @@
+package rpc
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/connectfour"
+	"github.com/parlor-games/parlor/engines/memory"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/session"
+)
+
+const (
+	defaultAnalysisTime = time.Second
+	maxAnalysisTime     = time.Minute
+	// maxQueueTime lets a call outwait a few hints, but not a long solve.
+	maxQueueTime = 3 * time.Second
+)
+
+type analysisService struct {
+	parlorv1.UnimplementedAnalysisServiceServer
+	referee *session.Referee
+	workers *semaphore.Weighted
+}
+
+// takeWorker waits its turn for a worker, which the caller must release.
+func (s *analysisService) takeWorker(ctx context.Context) error {
+	queueing, cancel := context.WithTimeout(ctx, maxQueueTime)
+	defer cancel()
+	if s.workers.Acquire(queueing, 1) != nil {
+		return cmp.Or[error](ctx.Err(), refusal.Later(parlorv1.Error_BUSY, time.Second, "every analysis worker is busy; retry shortly"))
+	}
+	return nil
+}
+
+func (s *analysisService) GetHint(ctx context.Context, request *parlorv1.GetHintRequest) (*parlorv1.GetHintResponse, error) {
+	if err := s.takeWorker(ctx); err != nil {
+		return nil, err
+	}
+	defer s.workers.Release(1)
+	return s.referee.Hint(ctx, request.Id, callerOf(ctx).token, defaultAnalysisTime)
+}
+
+func (s *analysisService) SolveConnectFour(ctx context.Context, request *parlorv1.SolveConnectFourRequest) (*parlorv1.SolveConnectFourResponse, error) {
+	limit := defaultAnalysisTime
+	if request.Timeout != nil {
+		limit = request.Timeout.AsDuration()
+	}
+	if limit <= 0 || limit > maxAnalysisTime {
+		return nil, refusal.Invalid("timeout", "must be more than 0 and at most 60 s")
+	}
+	if err := s.takeWorker(ctx); err != nil {
+		return nil, err
+	}
+	defer s.workers.Release(1)
+
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	solution, err := connectfour.Solve(ctx, request.Moves, request.PerColumn)
+	if err != nil {
+		return nil, ofRequest(err)
+	}
+	response := &parlorv1.SolveConnectFourResponse{Score: int32(solution.Score), Exact: solution.Exact, Nodes: int32(min(solution.Nodes, math.MaxInt32))}
+	for _, c := range solution.Columns {
+		response.Columns = append(response.Columns, &parlorv1.ColumnScore{Column: int32(c.Column), Score: int32(c.Score), Exact: c.Exact})
+	}
+	return response, nil
+}
+
+func (s *analysisService) DrawMemoryDiagram(ctx context.Context, request *parlorv1.DrawMemoryDiagramRequest) (*parlorv1.DrawMemoryDiagramResponse, error) {
+	builtIn := memory.BuiltInMinds()
+	mind := cmp.Or(request.GetMind(), builtIn[strings.ToLower(strings.TrimSpace(request.GetBot()))])
+	if mind == nil {
+		return nil, refusal.Invalid("bot", "must be one of %s; or give a mind of your own", strings.Join(slices.Sorted(maps.Keys(builtIn)), ", "))
+	}
+	if request.Cards != nil && *request.Cards < 1 {
+		return nil, refusal.Invalid("cards", "must be from 1 to 1,000,000")
+	}
+	if err := session.CheckSeed(request.Seed); err != nil {
+		return nil, err
+	}
+	if err := s.takeWorker(ctx); err != nil {
+		return nil, err
+	}
+	defer s.workers.Release(1)
+
+	// The number of cards bounds the work, to a few seconds at most.
+	diagram, err := memory.Diagram(ctx, mind, int(request.GetCards()), cmp.Or(request.Seed, rand.Text()))
+	if err != nil {
+		return nil, ofRequest(err)
+	}
+	return &parlorv1.DrawMemoryDiagramResponse{
+		NeverRemembered: diagram.NeverRemembered, Shares: diagram.Shares, NeverForgotten: diagram.NeverForgotten, Mind: mind,
+	}, nil
+}
+
+// ofRequest rewords an engine's refusal of a bad value, for a call that has neither
+// a config nor an action.
+func ofRequest(err error) error {
+	refused, ok := errors.AsType[*engines.Refusal](err)
+	if !ok || refused.Reason != engines.ReasonInvalidConfig && refused.Reason != engines.ReasonInvalidAction {
+		return err
+	}
+	return &refusal.Error{Reason: parlorv1.Error_INVALID_REQUEST.String(), Message: refused.Message, Field: refused.Field}
+}

@@ -1,0 +1,76 @@
+// Package rpc serves the API: thin handlers over the referee, and the one guard
+// that every call passes, be it from gRPC (grpc.go) or from the gateway (local.go).
+package rpc
+
+import (
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"go.uber.org/zap"
+	"golang.org/x/sync/semaphore"
+	"google.golang.org/grpc"
+
+	"github.com/parlor-games/parlor/engines"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/session"
+)
+
+// Options are the API's parts and settings; service.Config explains the settings.
+type Options struct {
+	Referee *session.Referee
+	Games   []*engines.Game
+	Log     *zap.Logger
+	Metrics prometheus.Registerer
+
+	APIKey              string
+	RateLimit           float64
+	TrustedProxies      []netip.Prefix
+	MaxStreams          int
+	MaxStreamsPerClient int
+	AnalysisWorkers     int
+	Heartbeat           time.Duration
+	ClientTimeout       time.Duration
+}
+
+// API is Parlor's three services.
+type API struct {
+	options  Options
+	limits   *limits
+	metrics  metrics
+	sessions *sessionService
+	services map[*grpc.ServiceDesc]any
+	unary    map[string]unaryMethod
+
+	// stopping is closed by Drain.
+	stopping chan struct{}
+	// running is read-locked by each call, and locked for good by Close.
+	running sync.RWMutex
+}
+
+// New returns the API.
+func New(options Options) (*API, error) {
+	catalog, err := newCatalogService(options.Games)
+	if err != nil {
+		return nil, err
+	}
+	a := &API{options: options, limits: newLimits(options), stopping: make(chan struct{})}
+	a.sessions = &sessionService{api: a, referee: options.Referee}
+	analysis := &analysisService{referee: options.Referee, workers: semaphore.NewWeighted(int64(options.AnalysisWorkers))}
+	a.services = map[*grpc.ServiceDesc]any{
+		&parlorv1.CatalogService_ServiceDesc:  catalog,
+		&parlorv1.SessionService_ServiceDesc:  a.sessions,
+		&parlorv1.AnalysisService_ServiceDesc: analysis,
+	}
+	a.unary = unaryMethods(a.services)
+	a.metrics = newMetrics(options.Metrics, a.services, a.limits, options.Referee)
+	return a, nil
+}
+
+// Drain ends streams and long polls, which would otherwise hold up a shutdown for
+// ever, and refuses new calls. Call it once.
+func (a *API) Drain() { close(a.stopping) }
+
+// Close waits for the calls under way; after it, none reaches the referee.
+func (a *API) Close() { a.running.Lock() }

@@ -1,0 +1,103 @@
+package rpc
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/peer"
+
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
+)
+
+// caller is what a call's headers say of who makes it.
+type caller struct {
+	// address is what limits are counted by.
+	address netip.Addr
+	// token is the seat token, unchecked; empty for a spectator.
+	token string
+	// operator is set if the call has the API key.
+	operator bool
+}
+
+type callerKey struct{}
+
+// callerOf returns the caller of a call that was admitted.
+func callerOf(ctx context.Context) *caller { return ctx.Value(callerKey{}).(*caller) }
+
+func (c *caller) readToken(headers metadata.MD) error {
+	values := headers["authorization"]
+	if len(values) == 0 {
+		return nil
+	}
+	// An empty token, as from an unset shell variable, must not pass for a spectator.
+	words := strings.Fields(values[0])
+	if len(values) > 1 || len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
+		return refusal.New(parlorv1.Error_TOKEN_INVALID, `send one seat token, as "authorization: Bearer TOKEN"`)
+	}
+	c.token = words[1]
+	return nil
+}
+
+func (c *caller) readKey(headers metadata.MD, key string, needed bool) error {
+	values := headers["x-api-key"]
+	switch {
+	case key == "" || len(values) == 0 && !needed:
+		return nil
+	case len(values) == 0:
+		return refusal.New(parlorv1.Error_API_KEY_INVALID, `this call needs the server's API key; send it as "x-api-key"`)
+	}
+	// Comparing hashes hides the key's length too.
+	got, want := sha256.Sum256([]byte(strings.TrimSpace(values[0]))), sha256.Sum256([]byte(key))
+	if c.operator = subtle.ConstantTimeCompare(got[:], want[:]) == 1; !c.operator {
+		return refusal.New(parlorv1.Error_API_KEY_INVALID, "the API key is wrong; ask the server's operator for it")
+	}
+	return nil
+}
+
+// clientAddress follows X-Forwarded-For back from our peer for as long as each hop
+// is a trusted proxy. Anything before that is the client's own claim.
+func (a *API) clientAddress(ctx context.Context, headers metadata.MD) netip.Addr {
+	var address netip.Addr
+	if p, ok := peer.FromContext(ctx); ok {
+		address = addressOf(p.Addr)
+	}
+	if trusted(a.options.TrustedProxies, address) {
+		for _, hop := range slices.Backward(strings.Split(strings.Join(headers["x-forwarded-for"], ","), ",")) {
+			earlier, ok := parseHop(strings.TrimSpace(hop))
+			if !ok {
+				break
+			}
+			if address = earlier; !trusted(a.options.TrustedProxies, address) {
+				break
+			}
+		}
+	}
+	return network(address)
+}
+
+func parseHop(hop string) (netip.Addr, bool) {
+	address, err := netip.ParseAddr(hop)
+	if err != nil {
+		withPort, _ := netip.ParseAddrPort(hop)
+		address = withPort.Addr()
+	}
+	return address.Unmap(), address.IsValid()
+}
+
+func trusted(proxies []netip.Prefix, address netip.Addr) bool {
+	return slices.ContainsFunc(proxies, func(proxy netip.Prefix) bool { return proxy.Contains(address) })
+}
+
+// network counts an IPv6 address as its /64, since one subscriber has all of that.
+func network(address netip.Addr) netip.Addr {
+	if !address.Is6() {
+		return address
+	}
+	return netip.PrefixFrom(address, 64).Masked().Addr()
+}

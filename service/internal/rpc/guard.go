@@ -1,0 +1,134 @@
+package rpc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"go.uber.org/zap"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/lenient"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+var (
+	errShuttingDown = refusal.New(parlorv1.Error_SHUTTING_DOWN, "the server is stopping; retry with the same requestId, or resume the stream")
+	errStoreAway    = refusal.New(parlorv1.Error_STORE_UNAVAILABLE, "the store cannot be reached; retry with the same requestId")
+	errInternal     = refusal.New(parlorv1.Error_INTERNAL, "the server failed; its log has the cause")
+)
+
+// policies are the methods that need more than a plain call does.
+var policies = map[string]struct {
+	needsKey bool
+	// extraCost is what the call takes of the rate limit, beyond the usual one.
+	extraCost int
+}{
+	parlorv1.SessionService_CreateSession_FullMethodName:      {needsKey: true, extraCost: heavyCost - 1},
+	parlorv1.SessionService_RestartSession_FullMethodName:     {extraCost: heavyCost - 1},
+	parlorv1.SessionService_DeleteSession_FullMethodName:      {needsKey: true},
+	parlorv1.AnalysisService_SolveConnectFour_FullMethodName:  {needsKey: true, extraCost: heavyCost - 1},
+	parlorv1.AnalysisService_DrawMemoryDiagram_FullMethodName: {needsKey: true, extraCost: heavyCost - 1},
+}
+
+// admit decides from its headers alone whether a call may start, so that a refused
+// one costs no goroutine and no body. It returns a context that has the caller.
+func (a *API) admit(ctx context.Context, method string, headers metadata.MD) (context.Context, error) {
+	c := &caller{address: a.clientAddress(ctx, headers)}
+	keyErr := c.readKey(headers, a.options.APIKey, policies[method].needsKey)
+	// The limit comes first, so that it slows the guessing of keys too.
+	err := a.limits.spend(c, 1+policies[method].extraCost)
+	if err == nil {
+		err = keyErr
+	}
+	if err == nil {
+		err = c.readToken(headers)
+	}
+	if err != nil {
+		return nil, a.conclude(ctx, method, time.Now(), err)
+	}
+	return context.WithValue(ctx, callerKey{}, c), nil
+}
+
+// run runs a call that was admitted. Whatever goes wrong in it, a panic in a game
+// included, fails that call alone.
+func (a *API) run(ctx context.Context, method string, call func() error) (err error) {
+	start := time.Now()
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+		err = a.conclude(ctx, method, start, err)
+	}()
+	select {
+	case <-a.stopping:
+		return errShuttingDown
+	default:
+	}
+	if !a.running.TryRLock() {
+		return errShuttingDown
+	}
+	defer a.running.RUnlock()
+	return call()
+}
+
+// conclude records how a call ended, and returns the error to send. It logs
+// neither requests nor refusals' messages, since those can hold secrets.
+func (a *API) conclude(ctx context.Context, method string, start time.Time, cause error) error {
+	err, reason := translate(ctx, cause), "OK"
+	if refused, ok := errors.AsType[*refusal.Error](err); ok {
+		reason = refused.Reason
+	} else if err != nil {
+		reason = "DISCONNECTED"
+	}
+	took := time.Since(start)
+	a.metrics.observe(method, reason, took)
+	if errors.Is(err, errInternal) {
+		a.options.Log.Error("a call failed", zap.String("method", method), zap.Error(cause))
+	} else if entry := a.options.Log.Check(zap.DebugLevel, "call"); entry != nil {
+		entry.Write(zap.String("method", method), zap.String("reason", reason), zap.Duration("took", took))
+	}
+	return err
+}
+
+// translate is the one place where an error becomes what a caller is told: a
+// [refusal.Error], or a plain status if the caller has gone.
+func translate(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	if refused, ok := errors.AsType[*refusal.Error](err); ok {
+		return refused
+	}
+	if refused, ok := errors.AsType[*engines.Refusal](err); ok {
+		return &refusal.Error{Reason: refused.Reason, Message: refused.Message, Field: refused.Field}
+	}
+	if bad, ok := errors.AsType[*lenient.Error](err); ok {
+		return &refusal.Error{Reason: parlorv1.Error_INVALID_REQUEST.String(), Message: bad.Error(), Field: bad.Field}
+	}
+	switch {
+	case ctx.Err() != nil:
+		return status.FromContextError(ctx.Err()).Err()
+	case errors.Is(err, store.ErrUnavailable):
+		return errStoreAway
+	case status.Code(err) != codes.Unknown:
+		return err // from the transport
+	default:
+		return errInternal
+	}
+}
+
+func checkRequest(request proto.Message) error {
+	if proto.Size(request) > refusal.MaxRequestBytes {
+		return refusal.TooLarge()
+	}
+	return lenient.Check(request)
+}

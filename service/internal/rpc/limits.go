@@ -1,0 +1,130 @@
+package rpc
+
+import (
+	"maps"
+	"net/netip"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
+)
+
+const (
+	// heavyCost is how many plain calls one is worth that stores a new session or
+	// sets a solver to work.
+	heavyCost = 10
+	// burstSeconds is how much of its rate a client that has been idle may use at once.
+	burstSeconds = 3
+	// minSweep is the fewest clients worth looking through for idle ones.
+	minSweep = 1024
+)
+
+// limits shares the server out among client addresses.
+type limits struct {
+	rate                      rate.Limit
+	burst                     int
+	maxStreams, maxPerAddress int
+
+	mu      sync.Mutex
+	streams int
+	clients map[netip.Addr]*client
+	// sweepAt is the number of clients at which the idle ones are forgotten.
+	sweepAt int
+}
+
+type client struct {
+	bucket               *rate.Limiter
+	streams, connections int
+}
+
+func newLimits(options Options) *limits {
+	return &limits{
+		rate:          rate.Limit(options.RateLimit),
+		burst:         max(int(options.RateLimit*burstSeconds), heavyCost),
+		maxStreams:    options.MaxStreams,
+		maxPerAddress: options.MaxStreamsPerClient,
+		clients:       make(map[netip.Addr]*client),
+		sweepAt:       minSweep,
+	}
+}
+
+func (l *limits) exempt(c *caller) bool { return l.rate == 0 || c.operator }
+
+// spend takes cost calls from the caller's share, or says how long to wait.
+func (l *limits) spend(c *caller, cost int) error {
+	if l.exempt(c) {
+		return nil
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	bucket, now := l.client(c.address).bucket, time.Now()
+	if bucket.AllowN(now, cost) {
+		return nil
+	}
+	wait := time.Duration((float64(cost) - bucket.TokensAt(now)) / float64(l.rate) * float64(time.Second))
+	return refusal.Later(parlorv1.Error_RATE_LIMITED, wait.Truncate(time.Millisecond)+time.Millisecond,
+		"your address is over the limit of %g calls a second; slow down, or use the API key", float64(l.rate))
+}
+
+// openStream takes a place for a stream or a long poll, until release is called.
+func (l *limits) openStream(c *caller) (release func(), err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	holder := l.client(c.address)
+	switch {
+	case !l.exempt(c) && holder.streams >= l.maxPerAddress:
+		return nil, refusal.Later(parlorv1.Error_RATE_LIMITED, time.Second, "your address has %d streams open, which is the most; close one", holder.streams)
+	case l.streams >= l.maxStreams:
+		return nil, refusal.Later(parlorv1.Error_BUSY, time.Second, "the server has as many streams open as it can; retry shortly")
+	}
+	l.streams++
+	holder.streams++
+	return func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.streams--
+		holder.streams--
+	}, nil
+}
+
+// openConnection takes a place for a connection, if its address has one left: twice
+// its streams, so that a client at that limit can still call, and hear why.
+func (l *limits) openConnection(address netip.Addr) (release func(), ok bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	holder := l.client(address)
+	if holder.connections >= 2*l.maxPerAddress {
+		return nil, false
+	}
+	holder.connections++
+	return func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		holder.connections--
+	}, true
+}
+
+func (l *limits) openStreams() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.streams
+}
+
+// client returns the state of an address. The caller holds l.mu.
+func (l *limits) client(address netip.Addr) *client {
+	if known := l.clients[address]; known != nil {
+		return known
+	}
+	if len(l.clients) >= l.sweepAt {
+		// A client with a full bucket and nothing open is as good as a new one.
+		maps.DeleteFunc(l.clients, func(_ netip.Addr, c *client) bool {
+			return c.streams == 0 && c.connections == 0 && c.bucket.Tokens() >= float64(l.burst)
+		})
+		l.sweepAt = max(2*len(l.clients), minSweep)
+	}
+	l.clients[address] = &client{bucket: rate.NewLimiter(l.rate, l.burst)}
+	return l.clients[address]
+}

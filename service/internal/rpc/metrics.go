@@ -1,0 +1,62 @@
+package rpc
+
+import (
+	"path"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"google.golang.org/grpc"
+
+	"github.com/parlor-games/parlor/service/internal/session"
+)
+
+// playActionMethod is what an action on a Play stream is counted as.
+const playActionMethod = "/parlor.v1.SessionService/PlayAction"
+
+type metrics struct {
+	calls   *prometheus.CounterVec
+	seconds *prometheus.HistogramVec
+	// labels has the methods that we serve. Clients can make up any other, and
+	// each would be a time series for ever.
+	labels map[string]string
+}
+
+func newMetrics(registry prometheus.Registerer, services map[*grpc.ServiceDesc]any, limits *limits, referee *session.Referee) metrics {
+	labels := map[string]string{playActionMethod: path.Base(playActionMethod)}
+	for service := range services {
+		for _, method := range service.Methods {
+			labels[fullName(service, method.MethodName)] = method.MethodName
+		}
+		for _, stream := range service.Streams {
+			labels[fullName(service, stream.StreamName)] = stream.StreamName
+		}
+	}
+
+	factory := promauto.With(registry)
+	factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "parlor_open_streams", Help: "Streams and long polls that are open."},
+		func() float64 { return float64(limits.openStreams()) })
+	factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "parlor_queued_bots", Help: "Sessions whose bot is waiting for a worker."},
+		func() float64 { return float64(referee.BotsQueued()) })
+	factory.NewCounterFunc(prometheus.CounterOpts{Name: "parlor_steps_total", Help: "Steps that this server has stored."},
+		func() float64 { return float64(referee.StepsCommitted()) })
+	return metrics{
+		calls: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "parlor_calls_total", Help: "Calls that have ended, over gRPC and REST, by method and reason.",
+		}, []string{"method", "reason"}),
+		seconds: factory.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "parlor_call_seconds", Help: "How long calls took, by method.",
+			Buckets: prometheus.ExponentialBuckets(0.00025, 4, 10),
+		}, []string{"method"}),
+		labels: labels,
+	}
+}
+
+func (m metrics) observe(method, reason string, took time.Duration) {
+	label, ok := m.labels[method]
+	if !ok {
+		label = "other"
+	}
+	m.calls.WithLabelValues(label, reason).Inc()
+	m.seconds.WithLabelValues(label).Observe(took.Seconds())
+}

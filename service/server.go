@@ -1,0 +1,197 @@
+// Package service is the Parlor server, for parlord, for tests, and for any Go
+// program that wants to embed it.
+package service
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"go.uber.org/zap"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/health"
+	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/reflection"
+
+	"github.com/parlor-games/parlor/engines/catalog"
+	"github.com/parlor-games/parlor/service/internal/gateway"
+	"github.com/parlor-games/parlor/service/internal/rpc"
+	"github.com/parlor-games/parlor/service/internal/session"
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+const maxSteps = 100_000
+
+// Server is a running Parlor server.
+type Server struct {
+	log     *zap.Logger
+	ports   ports
+	store   store.Store
+	referee *session.Referee
+	api     *rpc.API
+	health  *health.Server
+
+	grpc          *grpc.Server
+	http, metrics *http.Server
+
+	stopBackground context.CancelFunc
+	background     sync.WaitGroup
+	shutdown       sync.Once
+}
+
+// Start opens the store and the ports, and serves until [Server.Shutdown]. The
+// context bounds only the start.
+func Start(ctx context.Context, config Config) (*Server, error) {
+	if err := config.validate(); err != nil {
+		return nil, err
+	}
+	s := &Server{log: cmp.Or(config.Logger, zap.NewNop()), health: health.NewServer()}
+
+	// The ports come first, so that a start that fails on one creates no store.
+	var err error
+	if s.ports, err = listen(config); err != nil {
+		return nil, err
+	}
+	if s.store, err = openStore(ctx, config.Store, s.log); err != nil {
+		s.ports.close()
+		return nil, err
+	}
+	if err := s.wire(config); err != nil {
+		s.ports.close()
+		return nil, errors.Join(err, s.store.Close())
+	}
+	s.serve()
+	return s, nil
+}
+
+func (s *Server) wire(config Config) error {
+	proxies, err := config.trustedProxies()
+	if err != nil {
+		return err
+	}
+	games, registry := catalog.Games(), prometheus.NewRegistry()
+	s.referee = session.New(session.Options{
+		Games: games, Store: s.store, Log: s.log,
+		WaitingExpiry: config.WaitingExpiry, ActiveExpiry: config.ActiveExpiry, Retention: config.Retention,
+		BotPace: config.BotPace, BotWorkers: config.BotWorkers, MaxSteps: maxSteps,
+	})
+	s.api, err = rpc.New(rpc.Options{
+		Referee: s.referee, Games: games, Log: s.log, Metrics: registry,
+		APIKey: config.APIKey, RateLimit: config.RateLimit, TrustedProxies: proxies,
+		MaxStreams: config.MaxStreams, MaxStreamsPerClient: config.MaxStreamsPerClient,
+		AnalysisWorkers: config.AnalysisWorkers, Heartbeat: config.Heartbeat, ClientTimeout: config.ClientTimeout,
+	})
+	if err != nil {
+		return err
+	}
+	rest, err := gateway.New(gateway.Options{
+		API: s.api, Ready: s.ready, Web: config.Web, CORSOrigins: config.CORSOrigins, WriteTimeout: config.ClientTimeout,
+	})
+	if err != nil {
+		return err
+	}
+	s.http = s.newHTTPServer(rest, config.ClientTimeout)
+	s.metrics = s.newHTTPServer(metricsHandler(registry), config.ClientTimeout)
+
+	var options []grpc.ServerOption
+	if config.TLSCert != "" {
+		certificate, err := tls.LoadX509KeyPair(config.TLSCert, config.TLSKey)
+		if err != nil {
+			return fmt.Errorf("load the TLS certificate and key: %w", err)
+		}
+		s.http.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}}
+		options = append(options, grpc.Creds(credentials.NewServerTLSFromCert(&certificate)))
+	}
+	s.grpc = s.api.NewServer(options...)
+	grpc_health_v1.RegisterHealthServer(s.grpc, s.health)
+	reflection.Register(s.grpc)
+	return nil
+}
+
+func (s *Server) newHTTPServer(handler http.Handler, clientTimeout time.Duration) *http.Server {
+	// What net/http logs is clients' trouble, such as a failed TLS handshake.
+	errorLog, _ := zap.NewStdLogAt(s.log, zap.DebugLevel)
+	return &http.Server{
+		Handler:     handler,
+		ReadTimeout: clientTimeout,
+		// The longest call is a solve of a minute. Streams set their own deadlines.
+		WriteTimeout:   90*time.Second + clientTimeout,
+		IdleTimeout:    4 * clientTimeout,
+		MaxHeaderBytes: 16 << 10,
+		ErrorLog:       errorLog,
+	}
+}
+
+func (s *Server) serve() {
+	ctx, stop := context.WithCancel(context.Background())
+	s.stopBackground = stop
+	s.background.Go(func() { s.referee.Run(ctx) })
+	s.background.Go(func() { s.reportHealth(ctx) })
+
+	serve := func(name string, run func(net.Listener) error, listener net.Listener) {
+		s.background.Go(func() {
+			err := run(listener)
+			if err != nil && !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, grpc.ErrServerStopped) {
+				s.log.Error("stopped serving", zap.String("port", name), zap.Error(err))
+			}
+		})
+	}
+	serveHTTP := s.http.Serve
+	if s.http.TLSConfig != nil {
+		serveHTTP = func(listener net.Listener) error { return s.http.ServeTLS(listener, "", "") }
+	}
+	serve("gRPC", s.grpc.Serve, s.api.Listener(s.ports.grpc))
+	serve("HTTP", serveHTTP, s.api.Listener(s.ports.http))
+	if s.ports.metrics != nil {
+		serve("metrics", s.metrics.Serve, s.ports.metrics)
+	}
+}
+
+// GRPCAddr returns the address that gRPC is served on.
+func (s *Server) GRPCAddr() string { return s.ports.grpc.Addr().String() }
+
+// HTTPAddr returns the address that REST is served on.
+func (s *Server) HTTPAddr() string { return s.ports.http.Addr().String() }
+
+// MetricsAddr returns the address that metrics are served on, or "" if they are not.
+func (s *Server) MetricsAddr() string {
+	if s.ports.metrics == nil {
+		return ""
+	}
+	return s.ports.metrics.Addr().String()
+}
+
+// Shutdown stops the server. Streams are told to resume, and calls under way may
+// finish until ctx ends; then their connections are cut. Either way nothing that
+// was acknowledged is lost. Calling it again does nothing.
+func (s *Server) Shutdown(ctx context.Context) (err error) {
+	s.shutdown.Do(func() {
+		s.health.Shutdown()
+		s.api.Drain()
+		s.stopBackground()
+		s.metrics.Close()
+
+		cutOff := context.AfterFunc(ctx, func() {
+			s.http.Close()
+			s.grpc.Stop()
+		})
+		var closing sync.WaitGroup
+		closing.Go(s.grpc.GracefulStop)
+		closing.Go(func() { _ = s.http.Shutdown(ctx) }) // fails only as ctx ends
+		closing.Wait()
+		cutOff()
+
+		s.api.Close()
+		s.background.Wait()
+		err = s.store.Close()
+	})
+	return err
+}
