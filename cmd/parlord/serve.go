@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+	"golang.org/x/term"
+
+	"github.com/parlor-games/parlor/clients/web"
+	"github.com/parlor-games/parlor/internal/version"
+	"github.com/parlor-games/parlor/service"
+)
+
+func serve(ctx context.Context, s *settings, out io.Writer) (err error) {
+	if s.Logger, err = newLogger(s.logLevel, s.logFormat); err != nil {
+		return err
+	}
+	s.Web = web.Handler()
+	for i, origin := range s.CORSOrigins {
+		s.CORSOrigins[i] = strings.TrimSuffix(strings.TrimSpace(origin), "/")
+	}
+
+	server, err := service.Start(ctx, s.Config)
+	if err != nil {
+		return err
+	}
+	s.Logger.Info("serving", zap.String("version", version.String()),
+		zap.String("grpc", server.GRPCAddr()), zap.String("http", server.HTTPAddr()), zap.String("metrics", server.MetricsAddr()))
+	welcome(out, s, server)
+
+	<-ctx.Done()
+	s.Logger.Info("stopping", zap.Stringer("grace", s.grace))
+	grace, cancel := context.WithTimeout(context.Background(), s.grace)
+	defer cancel()
+	return server.Shutdown(grace)
+}
+
+func welcome(out io.Writer, s *settings, server *service.Server) {
+	site, cli, curl := "http://"+dialable(server.HTTPAddr()), "go run ./cmd/parlor play connect-four", ""
+	if server.GRPCAddr() != service.DefaultConfig().GRPCAddr {
+		cli += " --server " + dialable(server.GRPCAddr())
+	}
+	if s.TLSCert != "" {
+		site, cli = "https"+strings.TrimPrefix(site, "http"), cli+" --tls"
+	}
+	if s.APIKey != "" {
+		cli, curl = cli+" --api-key KEY", ` -H "x-api-key: KEY"`
+	}
+	// `go run` builds into a folder of this name; anyone else has installed the commands.
+	if program, _ := os.Executable(); !strings.Contains(program, "go-build") {
+		cli = strings.TrimPrefix(cli, "go run ./cmd/")
+	}
+	fmt.Fprintf(out, `
+Parlor is running. Try one of these:
+
+  in a browser   %[1]s
+  in a terminal  %[2]s
+  over REST      curl %[1]s/v1/sessions%[3]s -d '{"config":{"connectFour":{}}}'
+
+gRPC, with reflection, is at %[4]s. Ctrl-C stops the server and loses no game.
+
+`, site, cli, curl, dialable(server.GRPCAddr()))
+}
+
+// dialable turns an address to listen on into one to reach it by from this machine.
+func dialable(address string) string {
+	host, port, err := net.SplitHostPort(address)
+	switch {
+	case err != nil:
+		return net.JoinHostPort("127.0.0.1", address) // a bare port
+	case host == "" || net.ParseIP(host).IsUnspecified():
+		return net.JoinHostPort("127.0.0.1", port)
+	}
+	return address
+}
+
+func newLogger(levelName, format string) (*zap.Logger, error) {
+	level, err := zapcore.ParseLevel(strings.ToLower(levelName))
+	if err != nil {
+		return nil, fmt.Errorf("the log level %q must be debug, info, warn or error", levelName)
+	}
+	encoding := zap.NewProductionEncoderConfig()
+	encoding.EncodeTime = zapcore.ISO8601TimeEncoder
+
+	var encoder zapcore.Encoder
+	switch format = strings.ToLower(format); {
+	case format == "text" || format == "auto" && term.IsTerminal(int(os.Stderr.Fd())):
+		encoder = zapcore.NewConsoleEncoder(encoding)
+	case format == "json" || format == "auto":
+		encoder = zapcore.NewJSONEncoder(encoding)
+	default:
+		return nil, fmt.Errorf("the log format %q must be text, json or auto", format)
+	}
+	core := zapcore.NewCore(encoder, zapcore.Lock(os.Stderr), level)
+	// Sampled, so that a flood of failures cannot fill the disk.
+	return zap.New(zapcore.NewSamplerWithOptions(core, time.Second, 100, 100)), nil
+}
