@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/parlor-games/parlor/engines"
@@ -48,7 +49,9 @@ func (rules) Hint(ctx context.Context, t turn) (hint, error) {
 
 	var options []option
 	for _, cell := range evidence.Untried() {
-		options = append(options, option{Action: fireAction(t.Config, cell), Value: odds.Hit[cell]})
+		// Rounded, so that a sure hit is 1 and cells that are alike are equal.
+		value := math.Round(odds.Hit[cell]*1e9) / 1e9
+		options = append(options, option{Action: fireAction(t.Config, cell), Value: value})
 	}
 	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.Value, a.Value) })
 	return hint{Options: options, Exact: odds.Exact}, nil
