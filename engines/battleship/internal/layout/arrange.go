@@ -13,8 +13,8 @@ const (
 	scatterTries = 5_000
 	// A search that goes wrong early stays wrong for long, so many short ones
 	// find more than one long one.
-	packTries = 200
-	packSteps = 5_000
+	packTries = 2_000
+	packLooks = 10_000
 	// shuffles is how often each ship of a packed fleet is moved.
 	shuffles = 20
 )
@@ -25,9 +25,7 @@ const (
 func Arrange(board grid.Grid, lengths []int, fixed []Berth, random *rand.Rand) ([]Berth, bool) {
 	a := arranger{board: board, lengths: lengths, random: random, berths: slices.Clone(fixed), fixed: chartOf(fixed)}
 	a.options = make([][]Berth, len(lengths))
-	slack := board.Cells()
 	for ship, length := range lengths {
-		slack -= length
 		if fixed[ship].Placed() {
 			continue
 		}
@@ -41,8 +39,9 @@ func Arrange(board grid.Grid, lengths []int, fixed []Berth, random *rand.Rand) (
 			return a.berths, true
 		}
 	}
-	for range packTries {
-		if a.repack(slack) {
+	slices.SortStableFunc(a.loose, func(x, y int) int { return lengths[y] - lengths[x] })
+	for try := range packTries {
+		if a.taken, a.looks = a.fixed, 0; a.pack(a.loose, try%2 == 0) {
 			a.shuffle()
 			return a.berths, true
 		}
@@ -60,10 +59,7 @@ type arranger struct {
 
 	berths []Berth
 	taken  chart
-
-	// The state of one packing.
-	order []grid.Cell
-	steps int
+	looks  int // at berths, in this try at packing
 }
 
 // scatter drops every ship anywhere. Starting over at the first overlap, rather
@@ -81,78 +77,44 @@ func (a *arranger) scatter() bool {
 	return true
 }
 
-// repack starts a packing, by rows or by columns, with the ships in a new order.
-func (a *arranger) repack(slack int) bool {
-	a.taken, a.steps, a.order = a.fixed, 0, a.order[:0]
-	byColumns := a.random.IntN(2) == 0
-	for i := range a.board.Cells() {
-		cell := grid.Cell(i)
-		if byColumns {
-			cell, _ = a.board.At(i/a.board.Rows, i%a.board.Rows)
-		}
-		a.order = append(a.order, cell)
-	}
-	a.random.Shuffle(len(a.loose), func(i, j int) { a.loose[i], a.loose[j] = a.loose[j], a.loose[i] })
-	if a.random.IntN(2) == 0 {
-		slices.SortStableFunc(a.loose, func(x, y int) int { return a.lengths[y] - a.lengths[x] })
-	}
-	return a.pack(a.order, a.loose, slack)
-}
-
-// pack goes through the cells in order. Each free one becomes the bow of a ship,
-// or stays water while there is slack.
-func (a *arranger) pack(cells []grid.Cell, ships []int, slack int) bool {
+// pack places ships one after another, and takes one back when those after it
+// find no room. Keeping to snug berths wastes less room and so succeeds sooner, but
+// misses layouts in which a ship lies between two that are placed after it.
+func (a *arranger) pack(ships []int, onlySnug bool) bool {
 	if len(ships) == 0 {
 		return true
 	}
-	for i, cell := range cells {
-		if a.taken.under(spot(a.board, cell)) != 0 {
-			continue
-		}
-		if a.steps++; slack < 0 || a.steps > packSteps {
-			return false
-		}
-		for _, vertical := range [...]bool{false, true} {
-			if a.backed(cell, vertical) && a.launch(cells[i:], vertical, ships, slack) {
+	ship := ships[0]
+	options := a.options[ship]
+	a.looks += len(options)
+	first := a.random.IntN(len(options))
+	for _, options := range [...][]Berth{options[first:], options[:first]} {
+		for _, berth := range options {
+			if a.taken.under(berth) != 0 || onlySnug && !a.snug(berth) || a.looks > packLooks {
+				continue
+			}
+			a.berths[ship] = berth
+			a.taken.flip(berth)
+			if a.pack(ships[1:], onlySnug) {
 				return true
 			}
+			a.taken.flip(berth)
 		}
-		slack--
 	}
 	return false
 }
 
-// backed reports whether a ship with this bow could not slide up or left along
-// its line. Any layout can be slid into one where none can, so no other needs trying.
-func (a *arranger) backed(bow grid.Cell, vertical bool) bool {
-	column, row := a.board.Locate(bow)
-	behind, onBoard := a.board.At(column-1, row)
-	if vertical {
-		behind, onBoard = a.board.At(column, row-1)
+// snug reports whether an end of a free berth touches the edge or a ship.
+func (a *arranger) snug(berth Berth) bool {
+	size := a.board.Columns
+	if berth.Vertical() {
+		size = a.board.Rows
 	}
-	return !onBoard || a.taken.under(spot(a.board, behind)) != 0
+	blocked := a.taken[berth.line] | 1<<size
+	return berth.mask&1 != 0 || (berth.mask<<1|berth.mask>>1)&blocked != 0
 }
 
-// launch tries a ship of each length with its bow on the first of cells.
-func (a *arranger) launch(cells []grid.Cell, vertical bool, ships []int, slack int) bool {
-	var tried [firstColumn]bool
-	for i, ship := range ships {
-		length := a.lengths[ship]
-		berth, onBoard := NewBerth(a.board, cells[0], length, vertical)
-		if tried[length] || !onBoard || a.taken.under(berth) != 0 {
-			continue
-		}
-		tried[length], a.berths[ship] = true, berth
-		a.taken.flip(berth)
-		if a.pack(cells[1:], slices.Concat(ships[:i], ships[i+1:]), slack) {
-			return true
-		}
-		a.taken.flip(berth)
-	}
-	return false
-}
-
-// shuffle moves the ships about, since a packed fleet huddles in the top left.
+// shuffle moves the ships about, since a packed fleet huddles against the edges.
 func (a *arranger) shuffle() {
 	for range shuffles {
 		for _, ship := range a.loose {
