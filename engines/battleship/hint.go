@@ -22,7 +22,7 @@ type (
 const (
 	firstEffort  = 1 << 18
 	effortGrowth = 8
-	lastEffort   = 1 << 27
+	lastEffort   = 1 << 24
 )
 
 // Hint gives each untried cell its probability of a hit.

@@ -2,6 +2,7 @@ package battleship
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/parlor-games/parlor/engines"
@@ -13,12 +14,17 @@ func place(own side, placements []*pb.Placement) (effect, error) {
 	if len(placements) == 0 {
 		return effect{}, engines.InvalidAction("place.ships", "give at least one ship, with its name and cell")
 	}
+	var given []int
 	for i, placement := range placements {
 		ship := findShip(own.config, placement.GetName())
 		if ship < 0 {
 			return effect{}, engines.InvalidAction(fieldOf("place.ships", i, "name"),
 				"the fleet has no ship %.40q; its ships are %s", placement.GetName(), namesOf(own.config.Fleet))
 		}
+		if slices.Contains(given, ship) {
+			return effect{}, engines.Refuse(pb.Refusal_SHIP_PLACED, "%q is in this action twice; give each ship once", own.config.Fleet[ship].Name)
+		}
+		given = append(given, ship)
 		bow, err := own.board.Parse(placement.GetCell())
 		if err != nil {
 			return effect{}, engines.InvalidAction(fieldOf("place.ships", i, "cell"), "%v", err)

@@ -73,9 +73,5 @@ func (e Evidence) allWrecksOrUnfound() (unfound []float64, ok bool) {
 // crowded reports whether the ships are so much in each other's way that a
 // pattern, which takes each of them alone, does worse than the plain odds.
 func (e Evidence) crowded() bool {
-	cells := 0
-	for _, length := range e.Lengths {
-		cells += length
-	}
-	return 3*cells > e.Board.Cells()
+	return 3*e.fleetCells() > e.Board.Cells()
 }

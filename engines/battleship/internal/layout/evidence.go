@@ -45,6 +45,13 @@ func (e Evidence) Wrecks(i int) []Berth {
 	})
 }
 
+func (e Evidence) fleetCells() (cells int) {
+	for _, length := range e.Lengths {
+		cells += length
+	}
+	return cells
+}
+
 // sinking returns the index of the hit that sank a ship, or -1.
 func (e Evidence) sinking(ship int) int {
 	return slices.IndexFunc(e.Hits, func(hit Hit) bool { return hit.Sank == ship+1 })

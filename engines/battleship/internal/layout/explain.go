@@ -32,7 +32,8 @@ func (c *census) explain(ctx context.Context) ([]explanation, error) {
 	}
 	over := make([][]claim, len(hits))
 
-	limit := min(c.samples, maxExplanations)
+	// Each has about as many children a round as the fleet has cells.
+	limit := max(1, min(c.samples, c.effort/(c.fleetCells()*len(c.Lengths)), maxExplanations))
 	pool := c.keep(nil, explanation{unexplained: len(hits), weight: 1})
 	var next []explanation
 	for slices.ContainsFunc(pool, func(x explanation) bool { return x.unexplained > 0 }) {
@@ -93,12 +94,8 @@ func (c *census) extend(pool []explanation, x explanation, claims []claim) []exp
 
 // keep adds x to pool with its promise, unless it can lead to no layout.
 func (c *census) keep(pool []explanation, x explanation) []explanation {
-	// Roughly the chance that the ships left happen to cover one more hit.
-	const coincidence = 0.25
-	x.promise = 1
-	if x.unexplained > 0 {
-		x.promise = math.Pow(coincidence, float64(x.unexplained))
-	}
+	// The ships left cover each bare hit by chance, roughly one time in four.
+	x.promise = math.Ldexp(1, -2*x.unexplained)
 	spare := 0
 	for ship, length := range c.Lengths {
 		switch {

@@ -48,6 +48,7 @@ func Weigh(ctx context.Context, e Evidence, effort int, random *rand.Rand) (Odds
 type census struct {
 	Evidence
 	random *rand.Rand
+	effort int
 	// samples bounds the partial layouts that are followed up at each stage.
 	samples int
 	sampled bool
@@ -64,7 +65,7 @@ type census struct {
 }
 
 func newCensus(e Evidence, effort int, random *rand.Rand) *census {
-	c := &census{Evidence: e, random: random, hits: e.chartHits(e.Hits), candidates: e.candidates()}
+	c := &census{Evidence: e, random: random, effort: effort, hits: e.chartHits(e.Hits), candidates: e.candidates()}
 	c.wounded = make([]float64, e.Board.Cells())
 	const overhead = 100 // of a sample, in looks at a berth
 	cost := overhead
