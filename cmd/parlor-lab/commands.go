@@ -17,5 +17,6 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(arenaCommand())
 	root.AddCommand(blackjackCommands()...)
 	root.AddCommand(connectFourCommands()...)
+	root.AddCommand(battleshipCommands()...)
 	return root
 }
