@@ -281,8 +281,8 @@ func (b *blackjack) parse(s *scene, said []string) ([]*parlorv1.Action, error) {
 
 func (*blackjack) spell(action *parlorv1.Action) string {
 	move := dashed(action.GetBlackjack().GetMove().String())
-	if bet := action.GetBlackjack().GetBet(); bet > 0 {
-		return fmt.Sprintf("%s %d", move, bet)
+	if bet := action.GetBlackjack().Bet; bet != nil {
+		return fmt.Sprintf("%s %d", move, *bet)
 	}
 	return move
 }

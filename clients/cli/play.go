@@ -131,25 +131,24 @@ type seating struct {
 }
 
 func (s *seating) addFlags(cmd *cobra.Command) {
-	add := func(seat *parlorv1.SeatRequest) error {
-		s.seats = append(s.seats, seat)
-		return nil
-	}
 	flags := cmd.Flags()
 	flags.Func("name", "seat a person of this `name` at this screen; repeat it for several", func(name string) error {
-		return add(&parlorv1.SeatRequest{Name: name})
+		s.seats = append(s.seats, &parlorv1.SeatRequest{Name: name})
+		return nil
 	})
 	flags.Func("bot", "seat this `bot`; parlor games lists them", func(bot string) error {
 		if strings.TrimSpace(bot) == "" {
 			return errors.New("name a bot")
 		}
-		return add(&parlorv1.SeatRequest{Bot: bot})
+		s.seats = append(s.seats, &parlorv1.SeatRequest{Bot: bot})
+		return nil
 	})
 	flags.BoolFunc("open", "leave a seat open, and print an invitation to it", func(value string) error {
 		if value != "true" {
 			return errors.New("give --open once for each open seat, without a value")
 		}
-		return add(&parlorv1.SeatRequest{Open: true})
+		s.seats = append(s.seats, &parlorv1.SeatRequest{Open: true})
+		return nil
 	})
 	flags.BoolVar(&s.watch, "watch", false, "take no seat yourself")
 	flags.BoolVar(&s.alone, "alone", false, "add no bot that the game can do without")

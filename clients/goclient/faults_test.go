@@ -172,3 +172,23 @@ func TestWatchResumesAfterEveryKindOfBreak(t *testing.T) {
 		}
 	})
 }
+
+func (*faulty) ListSteps(_ context.Context, request *parlorv1.ListStepsRequest) (*parlorv1.ListStepsResponse, error) {
+	if request.GetPageToken() == "" {
+		return &parlorv1.ListStepsResponse{Steps: []*parlorv1.Step{{Version: 1}, {Version: 2}}, NextPageToken: "more"}, nil
+	}
+	return &parlorv1.ListStepsResponse{Steps: []*parlorv1.Step{{Version: 3}}}, nil
+}
+
+func TestHistoryTurnsThePages(t *testing.T) {
+	var versions []int32
+	for step, err := range (&faulty{}).client(t).History(t.Context(), "id") {
+		if err != nil {
+			t.Fatal(err)
+		}
+		versions = append(versions, step.GetVersion())
+	}
+	if !slices.Equal(versions, []int32{1, 2, 3}) {
+		t.Errorf("got the steps %v", versions)
+	}
+}

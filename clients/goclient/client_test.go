@@ -1,0 +1,48 @@
+package goclient_test
+
+import (
+	"context"
+	"testing"
+
+	"google.golang.org/grpc"
+
+	"github.com/parlor-games/parlor/clients/goclient"
+	"github.com/parlor-games/parlor/internal/parlortest"
+	minesweeperv1 "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+func TestCallsWhoseAnswersAreLostHappenOnce(t *testing.T) {
+	lost := false
+	loseEveryOtherAnswer := func(ctx context.Context, method string, request, response any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
+		err := invoke(ctx, method, request, response, conn, options...)
+		if lost = !lost; lost {
+			return errDown
+		}
+		return err
+	}
+	client, err := goclient.New(parlortest.Start(t).GRPCAddr, goclient.WithDialOptions(grpc.WithChainUnaryInterceptor(loseEveryOtherAnswer)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer client.Close()
+
+	created, err := client.CreateSession(t.Context(), &parlorv1.CreateSessionRequest{
+		Config: &parlorv1.Config{Game: &parlorv1.Config_Minesweeper{Minesweeper: &minesweeperv1.Config{}}}, Listed: true,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	selection := &minesweeperv1.Action{Kind: &minesweeperv1.Action_Select{Select: &minesweeperv1.Select{Cell: "A1"}}}
+	request := &parlorv1.ActRequest{Id: created.GetSession().GetId(), Action: &parlorv1.Action{Game: &parlorv1.Action_Minesweeper{Minesweeper: selection}}}
+	for range 3 {
+		if _, err := client.Act(t.Context(), request, goclient.Token(created.GetTokens()[0].GetToken())); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	lobby, err := client.ListSessions(t.Context(), &parlorv1.ListSessionsRequest{})
+	if sessions := lobby.GetSessions(); err != nil || len(sessions) != 1 || sessions[0].GetVersion() != 4 {
+		t.Errorf("the lobby is %v, %v; want one session at version 4", lobby, err)
+	}
+}
