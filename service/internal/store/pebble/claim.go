@@ -54,9 +54,6 @@ func (s *Store) Claim(_ context.Context, now, until time.Time, limit int) ([]str
 	var due []string
 	next := until
 	end := appendWakeKey(nil, until, "")
-	if !until.After(now) {
-		end = appendWakeKey(nil, now.Add(time.Microsecond), "")
-	}
 	if bytes.Compare(floor, end) >= 0 {
 		return nil, until, nil
 	}
@@ -66,9 +63,7 @@ func (s *Store) Claim(_ context.Context, now, until time.Time, limit int) ([]str
 			due = append(due, string(key[1+timeSize:]))
 			return true
 		}
-		if end = bytes.Clone(key); wake.Before(until) {
-			next = wake
-		}
+		end, next = bytes.Clone(key), wake
 		return false
 	})
 	if err != nil {
@@ -95,7 +90,7 @@ func (s *Store) postpone(id string, now, until time.Time) (bool, error) {
 	l := s.locks.acquire(id)
 	defer s.locks.release(l)
 
-	old, err := load(s.db, l.key, id, bytes.Clone)
+	old, err := load(s.db, id)
 	if errors.Is(err, store.ErrNotFound) {
 		return false, nil
 	}
@@ -107,6 +102,5 @@ func (s *Store) postpone(id string, now, until time.Time) (bool, error) {
 	w := s.newWrite(l)
 	w.replaceRecord(&old, &record)
 	s.apply(w, pebble.NoSync)
-	s.wakes.lower(appendWakeKey(l.key, until, id)) // also if it was there already
 	return true, nil
 }

@@ -1,7 +1,6 @@
 package pebble
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -50,7 +49,7 @@ func openGated(t *testing.T) (*Store, *gate) {
 // awaitVisible returns once Pebble itself shows a session at a version, 0 if deleted.
 func awaitVisible(s *Store, id string, version int) {
 	for {
-		if record, _ := load(s.db, nil, id, bytes.Clone); record.Version == version {
+		if record, _ := load(s.db, id); record.Version == version {
 			return
 		}
 		time.Sleep(time.Millisecond)

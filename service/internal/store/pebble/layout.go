@@ -27,6 +27,9 @@ const (
 
 var errDamaged = errors.New("a stored value is damaged")
 
+// newKey returns room for the longest key.
+func newKey() []byte { return make([]byte, 0, 144) }
+
 // appendTime writes microseconds with the sign flipped, so that bytes sort as times do.
 func appendTime(b []byte, t time.Time) []byte {
 	return binary.BigEndian.AppendUint64(b, uint64(t.UnixMicro())^1<<63)
@@ -102,9 +105,10 @@ func appendListKey(b []byte, r *store.Record) []byte {
 	return appendPosition(appendShelf(append(b, listSpace), shelfOf(r)), r.CreateTime, r.ID)
 }
 
-func appendRecord(b []byte, r *store.Record) []byte {
+// appendRecordHead writes what precedes a record's Data.
+func appendRecordHead(b []byte, r *store.Record) []byte {
 	b = appendTime(appendTime(appendVersion(b, r.Version), r.WakeTime), r.CreateTime)
-	return append(appendShelf(b, shelfOf(r)), r.Data...)
+	return appendShelf(b, shelfOf(r))
 }
 
 // readRecord returns a record whose Data is part of b.
@@ -126,8 +130,9 @@ func readRecord(id string, b []byte) (store.Record, error) {
 	}, err
 }
 
-func appendStep(b []byte, s store.Step) []byte {
-	return append(append(append(b, byte(len(s.RequestKey))), s.RequestKey...), s.Data...)
+// appendStepHead writes what precedes a step's Data.
+func appendStepHead(b []byte, s store.Step) []byte {
+	return append(append(b, byte(len(s.RequestKey))), s.RequestKey...)
 }
 
 // readStep returns a step that is part of b.

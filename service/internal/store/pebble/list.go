@@ -27,7 +27,7 @@ func (s *Store) List(_ context.Context, query store.Query) ([]store.Record, erro
 	}
 	records := make([]store.Record, len(positions))
 	for i, position := range positions {
-		if records[i], err = load(snapshot, nil, position[timeSize:], bytes.Clone); err != nil {
+		if records[i], err = load(snapshot, position[timeSize:]); err != nil {
 			return nil, err
 		}
 	}

@@ -1,36 +1,57 @@
 package pebble
 
-import "sync"
+import (
+	"hash/crc32"
+	"hash/maphash"
+	"strings"
+	"sync"
 
-// locks holds a lock for each session that is in use, and nothing for the others.
-// Unlike a fixed set of stripes, it never makes one session wait for another's sync.
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+// recentLocks is how many idle locks are kept for what they remember: about 2 MB.
+const recentLocks = 8192
+
+// locks holds a lock for each session that is in use. Unlike a fixed set of stripes,
+// it never makes one session wait for another's sync.
+//
+// A session has at most one lock, in use or recent, and every write goes through it.
+// So what a lock remembers is never stale.
 type locks struct {
-	mu    sync.Mutex
-	inUse map[string]*lock
-	spare sync.Pool
+	seed maphash.Seed
+
+	mu     sync.Mutex
+	inUse  map[string]*lock
+	recent [recentLocks]*lock // by a hash of the id
 }
 
-// lock is the right to read and write one session.
-type lock struct {
-	mu    sync.Mutex
-	id    string
-	users int // the holder and those who wait; guarded by locks.mu
+func newLocks() *locks {
+	return &locks{seed: maphash.MakeSeed(), inUse: map[string]*lock{}}
+}
 
-	// The holder builds keys and values here, so that a commit allocates none.
-	key, value []byte
+// lock is the right to read and write one session. It also remembers enough for most
+// commits to check their conditions without a read.
+type lock struct {
+	id    string
+	slot  uint64 // in locks.recent
+	users int    // the holder and those who wait; guarded by locks.mu
+
+	mu sync.Mutex
+	// head is the record without its Data; zero if it is absent or not read yet.
+	head     store.Record
+	requests requestFilter
 }
 
 func (ls *locks) acquire(id string) *lock {
+	slot := maphash.String(ls.seed, id) % recentLocks
 	ls.mu.Lock()
 	l := ls.inUse[id]
 	if l == nil {
-		if l, _ = ls.spare.Get().(*lock); l == nil {
-			l = &lock{key: make([]byte, 0, 160)}
+		if l = ls.recent[slot]; l == nil || l.id != id {
+			// The id may be part of a longer string, which should not be kept alive.
+			l = &lock{id: strings.Clone(id), slot: slot}
 		}
-		if ls.inUse == nil {
-			ls.inUse = map[string]*lock{}
-		}
-		l.id, ls.inUse[id] = id, l
+		ls.inUse[l.id] = l
 	}
 	l.users++
 	ls.mu.Unlock()
@@ -46,6 +67,40 @@ func (ls *locks) release(l *lock) {
 	defer ls.mu.Unlock()
 	if l.users--; l.users == 0 {
 		delete(ls.inUse, l.id)
-		ls.spare.Put(l)
+		if l.head.Version > 0 {
+			ls.recent[l.slot] = l
+		}
 	}
+}
+
+func (l *lock) remember(record store.Record) {
+	record.ID, record.Data = l.id, nil
+	l.head = record
+}
+
+// requestFilter is a Bloom filter of a session's request keys. Its zero value knows
+// nothing, and so rules out nothing.
+type requestFilter struct {
+	complete bool // it has been given every key since the session began
+	bits     [8]uint64
+}
+
+func (f *requestFilter) add(key []byte) {
+	for _, bit := range filterBits(key) {
+		f.bits[bit/64] |= 1 << (bit % 64)
+	}
+}
+
+func (f *requestFilter) rulesOut(key []byte) bool {
+	for _, bit := range filterBits(key) {
+		if f.bits[bit/64]&(1<<(bit%64)) == 0 {
+			return f.complete
+		}
+	}
+	return false
+}
+
+func filterBits(key []byte) [2]uint32 {
+	hash := crc32.ChecksumIEEE(key)
+	return [2]uint32{hash % 512, hash / 512 % 512}
 }

@@ -60,7 +60,7 @@ func open(files vfs.FS, dir string, log *zap.Logger) (*Store, error) {
 	if err := checkFormat(db); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use the data folder %q: %w", dir, err), db.Close())
 	}
-	return &Store{db: db, log: log}, nil
+	return &Store{db: db, log: log, locks: newLocks()}, nil
 }
 
 func options(files vfs.FS, log *zap.Logger) *pebble.Options {
@@ -78,6 +78,9 @@ func options(files vfs.FS, log *zap.Logger) *pebble.Options {
 		CacheSize:                   48 << 20,
 		MemTableSize:                8 << 20,
 		MemTableStopWritesThreshold: 3,
+		// Twice the defaults: fewer compactions, for reads that filters keep cheap.
+		L0CompactionThreshold: 8,
+		L0StopWritesThreshold: 24,
 		EventListener: &pebble.EventListener{BackgroundError: func(err error) {
 			if errors.Is(err, syscall.EDQUOT) { // which OnDiskFull does not count
 				diskFull()
@@ -85,8 +88,13 @@ func options(files vfs.FS, log *zap.Logger) *pebble.Options {
 			log.Error("the store's upkeep failed", zap.Error(err))
 		}},
 	}
-	// Every commit looks for a request key that is absent. Lower levels inherit this.
+	// Most searches for a request key find nothing. Lower levels inherit this.
 	o.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
+	// No file spans two kinds of key. One that did would overlap all the old logs
+	// between its ends, and compacting it would rewrite them.
+	o.Experimental.SpanPolicyFunc = func(first []byte) (pebble.SpanPolicy, []byte, error) {
+		return pebble.SpanPolicy{}, []byte{first[0] + 1}, nil
+	}
 	return o
 }
 

@@ -21,7 +21,7 @@ import (
 type Store struct {
 	db       *pebble.DB
 	log      *zap.Logger
-	locks    locks
+	locks    *locks
 	unsynced atomic.Int64 // writes under way
 	wakes    wakeFloor
 }
@@ -55,6 +55,8 @@ func (s *Store) Commit(record store.Record, steps ...store.Step) error {
 				return err
 			}
 		}
+	} else {
+		l.requests = requestFilter{complete: true}
 	}
 
 	w := s.newWrite(l)
@@ -97,7 +99,11 @@ func (s *Store) Delete(_ context.Context, id string, version int) error {
 func (s *Store) Load(_ context.Context, id string) (store.Record, error) {
 	l := s.locks.acquire(id)
 	defer s.locks.release(l)
-	return load(s.db, l.key, id, bytes.Clone)
+	record, err := load(s.db, id)
+	if err == nil {
+		l.remember(record)
+	}
+	return record, err
 }
 
 // Steps implements [store.Store].
@@ -162,10 +168,10 @@ func (*Store) Ping(context.Context) error { return nil }
 func (s *Store) Close() error { return s.db.Close() }
 
 func (s *Store) findRequest(l *lock, record *store.Record, key []byte) (int, error) {
-	if len(key) == 0 {
+	if len(key) == 0 || l.requests.rulesOut(key) {
 		return 0, store.ErrNotFound
 	}
-	value, closer, err := s.db.Get(appendRequestKey(l.key, record, key))
+	value, closer, err := s.db.Get(appendRequestKey(newKey(), record, key))
 	if err != nil {
 		return 0, readFailed(err)
 	}
@@ -178,18 +184,23 @@ func (s *Store) findRequest(l *lock, record *store.Record, key []byte) (int, err
 
 // peek returns a locked session's record without its Data.
 func (s *Store) peek(l *lock) (store.Record, error) {
-	return load(s.db, l.key, l.id, func([]byte) []byte { return nil })
+	if l.head.Version == 0 {
+		record, err := load(s.db, l.id)
+		if err != nil {
+			return store.Record{}, err
+		}
+		l.remember(record)
+	}
+	return l.head, nil
 }
 
-// load returns a record with what keep makes of its Data, which it only lends.
-func load(from pebble.Reader, scratch []byte, id string, keep func([]byte) []byte) (store.Record, error) {
-	value, closer, err := from.Get(appendRecordKey(scratch, id))
+func load(from pebble.Reader, id string) (store.Record, error) {
+	value, closer, err := from.Get(appendRecordKey(make([]byte, 0, 1+len(id)), id))
 	if err != nil {
 		return store.Record{}, readFailed(err)
 	}
 	defer closer.Close()
-	record, err := readRecord(id, value)
-	record.Data = keep(record.Data)
+	record, err := readRecord(id, bytes.Clone(value))
 	return record, readFailed(err)
 }
 

@@ -17,44 +17,53 @@ type write struct {
 
 func (s *Store) newWrite(l *lock) write { return write{lock: l, batch: s.db.NewBatch()} }
 
-func (w *write) set(key, value []byte) { _ = w.batch.Set(key, value, nil) }
+// set stores head and data as one value. It copies straight into the batch, so its
+// arguments can stay on the stack.
+func (w *write) set(key, head, data []byte) {
+	op := w.batch.SetDeferred(len(key), len(head)+len(data))
+	copy(op.Key, key)
+	copy(op.Value[copy(op.Value, head):], data)
+	_ = op.Finish()
+}
 
 // erase removes a key that was set exactly once since it was last removed. Unlike a
 // plain deletion, its tombstone vanishes as soon as it meets that entry.
 func (w *write) erase(key []byte) { _ = w.batch.SingleDelete(key, nil) }
 
 func (w *write) addStep(record *store.Record, version int, step store.Step) {
-	w.value = appendStep(w.value[:0], step)
-	w.set(appendStepKey(w.key, record, version), w.value)
+	key, head := newKey(), newKey()
+	w.set(appendStepKey(key, record, version), appendStepHead(head, step), step.Data)
 	if len(step.RequestKey) > 0 {
-		w.set(appendRequestKey(w.key, record, step.RequestKey), appendVersion(w.value[:0], version))
+		w.set(appendRequestKey(key, record, step.RequestKey), appendVersion(head, version), nil)
+		w.requests.add(step.RequestKey)
 	}
 }
 
 // replaceRecord writes a record, and those of its index entries that differ from
 // the old one's. The zero Record stands for none.
 func (w *write) replaceRecord(old, record *store.Record) {
+	key, head := newKey(), newKey()
+	w.remember(*record)
 	if record.Version == 0 {
-		_ = w.batch.Delete(appendRecordKey(w.key, w.id), nil)
+		_ = w.batch.Delete(appendRecordKey(key, w.id), nil)
 	} else {
-		w.value = appendRecord(w.value[:0], record)
-		w.set(appendRecordKey(w.key, w.id), w.value)
+		w.set(appendRecordKey(key, w.id), appendRecordHead(head, record), record.Data)
 	}
 	if old.Status != record.Status {
 		if old.Version > 0 {
-			w.erase(appendListKey(w.key, old))
+			w.erase(appendListKey(key, old))
 		}
 		if record.Version > 0 {
-			w.set(appendListKey(w.key, record), nil)
+			w.set(appendListKey(key, record), nil, nil)
 		}
 	}
 	if old.WakeTime.UnixMicro() != record.WakeTime.UnixMicro() {
 		if !old.WakeTime.IsZero() {
-			w.erase(appendWakeKey(w.key, old.WakeTime, w.id))
+			w.erase(appendWakeKey(key, old.WakeTime, w.id))
 		}
 		if !record.WakeTime.IsZero() {
-			w.wake = appendWakeKey(w.key, record.WakeTime, w.id)
-			w.set(w.wake, nil)
+			w.wake = appendWakeKey(nil, record.WakeTime, w.id)
+			w.set(w.wake, nil, nil)
 		}
 	}
 }

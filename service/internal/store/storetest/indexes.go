@@ -13,7 +13,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-func listing(t *testing.T, s *subject) {
+func listing(_ *testing.T, s *subject) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var all []store.Record
 	for i := range 60 {

@@ -61,6 +61,7 @@ func repeatedRequest(t *testing.T, s *subject) {
 	steps := Steps(0, 2)
 	s.put(Record("a", 1))
 	expectError(t, s.Commit(Record("a", 2), steps[0]), store.ErrConflict)
+	s.reopen()
 	expectError(t, s.Commit(Record("a", 3), steps[1], steps[0]), store.ErrConflict)
 	expectError(t, s.Commit(Record("a", 3), steps[1], steps[1]), store.ErrConflict)
 	s.expectSession(Record("a", 1), steps[:1])
