@@ -1,0 +1,71 @@
+package load
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+)
+
+// Colyseus says how to start the server and the driver of bench/colyseus.
+type Colyseus struct {
+	// Node is the path of Node.js, and Dir that of the folder.
+	Node, Dir string
+}
+
+// Moves measures the workload on a new server, just as [Parlord.Moves] does.
+func (c Colyseus) Moves(ctx context.Context, w Workload) (Cost, error) {
+	dir, err := filepath.Abs(c.Dir)
+	if err != nil {
+		return Cost{}, err
+	}
+	if _, err := os.Stat(filepath.Join(dir, "node_modules", "@colyseus")); err != nil {
+		return Cost{}, fmt.Errorf("%s has no Colyseus; name the folder bench/colyseus, and run npm ci there first", c.Dir)
+	}
+
+	server, err := startProcess(c.Node, filepath.Join(dir, "server.js"))
+	if err != nil {
+		return Cost{}, err
+	}
+	defer server.stop()
+	var serving struct{ Port int }
+	if err := server.await(ctx, "serving", &serving); err != nil {
+		return Cost{}, err
+	}
+	go server.relayTrouble()
+
+	driver, err := startProcess(c.Node, filepath.Join(dir, "driver.js"),
+		strconv.Itoa(serving.Port), strconv.Itoa(w.Games), fmt.Sprint(w.Pause.Seconds()*1000))
+	if err != nil {
+		return Cost{}, err
+	}
+	defer driver.stop()
+
+	// The driver answers each line with the latencies since the last, once all its games have begun.
+	lap := func() ([]time.Duration, error) {
+		fmt.Fprintln(driver.input) // if the driver has ended, await says why
+		var answer struct{ Nanoseconds []time.Duration }
+		err := driver.await(ctx, "lap", &answer)
+		return answer.Nanoseconds, err
+	}
+	playFor := func(d time.Duration) ([]time.Duration, error) {
+		if err := sleep(ctx, d); err != nil {
+			return nil, err
+		}
+		return lap()
+	}
+	if _, err := lap(); err != nil {
+		return Cost{}, err
+	}
+	if _, err := playFor(w.WarmUp); err != nil {
+		return Cost{}, err
+	}
+	var spell tally
+	err = meter{server: server.pid(), driver: driver.pid()}.measure(&spell, func() ([]time.Duration, error) { return playFor(w.Duration) })
+	if err != nil {
+		return Cost{}, err
+	}
+	return spell.cost()
+}
