@@ -18,5 +18,6 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(blackjackCommands()...)
 	root.AddCommand(connectFourCommands()...)
 	root.AddCommand(battleshipCommands()...)
+	root.AddCommand(loadCommands()...)
 	return root
 }
