@@ -91,6 +91,7 @@ func (c *counter) count(p *position, work *budget) (odds, bool) {
 		isle.fewest, isle.most = math.MaxInt, 0
 		for _, n := range c.lastLayer(i) {
 			isle.fewest, isle.most = min(isle.fewest, n.mines), max(isle.most, n.mines)
+			isle.layouts += n.before
 		}
 		result.inland -= isle.cells
 		spare -= isle.fewest

@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -22,7 +23,7 @@ type graph struct {
 
 	tallies []tally // by clue
 	open    []int16 // the clues that are partly filled
-	slots   uint16  // which fields of node.wanted they occupy
+	slots   uint32  // which slots of a node's wanted they occupy
 	seenBy  []ids   // by cell, its clues; empty between builds
 	table   []int32 // finds the nodes of the layer being built
 }
@@ -54,14 +55,36 @@ type island struct {
 	cells      int
 	// fewest and most bound its mines.
 	fewest, most int
+	layouts      float64
 }
 
 type node struct {
-	// wanted packs the mines that each open clue has yet to find, four bits each.
-	wanted uint64
+	// wanted holds the mines that each open clue has yet to find.
+	wanted nibbles
 	mines  int
 	// before counts the ways to get here, and after weighs the ways to go on.
 	before, after float64
+}
+
+// nibbles packs a small number for each of 32 slots, to be added all at once.
+type nibbles struct{ low, high uint64 }
+
+func nibble(slot uint8, value int8) nibbles {
+	if slot < 16 {
+		return nibbles{low: uint64(value) << (4 * slot)}
+	}
+	return nibbles{high: uint64(value) << (4 * (slot - 16))}
+}
+
+func (n nibbles) at(slot uint8) int8 {
+	if slot < 16 {
+		return int8(n.low >> (4 * slot) & 15)
+	}
+	return int8(n.high >> (4 * (slot - 16)) & 15)
+}
+
+func (n nibbles) plus(times int8, other nibbles) nibbles {
+	return nibbles{n.low + uint64(times)*other.low, n.high + uint64(times)*other.high}
 }
 
 type edge struct {
@@ -74,7 +97,7 @@ type edge struct {
 type tally struct {
 	boxes ids
 	room  int8  // cells not yet filled
-	shift uint8 // where its field lies in node.wanted
+	slot  uint8 // its place in a node's wanted
 }
 
 // maxIslandCells keeps an island's count of layouts within a float64.
@@ -162,21 +185,20 @@ func (g *graph) fill(id int16, clues []clue, work *budget) bool {
 	b.island = len(g.islands)
 	isle.cells += int(b.size)
 
-	var opened, perMine uint64
+	var opened, perMine nibbles
 	for _, i := range b.clues.all() {
 		t := &g.tallies[i]
 		if t.room == clues[i].size {
-			slot := bits.TrailingZeros16(^g.slots)
-			if slot == 16 {
+			if g.slots == math.MaxUint32 {
 				return false
 			}
-			g.slots |= 1 << slot
+			t.slot = uint8(bits.TrailingZeros32(^g.slots))
+			g.slots |= 1 << t.slot
 			g.open = append(g.open, i)
-			t.shift = uint8(4 * slot)
-			opened += uint64(clues[i].mines) << t.shift
+			opened = opened.plus(1, nibble(t.slot, clues[i].mines))
 		}
 		t.room -= b.size
-		perMine += 1 << t.shift
+		perMine = perMine.plus(1, nibble(t.slot, 1))
 	}
 
 	most := (isle.end - isle.first) * int(b.size+1)
@@ -188,15 +210,15 @@ func (g *graph) fill(id int16, clues []clue, work *budget) bool {
 	clear(g.table)
 	for from := isle.first; from < isle.end; from++ {
 		n := g.nodes[from]
-		wanted := n.wanted + opened
+		wanted := n.wanted.plus(1, opened)
 		low, high := int8(0), b.size
 		for _, i := range b.clues.all() {
 			t := &g.tallies[i]
-			want := int8(wanted >> t.shift & 15)
+			want := wanted.at(t.slot)
 			low, high = max(low, want-t.room), min(high, want)
 		}
 		for k := low; k <= high; k++ {
-			to := g.nodeFor(wanted-uint64(k)*perMine, n.mines+int(k))
+			to := g.nodeFor(wanted.plus(-k, perMine), n.mines+int(k))
 			g.nodes[to].before += n.before * choose[b.size][k]
 			g.edges = append(g.edges, edge{from: int32(from), to: to, box: id, mines: k})
 		}
@@ -205,7 +227,7 @@ func (g *graph) fill(id int16, clues []clue, work *budget) bool {
 
 	for _, i := range b.clues.all() {
 		if t := &g.tallies[i]; t.room == 0 {
-			g.slots &^= 1 << (t.shift / 4)
+			g.slots &^= 1 << t.slot
 			at := slices.Index(g.open, i)
 			g.open = append(g.open[:at], g.open[at+1:]...)
 		}
@@ -216,8 +238,8 @@ func (g *graph) fill(id int16, clues []clue, work *budget) bool {
 // nodeFor finds or adds a node of the layer being built. The table is open
 // addressing rather than a map, since it is cleared for every box; 0 is free,
 // as node 0 starts an island.
-func (g *graph) nodeFor(wanted uint64, mines int) int32 {
-	for at := int(scramble(wanted+uint64(mines)<<54) >> 33); ; at++ {
+func (g *graph) nodeFor(wanted nibbles, mines int) int32 {
+	for at := int(scramble(wanted.low+wanted.high*0x10001+uint64(mines)<<54) >> 33); ; at++ {
 		entry := &g.table[at&(len(g.table)-1)]
 		if *entry == 0 {
 			*entry = int32(len(g.nodes))

@@ -82,7 +82,7 @@ func analyse(ctx context.Context, p *position) Analysis {
 		analysis.Best = p.external(guess(ctx, p, counter, safety))
 		analysis.Exact = ctx.Err() == nil
 	default:
-		analysis.Best = p.external(safest(p, safety))
+		analysis.Best = p.external(safest(p.unknownCells(), safety))
 	}
 	return analysis
 }
