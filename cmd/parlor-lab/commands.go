@@ -19,5 +19,6 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(connectFourCommands()...)
 	root.AddCommand(battleshipCommands()...)
 	root.AddCommand(loadCommands()...)
+	root.AddCommand(minesweeperCommands()...)
 	return root
 }
