@@ -62,8 +62,12 @@ type BotInfo struct {
 	Description string
 }
 
-// Bots lists the bots that can play under a config from [Game.Configure].
+// Bots lists the bots that can play under a config from [Game.Configure];
+// under any other, none.
 func (g *Game) Bots(config proto.Message) []BotInfo {
+	if !sameType(config, g.config) {
+		return nil
+	}
 	var infos []BotInfo
 	for _, bot := range g.rules.Bots(config) {
 		infos = append(infos, BotInfo{Name: bot.Name, Description: bot.Description})
@@ -94,19 +98,22 @@ type Setup struct {
 	Seed string
 }
 
-// Start begins a match.
+// Start begins a match. Its error is a [Refusal].
 func (g *Game) Start(setup Setup) (Match, error) {
-	if setup.Seats < g.info.MinSeats || setup.Seats > g.info.MaxSeats {
-		return Match{}, InvalidConfig("", "%s takes %s, not %d", g.info.Title, g.info.seatRange(), setup.Seats)
+	m, err := g.match(setup)
+	if err != nil {
+		return Match{}, err
 	}
-	m := g.match(setup)
 	m.state = g.rules.Start(setup.Config, setup.Seats, m.chance)
 	return m, nil
 }
 
 // Resume continues a match from a [Match.Snapshot].
 func (g *Game) Resume(setup Setup, snapshot Snapshot) (Match, error) {
-	m := g.match(setup)
+	m, err := g.match(setup)
+	if err != nil {
+		return Match{}, err
+	}
 	m.state = g.state.ProtoReflect().New().Interface()
 	if err := proto.Unmarshal(snapshot.State, m.state); err != nil {
 		return Match{}, fmt.Errorf("decode the state of %s: %w", g.info.Title, err)
@@ -115,8 +122,14 @@ func (g *Game) Resume(setup Setup, snapshot Snapshot) (Match, error) {
 	return m, nil
 }
 
-func (g *Game) match(setup Setup) Match {
-	return Match{game: g, config: setup.Config, seats: setup.Seats, chance: NewChance(setup.Seed)}
+func (g *Game) match(setup Setup) (Match, error) {
+	switch {
+	case !sameType(setup.Config, g.config):
+		return Match{}, InvalidConfig("", "a match of %s needs a config from its Configure", g.info.Title)
+	case setup.Seats < g.info.MinSeats || setup.Seats > g.info.MaxSeats:
+		return Match{}, InvalidConfig("", "%s takes %s, not %d", g.info.Title, g.info.seatRange(), setup.Seats)
+	}
+	return Match{game: g, config: setup.Config, seats: setup.Seats, chance: NewChance(setup.Seed)}, nil
 }
 
 func (i Info) seatRange() string {
@@ -131,5 +144,5 @@ func (i Info) seatRange() string {
 }
 
 func sameType(a, b proto.Message) bool {
-	return a.ProtoReflect().Type() == b.ProtoReflect().Type()
+	return a != nil && a.ProtoReflect().Type() == b.ProtoReflect().Type()
 }

@@ -32,7 +32,7 @@ func (m Match) Act(seat Seat, action proto.Message) (Match, Effect[proto.Message
 	if err := m.CheckTurn(seat); err != nil {
 		return m, Effect[proto.Message]{}, err
 	}
-	if action == nil || !sameType(action, m.game.action) {
+	if !sameType(action, m.game.action) {
 		return m, Effect[proto.Message]{}, InvalidAction("", "this is a game of %s; send one of its actions", m.game.info.Title)
 	}
 	next := m
@@ -60,12 +60,19 @@ func (m Match) CheckTurn(seat Seat) error {
 
 // Resign takes seats out of the running, all at the same moment. That ends the
 // match unless two seats or more are left; it then goes on, and someone must
-// keep moving for those that resigned. It changes nothing once the match is over.
+// keep moving for those that resigned. It changes nothing once the match is over,
+// and ignores a seat that the table does not have.
 func (m Match) Resign(seats ...Seat) Match {
 	if m.Over() {
 		return m
 	}
-	m.resigned = slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.resigned, seats))))
+	var resigned []Seat
+	for seat := Seat(1); int(seat) <= m.seats; seat++ {
+		if m.HasResigned(seat) || slices.Contains(seats, seat) {
+			resigned = append(resigned, seat)
+		}
+	}
+	m.resigned = resigned
 	return m
 }
 

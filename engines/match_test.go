@@ -196,3 +196,26 @@ func TestSeatsThatActTogetherMayDoSoInEitherOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestSeatThatIsNotAtTheTableCannotResign(t *testing.T) {
+	game := battleship.Game
+	config, err := game.Configure(nil, engines.Table{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	match, err := game.Start(engines.Setup{Config: config, Seats: 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if match.Resign(engines.Spectator, 3).Over() {
+		t.Error("the match ended, though both its seats are still in it")
+	}
+}
+
+func TestMatchNeedsItsOwnGamesConfig(t *testing.T) {
+	for _, config := range []proto.Message{nil, memory.Game.NewConfig()} {
+		if _, err := battleship.Game.Start(engines.Setup{Config: config, Seats: 2}); err == nil {
+			t.Errorf("Start accepted the config %T", config)
+		}
+	}
+}

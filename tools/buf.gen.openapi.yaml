@@ -15,3 +15,4 @@ plugins:
       - openapi_naming_strategy=fqn
       - simple_operation_ids=true
       - omit_enum_default_value=true
+      - use_allof_for_refs=true

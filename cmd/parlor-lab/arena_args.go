@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/catalog"
+	"github.com/parlor-games/parlor/internal/lenient"
 )
 
 // setUp checks the arguments GAME BOT [BOT...] and the flags, and seats the bots.
@@ -66,22 +66,10 @@ func meansGame(name, id string) bool {
 // parseConfig reads a game's config from JSON, and fills in its defaults.
 func parseConfig(game *engines.Game, text string) (proto.Message, error) {
 	config := game.NewConfig()
-	if strings.TrimSpace(text) != "" {
-		if err := protojson.Unmarshal([]byte(text), config); err != nil {
-			return nil, fmt.Errorf("%w; %s takes an object with the fields %s, and enum values in capitals",
-				err, game.Info().Title, strings.Join(fieldNames(config), ", "))
-		}
+	if err := lenient.Unmarshal([]byte(text), config); err != nil {
+		return nil, err
 	}
 	return game.Configure(config, engines.Table{HasBot: true})
-}
-
-func fieldNames(message proto.Message) []string {
-	fields := message.ProtoReflect().Descriptor().Fields()
-	names := make([]string, fields.Len())
-	for i := range names {
-		names[i] = fields.Get(i).JSONName()
-	}
-	return names
 }
 
 func botNames(game *engines.Game, config proto.Message) []string {

@@ -66,7 +66,7 @@ func rootCommand() *cobra.Command {
 	flags.StringVar(&s.logLevel, "log-level", "info", "debug (every call), info, warn or error")
 	flags.StringVar(&s.logFormat, "log-format", "auto", "text, json, or auto for text on a terminal")
 
-	root.AddCommand(healthCommand())
+	root.AddCommand(exportCommand(), importCommand(), healthCommand())
 	return root
 }
 

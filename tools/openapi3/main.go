@@ -1,5 +1,6 @@
 // Command openapi3 turns protoc-gen-openapiv2's output, on standard input, into
-// the OpenAPI 3 document that the server embeds.
+// the OpenAPI 3 document that the server embeds. Its argument is a descriptor set
+// of the .proto files, from which it adds the reasons of errors.
 package main
 
 import (
@@ -15,12 +16,15 @@ import (
 )
 
 func main() {
-	if err := convert(); err != nil {
+	if len(os.Args) != 2 {
+		log.Fatal("usage: openapi3 DESCRIPTOR_SET <swagger.json")
+	}
+	if err := convert(os.Args[1]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func convert() error {
+func convert(descriptorSet string) error {
 	var old openapi2.T
 	if err := json.NewDecoder(os.Stdin).Decode(&old); err != nil {
 		return err
@@ -36,6 +40,9 @@ func convert() error {
 	}
 	describeAuthentication(document)
 	describeServerSentEvents(document)
+	if err := describeReasons(document, descriptorSet); err != nil {
+		return err
+	}
 	if err := document.Validate(context.Background()); err != nil {
 		return err
 	}

@@ -1,0 +1,33 @@
+VERSION ?= $(shell git describe --tags --always --dirty)
+
+# $(call with,PURPOSE) puts the pinned tools on PATH, installing them if need be.
+with = bin=$$(tools/install $(1)) && export PATH="$$bin:$$PATH" &&
+
+.PHONY: build test race generate lint breaking release-api dist
+
+build: ## Build the three commands into bin/.
+	go build -o bin/ ./cmd/...
+
+test: ## Run every Go test.
+	go test ./...
+
+race: ## Run the quick tests under the race detector.
+	go test -race -short ./...
+
+generate: ## Regenerate Go code and OpenAPI from the .proto files.
+	$(call with,generate) tools/generate
+
+lint: ## Lint the Go code and the .proto files.
+	go vet ./...
+	go vet -C tools ./...
+	$(call with,lint) golangci-lint run ./... && (cd tools && golangci-lint run ./...)
+	$(call with,lint) buf lint && buf format --diff --exit-code
+
+breaking: ## Check that the API and the stored records still suit the last release.
+	$(call with,lint) buf breaking --against proto/released.binpb
+
+release-api: breaking ## Record today's .proto files as released.
+	$(call with,lint) buf build --exclude-source-info --output proto/released.binpb
+
+dist: ## Build release archives into dist/; PLATFORMS="linux/amd64" picks some.
+	tools/dist $(VERSION) $(PLATFORMS)
