@@ -1,0 +1,79 @@
+// The drawer that shows each API call as a curl command.
+
+import { button, copyButton, h, set } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** @import { Call } from "./http.js" */
+
+const mostCalls = 60;
+
+export function callsDrawer() {
+  /** @type {WeakMap<Call, HTMLElement>} */
+  const outcomes = new WeakMap();
+  const calls = h("ol", "calls");
+  const closer = button(icon("close"), () => toggle(false), { class: "button quiet square", "aria-label": "Close" });
+  const element = h(
+    "aside",
+    { class: "drawer", id: "calls", hidden: true, "aria-labelledby": "calls-title" },
+    h("header", {}, h("h2", { id: "calls-title" }, "API calls"), closer),
+    h("p", "muted", "All that this page asks of the server, newest first. A command with a token plays your seat."),
+    calls,
+  );
+  const opener = button([icon("code"), h("span", {}, "API calls")], () => toggle(element.hidden), {
+    class: "button quiet opener",
+    "aria-controls": "calls",
+    "aria-expanded": "false",
+  });
+
+  /** @param {boolean} open */
+  function toggle(open) {
+    element.hidden = !open;
+    set(opener, { "aria-expanded": String(open) });
+    (open ? closer : opener).focus();
+  }
+
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || element.hidden || document.querySelector("dialog")) return;
+    event.preventDefault();
+    toggle(false);
+  });
+
+  /** @param {Call} call */
+  function add(call) {
+    const command = h("pre", {}, curl(call));
+    const outcome = h("span", "outcome");
+    const route = call.path.replace(/\?.*/, "").replace(/(sessions\/)[^/:]+/, "$1{id}");
+    // The lobby asks the same again and again; once in the list is enough.
+    for (const old of calls.querySelectorAll("pre")) {
+      if (old.textContent === command.textContent) old.parentElement?.remove();
+    }
+    const heading = h("div", "row", h("code", {}, `${call.method} ${route}`), outcome, copyButton("Copy", command));
+    calls.prepend(h("li", {}, heading, command));
+    calls.children[mostCalls]?.remove();
+    outcomes.set(call, outcome);
+    return outcome;
+  }
+
+  /** @param {Call} call */
+  function show(call) {
+    const outcome = outcomes.get(call) ?? add(call);
+    outcome.textContent = call.outcome || "…";
+    outcome.classList.toggle("bad", /^[45n]/.test(call.outcome));
+  }
+
+  return { element, opener, show };
+}
+
+/** @param {Call} call */
+function curl({ path, headers, body }) {
+  const lines = [`curl ${headers.accept ? "-N " : ""}${quoted(location.origin + path)}`];
+  for (const [name, value] of Object.entries(headers)) {
+    // The key is the operator's secret, and this drawer is made to be shown to others.
+    lines.push(name === "x-api-key" ? '-H "x-api-key: $PARLOR_API_KEY"' : `-H ${quoted(`${name}: ${value}`)}`);
+  }
+  if (body) lines.push(`-d ${quoted(JSON.stringify(body))}`);
+  return lines.join(" \\\n  ");
+}
+
+/** @param {string} text made one word for a POSIX shell */
+const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;

@@ -1,0 +1,195 @@
+// Memory: cards that flip, and at the end each player's cards, row by row.
+
+import { button, fill, h, set, times } from "../dom.js";
+import { durationField, fields, numberField, readAll, textField } from "../form.js";
+import { buttonGrid } from "../grid.js";
+import { icon } from "../icons.js";
+import { mindEditor } from "../mind.js";
+import { count, seconds, signed } from "../words.js";
+
+/**
+ * @typedef {{pairs: number, delays: {secondCard: string, reveal: string, resultRow: string}}} Config
+ * @typedef {{cards: {face: number, takenBy: number}[], columns: number, pairs: number[], turns: number}} View
+ * @typedef {{card: number}} Action
+ * @typedef {{card: number, face: number}} OpenCard
+ * @typedef {{seat: number, cards: OpenCard[]}} Turn
+ * @typedef {{turned?: OpenCard & {seat: number}, matched?: Turn, missed?: Turn}} Event
+ * @typedef {Web.Game<Config, View, Action, Event>} Game
+ */
+
+/** A picture and its name for each of the most pairs that a game can have. */
+const faces =
+  `🍒cherries 🐙octopus 🚀rocket 🌵cactus 🐝bee 🎸guitar 🐳whale 🍄mushroom 🔑key 🐢turtle 🎈balloon 🐧penguin
+  🍋lemon 🌈rainbow 🎲die 🍇grapes 👑crown 🍩doughnut 🐼panda 🌻sunflower 🚲bicycle 🍕pizza 💎gem 🐞ladybird 🎩hat 🍉melon
+  🐘elephant 🔥fire 🎁gift 🐌snail 🌙moon 🍀clover 🚂train 🐸frog 🍦ice-cream 🔔bell 🐠fish 🏰castle 🍍pineapple 👻ghost
+  🎺trumpet 🐫camel 🌋volcano 🎃pumpkin 📷camera 🐓rooster 🌽corn 🚁helicopter 🎨palette 🐍snake 🍰cake 💡bulb 🐷pig 🌴palm
+  🏀basketball 🍔burger 🐨koala 🌍globe 🎹piano 🐯tiger 🌷tulip 🚜tractor 👓glasses 🍐pear`
+    .split(/\s+/)
+    .map(([picture, ...name]) => ({ picture, name: name.join("") }));
+
+/** @type {Game} */
+export default {
+  key: "memory",
+  tagline: "Find the pairs, against bots that forget as you do.",
+  art() {
+    const cards = [0, 1, 0, 0, 0, 1].map((face) => {
+      const card = h("span", "cell", ...sides());
+      show(card, face);
+      return card;
+    });
+    return h("div", "memory", h("div", { class: "grid", "--columns": 3 }, ...cards));
+  },
+  settings,
+  board,
+};
+
+/** @type {Game["settings"]} */
+function settings(defaults, signal) {
+  const pairs = numberField("pairs", "Pairs", defaults.pairs);
+  const delays = {
+    reveal: durationField("reveal", "Cards stay open, s", seconds(defaults.delays.reveal)),
+    secondCard: durationField("secondCard", "Bot’s second card, s", seconds(defaults.delays.secondCard)),
+    resultRow: durationField("resultRow", "Each result row, s", seconds(defaults.delays.resultRow)),
+  };
+  /** @type {Set<{name: () => string, mind: () => object}>} */
+  const minds = new Set();
+  const list = h("div", "stack");
+  const changed = () => list.dispatchEvent(new CustomEvent("change", { bubbles: true }));
+  let made = 0;
+
+  function addMind() {
+    const name = textField("mind", "Name, to pick for a seat", `custom ${++made}`, { required: true });
+    const editor = mindEditor("average", signal);
+    const entry = { name: name.read, mind: editor.read };
+    const remove = () => {
+      minds.delete(entry);
+      box.remove();
+      changed();
+    };
+    const box = h("div", "inset stack", h("div", "row", name.element, button("Remove", remove)), editor.element);
+    minds.add(entry);
+    list.append(box);
+    changed();
+  }
+
+  // A map holds a name once, so the server could not tell of a second mind with it.
+  list.addEventListener("change", () => {
+    const names = [...list.querySelectorAll("input")].filter((input) => input.name === "mind");
+    for (const input of names) {
+      const twin = names.some((other) => other !== input && other.value.trim() === input.value.trim());
+      input.setCustomValidity(twin ? "Give each mind a name of its own." : "");
+    }
+  });
+
+  const add = button([icon("plus"), "Design a bot’s mind"], addMind, { class: "button small add-mind" });
+  const compare = h("a", { href: "/diagram", target: "_blank" }, "See how the built-in bots forget");
+  return {
+    element: h("div", "stack", fields(pairs, ...Object.values(delays)), list, h("div", "row", add, compare)),
+    read: () => ({
+      pairs: pairs.read(),
+      delays: readAll(delays),
+      minds: Object.fromEntries([...minds].map(({ name, mind }) => [name(), mind()])),
+    }),
+    bots: () => [...minds].map(({ name }) => ({ name: name(), description: "A mind of your own design." })),
+  };
+}
+
+const sides = () => [h("span", "back"), h("span", "front")];
+
+/**
+ * @param {HTMLElement} card
+ * @param {number} face 0 to close it
+ */
+function show(card, face) {
+  card.classList.toggle("up", face > 0);
+  // A closing card keeps its picture until it has turned.
+  if (face) card.children[1].textContent = faces[face - 1].picture;
+}
+
+/** @type {Game["board"]} */
+function board(table, config) {
+  const counter = h("p", "counter");
+  const results = h("div", "piles");
+  const element = h("div", "memory");
+  /** @type {HTMLElement[]} */
+  let cards = [];
+  let alone = false;
+
+  /** @param {View} view */
+  function deal({ columns, cards: { length } }) {
+    const grid = buttonGrid({ label: "Cards", columns, count: length, press: (i) => table.act({ card: i + 1 }) });
+    cards = grid.cells;
+    for (const card of cards) card.append(...sides());
+    grid.on("transitionend", (i) => cards[i].matches(".up") || fill(cards[i].children[1]));
+    set(element, { "--across": columns, "--down": Math.ceil(length / columns) });
+    fill(element, counter, grid.element, results);
+  }
+
+  /** @param {View} view */
+  function showPiles(view) {
+    let row = 0;
+    const piles = view.pairs.map((pairs, i) => {
+      const won = [...new Set(view.cards.filter(({ takenBy }) => takenBy === i + 1).map(({ face }) => face))];
+      const rows = times(Math.ceil(won.length / 6), (r) =>
+        h(
+          "p",
+          { "--delay": `${row++ * seconds(config.delays.resultRow)}s` },
+          ...won
+            .slice(r * 6, r * 6 + 6)
+            .map((face) => h("span", { role: "img", "aria-label": faces[face - 1].name }, faces[face - 1].picture)),
+        ),
+      );
+      return h(
+        "section",
+        { "data-seat": i + 1 },
+        h("h2", {}, h("bdi", {}, table.name(i + 1)), `: ${count(pairs, "pair")}`),
+        ...rows,
+      );
+    });
+    fill(results, ...piles);
+  }
+
+  return {
+    element,
+    draw(view, session) {
+      if (!cards.length) deal(view);
+      alone = view.pairs.length === 1;
+      view.cards.forEach(({ face, takenBy }, i) => {
+        show(cards[i], face);
+        const state = `${face ? faces[face - 1].name : "closed"}${takenBy ? `, taken by ${table.name(takenBy)}` : ""}`;
+        set(cards[i], { "data-seat": takenBy || false, "aria-label": `Card ${i + 1}: ${state}` });
+      });
+      const left = view.cards.filter(({ takenBy }) => !takenBy).length / 2;
+      counter.textContent = `${count(view.turns, "turn")} · ${count(left, "pair")} left`;
+      if (session.outcome && !results.firstChild) showPiles(view);
+      element.classList.toggle("cleared", left === 0);
+    },
+    async animate({ turned, matched, missed }) {
+      if (turned) {
+        show(cards[turned.card - 1], turned.face);
+        set(cards[turned.card - 1], { "aria-label": `Card ${turned.card}: ${faces[turned.face - 1].name}` });
+        return;
+      }
+      await table.hold(1000 * seconds(config.delays.reveal));
+      for (const { card } of missed?.cards ?? []) show(cards[card - 1], 0);
+      for (const { card } of matched?.cards ?? []) set(cards[card - 1], { "data-seat": matched?.seat });
+    },
+    describe({ turned, matched, missed }) {
+      if (turned) return `${table.name(turned.seat)} turns card ${turned.card}: ${faces[turned.face - 1].name}.`;
+      return matched ? `${table.name(matched.seat)} takes the pair.` : missed ? "No pair." : "";
+    },
+    // A list of every face turned would do the remembering for the player.
+    fleeting: ({ turned, missed }) => Boolean(turned ?? missed),
+    hint(options) {
+      const best = options.filter(({ value }) => value > options[0].value - 1e-9).map(({ action }) => action.card);
+      cards.forEach((card, i) => card.classList.toggle("best", best.includes(i + 1)));
+      if (!options.length) return "";
+      const { action, value } = options[0];
+      const outlook = alone
+        ? `Expect ${(-value).toFixed(1)} more turns.`
+        : `Expect a lead of ${signed(value, 1)} pairs.`;
+      return `${best.length > 1 ? `Turn any marked card, such as card ${action.card}` : `Turn card ${action.card}`}. ${outlook}`;
+    },
+    score: (view, seat) => count(view.pairs[seat - 1], "pair"),
+  };
+}

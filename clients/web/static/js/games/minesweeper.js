@@ -1,0 +1,223 @@
+// Minesweeper: a click uncovers, marks or selects, as the player chooses, and on a number it chords.
+
+import { button, fill, h, say, set } from "../dom.js";
+import { checkField, fields, numberField, readAll, segmentedField } from "../form.js";
+import { addressOf, buttonGrid, indexOf } from "../grid.js";
+import { capitalized, count, percent } from "../words.js";
+
+/**
+ * @typedef {{mode: string, columns: number, rows: number, mines: number}} Config
+ * @typedef {object} View
+ * @property {string[]} rows
+ * @property {"READY" | "PLAYING" | "WON" | "LOST"} state
+ * @property {string} selected
+ * @property {number} minesLeft
+ * @property {number} suspected
+ * @property {number} uncoverActions
+ * @property {number} [threeBv]
+ * @typedef {{cell?: string}} Target
+ * @typedef {{select?: Target, uncover?: Target, chord?: Target, mark?: Target & {marker: string}}} Action
+ * @typedef {object} Event
+ * @property {{cell: string}} [selected]
+ * @property {{cell: string, marker: string}} [marked]
+ * @property {{cells: string[], numbers: number[]}} [uncovered]
+ * @property {{cells: string[]}} [exploded]
+ * @property {{}} [cleared]
+ * @typedef {Web.Game<Config, View, Action, Event>} Game
+ */
+
+/** @type {Record<string, string>} */
+const meanings = {
+  "#": "covered",
+  F: "flagged",
+  "?": "suspected",
+  "*": "mine",
+  X: "exploded mine",
+  "!": "wrongly flagged",
+  0: "empty",
+};
+
+/** @type {Game} */
+export default {
+  key: "minesweeper",
+  tagline: "Read the numbers, flag the mines, clear the field.",
+  art() {
+    const cells = [..."01###012F#0013#0001F"].map((symbol) =>
+      h("span", { class: "cell", "data-symbol": symbol }, caption(symbol)),
+    );
+    return h("div", "mines", h("div", { class: "grid", "--columns": 5 }, ...cells));
+  },
+  settings,
+  board,
+};
+
+/** @param {string} symbol */
+const caption = (symbol) => (/[1-8?]/.test(symbol) ? symbol : "");
+
+/** @type {Game["settings"]} */
+function settings(defaults) {
+  const modes = ["BEGINNER", "INTERMEDIATE", "EXPERT", "CUSTOM"];
+  const mode = segmentedField(
+    "mode",
+    "Board",
+    modes.map((name) => [name, capitalized(name)]),
+    defaults.mode,
+  );
+  const size = {
+    columns: numberField("columns", "Columns", defaults.columns),
+    rows: numberField("rows", "Rows", defaults.rows),
+    mines: numberField("mines", "Mines", defaults.mines),
+  };
+  const noGuess = checkField("noGuess", "No guessing: logic alone can finish the board", false);
+  const custom = fields(...Object.values(size));
+  const refresh = () => {
+    custom.hidden = mode.read() !== "CUSTOM";
+    noGuess.element.hidden = !custom.hidden;
+  };
+  refresh();
+  return {
+    element: h("div", { class: "stack", onchange: refresh }, mode.element, custom, noGuess.element),
+    read: () => readAll({ mode, ...(custom.hidden ? { noGuess } : size) }),
+  };
+}
+
+/** @type {Game["board"]} */
+function board(table, { columns, rows }) {
+  const grid = buttonGrid({ label: "Minefield", columns, count: columns * rows, lettered: true, press });
+  const { cells } = grid;
+  const tool = segmentedField(
+    "tool",
+    "What a click does",
+    [
+      ["uncover", "Uncover"],
+      ["flag", "Flag"],
+      ["suspect", "Suspect"],
+      ["select", "Select"],
+    ],
+    "uncover",
+  );
+  const counters = h("dl", "counters");
+  const selection = h("span");
+  const onSelected = h(
+    "div",
+    "row selection",
+    selection,
+    button("Uncover", () => table.act({ uncover: {} }), { class: "button small", name: "uncover" }),
+    button("Flag", () => toggle(selected, "F"), { class: "button small", name: "flag" }),
+    button("Suspect", () => toggle(selected, "?"), { class: "button small", name: "suspect" }),
+  );
+  const element = h(
+    "div",
+    { class: "mines", "--across": columns, "--down": rows },
+    counters,
+    h("div", "scroller", grid.element),
+    tool.element,
+    onSelected,
+  );
+  /** @type {number[]} */
+  let hinted = [];
+  let selected = -1;
+
+  /** @param {number} index */
+  const symbolAt = (index) => cells[index].dataset.symbol ?? "";
+
+  /** @param {number} index */
+  function press(index) {
+    const cell = addressOf(index, columns);
+    if (tool.read() === "select") table.act({ select: { cell } });
+    else if (/[1-8]/.test(symbolAt(index))) table.act({ chord: { cell } });
+    else if (tool.read() === "uncover") table.act({ uncover: { cell } });
+    else toggle(index, tool.read() === "flag" ? "F" : "?");
+  }
+
+  /**
+   * Puts a mark on a cell, or takes it off if it is there.
+   * @param {number} index
+   * @param {"F" | "?"} symbol
+   */
+  function toggle(index, symbol) {
+    const marker = symbolAt(index) === symbol ? "NONE" : symbol === "F" ? "DETECTED" : "SUSPECTED";
+    table.act({ mark: { cell: addressOf(index, columns), marker } });
+  }
+
+  grid.on("contextmenu", (index, event) => {
+    event.preventDefault();
+    toggle(index, /[F?]/.test(symbolAt(index)) ? "?" : "F");
+  });
+
+  /**
+   * @param {number} index
+   * @param {string} symbol
+   */
+  function paint(index, symbol) {
+    if (symbolAt(index) === symbol) return;
+    set(cells[index], {
+      "data-symbol": symbol,
+      "aria-label": `${addressOf(index, columns)}: ${meanings[symbol] ?? symbol}`,
+    });
+    cells[index].textContent = caption(symbol);
+  }
+
+  return {
+    element,
+    draw(view, session) {
+      [...view.rows.join("")].forEach((symbol, index) => paint(index, symbol));
+      cells[selected]?.removeAttribute("aria-selected");
+      selected = view.selected ? indexOf(view.selected, columns) : -1;
+      cells[selected]?.setAttribute("aria-selected", "true");
+      say(selection, `${view.selected}:`);
+      tool.element.hidden = !table.actor();
+      onSelected.hidden = tool.element.hidden || !view.selected;
+      const numbers = {
+        "Mines left": view.minesLeft,
+        Suspected: view.suspected,
+        Uncovers: view.uncoverActions,
+        "3BV": view.threeBv,
+      };
+      const known = Object.entries(numbers).filter(([, n]) => n !== undefined);
+      fill(counters, ...known.map(([name, n]) => h("div", {}, h("dt", {}, name), h("dd", {}, `${n}`))));
+      set(element, { "data-state": session.outcome && view.state });
+    },
+    async animate({ uncovered }) {
+      // The cells come in the order in which the opening spread, so a growing delay makes a ripple.
+      uncovered?.cells.forEach((cell, i, { length }) => {
+        const index = indexOf(cell, columns);
+        if (length <= 500) set(cells[index], { class: "cell opening", "--delay": `${Math.sqrt(i) * 22}ms` });
+        paint(index, `${uncovered.numbers[i]}`);
+      });
+    },
+    describe({ selected: chosen, marked, uncovered, exploded, cleared }) {
+      if (chosen) return chosen.cell ? `${chosen.cell} is selected.` : "No cell is selected.";
+      if (marked)
+        return `${marked.cell} is ${{ DETECTED: "flagged", SUSPECTED: "suspected" }[marked.marker] ?? "no longer marked"}.`;
+      if (uncovered?.cells.length === 1) return `${uncovered.cells[0]} shows ${uncovered.numbers[0]}.`;
+      if (uncovered) return `${count(uncovered.cells.length, "cell")} open from ${uncovered.cells[0]}.`;
+      if (exploded) return `A mine blows up at ${exploded.cells.join(", ")}.`;
+      return cleared ? "The field is clear." : "";
+    },
+    hint(options) {
+      for (const index of hinted)
+        set(cells[index], { "data-chance": false, "data-best": false, "aria-description": false });
+      hinted = options.flatMap(({ action, value }, rank) => {
+        if (!action.uncover?.cell) return [];
+        const index = indexOf(action.uncover.cell, columns);
+        const chance = percent(value);
+        set(cells[index], {
+          "data-chance": chance,
+          "data-best": rank === 0,
+          "--safe": value,
+          "aria-description": `${chance}% safe`,
+        });
+        return index;
+      });
+      if (!hinted.length) return "";
+      return `Uncover ${addressOf(hinted[0], columns)}, which is ${percent(options[0].value)}% safe. Green is sure to be safe, red is a mine.`;
+    },
+    prompt: ({ state }) =>
+      state === "READY" ? "The first cell is always safe." : "Click a number to open all around its flags.",
+    key(key) {
+      const index = cells.findIndex((cell) => cell === document.activeElement);
+      if (index >= 0 && (key === "f" || key === "?")) toggle(index, key === "f" ? "F" : "?");
+    },
+  };
+}

@@ -1,0 +1,118 @@
+// The editor for a forgetful Memory bot: its four ranges, and the diagram that they give.
+
+import { drawDiagram } from "./api.js";
+import { fill, h, say, sleep, times } from "./dom.js";
+import { numberField, refusalNote } from "./form.js";
+import { attempt } from "./http.js";
+import { withApiKey } from "./pages/problems.js";
+import { count } from "./words.js";
+
+/** @type {[keyof Parlor.Mind, string][]} */
+const operands = [
+  ["add", "Seeing a card adds"],
+  ["mult", "then multiplies by"],
+  ["sub", "Each turn subtracts"],
+  ["div", "then divides by"],
+];
+
+/**
+ * @param {string} bot the built-in bot to start from
+ * @param {AbortSignal} signal
+ */
+export function mindEditor(bot, signal) {
+  const ranges = operands.map(([name, meaning]) => {
+    const [min, max] = ["min", "max"].map((end) =>
+      h("input", {
+        type: "number",
+        step: "any",
+        required: true,
+        name: `${name}.${end}`,
+        "aria-label": `${name} ${end}`,
+      }),
+    );
+    const element = h("div", "range", h("span", {}, meaning, " ", h("code", {}, name)), min, "to", max);
+    return { name, min, max, element };
+  });
+  const cards = numberField("cards", "Accuracy: cards to simulate", 10_000);
+  const refusal = refusalNote();
+  const chart = h("figure", "chart");
+  const controls = h("div", "ranges", ...ranges.map((range) => range.element), cards.element);
+  let drawing = new AbortController();
+
+  const read = () =>
+    Object.fromEntries(ranges.map(({ name, min, max }) => [name, { min: +min.value, max: +max.value }]));
+
+  /**
+   * @param {{bot: string} | {mind: object}} subject
+   * @param {number} delay lets the typing finish
+   */
+  function draw(subject, delay) {
+    drawing.abort();
+    drawing = new AbortController();
+    const current = AbortSignal.any([signal, drawing.signal]);
+    const task = async () => {
+      await sleep(delay, current);
+      current.throwIfAborted();
+      const diagram = await withApiKey((key) => drawDiagram({ ...subject, cards: cards.read() }, key, current));
+      for (const { name, min, max } of "bot" in subject ? ranges : []) {
+        min.valueAsNumber = diagram.mind[name].min;
+        max.valueAsNumber = diagram.mind[name].max;
+      }
+      say(refusal, "");
+      plot(chart, diagram);
+    };
+    attempt(task, ({ message }) => say(refusal, message));
+  }
+
+  controls.addEventListener("input", () => controls.querySelector(":invalid") ?? draw({ mind: read() }, 200));
+  /** @param {string} name */
+  const load = (name) => draw({ bot: name }, 0);
+  load(bot);
+  return { element: h("div", "mind", controls, h("div", {}, chart, refusal)), read, load };
+}
+
+/**
+ * @param {HTMLElement} chart
+ * @param {Parlor.Diagram} diagram
+ */
+function plot(chart, { neverRemembered, shares, neverForgotten }) {
+  const turns = Math.max(10, shares.findLastIndex((share) => share > 0) + 1);
+  const tickEvery = [1, 2, 5, 10, 25].find((step) => turns / step <= 10) ?? 50;
+  const tallest = Math.max(neverRemembered, neverForgotten, ...shares);
+  const top = [0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8].find((limit) => limit >= tallest) ?? 1;
+  /** @param {number} share */
+  const written = (share) => `${(share * 100).toFixed(1)}%`;
+  /** @type {(className: string, share: number, meaning: string, tick: string) => HTMLElement} */
+  const bar = (className, share, meaning, tick) =>
+    h("li", { class: className, title: `${meaning}: ${written(share)}`, "--height": share / top, "data-tick": tick });
+  const peak = Math.max(0, ...shares);
+
+  fill(
+    chart,
+    h(
+      "div",
+      "plot",
+      h(
+        "div",
+        { class: "scale", "aria-hidden": "true" },
+        ...[top, top / 2, 0].map((n) => h("span", {}, `${Math.round(n * 100)}%`)),
+      ),
+      h(
+        "ol",
+        { "aria-label": "Share of cards by the turns they are remembered", class: turns > 50 ? "bars dense" : "bars" },
+        bar("edge", neverRemembered, "Never remembered", "0"),
+        ...times(turns, (i) =>
+          bar("turn", shares[i] ?? 0, `Known for ${count(i + 1, "turn")}`, (i + 1) % tickEvery ? "" : `${i + 1}`),
+        ),
+        bar("edge", neverForgotten, "Never forgotten", "∞"),
+      ),
+    ),
+    h(
+      "figcaption",
+      { "aria-live": "polite" },
+      h("strong", {}, "Turns for which a card seen once stays known. "),
+      peak > 0 && `Most often ${count(shares.indexOf(peak) + 1, "turn")}. `,
+      `Never remembered: ${written(neverRemembered)}. Never forgotten: ${written(neverForgotten)}.`,
+    ),
+  );
+}

@@ -1,0 +1,28 @@
+// The page of one session. Its address is the invitation and the spectators' link alike.
+
+import { getSession, listGames } from "../api.js";
+import { games } from "../games/index.js";
+import { Refusal } from "../http.js";
+import { dropSeat } from "../storage.js";
+import { Seating } from "../table/seating.js";
+import { table } from "../table/table.js";
+import { notFoundPage } from "./problems.js";
+
+/** @type {import("../router.js").Page} */
+export async function sessionPage(signal, id) {
+  const seating = new Seating(id, signal);
+  // Several people at one screen start from what all of them may see.
+  const viewer = seating.held.length === 1 ? seating.held[0] : 0;
+  let session;
+  try {
+    session = await getSession(seating.access(viewer));
+  } catch (error) {
+    if (!(viewer && error instanceof Refusal && error.reason === "TOKEN_INVALID")) throw error;
+    dropSeat(id, viewer); // It was given back, in another tab.
+    return sessionPage(signal, id);
+  }
+  const game = (await listGames(signal)).find((candidate) => candidate.id === session.game);
+  const module = games.get(session.game);
+  signal.throwIfAborted();
+  return game && module ? table(game, module, seating, session, signal) : notFoundPage();
+}

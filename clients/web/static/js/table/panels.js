@@ -1,0 +1,163 @@
+// The parts of a table's page around the board.
+
+import { button, copyButton, fill, h, say, set } from "../dom.js";
+import { form, textField } from "../form.js";
+import { serverNow } from "../http.js";
+import { icon } from "../icons.js";
+import { browser } from "../storage.js";
+import { seconds } from "../words.js";
+import { nameOf } from "./wording.js";
+
+/**
+ * @param {Parlor.Session} session
+ * @param {number[]} held
+ * @param {(seat: number) => string | undefined} score
+ */
+export function seatItems(session, held, score) {
+  return session.seats.map(({ number, name, bot, open, ready, resigned }) => {
+    const role = bot
+      ? bot === name
+        ? "bot"
+        : `bot: ${bot}`
+      : held.includes(number) && (held.length > 1 ? "here" : "you");
+    const notes = [role, resigned && "gave up", !ready && !open && "not here yet"].filter(Boolean);
+    return h(
+      "li",
+      { "data-seat": number, class: open && "open", "aria-current": session.toAct.includes(number) && "true" },
+      h("span", "token", icon(bot ? "bot" : open ? "plus" : "person")),
+      h("span", "who", h("bdi", {}, open ? "Open seat" : name), h("small", "muted", notes.join(", "))),
+      h("span", "score", score(number)),
+    );
+  });
+}
+
+/** @param {AbortSignal} signal */
+export function turnClock(signal) {
+  const element = h("span", { class: "clock", role: "timer", "aria-label": "Time left", hidden: true });
+  let deadline = NaN;
+  let limit = 0;
+
+  function tick() {
+    element.hidden = Number.isNaN(deadline);
+    if (element.hidden) return;
+    const left = Math.min(limit, Math.max(0, (deadline - serverNow()) / 1000));
+    say(element, clockFace(Math.ceil(left)));
+    set(element, { "--left": left / limit });
+    element.classList.toggle("urgent", left <= Math.min(10, limit / 3));
+  }
+  const timer = setInterval(tick, 250);
+  signal.addEventListener("abort", () => clearInterval(timer));
+
+  /** @param {Parlor.Session} session */
+  function draw(session) {
+    deadline = Date.parse(session.deadline ?? "");
+    limit = seconds(session.turnLimit);
+    tick();
+  }
+  return { element, draw };
+}
+
+/** @param {number} left in whole seconds */
+function clockFace(left) {
+  const [minutes, hours] = [Math.floor(left / 60), Math.floor(left / 3600)];
+  if (hours >= 48) return `${Math.floor(hours / 24)} days`;
+  if (hours >= 1) return `${hours} h ${minutes % 60} min`;
+  return `${minutes}:${String(left % 60).padStart(2, "0")}`;
+}
+
+/** @param {string} id */
+export const linkTo = (id) => `${location.origin}/sessions/${id}`;
+
+/**
+ * What covers the board while a seat is open: a link to send, and a form to take the seat.
+ * @param {string} id
+ * @param {boolean} seated whether this screen has a seat already
+ * @param {(name: string) => Promise<void>} join
+ */
+export function invitation(id, seated, join) {
+  const name = textField("name", seated ? "Their name" : "Your name", seated ? "" : browser.get("name", ""), {
+    autocomplete: "nickname",
+  });
+  const submit = () => {
+    if (!seated) browser.set("name", name.read());
+    return join(name.read());
+  };
+  const joining = form("row", submit, name.element, h("button", "button primary", "Take the seat"));
+  if (!seated)
+    return h(
+      "div",
+      "panel",
+      h("h2", {}, "There is a seat for you"),
+      joining,
+      h("p", "muted", "Or just stay, and watch."),
+    );
+  const link = h("code", "link", linkTo(id));
+  return h(
+    "div",
+    "panel",
+    h("h2", {}, "Invite a player"),
+    h("p", "muted", "The first to accept this link takes the seat. Anyone after them can watch."),
+    h("div", "row", link, copyButton("Copy link", link, "button primary")),
+    h("details", {}, h("summary", {}, "Take the open seat in this browser"), joining),
+  );
+}
+
+/**
+ * What covers the board while a shared screen changes hands.
+ * @param {Parlor.Session} session
+ * @param {number} seat
+ * @param {() => void} ready
+ */
+export function handover(session, seat, ready) {
+  const name = nameOf(session, seat);
+  return h(
+    "div",
+    "panel handover",
+    h("h2", {}, "Pass the screen to ", h("bdi", {}, name)),
+    h("p", "muted", "Everyone else, look away."),
+    button("Show my board", ready, { class: "button primary large" }),
+  );
+}
+
+export function moveList() {
+  const list = h("ol");
+  const element = h("div", { class: "moves", role: "log", "aria-label": "Moves", tabindex: 0 }, list);
+  return {
+    element,
+    clear: () => fill(list),
+    /** @param {string} text for screen readers, which only hear it once */
+    speak(text) {
+      const line = h("li", "unseen", text);
+      list.append(line);
+      setTimeout(() => line.remove(), 3000);
+    },
+    /**
+     * @param {string} text
+     * @param {number} seat
+     */
+    add(text, seat) {
+      list.append(h("li", { "data-seat": seat }, text));
+      if (list.children.length > 200) list.firstChild?.remove();
+    },
+  };
+}
+
+/** @param {Parlor.Session} session */
+export function fairPlay({ id, seedCommitment, seedChosen, seed, seedSalt }) {
+  /** @type {(term: string, value: string) => HTMLElement[]} */
+  const entry = (term, value) => (value ? [h("dt", {}, term), h("dd", {}, h("code", {}, value))] : []);
+  const explanation = seedChosen
+    ? "The creator of this game chose its seed, and so could know every card and mine."
+    : "All chance comes from one seed, fixed when the game was created and shown when it ends.";
+  return [
+    h("p", "muted", explanation),
+    h(
+      "dl",
+      {},
+      ...entry("Commitment", seedCommitment),
+      ...entry("Salt", seedSalt),
+      ...entry("Seed", seed),
+      ...entry("To check it", seed && `parlor verify ${id}`),
+    ),
+  ];
+}

@@ -1,0 +1,118 @@
+// The JSON of the REST API, as far as this client reads it. proto/parlor/v1 is the
+// reference. Each game's own messages are described in its module.
+declare namespace Parlor {
+  /** A Config, Action or View: one field, named after the game. */
+  type OfGame = Record<string, any>;
+
+  interface Game {
+    id: string;
+    title: string;
+    rules: string;
+    minSeats: number;
+    maxSeats: number;
+    defaultSeats: number;
+    defaultConfig: OfGame;
+    bots: Bot[];
+    defaultBot: string;
+  }
+
+  interface Bot {
+    name: string;
+    description: string;
+  }
+
+  interface SeatRequest {
+    name?: string;
+    open?: boolean;
+    bot?: string;
+  }
+
+  interface CreateSessionRequest {
+    config: OfGame;
+    seats?: SeatRequest[];
+    seed?: string;
+    listed?: boolean;
+    hints?: string;
+    turnLimit?: string;
+    onTimeout?: string;
+  }
+
+  interface Session {
+    id: string;
+    game: string;
+    status: "WAITING" | "ACTIVE" | "FINISHED";
+    version: number;
+    config: OfGame;
+    seats: Seat[];
+    you: number;
+    toAct: number[];
+    view?: OfGame;
+    outcome?: Outcome;
+    seedCommitment: string;
+    seedChosen: boolean;
+    seed: string;
+    seedSalt: string;
+    hints: "ALLOWED" | "FORBIDDEN";
+    turnLimit?: string;
+    deadline?: string;
+    createTime: string;
+    nextSessionId: string;
+  }
+
+  interface Seat {
+    number: number;
+    name: string;
+    bot: string;
+    open: boolean;
+    ready: boolean;
+    resigned: boolean;
+  }
+
+  interface Outcome {
+    reason: "COMPLETED" | "RESIGNED" | "TIMED_OUT" | "ABANDONED" | "STEP_LIMIT";
+    results: { seat: number; result: "WIN" | "LOSS" | "DRAW" | "NONE"; score: number }[];
+  }
+
+  interface Step {
+    version: number;
+    seat: number;
+    events: Event[];
+    autoplayed: boolean;
+  }
+
+  interface Event extends OfGame {
+    joined?: { seat: number; name: string };
+    left?: { seat: number };
+    started?: {};
+    resigned?: { seat: number };
+    timedOut?: { seats: number[]; forfeited: boolean };
+    deadlineRenewed?: {};
+    finished?: { outcome: Outcome };
+  }
+
+  interface Frame {
+    steps: Step[];
+    session?: Session;
+  }
+
+  interface Hint {
+    exact: boolean;
+    options: { action: OfGame; value: number }[];
+    version: number;
+  }
+
+  type Mind = Record<"add" | "mult" | "sub" | "div", { min: number; max: number }>;
+
+  interface Diagram {
+    neverRemembered: number;
+    shares: number[];
+    neverForgotten: number;
+    mind: Mind;
+  }
+
+  interface Status {
+    code: number;
+    message: string;
+    details?: { reason?: string }[];
+  }
+}

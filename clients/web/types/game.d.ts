@@ -1,0 +1,65 @@
+// What a game's module gives the pages, and what it gets from them.
+declare namespace Web {
+  /** The default export of static/js/games/NAME.js. */
+  interface Game<Config, View, Action, Event> {
+    /** The game's field in Config, Action, View and Event. */
+    key: string;
+    /** One line for the menu. */
+    tagline: string;
+    /** Seats see different things, so people at one screen must pass it. */
+    secret?: boolean;
+    /** A picture for the menu. */
+    art(): HTMLElement;
+    /** The game's part of the form for a new session. */
+    settings(defaults: Config, signal: AbortSignal): Settings;
+    board(table: Table<Action>, config: Config): Board<View, Action, Event>;
+  }
+
+  type AnyGame = Game<any, any, any, any>;
+
+  interface Settings {
+    element: HTMLElement;
+    /** The config as it is entered. The server judges it. */
+    read(): object;
+    /** Bots that this config defines. */
+    bots?(): Parlor.Bot[];
+  }
+
+  /** The session, as a board needs it. */
+  interface Table<Action> {
+    /** Sends an action. Its effect comes back as events; a refusal is shown beside the board. */
+    act(action: Action): Promise<void>;
+    /** The seat that this screen can act for now, or 0. */
+    actor(): number;
+    name(seat: number): string;
+    /** Waits out an animation, unless the player moves on or prefers reduced motion. */
+    pause(ms: number): Promise<void>;
+    /** Waits for the player to take something in, unless they move on. */
+    hold(ms: number): Promise<void>;
+  }
+
+  interface Board<View, Action, Event> {
+    element: HTMLElement;
+    /** Shows a view. It is all that a board needs to be right: events may be skipped. */
+    draw(view: View, session: Parlor.Session): void;
+    /** Moves from the last view towards the next. */
+    animate(event: Event): Promise<void>;
+    /** A sentence for the list of moves, which screen readers speak; empty for none. */
+    describe(event: Event): string;
+    /** Whether an event's sentence is only to be spoken, and not kept in the list. */
+    fleeting?(event: Event): boolean;
+    /** Shows values on the board, best first, and returns the advice in words. No options clears them. */
+    hint(options: Option<Action>[]): string;
+    /** What to write beside a seat's name. */
+    score?(view: View, seat: number): string;
+    /** What to ask of the seat to act, if "Your turn" will not do. */
+    prompt?(view: View): string;
+    /** Handles a key, in lower case, pressed anywhere but in a text field. */
+    key?(key: string): void;
+  }
+
+  interface Option<Action> {
+    action: Action;
+    value: number;
+  }
+}
