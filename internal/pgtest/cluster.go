@@ -182,6 +182,12 @@ func (c *Cluster) stop(mode string) error {
 	if c.pid == 0 {
 		return nil
 	}
+	select {
+	case <-c.exited: // of its own accord, or killed
+		c.pid = 0
+		return nil
+	default:
+	}
 	if err := c.run("pg_ctl", "stop", "--no-wait", "--mode="+mode); err != nil {
 		return err
 	}

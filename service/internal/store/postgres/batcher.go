@@ -22,7 +22,7 @@ var errBacklog = fmt.Errorf("%w: the database cannot keep up", store.ErrUnavaila
 // call is one caller's part in a batch.
 type call struct {
 	record store.Record // a commit's argument; for a load, its ID and then the result
-	steps  []store.Step
+	steps  []store.Step // nil for a load
 	size   int
 
 	queued time.Time
@@ -33,7 +33,8 @@ type call struct {
 // batcher gathers the calls that arrive while a statement runs into the next one. A
 // lone call so waits for nothing, and under load a round trip serves many.
 type batcher struct {
-	// run sets each call's result, or fails them all. It gets each session only once.
+	// run sets each call's result, or fails them all. It gets at most one commit for a
+	// session, since a statement can change a row only once.
 	run func([]*call) error
 
 	mu      sync.Mutex
@@ -106,7 +107,7 @@ func (b *batcher) take() []*call {
 		case c.queued.Before(stale):
 			c.err = errBacklog
 			close(c.done)
-		case len(batch) == maxBatch, len(batch) > 0 && size+c.size > maxBatchBytes, taken[c.record.ID]:
+		case len(batch) == maxBatch, len(batch) > 0 && size+c.size > maxBatchBytes, c.steps != nil && taken[c.record.ID]:
 			rest = append(rest, c)
 		default:
 			batch, size, taken[c.record.ID] = append(batch, c), size+c.size, true

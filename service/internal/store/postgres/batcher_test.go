@@ -48,7 +48,7 @@ func runBatches(t *testing.T, statement time.Duration, result error, calls ...*c
 
 func distinctCalls(n, size int) (calls []*call) {
 	for i := range n {
-		calls = append(calls, &call{record: store.Record{ID: fmt.Sprint(i)}, size: size})
+		calls = append(calls, &call{record: store.Record{ID: fmt.Sprint(i)}, steps: []store.Step{{}}, size: size})
 	}
 	return calls
 }
@@ -59,6 +59,10 @@ func TestCallsShareStatementsAndNoneWaitsLong(t *testing.T) {
 		"many": {
 			runBatches(t, quick, nil, distinctCalls(maxBatch+5, 1)...),
 			outcome{[]int{1, maxBatch, 5}, 0, 3 * quick},
+		},
+		"loads of one session": {
+			runBatches(t, quick, nil, &call{}, &call{}, &call{}),
+			outcome{[]int{1, 3}, 0, 2 * quick},
 		},
 		"two for each session": {
 			runBatches(t, quick, nil, append(distinctCalls(3, 1), distinctCalls(3, 1)...)...),

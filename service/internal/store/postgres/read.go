@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"bytes"
 	"context"
 	"math"
 
@@ -36,13 +37,17 @@ func (s *Store) Load(ctx context.Context, id string) (store.Record, error) {
 }
 
 func (s *Store) loadBatch(batch []*call) error {
-	ids, calls := make([]string, len(batch)), make(map[string]*call, len(batch))
+	ids, calls := make([]string, len(batch)), make(map[string][]*call, len(batch))
 	for i, c := range batch {
-		ids[i], calls[c.record.ID] = c.record.ID, c
+		ids[i], calls[c.record.ID] = c.record.ID, append(calls[c.record.ID], c)
 	}
 	records, err := collect(context.Background(), s, s.movePool, scanRecord, loadSQL, ids)
 	for _, record := range records {
-		calls[record.ID].record, calls[record.ID].err = record, nil
+		for i, c := range calls[record.ID] {
+			if c.record, c.err = record, nil; i > 0 {
+				c.record.Data = bytes.Clone(record.Data)
+			}
+		}
 	}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -137,7 +138,10 @@ func (s *Store) tryFor(ctx context.Context, limit time.Duration, work func(conte
 	if !s.failing.Swap(true) {
 		s.log.Error("PostgreSQL is unavailable", zap.Error(err))
 	}
-	s.dropConnections()
+	// A server that is short of connections, memory or disk is still there.
+	if !strings.HasPrefix(errorCode(err), "53") {
+		s.dropConnections()
+	}
 	// The cause is not wrapped, lest our own time limit be taken for the caller's.
 	return fmt.Errorf("%w: %s", store.ErrUnavailable, err.Error())
 }

@@ -164,6 +164,11 @@ func racingCommits(t *testing.T, s *subject) {
 				case !errors.Is(err, store.ErrConflict):
 					t.Error(err)
 				}
+				// Whoever won, this version is stored now.
+				record, err := s.Load(t.Context(), fmt.Sprint(session))
+				if err != nil || record.Version <= i || !bytes.Equal(record.Data, Record(record.ID, record.Version).Data) {
+					t.Errorf("after version %d, loaded %+v, %v", i+1, record, err)
+				}
 			}
 		})
 	}
