@@ -87,7 +87,8 @@ func disguise(scene enginetest.Scene[*pb.Config, *pb.State, *pb.Action], random 
 	return twin
 }
 
-// nudge moves one ship at random, unless that breaks a rule or would have shown.
+// nudge moves a ship or swaps two of one length, unless that breaks a rule or
+// would have shown.
 func nudge(s side, random *rand.Rand) {
 	ship := random.IntN(len(s.Berths))
 	berth, onBoard := layout.NewBerth(s.board, grid.Cell(random.IntN(s.board.Cells())), int(s.config.Fleet[ship].Length), random.IntN(2) == 0)
@@ -97,8 +98,11 @@ func nudge(s side, random *rand.Rand) {
 	moved := s
 	moved.Side = proto.CloneOf(s.Side)
 	moved.setBerth(ship, berth)
+	if other := random.IntN(len(s.Berths)); other != ship && s.berth(other).Placed() && s.config.Fleet[other].Length == s.config.Fleet[ship].Length {
+		moved.Berths[ship], moved.Berths[other] = s.Berths[other], s.Berths[ship]
+	}
 	if checkSide(moved) == nil && slices.Equal(outcomes(moved), outcomes(s)) {
-		s.setBerth(ship, berth)
+		copy(s.Berths, moved.Berths)
 	}
 }
 
