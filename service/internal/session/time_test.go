@@ -1,0 +1,289 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"go.uber.org/zap"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines/catalog"
+	"github.com/parlor-games/parlor/internal/lenient"
+	"github.com/parlor-games/parlor/internal/wire"
+	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/store/pebble"
+)
+
+// rig is a referee on a real store, in fake time, with one session.
+type rig struct {
+	*Referee
+	t      *testing.T
+	stop   func()
+	id     string
+	tokens map[int32]string
+}
+
+func withRig(t *testing.T, request string, adjust func(*Options), test func(g *rig)) {
+	synctest.Test(t, func(t *testing.T) {
+		store, err := pebble.Open(t.TempDir(), zap.NewNop())
+		check(t, err)
+		defer store.Close()
+		options := Options{Games: catalog.Games(), Store: store, Log: zap.NewNop(), BotWorkers: 1, MaxSteps: 1000}
+		if adjust != nil {
+			adjust(&options)
+		}
+		g := &rig{Referee: New(options), t: t, tokens: make(map[int32]string)}
+		g.run()
+		defer func() { g.stop() }()
+
+		created, err := g.Create(t.Context(), parse(t, request, new(pb.CreateSessionRequest)))
+		check(t, err)
+		g.id = created.Session.Id
+		for _, token := range created.Tokens {
+			g.tokens[token.Seat] = token.Token
+		}
+		test(g)
+	})
+}
+
+func (g *rig) run() {
+	ctx, cancel := context.WithCancel(g.t.Context())
+	var running sync.WaitGroup
+	running.Go(func() { g.Run(ctx) })
+	g.stop = func() {
+		cancel()
+		running.Wait()
+	}
+}
+
+// outage lets time pass with no server, and then starts a new one.
+func (g *rig) outage(length time.Duration) {
+	g.stop()
+	time.Sleep(length)
+	g.Referee = New(g.options)
+	g.run()
+	synctest.Wait()
+}
+
+func pass(d time.Duration) {
+	time.Sleep(d)
+	synctest.Wait()
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func parse[M proto.Message](t *testing.T, json string, message M) M {
+	t.Helper()
+	check(t, lenient.Unmarshal([]byte(json), message))
+	return message
+}
+
+func (g *rig) move(seat int32, action string) error {
+	_, err := g.Act(g.t.Context(), g.tokens[seat], &pb.ActRequest{Id: g.id, Action: parse(g.t, action, new(pb.Action))})
+	return err
+}
+
+// wantStory checks the steps after the first, each as its kinds of event, and the outcome.
+func (g *rig) wantStory(want string) {
+	g.t.Helper()
+	history, err := g.ListSteps(g.t.Context(), "", &pb.ListStepsRequest{Id: g.id, After: 1})
+	check(g.t, err)
+	var steps []string
+	for _, step := range history.Steps {
+		var words []string
+		for _, event := range step.Events {
+			if kind, _ := wire.Unwrap(event); len(words) == 0 || words[len(words)-1] != kind {
+				words = append(words, kind)
+			}
+			if outcome := event.GetFinished().GetOutcome(); outcome != nil {
+				words = append(words, outcome.Reason.String())
+				for _, result := range outcome.Results {
+					words = append(words, result.Result.String())
+				}
+			}
+		}
+		if step.Autoplayed {
+			words = append(words, "autoplayed")
+		}
+		steps = append(steps, strings.Join(words, " "))
+	}
+	if got := strings.Join(steps, "; "); got != want {
+		g.t.Errorf("the steps are\n%q, want\n%q", got, want)
+	}
+}
+
+const (
+	timedGame = `{"config": {"connectFour": {}}, "seats": [{}, {}], "turnLimit": "30s"}`
+	column4   = `{"connectFour": {"column": 4}}`
+)
+
+func TestDeadlineFiresOnceAndReconnectingDoesNotResetIt(t *testing.T) {
+	withRig(t, timedGame, nil, func(g *rig) {
+		pass(20 * time.Second)
+		check(g.t, g.move(1, column4))
+		pass(29 * time.Second)
+		watcher, err := g.Watch(g.t.Context(), g.id, g.tokens[2], nil)
+		check(g.t, err)
+		watcher.Close()
+		g.wantStory("connect_four")
+		pass(time.Second)
+		g.wantStory("connect_four; timed_out finished TIMED_OUT WIN LOSS")
+		pass(time.Minute)
+		g.wantStory("connect_four; timed_out finished TIMED_OUT WIN LOSS")
+	})
+}
+
+func TestMoveAtItsDeadlineLosesWhoeverNoticesFirst(t *testing.T) {
+	for _, scheduled := range []bool{true, false} {
+		withRig(t, timedGame, nil, func(g *rig) {
+			if !scheduled {
+				g.stop()
+			}
+			time.Sleep(30 * time.Second)
+			if err := g.move(1, column4); !errors.Is(err, errGameOver) {
+				g.t.Errorf("the late move got %v", err)
+			}
+			pass(time.Minute)
+			g.wantStory("timed_out finished TIMED_OUT LOSS WIN")
+		})
+	}
+}
+
+func TestDeadlineMissedInAnOutageIsRenewed(t *testing.T) {
+	withRig(t, timedGame, nil, func(g *rig) {
+		g.outage(36 * time.Second)
+		pass(29 * time.Second)
+		g.wantStory("deadline_renewed")
+		g.outage(5 * time.Second)
+		g.wantStory("deadline_renewed; timed_out finished TIMED_OUT LOSS WIN")
+	})
+}
+
+func TestMarkingDoesNotStopTheClock(t *testing.T) {
+	withRig(t, `{"config": {"minesweeper": {}}, "turnLimit": "30s"}`, nil, func(g *rig) {
+		for _, marker := range []string{"SUSPECTED", "NONE", "DETECTED"} {
+			check(g.t, g.move(1, `{"minesweeper": {"mark": {"cell": "A1", "marker": "`+marker+`"}}}`))
+			pass(10 * time.Second)
+		}
+		g.wantStory("minesweeper; minesweeper; minesweeper; timed_out finished TIMED_OUT LOSS")
+	})
+}
+
+func TestTimeoutAppliesToEachSeatThatIsLate(t *testing.T) {
+	for onTimeout, want := range map[string]string{
+		"FORFEIT":  "timed_out finished TIMED_OUT LOSS LOSS",
+		"AUTOPLAY": "timed_out battleship autoplayed; timed_out battleship autoplayed",
+	} {
+		withRig(t, `{"config": {"battleship": {}}, "seats": [{}, {}], "turnLimit": "30s", "onTimeout": "`+onTimeout+`"}`, nil, func(g *rig) {
+			pass(59 * time.Second)
+			g.wantStory(want)
+		})
+	}
+}
+
+func TestBusyBotsDoNotDelayADeadline(t *testing.T) {
+	withRig(t, `{"config": {"battleship": {}}, "seats": [{}, {"bot": "hunter"}], "turnLimit": "5s"}`,
+		func(o *Options) { o.BotWorkers = 0 }, // as if every worker were thinking for ever
+		func(g *rig) {
+			pass(5 * time.Second)
+			g.wantStory("timed_out finished TIMED_OUT LOSS WIN")
+		})
+}
+
+func TestBotsTurnSurvivesARestart(t *testing.T) {
+	withRig(t, `{"config": {"connectFour": {}}}`, nil, func(g *rig) {
+		g.stop()
+		check(g.t, g.move(1, column4))
+		g.outage(botGrace)
+		g.wantStory("connect_four; connect_four")
+		pass(time.Minute)
+		g.wantStory("connect_four; connect_four")
+	})
+}
+
+func TestBotsAloneArePaced(t *testing.T) {
+	withRig(t, `{"config": {"connectFour": {}}, "seats": [{"bot": "random"}, {"bot": "random"}]}`,
+		func(o *Options) { o.BotPace = 500 * time.Millisecond },
+		func(g *rig) {
+			pass(1200 * time.Millisecond)
+			g.wantStory("connect_four; connect_four")
+		})
+}
+
+func TestMemoryBotPausesBetweenItsCards(t *testing.T) {
+	withRig(t, `{"config": {"memory": {"delays": {"secondCard": "2s"}}}, "seats": [{"bot": "sharp"}, {}]}`, nil, func(g *rig) {
+		pass(1900 * time.Millisecond)
+		g.wantStory("memory")
+		pass(100 * time.Millisecond)
+		g.wantStory("memory; memory")
+	})
+}
+
+func TestIdleSessionIsAbandonedItsWatchersToldAndThenDeleted(t *testing.T) {
+	lives := func(o *Options) {
+		o.WaitingExpiry, o.ActiveExpiry, o.Retention = time.Minute, 2*time.Minute, 3*time.Minute
+	}
+	for seats, life := range map[string]time.Duration{`[{}, {"open": true}]`: time.Minute, `[{}, {}]`: 2 * time.Minute} {
+		withRig(t, `{"config": {"connectFour": {}}, "seats": `+seats+`}`, lives, func(g *rig) {
+			watcher, err := g.Watch(g.t.Context(), g.id, "", nil)
+			check(g.t, err)
+			defer watcher.Close()
+			first, err := watcher.Next(g.t.Context())
+			check(g.t, err)
+
+			start := time.Now()
+			<-watcher.Changed()
+			if time.Since(start) != life || !first.Session.ExpireTime.AsTime().Equal(time.Now()) {
+				g.t.Errorf("told after %v, want %v and at %v", time.Since(start), life, first.Session.ExpireTime.AsTime())
+			}
+			_, err = watcher.Next(g.t.Context())
+			check(g.t, err)
+			g.wantStory("finished ABANDONED NONE NONE")
+
+			<-watcher.Changed()
+			if _, err := watcher.Next(g.t.Context()); !errors.Is(err, errNoSession) || time.Since(start) != life+3*time.Minute {
+				g.t.Errorf("after %v the watcher got %v, want no session after its retention", time.Since(start), err)
+			}
+		})
+	}
+}
+
+func TestStepLimitCallsTheGameOff(t *testing.T) {
+	withRig(t, timedGame, func(o *Options) { o.MaxSteps = 3 }, func(g *rig) {
+		check(g.t, g.move(1, column4))
+		check(g.t, g.move(2, column4))
+		g.wantStory("connect_four; connect_four finished STEP_LIMIT NONE NONE")
+	})
+}
+
+func TestWaitEndsWithTheTurnAtTheLatestAfterThirtySeconds(t *testing.T) {
+	withRig(t, `{"config": {"connectFour": {}}, "seats": [{}, {}]}`, nil, func(g *rig) {
+		stop := make(chan struct{})
+		wantWait := func(seat int32, took time.Duration, steps int) {
+			g.t.Helper()
+			start := time.Now()
+			got, err := g.Wait(g.t.Context(), g.tokens[seat], &pb.WaitTurnRequest{Id: g.id}, stop)
+			if err != nil || time.Since(start) != took || len(got.Steps) != steps {
+				g.t.Errorf("seat %d got %v, %v after %v; want %d steps after %v", seat, got, err, time.Since(start), steps, took)
+			}
+		}
+		wantWait(1, 0, 0)
+		wantWait(2, 30*time.Second, 0)
+		time.AfterFunc(time.Second, func() { _ = g.move(1, column4) })
+		wantWait(2, time.Second, 1)
+		time.AfterFunc(time.Second, func() { _ = g.move(2, column4) })
+		wantWait(0, time.Second, 1)
+		time.AfterFunc(time.Second, func() { close(stop) })
+		wantWait(2, time.Second, 0)
+	})
+}
