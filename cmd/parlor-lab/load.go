@@ -34,6 +34,7 @@ func loadCommands() []*cobra.Command {
 	flags.BoolVar(&s.parlord.Postgres, "postgres", false, "store in a private PostgreSQL, and count its CPU too")
 	flags.BoolVar(&s.parlord.StaticWindow, "static-window", false, "fix the gRPC clients' flow-control window, so that they send no pings")
 	flags.BoolVar(&s.asJSON, "json", false, "print the report as JSON")
+	cmd.AddCommand(loadStoredCommand(s), loadWatchersCommand(s), loadSpectatorsCommand(s), loadLongCommand(s), loadBotsCommand(s))
 	return []*cobra.Command{cmd}
 }
 
@@ -58,7 +59,7 @@ func (s *loadSettings) prepare() error {
 	return fmt.Errorf("there is no program %s; run go install ./cmd/parlord, or give its path as --parlord", strings.Join(candidates, " or "))
 }
 
-// print writes the report as JSON, or else as the table that rows returns.
+// print writes the report as JSON, or else the rows as a table.
 func (s *loadSettings) print(cmd *cobra.Command, report any, rows [][]string) error {
 	if s.asJSON {
 		return writeJSON(cmd.OutOrStdout(), report)
@@ -124,7 +125,7 @@ Pairs of players play Connect Four at random, game after game, and check all tha
 they receive. A move counts once the opponent has seen it. Each measurement has a
 server of its own on loopback, with an empty store under TMPDIR and no rate limit.
 With several paths or stores, --profile cpu.pprof writes cpu.play-pebble.pprof and
-so on, from the last round. CPU and memory are measured on Linux only.`,
+so on, from the last round. CPU and memory are measured on Linux, and 0 elsewhere.`,
 		Example: `  parlor-lab load
   parlor-lab load --path play --profile cpu.pprof
   parlor-lab load --pebble --postgres --colyseus bench/colyseus --rounds 5`,

@@ -43,7 +43,7 @@ func costHeadings() []string {
 func costRow(name string, rounds ...load.Cost) []string {
 	row := []string{name}
 	for _, figure := range costFigures {
-		s := spreadOf(rounds, func(i int) float64 { return figure.of(rounds[i]) / figure.unit })
+		s := spreadOf(len(rounds), func(i int) float64 { return figure.of(rounds[i]) / figure.unit })
 		row = append(row, s.text(figure.format, figure.ranged))
 	}
 	return row
@@ -56,8 +56,7 @@ type spread struct {
 	High   float64 `json:"high"`
 }
 
-func spreadOf(rounds []load.Cost, figure func(round int) float64) spread {
-	n := len(rounds)
+func spreadOf(n int, figure func(round int) float64) spread {
 	values := make([]float64, n)
 	for i := range values {
 		values[i] = figure(i)
@@ -67,30 +66,34 @@ func spreadOf(rounds []load.Cost, figure func(round int) float64) spread {
 }
 
 func (s spread) text(format string, ranged bool) string {
-	switch {
-	case s.High == 0:
-		return "-"
-	case ranged && s.Low != s.High:
+	if ranged && s.Low != s.High {
 		return fmt.Sprintf(format+" ("+format+"–"+format+")", s.Median, s.Low, s.High)
 	}
 	return fmt.Sprintf(format, s.Median)
 }
 
-// cpuRatio compares each of an entrant's rounds with the same round of Colyseus. It is
-// nil if that took no part, or its CPU could not be measured.
-func (c *comparison) cpuRatio(e *entrant) *spread {
-	base := c.entrants[0].Rounds
-	if c.colyseus.Dir == "" || slices.ContainsFunc(base, func(cost load.Cost) bool { return cost.CPUMicros == 0 }) {
+// cpuRatio compares the CPU time of a move. It is 0 where that cannot be measured.
+func cpuRatio(cost, base load.Cost) float64 {
+	if base.CPUMicros == 0 {
+		return 0
+	}
+	return cost.CPUMicros / base.CPUMicros
+}
+
+// overColyseus compares each of an entrant's rounds with the same round of Colyseus. It
+// is nil if that took no part.
+func (c *comparison) overColyseus(e *entrant) *spread {
+	if c.colyseus.Dir == "" {
 		return nil
 	}
-	return new(spreadOf(e.Rounds, func(i int) float64 { return e.Rounds[i].CPUMicros / base[i].CPUMicros }))
+	return new(spreadOf(len(e.Rounds), func(i int) float64 { return cpuRatio(e.Rounds[i], c.entrants[0].Rounds[i]) }))
 }
 
 func (c *comparison) report() any {
 	for _, e := range c.entrants {
-		e.Median, e.CPURatio = make(map[string]float64), c.cpuRatio(e)
+		e.Median, e.CPURatio = make(map[string]float64), c.overColyseus(e)
 		for _, figure := range costFigures {
-			e.Median[figure.jsonName] = spreadOf(e.Rounds, func(i int) float64 { return figure.of(e.Rounds[i]) }).Median
+			e.Median[figure.jsonName] = spreadOf(len(e.Rounds), func(i int) float64 { return figure.of(e.Rounds[i]) }).Median
 		}
 	}
 	return map[string]any{"games": c.workload.Games, "seconds": c.workload.Duration.Seconds(), "results": c.entrants}
@@ -98,12 +101,12 @@ func (c *comparison) report() any {
 
 func (c *comparison) table() [][]string {
 	rows := [][]string{costHeadings()}
-	if c.cpuRatio(c.entrants[0]) != nil {
+	if c.colyseus.Dir != "" {
 		rows[0] = append(rows[0], "CPU ÷ Colyseus")
 	}
 	for _, e := range c.entrants {
 		row := costRow(e.Name, e.Rounds...)
-		if ratio := c.cpuRatio(e); ratio != nil {
+		if ratio := c.overColyseus(e); ratio != nil {
 			row = append(row, ratio.text("%.2f", true))
 		}
 		rows = append(rows, row)

@@ -36,6 +36,25 @@ type stream interface {
 	receive() (*parlorv1.Frame, error)
 }
 
+// crowd has the client of each of some people.
+type crowd []client
+
+// withClients calls use with clients for n people, so many to a connection, and then hangs up.
+func (s *server) withClients(path Path, n, sharing int, use func(crowd) error) (err error) {
+	clients := make(crowd, n)
+	for i := range clients {
+		if i%sharing > 0 {
+			clients[i] = clients[i-1]
+			continue
+		}
+		if clients[i], err = s.connect(path); err != nil {
+			return err
+		}
+		defer clients[i].close()
+	}
+	return use(clients)
+}
+
 func (s *server) connect(path Path) (client, error) {
 	if path == REST {
 		return newRESTClient(s.addresses.HTTP), nil

@@ -9,6 +9,13 @@ import (
 	"time"
 )
 
+// Node compiles as it goes, and a move costs it several times as much at first. So it
+// warms up for at least nodeWarmUpMoves, which may take up to nodeWarmUpLimit.
+const (
+	nodeWarmUpMoves = 30_000
+	nodeWarmUpLimit = 3 * time.Minute
+)
+
 // Colyseus says how to start the server and the driver of bench/colyseus.
 type Colyseus struct {
 	// Node is the path of Node.js, and Dir that of the folder.
@@ -59,7 +66,7 @@ func (c Colyseus) Moves(ctx context.Context, w Workload) (Cost, error) {
 	if _, err := lap(); err != nil {
 		return Cost{}, err
 	}
-	if _, err := playFor(w.WarmUp); err != nil {
+	if err := warmUpNode(w, playFor); err != nil {
 		return Cost{}, err
 	}
 	var spell tally
@@ -68,4 +75,19 @@ func (c Colyseus) Moves(ctx context.Context, w Workload) (Cost, error) {
 		return Cost{}, err
 	}
 	return spell.cost()
+}
+
+func warmUpNode(w Workload, playFor func(time.Duration) ([]time.Duration, error)) error {
+	start := time.Now()
+	for moves := 0; moves < nodeWarmUpMoves || time.Since(start) < w.WarmUp; {
+		if time.Since(start) > w.WarmUp+nodeWarmUpLimit {
+			return fmt.Errorf("only %d of the %d moves that warm Node.js up were played; raise --games or lower --pause", moves, nodeWarmUpMoves)
+		}
+		latencies, err := playFor(250 * time.Millisecond)
+		if err != nil {
+			return err
+		}
+		moves += len(latencies)
+	}
+	return nil
 }

@@ -66,8 +66,13 @@ func (s *server) run(ctx context.Context, w Workload, observe func(context.Conte
 		}
 		return s.meter().measure(&spell, func() ([]time.Duration, error) {
 			watch.lap()
-			err := sleep(playing, w.Duration)
-			return watch.lap(), err
+			for {
+				// On a machine that stalls, go on until there is a move to report.
+				err := sleep(playing, w.Duration)
+				if latencies := watch.lap(); err != nil || len(latencies) > 0 {
+					return latencies, err
+				}
+			}
 		})
 	})
 	if err := group.Wait(); err != nil {

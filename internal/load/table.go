@@ -15,7 +15,7 @@ import (
 // table is two players, who play one game after another on the same connections.
 // One goroutine plays both, which keeps the driver cheap.
 type table struct {
-	clients [2]client
+	clients crowd
 
 	id      string
 	game    *game
@@ -23,15 +23,8 @@ type table struct {
 }
 
 // withTable calls use with a table, and then hangs up.
-func (s *server) withTable(path Path, use func(*table) error) (err error) {
-	t := new(table)
-	for i := range t.clients {
-		if t.clients[i], err = s.connect(path); err != nil {
-			return err
-		}
-		defer t.clients[i].close()
-	}
-	return use(t)
+func (s *server) withTable(path Path, use func(*table) error) error {
+	return s.withClients(path, 2, 1, func(c crowd) error { return use(&table{clients: c}) })
 }
 
 func connectFourRequest(config *connectfourv1.Config, seats ...*parlorv1.SeatRequest) *parlorv1.CreateSessionRequest {

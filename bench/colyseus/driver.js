@@ -1,0 +1,92 @@
+// Usage: node driver.js PORT GAMES PAUSE_MS
+//
+// Plays random games against server.js and checks every patch. It answers each line of
+// input with the latencies of the moves since the last, and ends with its input.
+import { createInterface } from "node:readline";
+import { CELLS, COLUMNS, drop, isLegal } from "./rules.js";
+
+/** @import { Game } from "./rules.js" */
+
+// Without Node's own WebSocket the SDK takes the ws package, which leaves the server more of the machine.
+Reflect.deleteProperty(globalThis, "WebSocket");
+const { Client } = await import("@colyseus/sdk");
+
+const [port, games, pause] = process.argv.slice(2).map(Number);
+
+/** How long a move may take before it counts as lost, in milliseconds. */
+const PATIENCE = 5000;
+
+/** @type {number[]} */
+let nanoseconds = [];
+
+/**
+ * @param {string} problem
+ * @returns {never}
+ */
+function fail(problem) {
+  console.error(problem);
+  process.exit(1);
+}
+
+/**
+ * @param {Game} got
+ * @param {Game} want
+ * @returns {boolean}
+ */
+function same(got, want) {
+  for (let cell = 0; cell < CELLS; cell++) {
+    if (got.board[cell] !== want.board[cell]) return false;
+  }
+  return got.version === want.version && got.turn === want.turn && got.result === want.result;
+}
+
+/**
+ * Seats two players, who play on for ever. Each move waits until both have seen the last.
+ * @returns {Promise<() => number>} How long they have been waiting, in milliseconds.
+ */
+async function startTable() {
+  const client = new Client(`ws://127.0.0.1:${port}`);
+  /** @type {Game} */
+  const game = { board: new Uint8Array(CELLS), turn: 1, result: 0, version: 0 };
+  /** @type {import("@colyseus/sdk").Room[]} */
+  const players = [];
+  const seen = [-1, -1];
+  let sent = performance.now();
+
+  /** @returns {void} */
+  function move() {
+    let column = -1;
+    while (!isLegal(game, column)) column = Math.floor(Math.random() * COLUMNS);
+    const mover = players[game.turn - 1];
+    drop(game, column);
+    sent = performance.now();
+    mover.send("drop", column);
+  }
+
+  for (const seat of [0, 1]) {
+    const room = await (seat === 0 ? client.create("connect_four") : client.joinById(players[0].roomId));
+    players.push(room);
+    room.onError((_, message) => fail(`the server said: ${message}`));
+    room.onDrop((code) => fail(`a connection dropped with code ${code}`));
+    room.onLeave((code) => fail(`a connection closed with code ${code}`));
+    room.onStateChange((state) => {
+      if (state.version !== seen[seat] + 1) fail(`version ${state.version} came after ${seen[seat]}`);
+      if (!same(state, game)) fail(`the state is ${JSON.stringify(state)}, not ${JSON.stringify(game)}`);
+      seen[seat] = state.version;
+      if (seen[0] !== seen[1]) return;
+
+      if (game.version > 0) nanoseconds.push(Math.round((performance.now() - sent) * 1e6));
+      if (pause > 0) setTimeout(move, pause * (0.5 + Math.random()));
+      else move();
+    });
+  }
+  return () => performance.now() - sent;
+}
+
+const tables = await Promise.all(Array.from({ length: games }, startTable));
+for await (const _ of createInterface({ input: process.stdin })) {
+  if (tables.some((waited) => waited() > PATIENCE + 1.5 * pause)) fail("a move got no answer");
+  console.log(JSON.stringify({ msg: "lap", nanoseconds }));
+  nanoseconds = [];
+}
+process.exit();
