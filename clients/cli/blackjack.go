@@ -92,7 +92,8 @@ func (*blackjack) draw(s *scene) string {
 		}
 		hands = append(hands, stack(name+": "+handText(hand), drawCards(hand.GetCards()), dotted(notes...)))
 	}
-	return stack("Dealer: "+handText(view.GetDealer()), drawCards(dealer), beside(hands...), dotted(facts...))
+	house := plain.Width(max(28, 4*len(dealer)+3)).Render(stack("Dealer: "+handText(view.GetDealer()), drawCards(dealer)))
+	return stack(beside(house, "\n"+stack(facts...)), beside(hands...))
 }
 
 // drawCards fans cards out. A nil card lies face down.
@@ -231,10 +232,8 @@ func (b *blackjack) tell(s *scene, seat int32, event *parlorv1.Event) string {
 func blackjackWords(word string) []blackjackv1.Action_Move {
 	type moves = []blackjackv1.Action_Move
 	switch word {
-	case "", "deal", "bet":
+	case "", "d", "deal", "bet":
 		return moves{blackjackv1.Action_DEAL}
-	case "d":
-		return moves{blackjackv1.Action_DEAL, blackjackv1.Action_DOUBLE}
 	case "y", "yes":
 		return moves{blackjackv1.Action_DEAL, blackjackv1.Action_INSURE}
 	case "n", "no":

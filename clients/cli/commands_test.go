@@ -2,9 +2,12 @@ package cli
 
 import (
 	"context"
+	"crypto/x509"
 	"encoding/json"
+	"encoding/pem"
 	"io/fs"
 	"net"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -97,6 +100,25 @@ func TestAPIKeyIsAskedForAndSent(t *testing.T) {
 	output, _ := ann.run("", "play", "mines")
 	contains(t, output, "--api-key")
 	contains(t, ann.succeeds("", "play", "mines", "--api-key", key), "10 of 10 mines left")
+}
+
+func TestTLSTrustsOnlyWhatItIsToldTo(t *testing.T) {
+	lender := httptest.NewTLSServer(nil) // of a certificate for 127.0.0.1
+	lender.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
+	if err != nil {
+		t.Fatal(err)
+	}
+	file := filepath.Join(t.TempDir(), "both.pem")
+	both := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...)
+	if err := os.WriteFile(file, both, 0o600); err != nil {
+		t.Fatal(err)
+	}
+
+	ann := newUser(t, parlortest.Start(t, func(config *service.Config) { config.TLSCert, config.TLSKey = file, file }).GRPCAddr)
+	contains(t, ann.succeeds("", "games", "--tls-ca", file), "Blackjack")
+	output, _ := ann.run("", "games", "--tls")
+	contains(t, output, "certificate")
 }
 
 func TestJSONIsOneObjectALineInAndOut(t *testing.T) {

@@ -107,6 +107,8 @@ func (a *app) advise(err error) error {
 	switch reason := goclient.Reason(err); {
 	case reason == parlorv1.Error_API_KEY_INVALID.String():
 		advised.Message += " (use --api-key, or set PARLOR_API_KEY)"
+	case reason == parlorv1.Error_HINTS_FORBIDDEN.String():
+		advised.Message = "this game allows no hints; start one with --hints allowed"
 	case reason == "" && failure.Code() == codes.Unavailable && a.reached.Load():
 		advised.Message = fmt.Sprintf("the server at %s no longer answers (%s)", a.server, failure.Message())
 	case reason == "" && failure.Code() == codes.Unavailable:

@@ -11,7 +11,7 @@ func TestEveryGameIsPlayedToTheEndWatchedAndVerified(t *testing.T) {
 	server := parlortest.Start(t)
 	for name, game := range map[string]struct{ args, ending string }{
 		"blackjack":    {"blackjack --max-rounds 5", "Round 5 began"},
-		"casino":       {"blackjack --rules casino --decks 2 --surrender --blackjack-pays two-to-one --max-rounds 20", "with a bet of"},
+		"casino":       {"blackjack --rules casino --decks 2 --surrender --blackjack-pays 2:1 --max-rounds 20", "with a bet of"},
 		"connect four": {"connect-four --opening 4453445533 --bot easy", "made a line"},
 		"memory":       {"memory --pairs 4 --second-card 0 --reveal 0s --mind owl:add=1-2,div=1.1 --bot owl --bot best", "took a pair"},
 		"minesweeper":  {"minesweeper --no-guess", "cleared the board"},
@@ -44,7 +44,7 @@ func TestEveryGameIsPlayedToTheEndWatchedAndVerified(t *testing.T) {
 
 func TestTwoPeopleAtOneScreenSeeEveryBoardAndAFullColumnAsksAgain(t *testing.T) {
 	ann := newUser(t, parlortest.Start(t).GRPCAddr)
-	output := ann.succeeds("1\n1\n1\n1\n1\n2\n2\n3\n3\n4\nno\n", "play", "Connect", "4", "--rows", "4", "--name", "Ann", "--name", "Bob")
+	output := ann.succeeds("1\n1\n1\n1\n1\n2\n2\n3\n3\n4\n5\nno\n", "play", "Connect", "4", "--rows", "4", "--name", "Ann", "--name", "Bob")
 	contains(t, output, "Ann, your turn", "Bob, your turn", "olumn 1 is full", "Ann dropped a disc into column 2", `
     1  2  3  4  5  6  7
   │ ○  ·  ·  ·  ·  ·  · │    ● Ann
@@ -54,7 +54,7 @@ func TestTwoPeopleAtOneScreenSeeEveryBoardAndAFullColumnAsksAgain(t *testing.T) 
   ╰─────────────────────╯
 
 Ann won.
-Play again?`)
+Play again?`, "The game is over")
 	if boards := strings.Count(output, "╰"); boards != 10 {
 		t.Errorf("%d boards were drawn, want the empty one and one for each of 9 discs", boards)
 	}
@@ -108,8 +108,8 @@ func TestClockForfeitsAPlayerWhoSaysNothing(t *testing.T) {
 }
 
 func TestBotsAloneAreWatched(t *testing.T) {
-	output := newUser(t, parlortest.Start(t).GRPCAddr).succeeds("", "play", "blackjack", "--bot", "dealer", "--max-rounds", "3")
-	contains(t, output, "round 3 of 3", "dealer: ")
+	output := newUser(t, parlortest.Start(t).GRPCAddr).succeeds("", "play", "c4", "--bot", "random", "--bot", "random", "--seed", "1")
+	contains(t, output, "● random (1)", "○ random (2)", ") won.")
 }
 
 func TestBlackjackShowsOneDealerCardUntilTheRoundEnds(t *testing.T) {

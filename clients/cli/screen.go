@@ -82,8 +82,8 @@ type keyboard struct {
 
 func (k keyboard) Read(keys []byte) (int, error) {
 	n, err := k.in.Read(keys)
-	if n == 1 && keys[0] == ansi.ESC { // an arrow key sends more along with it
-		return 0, io.EOF
+	if 0 < n && n < len(keys) && keys[n-1] == ansi.ESC { // an arrow key sends more after it
+		return n - 1, io.EOF
 	}
 	return n, err
 }
@@ -93,7 +93,7 @@ func (s *screen) lines() <-chan string { return s.input }
 func (s *screen) tell(news string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.news = append(s.news, news)
+	s.news, s.notice = append(s.news, news), "" // a hint or refusal is stale now
 	s.news = s.news[max(0, len(s.news)-mostNews):]
 }
 

@@ -102,9 +102,8 @@ func TestEscLeavesAtOnceEvenWhileTheServerIsAway(t *testing.T) {
 	player.expect(`(?s)K L.*5 of 5 mines left`)
 
 	server.Stop()
-	player.say("a1")
 	player.expect("Trying again")
-	if _, err := player.input.Write([]byte{ansi.ESC}); err != nil {
+	if _, err := io.WriteString(player.input, "a1\r\x1b"); err != nil {
 		t.Fatal(err)
 	}
 	player.expect("parlor resume")

@@ -62,6 +62,8 @@ func parseSetting(field protoreflect.FieldDescriptor, text string) (protoreflect
 		return protoreflect.Value{}, errors.New("give a whole number, in digits only")
 	case protoreflect.EnumKind:
 		names := enumNames(field.Enum())
+		// Odds such as 3:2 are named in words.
+		text = strings.NewReplacer(":", "to", "1", "one", "2", "two", "3", "three", "5", "five", "6", "six").Replace(text)
 		for i, name := range names {
 			if squash(text) == squash(name) {
 				return protoreflect.ValueOfEnum(field.Enum().Values().Get(i + 1).Number()), nil

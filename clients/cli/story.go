@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -12,7 +13,7 @@ import (
 func narrate(g game, s *scene, step *parlorv1.Step) []string {
 	var lines []string
 	for _, event := range step.GetEvents() {
-		line, ofSession := tellSession(g, s, event)
+		line, ofSession := tellSession(g, s, step.GetSeat(), event)
 		if !ofSession {
 			line = g.tell(s, step.GetSeat(), event)
 		}
@@ -24,7 +25,7 @@ func narrate(g game, s *scene, step *parlorv1.Step) []string {
 }
 
 // tellSession words the events that all games share.
-func tellSession(g game, s *scene, event *parlorv1.Event) (line string, ok bool) {
+func tellSession(g game, s *scene, seat int32, event *parlorv1.Event) (line string, ok bool) {
 	switch kind := event.GetKind().(type) {
 	case *parlorv1.Event_Created:
 		return "The session was created.", true
@@ -49,7 +50,10 @@ func tellSession(g game, s *scene, event *parlorv1.Event) (line string, ok bool)
 		}
 		return verdict(g, s, kind.Finished.GetOutcome()), true
 	case *parlorv1.Event_Restarted:
-		return "A new game is on offer: " + kind.Restarted.GetNextSessionId(), true
+		if s.playing {
+			return s.name(seat) + " asked to play again.", true
+		}
+		return s.name(seat) + " asked to play again, in " + kind.Restarted.GetNextSessionId() + ".", true
 	}
 	return "", false
 }
@@ -60,7 +64,9 @@ func verdict(g game, s *scene, outcome *parlorv1.Outcome) string {
 	var scores []string
 	for _, result := range outcome.GetResults() {
 		seats[result.GetResult()] = append(seats[result.GetResult()], result.GetSeat())
-		if unit := g.about().unit; unit != "" {
+		if unit := g.about().unit; unit != "" && len(outcome.GetResults()) == 1 {
+			scores = append(scores, count(result.GetScore(), unit))
+		} else if unit != "" {
 			scores = append(scores, s.name(result.GetSeat())+": "+count(result.GetScore(), unit))
 		}
 	}
@@ -85,7 +91,10 @@ func verdict(g game, s *scene, outcome *parlorv1.Outcome) string {
 	default:
 		text, style = s.names(lost)+" lost.", red.Bold(true)
 	}
-	return dotted(append([]string{style.Render(text)}, scores...)...)
+	if len(scores) == 0 {
+		return style.Render(text)
+	}
+	return style.Render(text) + " (" + strings.Join(scores, ", ") + ")"
 }
 
 // waitingFor says who keeps a session from starting.
@@ -125,13 +134,13 @@ func clock(s *scene) string {
 // drawHint gives the best action, and what the best few are worth.
 func drawHint(g game, s *scene, hint *parlorv1.GetHintResponse) string {
 	const most = 7
+	head, is := "Hint: "+green.Bold(true).Render(g.spell(hint.GetAction())), ": "
+	if !hint.GetExact() {
+		head, is = head+" (by estimate)", " ≈ "
+	}
 	var options []string
 	for _, option := range hint.GetOptions()[:min(most, len(hint.GetOptions()))] {
-		options = append(options, g.spell(option.GetAction())+": "+g.worth(s, option.GetValue()))
-	}
-	head := "Hint: " + green.Bold(true).Render(g.spell(hint.GetAction()))
-	if !hint.GetExact() {
-		head += " (by estimate)"
+		options = append(options, g.spell(option.GetAction())+is+g.worth(s, option.GetValue()))
 	}
 	return stack(head, flow(options))
 }

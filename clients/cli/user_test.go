@@ -119,7 +119,7 @@ const patience = 2 * time.Minute
 // expected, and returns the match of its last group.
 func (p *process) expect(pattern string) string {
 	p.t.Helper()
-	wanted := regexp.MustCompile(pattern)
+	wanted, tooLate := regexp.MustCompile(pattern), time.After(patience)
 	for {
 		rest := p.String()[p.read:]
 		if match := wanted.FindStringSubmatchIndex(rest); match != nil {
@@ -128,7 +128,7 @@ func (p *process) expect(pattern string) string {
 		}
 		select {
 		case <-p.written:
-		case <-time.After(patience):
+		case <-tooLate:
 			p.t.Fatalf("%q was never printed; the output was:\n%s", pattern, p)
 		}
 	}

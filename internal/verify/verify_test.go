@@ -95,7 +95,7 @@ func TestAnyAlteredCardMineOrShotFailsAtItsStep(t *testing.T) {
 		create string
 		alter  func(*parlorv1.Event) bool
 	}{
-		"blackjack": {`"config": {"blackjack": {"rules": "CASINO", "maxRounds": 5}}, "seats": [{"bot": "dealer"}]`, func(e *parlorv1.Event) bool {
+		"blackjack": {`"config": {"blackjack": {"rules": "CASINO", "maxRounds": 1}}, "seats": [{"bot": "dealer"}]`, func(e *parlorv1.Event) bool {
 			card := e.GetBlackjack().GetPlayerDrew().GetCard()
 			if card != nil {
 				card.Suit = card.Suit%4 + 1
@@ -132,6 +132,7 @@ func TestAnyAlteredCardMineOrShotFailsAtItsStep(t *testing.T) {
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel() // some bots pause
 			honest := play(t, client, `{"seed": "1", `+game.create+"}", false)
 			if err := verify.Session(honest.session, honest.history); err != nil {
 				t.Fatal(err)

@@ -9,9 +9,9 @@ import (
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/encoding/protojson"
 
 	"github.com/parlor-games/parlor/clients/goclient"
+	"github.com/parlor-games/parlor/internal/lenient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -23,7 +23,7 @@ func (t *table) obey(ctx context.Context, line string) error {
 	switch status.Code(err) {
 	case codes.OK:
 	case codes.Unknown, codes.InvalidArgument, codes.FailedPrecondition, codes.ResourceExhausted:
-		t.console.refuse(err)
+		t.console.refuse(t.advise(err))
 	default:
 		return err
 	}
@@ -48,6 +48,9 @@ func (t *table) carryOut(ctx context.Context, line string) error {
 		t.draw()
 	case is("help", "?"):
 		t.console.note(drawHelp(t.game))
+	case t.over() && !is("", "y", "yes") && (is("hint", "resign") || t.isMove(line)):
+		// It was typed ahead, and is no answer to a question that came since.
+		return errors.New("the game is over; type y to play again, or n")
 	case t.over(), is("restart", "again", "play again", "new", "new game"):
 		return t.restart(ctx)
 	case is("hint"):
@@ -67,11 +70,16 @@ func (t *table) carryOut(ctx context.Context, line string) error {
 	return nil
 }
 
+func (t *table) isMove(line string) bool {
+	actions, _ := t.parse(line)
+	return len(actions) > 0
+}
+
 // parse reads a line in the game's own words, or as an Action in JSON.
 func (t *table) parse(line string) ([]*parlorv1.Action, error) {
 	if line = strings.Trim(line, "\ufeff \t"); strings.HasPrefix(line, "{") {
 		action := &parlorv1.Action{}
-		if err := protojson.Unmarshal([]byte(line), action); err != nil {
+		if err := lenient.Unmarshal([]byte(line), action); err != nil {
 			return nil, fmt.Errorf("that is no action in JSON: %w", err)
 		}
 		return []*parlorv1.Action{action}, nil
@@ -92,7 +100,6 @@ func (t *table) play(ctx context.Context, actions []*parlorv1.Action) error {
 		if at(played.GetSteps(), 1).GetVersion() != t.told+1 || played.GetMore() {
 			continue
 		}
-		t.pending = nil
 		if err := t.take(ctx, &parlorv1.Frame{Steps: played.GetSteps(), Session: played.GetSession()}, false); err != nil {
 			return err
 		}
