@@ -1,0 +1,211 @@
+package faulttest
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+var (
+	killsFlag = flag.Int("kills", 8, "how often TestGuaranteesHoldUnderFaults kills a server, on each store")
+	seedFlag  = flag.Uint64("seed", 1, "the seed of its faults and its clients' choices")
+)
+
+// tables is how many games are played at once.
+const tables = 20
+
+func TestGuaranteesHoldUnderFaults(t *testing.T) {
+	onBothStores(t, func(t *testing.T, deploy deployer) {
+		d := deploy(t, "--bot-pace=20ms")
+		w := &workload{endpoints: d.endpoints}
+		ctx, abort := context.WithCancelCause(t.Context())
+
+		var playing sync.WaitGroup
+		var calm atomic.Bool
+		defer playing.Wait()
+		defer abort(nil)
+		for table := range tables {
+			playing.Go(func() {
+				for game := 0; game == 0 || !calm.Load(); game++ {
+					chance := rand.New(rand.NewPCG(*seedFlag, uint64(game*tables+table+1)))
+					if err := w.play(ctx, plans[(table+game)%len(plans)], chance); err != nil {
+						t.Error(err)
+						return
+					}
+				}
+			})
+		}
+
+		// Faults keep step with the games and not with the clock, so a slow machine
+		// tests as much as a quick one.
+		n := &nemesis{deployment: d, chance: rand.New(rand.NewPCG(*seedFlag, 0)), done: make(tally)}
+		for n.done[kills] < *killsFlag && !t.Failed() {
+			for _, strike := range n.round() {
+				target := w.moves.Load() + 10 + n.chance.Int64N(40)
+				eventually(t, "the games go on", func() bool { return w.moves.Load() >= target || t.Failed() })
+				// Most of a tick is idle, so aim just after one, when moves are under way.
+				time.Sleep(time.Until(time.Now().Truncate(tick).Add(tick + n.upTo(4*time.Millisecond))))
+				strike()
+			}
+		}
+
+		calm.Store(true)
+		defer time.AfterFunc(patience, func() { abort(errors.New("the game did not end")) }).Stop()
+		playing.Wait()
+		d.killAndRestart()
+		w.check(t)
+
+		seen := count(w.histories)
+		t.Logf("seed %d\nfaults:\n%vhistory:\n%v", *seedFlag, n.done, seen)
+		for _, what := range []string{"moves acknowledged", "moves retried", "moves refused", "bots' moves", "timeouts", "streams resumed"} {
+			if seen[what] == 0 {
+				t.Errorf("the run had no %s, so it proves too little", what)
+			}
+		}
+	})
+}
+
+// nemesis does the harm. Each fault is over when its method returns.
+type nemesis struct {
+	*deployment
+	chance *rand.Rand
+	done   tally
+}
+
+const kills = "servers killed"
+
+// round returns every fault that applies, in a random order.
+func (n *nemesis) round() []func() {
+	faults := []func(){n.kill, n.kill, n.kill, n.kill, n.cutClients, n.loseAnswers}
+	if n.database != nil {
+		faults = append(faults, n.freeze, n.loseDatabaseAnswers, n.restartDatabase)
+	}
+	n.chance.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
+	return faults
+}
+
+func (n *nemesis) upTo(most time.Duration) time.Duration {
+	return time.Duration(n.chance.Int64N(int64(most)))
+}
+
+// linger lets a fault last a few ticks.
+func (n *nemesis) linger() { time.Sleep(2*tick + n.upTo(4*tick)) }
+
+func (n *nemesis) kill() {
+	victims := n.servers
+	if n.chance.IntN(4) > 0 {
+		victims = []*server{pick(n.chance, n.servers...)}
+	}
+	for _, s := range victims {
+		s.kill()
+	}
+	n.linger()
+	for _, s := range victims {
+		s.start()
+	}
+	n.done[kills] += len(victims)
+}
+
+func (n *nemesis) cutClients() {
+	s := pick(n.chance, n.servers...)
+	s.grpc.cut()
+	s.http.cut()
+	n.done["cuts of clients' connections"]++
+}
+
+// loseAnswers has a server carry out calls whose callers never hear of it.
+func (n *nemesis) loseAnswers() {
+	s := pick(n.chance, n.servers...)
+	n.muteAndCut(s.grpc, s.http)
+	n.done["spells of lost answers to clients"]++
+}
+
+// loseDatabaseAnswers does the same to the replicas' commits, and loses notifications.
+func (n *nemesis) loseDatabaseAnswers() {
+	n.muteAndCut(n.link)
+	n.done["spells of lost answers from PostgreSQL"]++
+}
+
+func (n *nemesis) muteAndCut(proxies ...*proxy) {
+	for _, p := range proxies {
+		p.muted.Store(true)
+	}
+	n.linger()
+	for _, p := range proxies {
+		p.cut()
+	}
+}
+
+// freeze has a replica wake up with an old idea of its sessions.
+func (n *nemesis) freeze() {
+	p := pick(n.chance, n.servers...).process
+	p.signal(syscall.SIGSTOP)
+	n.linger()
+	p.signal(syscall.SIGCONT)
+	n.done["replicas frozen"]++
+}
+
+// restartDatabase alternates between a crash and a clean stop.
+func (n *nemesis) restartDatabase() {
+	const crashes, stops = "crashes of PostgreSQL", "clean restarts of PostgreSQL"
+	if n.done[crashes] == n.done[stops] {
+		n.database.Crash()
+		n.done[crashes]++
+	} else {
+		n.done[stops]++
+	}
+	n.database.Restart()
+}
+
+type tally map[string]int
+
+func (t tally) String() string {
+	var text strings.Builder
+	for _, what := range slices.Sorted(maps.Keys(t)) {
+		fmt.Fprintf(&text, "%8d %s\n", t[what], what)
+	}
+	return text.String()
+}
+
+// count says how much the histories put to the test.
+func count(histories []*history) tally {
+	seen := tally{"sessions": len(histories)}
+	add := func(what string, happened bool) {
+		if happened {
+			seen[what]++
+		}
+	}
+	for _, h := range histories {
+		for _, c := range h.moves() {
+			seen["moves acknowledged"]++
+			add("moves stored by an attempt that got no answer", c.unanswered > 0 && h.step(c.version).GetTime().AsTime().Before(c.lastAttempt))
+		}
+		for _, c := range h.calls {
+			add("moves retried", c.kind == move && c.unanswered > 0)
+			add("moves refused", c.kind == move && c.refusal != "")
+		}
+		for _, step := range h.log {
+			add("bots' moves", h.byBot(step))
+		}
+		seen["steps"] += len(h.log)
+		seen["timeouts"] += len(eventsIn((*parlorv1.Event).GetTimedOut, h.log...))
+		seen["deadlines renewed"] += len(eventsIn((*parlorv1.Event).GetDeadlineRenewed, h.log...))
+		seen["streams"] += len(h.streams)
+		for _, s := range h.streams {
+			seen["streams resumed"] += s.resumes
+		}
+	}
+	return seen
+}
