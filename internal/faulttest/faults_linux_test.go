@@ -59,6 +59,7 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 				time.Sleep(time.Until(time.Now().Truncate(tick).Add(tick + n.upTo(4*time.Millisecond))))
 				strike()
 			}
+			t.Logf("%d kills, %d moves", n.done[kills], w.moves.Load())
 		}
 
 		calm.Store(true)

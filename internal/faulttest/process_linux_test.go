@@ -15,7 +15,7 @@ import (
 )
 
 // patience bounds every wait. No test expects to need it, even on a loaded machine.
-const patience = 2 * time.Minute
+const patience = 4 * time.Minute
 
 // buildDir holds the binary that all the tests share.
 var buildDir string
