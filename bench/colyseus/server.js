@@ -5,6 +5,11 @@ import { schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { CELLS, drop, isLegal } from "./rules.js";
 
+if (Number.parseInt(process.versions.node, 10) < 22) {
+  console.error(`Colyseus wants Node.js 22 or later, not ${process.version}; give its path as --node`);
+  process.exit(1);
+}
+
 const State = schema({ board: t.array("uint8"), turn: t.uint8(), result: t.uint8(), version: t.uint32() }, "State");
 
 class ConnectFour extends Room {
