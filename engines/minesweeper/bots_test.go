@@ -49,6 +49,27 @@ func TestBestWinsItsShare(t *testing.T) {
 	}
 }
 
+func TestBestNeverDiesOnACellThatItCalledSafe(t *testing.T) {
+	random := engines.NewChance("shapes").Stream("configs")
+	for seed := range 150 {
+		columns := 1 + random.IntN(12)
+		rows := 10/columns + 1 + random.IntN(8)
+		config := custom(columns, rows, 1+random.IntN(columns*rows-firstOpening))
+		before := start(t, config, fmt.Sprint(seed))
+		_, err := before.PlayOut(t.Context(), []string{bestBot}, func(move engines.Move) {
+			if viewOf(move.After).State == pb.View_LOST {
+				if best := hintOf(t, before).Options[0]; best.Value == 1 || best.Value == 0 || !proto.Equal(best.Action, move.Action) {
+					t.Errorf("{%v}, seed %d: lost by {%v}, where the hint was %v", config, seed, move.Action, best)
+				}
+			}
+			before = move.After
+		})
+		if err != nil {
+			t.Fatalf("{%v}, seed %d: %v", config, seed, err)
+		}
+	}
+}
+
 func TestNoGuessBoardsNeedNoGuessFromAnyFirstCell(t *testing.T) {
 	for mode := range presets {
 		for i, first := range []string{"A1", "E1", "E5", "I9"} {

@@ -1,8 +1,6 @@
 package minesweeper
 
 import (
-	"google.golang.org/protobuf/proto"
-
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/internal/grid"
 	pb "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
@@ -50,7 +48,7 @@ func (p preset) fill(config *pb.Config) error {
 				config.Mode, field.want, field.name, *field.given)
 		}
 	}
-	config.Columns, config.Rows, config.Mines = proto.Int32(p.columns), proto.Int32(p.rows), proto.Int32(p.mines)
+	config.Columns, config.Rows, config.Mines = new(p.columns), new(p.rows), new(p.mines)
 	return nil
 }
 

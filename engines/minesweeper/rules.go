@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"google.golang.org/protobuf/proto"
-
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/internal/grid"
 	pb "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
@@ -76,7 +74,7 @@ func (rules) Apply(config *pb.Config, state *pb.State, _ engines.Seat, action *p
 func (b board) selectCell(address string) effect {
 	b.state.Selected = nil
 	if cell, err := b.Parse(address); err == nil && !b.uncovered.has(cell) {
-		b.state.Selected = proto.Int32(int32(cell))
+		b.state.Selected = new(int32(cell))
 	}
 	did := effect{Rearranged: true}
 	did.Tell(&pb.Event{Kind: &pb.Event_Selected{Selected: &pb.Selected{Cell: b.selectedAddress()}}})

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
-
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/internal/grid"
 	"github.com/parlor-games/parlor/engines/minesweeper/internal/solver"
@@ -35,7 +33,7 @@ func (rules) View(config *pb.Config, state *pb.State, viewer engines.Viewer) *pb
 	picture := b.draw()
 	if viewer.Over && b.minesLaid() {
 		b.drawMines(picture)
-		view.ThreeBv = proto.Int32(int32(b.threeBV()))
+		view.ThreeBv = new(int32(b.threeBV()))
 	}
 	view.Rows = b.Lines(picture)
 	return view

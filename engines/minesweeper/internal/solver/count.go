@@ -6,8 +6,8 @@ import (
 )
 
 // countWork bounds one count, and with it the graph: a unit is at most one edge
-// and one node.
-const countWork = 1 << 20
+// and one node. Positions of Expert games take a few thousand at most.
+const countWork = 1 << 18
 
 // odds is the result of counting a position's layouts.
 type odds struct {
