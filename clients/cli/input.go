@@ -65,7 +65,7 @@ func without(words []string, fillers ...string) []string {
 // squash reduces a name to what matters in it, so that "Connect Four" and
 // "connect_four" are the same.
 func squash(name string) string {
-	return strings.NewReplacer("-", "", "_", "").Replace(strings.Join(words(name), ""))
+	return strings.ReplaceAll(strings.ReplaceAll(strings.Join(words(name), ""), "-", ""), "_", "")
 }
 
 func parseNumber(word string) (int32, bool) {

@@ -127,7 +127,7 @@ func FuzzMoves(f *testing.F) {
 			if err != nil && strings.ContainsFunc(err.Error(), commandsTerminal) {
 				t.Errorf("%s refused %q with %q", id, line, err)
 			}
-			if id == "battleship" {
+			if ships, ok := game.(*battleship); ok && ships.preview != nil {
 				game.draw(scene) // a preview may lie anywhere
 			}
 			for _, action := range actions {

@@ -84,12 +84,17 @@ func TestPassingTheScreenHidesEachFleetFromTheOther(t *testing.T) {
 	contains(t, player.page("Ann won"), " 3 · · ■ ■ ·")
 }
 
-func TestMemoryCardsCloseByThemselves(t *testing.T) {
-	player := newUser(t, parlortest.Start(t).GRPCAddr).startOnTerminal("1", "play", "memory", "--alone", "--seed", "1", "--reveal", "1s")
-	player.expect("Which card")
-	player.say("1 2")
-	player.expect(`< \w > < \w > \[ 3 \]`)
-	player.expect(`\[ 1 \] \[ 2 \] \[ 3 \]`)
+func TestMemoryCardsStayOpenForTheRevealAndThenClose(t *testing.T) {
+	ann := newUser(t, parlortest.Start(t).GRPCAddr)
+	for reveal, want := range map[string]string{
+		"10s":  `< \w > < \w > \[ 3 \]`,
+		"0.1s": `\[ 1 \] \[ 2 \] \[ 3 \][^>]*1 turn`,
+	} {
+		player := ann.startOnTerminal("1", "play", "memory", "--alone", "--seed", "1", "--reveal", reveal)
+		player.expect("Which card")
+		player.say("1 2")
+		player.expect(want)
+	}
 }
 
 func TestEscLeavesAtOnceEvenWhileTheServerIsAway(t *testing.T) {

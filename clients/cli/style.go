@@ -10,8 +10,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// Only the terminal's own palette is used, which suits its background. Nothing
-// is told by colour alone.
+// Only the terminal's own palette is used, which suits its background. Without
+// colour, nothing is lost.
 var (
 	plain   = lipgloss.NewStyle()
 	bold    = plain.Bold(true)
