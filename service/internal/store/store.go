@@ -31,6 +31,8 @@ type Store interface {
 	// one, all or nothing, and returns once they are on disk. It fails with
 	// ErrConflict unless the stored version is record.Version - len(steps), where
 	// an absent session has version 0, and no step's RequestKey is in the log yet.
+	// It also does if the stored CreateTime differs: that is another session, which
+	// took the id of a deleted one.
 	//
 	// It takes no context, since a caller that leaves cannot take a write back.
 	Commit(record Record, steps ...Step) error
@@ -54,9 +56,10 @@ type Store interface {
 	Delete(ctx context.Context, id string, version int) error
 
 	// Claim takes up to limit sessions whose WakeTime is at or before now, earliest
-	// first, by moving it to until. No two callers get the same one before then. A
-	// claim changes no version, and a crash may undo it. The result next is the
-	// earliest WakeTime that is left, or until if none is earlier.
+	// first, by moving it to until, which is later.
+	// No two callers get the same one before then. A claim changes no version, and a
+	// crash may undo it. The result next is the earliest WakeTime that is left, or
+	// until if none is earlier.
 	Claim(ctx context.Context, now, until time.Time, limit int) (ids []string, next time.Time, err error)
 
 	// Listen reports other replicas' writes until ctx ends, calling changed from
@@ -122,7 +125,7 @@ type Position struct {
 
 // Change is a nudge to look at the store again; one may be late or needless.
 type Change struct {
-	// ID is empty when any session may have changed, as after a lost connection.
+	// ID is empty when any session may have changed, as on each new connection.
 	ID string
 	// Version is the session's new version, or 0 if it was deleted.
 	Version int

@@ -1,0 +1,156 @@
+// The core of a front end: Parlor's REST API, typed. It needs only `fetch`, so it runs in browsers and in Node.
+
+import { create, fromJson, toJsonString } from "@bufbuild/protobuf";
+import type { DescMethodUnary, JsonValue, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+
+import type { ActionSchema } from "./gen/parlor/v1/games_pb.js";
+import { FrameSchema, Session_Status } from "./gen/parlor/v1/session_pb.js";
+import type { Frame } from "./gen/parlor/v1/session_pb.js";
+import { SessionService } from "./gen/parlor/v1/session_service_pb.js";
+import type * as api from "./gen/parlor/v1/session_service_pb.js";
+
+/** The right to play a seat. Without a token it is a spectator's. */
+export interface Ticket {
+  id: string;
+  token?: string;
+}
+
+export interface Options {
+  apiKey?: string;
+  /** How long to keep trying a server that is away, in milliseconds. */
+  patience?: number;
+  fetch?: typeof fetch;
+}
+
+interface Status {
+  code: number;
+  message: string;
+  details: { reason?: string; retryDelay?: string }[];
+}
+
+/** The server's answer to a call that it will not carry out. Its message is fit to show. */
+export class Refusal extends Error {
+  /** Such as "COLUMN_FULL". */
+  readonly reason: string;
+  /** How long to wait before repeating the call, in milliseconds; undefined if that is no use. */
+  readonly retryAfter: number | undefined;
+
+  constructor({ code, message, details }: Status) {
+    super(message);
+    this.reason = details.find((detail) => detail.reason)?.reason ?? "";
+    const delay = details.find((detail) => detail.retryDelay)?.retryDelay ?? "0s";
+    this.retryAfter = code === RESOURCE_EXHAUSTED || code === UNAVAILABLE ? 1000 * parseFloat(delay) : undefined;
+  }
+}
+
+const RESOURCE_EXHAUSTED = 8;
+const UNAVAILABLE = 14;
+/** Three heartbeats. A connection that is silent for longer is dead. */
+const SILENCE = 45_000;
+/** So that a newer server's fields do not break this client. */
+const TOLERANT = { ignoreUnknownFields: true };
+
+export class Parlor {
+  constructor(
+    private readonly url: string,
+    private readonly options: Options = {},
+  ) {}
+
+  create(request: MessageInitShape<typeof api.CreateSessionRequestSchema>): Promise<api.CreateSessionResponse> {
+    return this.call(SessionService.method.createSession, "", {}, { ...request, requestId: crypto.randomUUID() });
+  }
+
+  join(id: string, name: string): Promise<api.JoinSessionResponse> {
+    return this.call(SessionService.method.joinSession, `/${id}:join`, {}, { name, requestId: crypto.randomUUID() });
+  }
+
+  /** Plays an action once, however often it has to be sent. */
+  act(ticket: Ticket, action: MessageInitShape<typeof ActionSchema>): Promise<api.ActResponse> {
+    return this.call(SessionService.method.act, `/${ticket.id}:act`, ticket, { action, requestId: crypto.randomUUID() });
+  }
+
+  /** Returns the first 1,000 legal actions. */
+  actions(ticket: Ticket): Promise<api.ListActionsResponse> {
+    return this.call(SessionService.method.listActions, `/${ticket.id}/actions?pageSize=1000`, ticket);
+  }
+
+  /** Yields frames until the game is over. They hold every step after `after` once, whatever breaks meanwhile. */
+  async *watch(ticket: Ticket, after = 0): AsyncGenerator<Frame> {
+    for (let pause = this.backoff(); ; ) {
+      try {
+        for await (const line of this.lines(`/${ticket.id}:watch?after=${String(after)}`, ticket)) {
+          const { result, error } = JSON.parse(line) as { result: JsonValue; error?: Status };
+          if (error) throw new Refusal(error);
+          const frame = fromJson(FrameSchema, result, TOLERANT);
+          after += frame.steps.length;
+          yield frame;
+          if (frame.session?.status === Session_Status.FINISHED) return;
+          pause = this.backoff();
+        }
+        throw new Error("the stream ended before the game did");
+      } catch (error) {
+        await pause(error);
+      }
+    }
+  }
+
+  /** Sends the same request, and so the same request id, until there is an answer. */
+  private async call<M extends DescMethodUnary>(
+    method: M,
+    path: string,
+    ticket: Partial<Ticket>,
+    request?: MessageInitShape<M["input"]>,
+  ): Promise<MessageShape<M["output"]>> {
+    const body = request && toJsonString(method.input, create(method.input, request));
+    for (const pause = this.backoff(); ; ) {
+      try {
+        const response = await this.send(path, ticket, AbortSignal.timeout(SILENCE), body);
+        return fromJson<M["output"]>(method.output, (await response.json()) as JsonValue, TOLERANT);
+      } catch (error) {
+        await pause(error);
+      }
+    }
+  }
+
+  private async *lines(path: string, ticket: Ticket): AsyncGenerator<string> {
+    const connection = new AbortController();
+    const unlessSilent = <T>(reading: Promise<T>): Promise<T> => {
+      const timer = setTimeout(() => { connection.abort(); }, SILENCE);
+      return reading.finally(() => { clearTimeout(timer); });
+    };
+    try {
+      const { body } = await unlessSilent(this.send(path, ticket, connection.signal));
+      const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+      for (let rest = ""; reader; ) {
+        const { done, value } = await unlessSilent(reader.read());
+        if (done) return;
+        const whole = (rest + value).split("\n");
+        rest = whole.pop() ?? "";
+        yield* whole;
+      }
+    } finally {
+      connection.abort();
+    }
+  }
+
+  private async send(path: string, { token }: Partial<Ticket>, signal: AbortSignal, body?: string): Promise<Response> {
+    const { apiKey, fetch = globalThis.fetch } = this.options;
+    const headers = { ...(token && { authorization: `Bearer ${token}` }), ...(apiKey && { "x-api-key": apiKey }) };
+    const response = await fetch(`${this.url}/v1/sessions${path}`, { method: body ? "POST" : "GET", headers, signal, body });
+    if (!response.ok) throw new Refusal((await response.json()) as Status);
+    return response;
+  }
+
+  /** Returns a function that waits after a failure, longer each time, or throws it if waiting is no use. */
+  private backoff(): (error: unknown) => Promise<void> {
+    let delay = 50;
+    let giveUp: number | undefined;
+    return async (error) => {
+      const atLeast = error instanceof Refusal ? error.retryAfter : 0;
+      giveUp ??= Date.now() + (this.options.patience ?? 30_000);
+      if (atLeast === undefined || Date.now() > giveUp) throw error;
+      await new Promise((resolve) => setTimeout(resolve, Math.max(atLeast, delay * Math.random())));
+      delay = Math.min(2 * delay, 2000);
+    };
+  }
+}
