@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -27,42 +28,51 @@ const (
 type bots struct {
 	// thinking has a slot for each worker, and is fair.
 	thinking *semaphore.Weighted
+	// waiting counts the movers that wait for a slot.
+	waiting atomic.Int64
 	// Games of bots alone have a queue of their own with few movers, so that any
 	// number of them keep a person waiting for one move at most.
 	withPeople, alone *botQueue
 }
 
-func newBots(workers int) bots {
-	return bots{
+func newBots(workers int) *bots {
+	return &bots{
 		thinking:   semaphore.NewWeighted(int64(workers)),
-		withPeople: &botQueue{movers: workers * moversPerWorker, ids: make(chan string, botQueueLength)},
-		alone:      &botQueue{movers: workers, ids: make(chan string, botQueueLength)},
+		withPeople: &botQueue{movers: workers * moversPerWorker, turns: make(chan botTurn, botQueueLength)},
+		alone:      &botQueue{movers: workers, turns: make(chan botTurn, botQueueLength)},
 	}
 }
 
-func (b bots) enqueue(s *session) {
+func (b *bots) enqueue(s *session) {
+	turn := botTurn{s.id, s.version()}
 	if s.hasPeople() {
-		b.withPeople.add(s.id)
+		b.withPeople.add(turn)
 	} else {
-		b.alone.add(s.id)
+		b.alone.add(turn)
 	}
 }
 
-// botQueue holds each session at most once.
+type botTurn struct {
+	id      string
+	version int
+}
+
+// botQueue ignores a turn that is waiting or being played already, as a slow one
+// is when its wake-up offers it again.
 type botQueue struct {
 	movers int
-	ids    chan string
-	queued sync.Map
+	turns  chan botTurn
+	inHand sync.Map
 }
 
-func (q *botQueue) add(id string) {
-	if _, present := q.queued.LoadOrStore(id, true); present {
+func (q *botQueue) add(turn botTurn) {
+	if _, present := q.inHand.LoadOrStore(turn, true); present {
 		return
 	}
 	select {
-	case q.ids <- id:
+	case q.turns <- turn:
 	default:
-		q.queued.Delete(id)
+		q.inHand.Delete(turn)
 	}
 }
 
@@ -79,9 +89,9 @@ func (r *Referee) runBots(ctx context.Context) {
 func (r *Referee) runMover(ctx context.Context, queue *botQueue) {
 	for {
 		select {
-		case id := <-queue.ids:
-			queue.queued.Delete(id)
-			r.unattended(ctx, id, r.moveBot)
+		case turn := <-queue.turns:
+			r.unattended(ctx, turn.id, r.moveBot)
+			queue.inHand.Delete(turn)
 		case <-ctx.Done():
 			return
 		}
@@ -114,7 +124,10 @@ func (r *Referee) moveBot(ctx context.Context, id string) error {
 }
 
 func (r *Referee) think(ctx context.Context, match engines.Match, player engines.Player) (action proto.Message, notes []byte, err error) {
-	if err := r.bots.thinking.Acquire(ctx, 1); err != nil {
+	r.bots.waiting.Add(1)
+	err = r.bots.thinking.Acquire(ctx, 1)
+	r.bots.waiting.Add(-1)
+	if err != nil {
 		return nil, nil, err
 	}
 	defer r.bots.thinking.Release(1)

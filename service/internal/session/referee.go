@@ -48,7 +48,7 @@ type Referee struct {
 	store   store.Store
 	feeds   feeds
 	alarm   alarm
-	bots    bots
+	bots    *bots
 
 	committed atomic.Int64
 }
@@ -82,7 +82,9 @@ func (r *Referee) Run(ctx context.Context) {
 func (r *Referee) StepsCommitted() int64 { return r.committed.Load() }
 
 // BotsQueued counts the sessions whose bot is waiting for a worker.
-func (r *Referee) BotsQueued() int { return len(r.bots.withPeople.ids) + len(r.bots.alone.ids) }
+func (r *Referee) BotsQueued() int {
+	return len(r.bots.withPeople.turns) + len(r.bots.alone.turns) + int(r.bots.waiting.Load())
+}
 
 // unattended does work that has no caller to report to. What fails is tried again
 // when the session's wake-up comes round, and a panic in a game fails that alone.
