@@ -1,7 +1,10 @@
 package faulttest
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -88,30 +91,36 @@ func TestSIGTERMEndsTheProcessAndItsWatchersResume(t *testing.T) {
 		player := sitDown(t, hugeBoard, d.endpoints[0])[0]
 		h := player.history
 
-		type ending struct {
-			transport string
-			err       error
+		// Each reads to the end of its stream, which must be a failure that says to resume.
+		mustBreak := func(s *stream, receive receiver) {
+			if err := s.drain(receive); answered(err) || errors.Is(err, io.EOF) {
+				t.Errorf("a stream over %s ended with %v", s.transport, err)
+			}
 		}
-		transports := []string{overGRPC, overSSE, overLines}
-		endings := make(chan ending, len(transports))
-		for _, transport := range transports {
+		var reading sync.WaitGroup
+		defer reading.Wait()
+		defer server.process.kill()
+		stalled := make(map[*stream]receiver)
+		for _, transport := range []string{overGRPC, overSSE, overLines} {
 			// Without the proxy, whose buffers would read for a watcher, and on a connection each.
 			ports := server.process.ports
-			player.attach(t, connect(t, ports.GRPC, ports.HTTP), transport) // and read no further
-			s, receive := player.attach(t, connect(t, ports.GRPC, ports.HTTP), transport)
-			go func() { endings <- ending{transport, s.drain(receive)} }()
+			idle, unread := player.attach(t, connect(t, ports.GRPC, ports.HTTP), transport)
+			stalled[idle] = unread
+			live, receive := player.attach(t, connect(t, ports.GRPC, ports.HTTP), transport)
+			reading.Go(func() { mustBreak(live, receive) })
 		}
+		var last call
 		for n := range 600 { // more than the 4 MB that Linux buffers
-			player.mustMove(t, fidget(n))
+			last = player.mustMove(t, fidget(n))
 		}
 
 		if code := server.end(syscall.SIGTERM); code != 0 {
 			t.Errorf("the exit code is %d:\n%s", code, &server.process.output)
 		}
-		for range transports {
-			// A watcher too slow to hear why within the grace period is cut off, which is no clean end either.
-			if end := <-endings; end.err == nil || answered(end.err) {
-				t.Errorf("the stream over %s ended with %v; want an error that says to resume", end.transport, end.err)
+		reading.Wait()
+		for s, receive := range stalled {
+			if mustBreak(s, receive); s.transport == overGRPC && s.cursor() == last.version {
+				t.Error("the stalled watcher got every step, so it held nothing up")
 			}
 		}
 
