@@ -14,7 +14,7 @@ const refused = "status of 400"
 func TestConnectFourIsWonByFollowingHints(t *testing.T) {
 	p := open(t, serve(t).URL+"/games/connect_four")
 	p.prefer("no-preference")
-	// Seat 1 can make an open three here, and so wins in three moves whatever the bot does.
+	// Seat 1 can make an open three here, and so wins in two moves whatever the bot does.
 	p.start("opening", "4455", "seat2", "bot:hard")
 	p.click(".hints")
 	p.see(".value[data-best]", "+18")
@@ -41,7 +41,7 @@ func TestTwoPeopleShareAKeyboardAndAFullColumnIsRefused(t *testing.T) {
 	p.see(".headline", "Bo, your turn")
 	p.want(".notes .refusal:empty", 1)
 	p.do(chromedp.KeyEvent("2"))
-	p.see(`[aria-label="Column 2: from the bottom red, yellow"]`, "")
+	p.see(`[aria-label="Column 2: from the bottom Ann, Bo"]`, "")
 
 	p.click(".resign")
 	p.click("dialog .danger")
@@ -135,7 +135,13 @@ func TestMinesweeperIsClearedWithEveryKindOfClick(t *testing.T) {
 	p.move(".selection [name=uncover]")
 	p.see(`[aria-label="E5: empty"]`, "")
 
+	p.click("[name=tool][value=flag]")
+	p.move(labelled("B8"))
+	p.move(labelled("C8")) // This 1 now has its flag, so a click on it chords.
+	p.see(".moves", "B9")
+
 	p.click("[name=tool][value=uncover]")
+
 	p.click(".hints")
 	for p.turn() {
 		p.move(`[data-best][data-chance="100"]`)
@@ -174,6 +180,26 @@ func TestBattleshipIsPlayedFromPlacingToTheLastShot(t *testing.T) {
 	p.see(".seats", "2 hits")
 	p.want(".hull", 2)
 	p.want(".hull.sunk", 1)
+}
+
+func TestFirstTapPreviewsAShipAndTheSecondPlacesIt(t *testing.T) {
+	p := open(t, serve(t).URL)
+	p.do(chromedp.EmulateViewport(390, 800, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	p.click(`[aria-label="Play Battleship"]`)
+	for _, cell := range []string{"A1", "B3"} {
+		p.do(chromedp.TapXY(p.middle(labelled(cell))))
+		p.see(".dock", "fits at "+cell+". Tap again")
+	}
+	p.do(chromedp.TapXY(p.middle(labelled("B3"))))
+	p.see(`[aria-label="F3: ship"]`, "")
+	p.want("[data-symbol=S]", 5)
+	if width := await[int](p, `document.documentElement.scrollWidth`); width > 390 {
+		t.Errorf("the page is %d pixels wide on a screen of 390", width)
+	}
+
+	// The button goes, and must not take the keyboard's place with it.
+	p.click("[name=random]")
+	p.see(".target .cell:focus", "")
 }
 
 func TestSharedBattleshipScreenShowsOneFleetAtATime(t *testing.T) {

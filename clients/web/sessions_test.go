@@ -1,12 +1,20 @@
 package web_test
 
 import (
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"google.golang.org/grpc/metadata"
 
+	connectfourv1 "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service"
 )
 
@@ -62,6 +70,42 @@ func TestTwoBrowsersPlayWhileAThirdWatches(t *testing.T) {
 	watcher.see(".headline", "You are watching.")
 }
 
+func TestLobbyIsPagedAndFilteredAndASeatCanBeGivenBack(t *testing.T) {
+	server := serve(t)
+	create := func(body string) {
+		t.Helper()
+		response, err := http.Post(server.URL+"/v1/sessions", "application/json", strings.NewReader(body))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if response.Body.Close(); response.StatusCode != http.StatusOK {
+			t.Fatalf("%s: %s", body, response.Status)
+		}
+	}
+	create(`{"config": {"memory": {}}, "seats": [{"name": "Ann"}, {"open": true}, {"open": true}], "listed": true}`)
+	for range 11 {
+		create(`{"config": {"minesweeper": {}}, "listed": true}`)
+	}
+
+	p := open(t, server.URL)
+	await[bool](p, `$$(".lobby li").length === 10`)
+	p.click(".lobby > .row button:last-child")
+	await[bool](p, `$$(".lobby li").length === 2`)
+	p.click("[name=status][value=WAITING]")
+	await[bool](p, `$$(".lobby li").length === 1`)
+	p.click(".lobby li a")
+	p.enter("name", "Bo")
+	p.click(".cover button")
+	p.see(".headline", "Waiting for a player")
+	p.see(".seats", "Boyou")
+
+	p.click(".resign")
+	p.see(".menu", "Memory")
+	p.click("[name=status][value=WAITING]")
+	p.see(".lobby li", "Ann · open seat · open seat")
+	p.want(".yours", 0)
+}
+
 func TestGameSurvivesAReloadAndARestartOfTheServer(t *testing.T) {
 	server := serve(t)
 	p := open(t, server.URL, unreachable, "status of 503")
@@ -87,14 +131,35 @@ func TestGameSurvivesAReloadAndARestartOfTheServer(t *testing.T) {
 	p.move(column(7))
 }
 
+func TestStreamHealsAfterAProxyHasAnswered502(t *testing.T) {
+	server := serve(t)
+	target, _ := url.Parse(server.URL)
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.ErrorLog = log.New(t.Output(), "", 0)
+	front := httptest.NewServer(proxy)
+	t.Cleanup(front.Close)
+
+	p := open(t, front.URL, unreachable, "status of 502", "status of 503")
+	p.click(`[aria-label="Play Connect Four"]`)
+	p.see(".moves", "The game begins.")
+	server.Stop()
+	// An EventSource does not come back from a 502, so the client must open another.
+	await[bool](p, `$$(".calls .outcome").some((e) => e.textContent === "closed")`)
+	p.see(".connection", "Connection lost")
+	server.Restart()
+	p.move(column(4))
+	p.want(".connection:empty", 1)
+	p.want(".moves li[data-seat='0']", 1)
+}
+
 func TestClockCountsDownAndForfeits(t *testing.T) {
-	url := serve(t).URL + "/games/connect_four"
-	p := open(t, url)
+	setup := serve(t).URL + "/games/connect_four"
+	p := open(t, setup)
 	p.start("turnLimit", "3000")
 	first := await[string](p, `/^(50:00|4\d:\d\d)$/.exec($(".clock").textContent)?.[0]`)
 	await[bool](p, `$(".clock").textContent < %s`, first)
 
-	p.do(chromedp.Navigate(url))
+	p.do(chromedp.Navigate(setup))
 	p.start("name1", "Ann", "turnLimit", "0.2")
 	p.see(".headline", "You lose Ann ran out of time.")
 	p.want(".clock", 0)
@@ -133,6 +198,25 @@ func TestServerWithAnAPIKeyAsksForItAndKeepsTheSettings(t *testing.T) {
 	if calls := await[string](p, `$(".calls").textContent`); strings.Contains(calls, "sesame") || !strings.Contains(calls, "$PARLOR_API_KEY") {
 		t.Errorf("the drawer should stand a variable in for the key:\n%s", calls)
 	}
+}
+
+func TestDeletedGameSaysSoToThoseAtItsTable(t *testing.T) {
+	const key = "open-sesame-open-sesame"
+	server := serve(t, func(c *service.Config) { c.APIKey = key })
+	sessions := parlorv1.NewSessionServiceClient(server.Conn)
+	ctx := metadata.AppendToOutgoingContext(t.Context(), "x-api-key", key)
+	created, err := sessions.CreateSession(ctx, &parlorv1.CreateSessionRequest{
+		Config: &parlorv1.Config{Game: &parlorv1.Config_ConnectFour{ConnectFour: &connectfourv1.Config{}}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := open(t, server.URL+"/sessions/"+created.Session.Id, "status of 404")
+	p.see(".moves", "The game begins.")
+	if _, err := sessions.DeleteSession(ctx, &parlorv1.DeleteSessionRequest{Id: created.Session.Id}); err != nil {
+		t.Fatal(err)
+	}
+	p.see("h1", "There is no such game")
 }
 
 func TestDrawersCommandRepeatsTheCallInAShell(t *testing.T) {

@@ -322,7 +322,7 @@ function dock(table, { columns, rows }, side) {
   );
 
   return {
-    element: h("section", "dock", h("h2", {}, "Ships to place"), list, controls, note),
+    element: h("section", "dock", h("h2", {}, "Ships to place"), controls, note, list),
     rotate,
     /** @param {Waters} view */
     draw(view) {

@@ -149,7 +149,7 @@ function board(table, config) {
 
   /** @param {string} move */
   async function play(move) {
-    // A second click on "Hit" must not take a card that the player never chose to take.
+    // A double click on "Hit" must not take a second card.
     if (busy || buttons.matches(".waiting")) return;
     busy = true;
     await table.act({ move, bet: move === "DEAL" && view.bets && bet.value ? bet.valueAsNumber : undefined });
@@ -189,17 +189,17 @@ function board(table, config) {
       fill(tally, h("span", {}, facts.filter(Boolean).join(" · ")), h("strong", {}, count(view.points, "point")));
 
       const moves = table.actor() ? view.moves : [];
-      const hadFocus = buttons.contains(document.activeElement);
+
       fill(
         buttons,
-        ...moves.map((move, i) =>
+        ...moves.map((move) =>
           button([capitalized(move), h("small")], () => play(move), {
-            class: i ? "button large" : "button large gold",
+            class: move === "DEAL" ? "button large gold" : "button large",
             "data-move": move,
           }),
         ),
       );
-      if (hadFocus) buttons.querySelector("button")?.focus({ preventScroll: true });
+
       buttons.classList.remove("waiting");
       betField.hidden = !view.bets || !moves.length;
       if (view.bets) {

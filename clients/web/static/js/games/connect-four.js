@@ -14,8 +14,6 @@ import { signed } from "../words.js";
  * @typedef {Web.Game<Config, View, Action, Event>} Game
  */
 
-const colours = ["", "red", "yellow"];
-
 /** @type {Game} */
 export default {
   key: "connectFour",
@@ -43,7 +41,7 @@ const hole = (seat) => h("span", "hole", h("span", { class: "disc", "data-seat":
 /** @type {Game["board"]} */
 function board(table, { columns, rows }) {
   const grid = buttonGrid({ label: "Columns", columns, count: columns, press: (c) => table.act({ column: c + 1 }) });
-  const values = times(columns, () => h("span", "value"));
+  const values = times(columns, () => h("span", { class: "value", "aria-hidden": "true" }));
   const discs = grid.cells.map((cell, c) => {
     cell.append(h("span", "above", h("span", "disc ghost"), values[c]), ...times(rows, () => hole(0)));
     return [...cell.querySelectorAll("span")].filter((span) => span.matches(".hole .disc"));
@@ -65,11 +63,7 @@ function board(table, { columns, rows }) {
             view.winningLine.some((cell) => isAt(cell, c, r)),
           );
         });
-        const stack = seats
-          .filter(Boolean)
-          .reverse()
-          .map((seat) => colours[seat])
-          .join(", ");
+        const stack = seats.filter(Boolean).reverse().map(table.name).join(", ");
         set(grid.cells[c], { "aria-label": `Column ${c + 1}: ${stack ? `from the bottom ${stack}` : "empty"}` });
       });
       set(element, { "data-seat": table.actor() || false, "data-won": view.winningLine.length > 0 });
@@ -91,14 +85,14 @@ function board(table, { columns, rows }) {
         label.textContent = value === undefined ? "" : signed(value);
         set(label, {
           "data-sign": Math.sign(value ?? 0),
-          "data-best": value !== undefined && value === options[0].value,
+          "data-best": options[0]?.action.column === c + 1,
         });
         set(grid.cells[c], { "aria-description": value !== undefined && `Score ${signed(value)}` });
       });
       if (!options.length) return "";
       return `Column ${options[0].action.column} is best. Above 0 wins, the sooner the higher; below 0 loses.`;
     },
-    score: (_, seat) => colours[seat],
+
     key(key) {
       if (/^[1-9]$/.test(key)) table.act({ column: Number(key) });
     },

@@ -120,7 +120,7 @@ function board(table, config) {
     const grid = buttonGrid({ label: "Cards", columns, count: length, press: (i) => table.act({ card: i + 1 }) });
     cards = grid.cells;
     for (const card of cards) card.append(...sides());
-    grid.on("transitionend", (i) => cards[i].matches(".up") || fill(cards[i].children[1]));
+
     set(element, { "--across": columns, "--down": Math.ceil(length / columns) });
     fill(element, counter, grid.element, results);
   }

@@ -213,8 +213,7 @@ function board(table, { columns, rows }) {
       if (!hinted.length) return "";
       return `Uncover ${addressOf(hinted[0], columns)}, which is ${percent(options[0].value)}% safe. Green is sure to be safe, red is a mine.`;
     },
-    prompt: ({ state }) =>
-      state === "READY" ? "The first cell is always safe." : "Click a number to open all around its flags.",
+    prompt: ({ state }) => (state === "READY" ? "The first cell is always safe." : "Click a number to open around it."),
     key(key) {
       const index = cells.findIndex((cell) => cell === document.activeElement);
       if (index >= 0 && (key === "f" || key === "?")) toggle(index, key === "f" ? "F" : "?");

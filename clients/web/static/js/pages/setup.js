@@ -43,7 +43,7 @@ export async function setupPage(signal, id) {
     ["FORBIDDEN", "Forbidden"],
   ]);
   const seed = textField("seed", "Seed", "", { placeholder: "Random" });
-  const listed = checkField("listed", "List in the lobby, for anyone to watch or join", false);
+  const listed = checkField("listed", "List this game in the lobby", false);
   const refusal = refusalNote();
 
   const start = () => {

@@ -169,6 +169,8 @@ export function table(game, module, seating, first, signal) {
   function draw(session) {
     if (session.toAct.join() !== shown.toAct.join()) say(refusal, "");
     shown = session;
+    const focused = document.activeElement;
+    const wasPlaying = surface.contains(focused) || cover.contains(focused);
     const view = session.view?.[module.key];
     const actor = actorIn(session);
     const words = headline(session, held, actor);
@@ -190,7 +192,14 @@ export function table(game, module, seating, first, signal) {
     if (session.outcome) markOver(session.id);
     drawButtons(session);
     drawCover(session);
+    if (wasPlaying && focused?.getClientRects().length === 0) refocus();
     showHint();
+  }
+
+  /** Gives the keyboard a place to go on from, when the control that it was on has gone. */
+  function refocus() {
+    const choices = again.hidden ? (surface.inert ? cover : surface).querySelectorAll("button") : [again];
+    [...choices].find((choice) => choice.tabIndex === 0 && choice.offsetParent)?.focus({ preventScroll: true });
   }
 
   /** @param {Parlor.Session} session */
@@ -213,7 +222,7 @@ export function table(game, module, seating, first, signal) {
     const wanted = inviting ? "invitation" : next ? `${session.you} to ${next}` : "";
     if (wanted === covering) return;
     covering = wanted;
-    const hadFocus = cover.contains(document.activeElement);
+
     fill(cover);
     if (inviting) {
       fill(
@@ -231,7 +240,6 @@ export function table(game, module, seating, first, signal) {
       cover.querySelector("button")?.focus({ preventScroll: true });
     }
     surface.inert = cover.hasChildNodes();
-    if (hadFocus && !surface.inert) surface.querySelector("button")?.focus({ preventScroll: true });
   }
 
   function toggleHints() {
@@ -251,7 +259,7 @@ export function table(game, module, seating, first, signal) {
       const { options, exact, version } = await getHint(seating.access(actor));
       if (!wanted() || version !== session.version) return;
       const words = board.hint(options.map(({ action, value }) => ({ action: action[module.key], value })));
-      say(advice, exact ? words : `${words} This is an estimate.`);
+      say(advice, exact || !words ? words : `${words} This is an estimate.`);
     };
     attempt(ask, ({ message }) => wanted() && say(refusal, message));
   }
@@ -263,6 +271,7 @@ export function table(game, module, seating, first, signal) {
   async function giveUp() {
     const seat = seating.toAct(latest) || (held.find((number) => !latest.seats[number - 1].resigned) ?? 0);
     if (latest.status === "WAITING") {
+      sitting.abort(); // A seat that is given back takes its token, and so its stream, with it.
       await seating.resign(seat);
       go("/");
     } else if (
