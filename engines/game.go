@@ -85,7 +85,7 @@ func (g *Game) FindBot(config proto.Message, name string) (BotInfo, error) {
 		}
 		names = append(names, bot.Name)
 	}
-	return BotInfo{}, fmt.Errorf("%s has no bot %q; its bots are %s", g.info.Title, name, strings.Join(names, ", "))
+	return BotInfo{}, fmt.Errorf("%s has no bot %.64q; its bots are %s", g.info.Title, name, strings.Join(names, ", "))
 }
 
 // Setup is what is fixed for the whole of a match.

@@ -164,7 +164,7 @@ func TestActionIsRefusedOutOfTurnAndAfterTheEnd(t *testing.T) {
 	} {
 		_, _, err := c.match.Act(c.seat, &memoryv1.Action{Card: 1})
 		demandRefusal(t, err, c.reason, c.text)
-		_, _, err = c.match.Think(t.Context(), engines.Player{Seat: c.seat, Bot: engines.RandomBot})
+		_, _, err = c.match.Think(t.Context(), engines.BotSeat{Seat: c.seat, Bot: engines.RandomBot})
 		demandRefusal(t, err, c.reason, c.text)
 		_, err = c.match.Hint(t.Context(), c.seat, nil)
 		demandRefusal(t, err, c.reason, c.text)

@@ -9,8 +9,8 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// Player is a bot in a seat, with what it remembers between its moves.
-type Player struct {
+// BotSeat is a bot in its seat, with what it remembers between its moves.
+type BotSeat struct {
 	Seat Seat
 	// Bot is a name from [Game.Bots].
 	Bot string
@@ -22,7 +22,7 @@ type Player struct {
 }
 
 // Think asks a bot for its move, without playing it.
-func (m Match) Think(ctx context.Context, player Player) (action proto.Message, notes []byte, err error) {
+func (m Match) Think(ctx context.Context, player BotSeat) (action proto.Message, notes []byte, err error) {
 	if err := m.CheckTurn(player.Seat); err != nil {
 		return nil, nil, err
 	}
@@ -76,9 +76,9 @@ func (m Match) PlayOut(ctx context.Context, bots []string, watch func(Move)) (Ma
 	if len(bots) != m.seats {
 		return m, fmt.Errorf("%d bots cannot play a table of %d", len(bots), m.seats)
 	}
-	players := make([]Player, len(bots))
+	players := make([]BotSeat, len(bots))
 	for i, bot := range bots {
-		players[i] = Player{Seat: Seat(i + 1), Bot: bot}
+		players[i] = BotSeat{Seat: Seat(i + 1), Bot: bot}
 	}
 	for toAct := m.ToAct(); len(toAct) > 0; toAct = m.ToAct() {
 		if err := ctx.Err(); err != nil {

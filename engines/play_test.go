@@ -22,7 +22,7 @@ func TestBotsPlayTheSameWhenTheMatchIsStoredAfterEveryMove(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	players := []engines.Player{{Seat: 1, Bot: "average"}, {Seat: 2, Bot: "best"}}
+	players := []engines.BotSeat{{Seat: 1, Bot: "average"}, {Seat: 2, Bot: "best"}}
 	for i, move := range moves {
 		player := &players[move.Seat-1]
 		action, notes, err := match.Think(t.Context(), *player)
@@ -50,7 +50,7 @@ func TestBotsAndHintsHearOnlyWhatTheirSeatMayKnow(t *testing.T) {
 			history = append(history, engines.Event[proto.Message]{Payload: turned, Only: only})
 		}
 		match := start(t, memory.Game, 2)
-		action, _, thinkErr := match.Think(t.Context(), engines.Player{Seat: 1, Bot: "best", Unread: history})
+		action, _, thinkErr := match.Think(t.Context(), engines.BotSeat{Seat: 1, Bot: "best", Unread: history})
 		hint, hintErr := match.Hint(t.Context(), 1, history)
 		if err := errors.Join(thinkErr, hintErr); err != nil {
 			t.Fatal(err)

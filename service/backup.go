@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"go.uber.org/zap"
 
 	"github.com/parlor-games/parlor/service/internal/archive"
+	"github.com/parlor-games/parlor/service/internal/store/pebble"
 )
 
 // Export writes every session of the store that config names to w, and returns
@@ -18,7 +18,7 @@ import (
 // use meanwhile; a folder may not.
 func Export(ctx context.Context, config Config, w io.Writer) (sessions int, err error) {
 	// Opening would create it, and a mistyped name must not pass for an empty backup.
-	if entries, _ := os.ReadDir(config.Store); len(entries) == 0 && isFolder(config.Store) {
+	if isFolder(config.Store) && !pebble.Exists(config.Store) {
 		return 0, fmt.Errorf("there is no store in the folder %q", config.Store)
 	}
 	from, err := openStore(ctx, config.Store, cmp.Or(config.Logger, zap.NewNop()))

@@ -65,7 +65,6 @@ func TestRateLimitIsSharedByRESTAndGRPCAndPlay(t *testing.T) {
 	}
 	wantReason(t, s.rest("GET /v1/games", "", "X-Api-Key: sesame").err(), "OK")
 	wantEqual(t, "/readyz", s.rest("GET /readyz", "").code, http.StatusOK)
-	must(grpc_health_v1.NewHealthClient(s.Conn).Check(t.Context(), new(grpc_health_v1.HealthCheckRequest)))
 }
 
 func TestTrustedProxyNamesTheClient(t *testing.T) {
@@ -157,6 +156,40 @@ func TestStalledGRPCWatcherIsDisconnected(t *testing.T) {
 		g.act(1, selectA1) // each makes a frame of 10 kB, and none has to wait for the watcher
 	}
 	s.awaitMetric("parlor_open_streams 0")
+}
+
+func TestUnreadAnswersCountAgainstTheirAddress(t *testing.T) {
+	s := start(t, func(c *service.Config) { c.RateLimit, c.MaxStreamsPerClient = 1e6, 1e4 })
+	g := s.create(`{"config": {"minesweeper": {"columns": 99, "rows": 99, "mines": 1}}}`)
+	for range 3 {
+		g.act(1, `{"minesweeper": {"select": {"cell": "`+strings.Repeat("x", 60_000)+`"}}}`)
+	}
+	must(g.resign(1))
+
+	conn := parlortest.Dial(t, s.GRPCAddr, grpc.WithStaticStreamWindowSize(64<<10))
+	for opened := 0; reason(s.rest("GET /v1/games", "").err()) == "OK"; opened++ {
+		if opened == 5000 {
+			t.Fatal("the server goes on queueing answers that nobody reads")
+		}
+		must(pb.NewSessionServiceClient(conn).WatchSession(t.Context(), &pb.WatchSessionRequest{Id: g.id, After: new(int32(0))}))
+	}
+	conn.Close()
+	for reason(s.rest("GET /v1/games", "").err()) != "OK" {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func TestSilentConnectionDoesNotHoldUpAShutdown(t *testing.T) {
+	s := start(t, func(c *service.Config) { c.ClientTimeout = 24 * time.Hour })
+	conn := must(net.Dial("tcp", s.GRPCAddr))
+	defer conn.Close()
+	must(conn.Read(make([]byte, 1))) // the server speaks first
+	health := must(grpc_health_v1.NewHealthClient(s.Conn).Check(t.Context(), new(grpc_health_v1.HealthCheckRequest)))
+	wantEqual(t, "health", health.Status, grpc_health_v1.HealthCheckResponse_SERVING)
+	s.Stop()
+	if _, err := io.ReadAll(conn); os.IsTimeout(err) {
+		t.Error("the connection outlives the server")
+	}
 }
 
 func TestTLSCoversBothPorts(t *testing.T) {

@@ -145,6 +145,7 @@ func testRepeatedJoin(t *testing.T, s *server) {
 	wantReason(t, errOf(join("Di", someUUID)), "REQUEST_ID_REUSED")
 
 	g.tokens[2] = first.Token
+	wantEqual(t, "the repeat, with its token", must(s.JoinSession(g.as(2), &pb.JoinSessionRequest{Id: g.id, Name: "Cy", RequestId: someUUID})), first)
 	must(g.resign(2))
 	wantEqual(t, "the next to join", must(join("Cy", "")).Session.You, int32(2))
 	wantReason(t, errOf(join("Cy", someUUID)), "REQUEST_ID_REUSED")

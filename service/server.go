@@ -49,6 +49,9 @@ type Server struct {
 
 // Start opens the store and the ports, and serves until [Server.Shutdown]. The
 // context bounds only the start.
+//
+// If a write to the embedded store's disk fails, the process ends through the
+// logger's Fatal, since only a restart can tell what is stored.
 func Start(ctx context.Context, config Config) (*Server, error) {
 	if err := config.validate(); err != nil {
 		return nil, err
@@ -179,15 +182,13 @@ func (s *Server) Shutdown(ctx context.Context) (err error) {
 		s.stopBackground()
 		s.metrics.Close()
 
-		cutOff := context.AfterFunc(ctx, func() {
-			s.http.Close()
-			s.grpc.Stop()
-		})
+		stopCutOff := context.AfterFunc(ctx, s.api.Disconnect)
 		var closing sync.WaitGroup
 		closing.Go(s.grpc.GracefulStop)
 		closing.Go(func() { _ = s.http.Shutdown(ctx) }) // fails only as ctx ends
 		closing.Wait()
-		cutOff()
+		stopCutOff()
+		s.api.Disconnect()
 
 		s.api.Close()
 		s.background.Wait()

@@ -111,7 +111,7 @@ func (r *firingRange) sink(ctx context.Context, i int) ([]time.Duration, error) 
 	replies := waterFirst(match.View(gunner).(*battleshipv1.View).Boards[gunner-1])
 
 	var times []time.Duration
-	player := engines.Player{Seat: gunner, Bot: r.bot}
+	player := engines.BotSeat{Seat: gunner, Bot: r.bot}
 	for {
 		before := threadTime()
 		shot, notes, err := match.Think(ctx, player)

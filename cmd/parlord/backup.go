@@ -75,7 +75,8 @@ func backupCommand(use, short string, run func(cmd *cobra.Command, config servic
 // exportToFile replaces the file at path only with a whole archive that is on
 // disk, so that a failed export cannot cost the previous backup.
 func exportToFile(ctx context.Context, config service.Config, path string) (int, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	previous, _ := os.Stat(path)
+	if previous != nil && !previous.Mode().IsRegular() {
 		return 0, fmt.Errorf("%s is not a regular file; name one, or - for standard output", path)
 	}
 	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.partial")
@@ -86,6 +87,9 @@ func exportToFile(ctx context.Context, config service.Config, path string) (int,
 	sessions, err := service.Export(ctx, config, file)
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return 0, err
+	}
+	if sessions == 0 && previous != nil {
+		return 0, fmt.Errorf("the store has no sessions, so %s is left as it is; check --store, or name a new file", path)
 	}
 	return sessions, os.Rename(file.Name(), path)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/parlor-games/parlor/internal/parlortest"
+	"github.com/parlor-games/parlor/service"
 )
 
 func run(t *testing.T, stdin []byte, args ...string) (string, error) {
@@ -69,8 +70,12 @@ func TestFailedExportKeepsThePreviousBackup(t *testing.T) {
 	if output, err := run(t, nil, "export", "--store", store, backup); err != nil || !strings.Contains(output, "exported: 10") {
 		t.Fatalf("export: %s, %v", output, err)
 	}
-	if _, err := run(t, nil, "export", "--store", t.TempDir(), backup); err == nil {
-		t.Error("a folder without a store was exported")
+	empty := t.TempDir()
+	parlortest.Start(t, func(c *service.Config) { c.Store = empty }).Stop()
+	for _, wrong := range []string{t.TempDir(), filepath.Dir(store), filepath.Join(store, "sessions"), empty} {
+		if _, err := run(t, nil, "export", "--store", wrong, backup); err == nil {
+			t.Errorf("%s was exported", wrong)
+		}
 	}
 	if kept, err := os.ReadFile(backup); err != nil || !bytes.Equal(kept, archive) {
 		t.Errorf("the backup is not the archive that was imported: %v", err)

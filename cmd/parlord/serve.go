@@ -33,6 +33,9 @@ func serve(ctx context.Context, s *settings, out io.Writer) (err error) {
 	}
 	s.Logger.Info("serving", zap.String("version", version.String()),
 		zap.String("grpc", server.GRPCAddr()), zap.String("http", server.HTTPAddr()), zap.String("metrics", server.MetricsAddr()))
+	if s.APIKey != "" && len(s.APIKey) < 16 {
+		s.Logger.Warn("the API key is short enough to guess; use 16 random characters or more")
+	}
 	welcome(out, s, server)
 
 	<-ctx.Done()

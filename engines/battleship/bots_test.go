@@ -53,7 +53,7 @@ func TestHunterFollowsAShip(t *testing.T) {
 			if game.CheckTurn(2) == nil {
 				game.fire(2, fmt.Sprint("A", i+1))
 			}
-			action, _, err := game.Think(t.Context(), engines.Player{Seat: 1, Bot: "hunter", Unread: game.history})
+			action, _, err := game.Think(t.Context(), engines.BotSeat{Seat: 1, Bot: "hunter", Unread: game.history})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -103,7 +103,7 @@ func TestBotsWinWhatIsExpectedOfThem(t *testing.T) {
 func TestCancelledBotsAndSimulationsFail(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, _, err := start(t, simplified, "").match.Think(ctx, engines.Player{Seat: player, Bot: "best"}); !errors.Is(err, context.Canceled) {
+	if _, _, err := start(t, simplified, "").match.Think(ctx, engines.BotSeat{Seat: player, Bot: "best"}); !errors.Is(err, context.Canceled) {
 		t.Errorf("Think gives %v, want %v", err, context.Canceled)
 	}
 	if _, err := Simulate(ctx, nil, "best", "", math.MaxInt); !errors.Is(err, context.Canceled) {

@@ -166,7 +166,7 @@ func hinted(t testing.TB, hint engines.Hint[proto.Message], move pb.Action_Move)
 
 func (g *game) botMove(name string) *pb.Action {
 	g.t.Helper()
-	action, _, err := g.match.Think(g.t.Context(), engines.Player{Seat: player, Bot: name})
+	action, _, err := g.match.Think(g.t.Context(), engines.BotSeat{Seat: player, Bot: name})
 	if err != nil {
 		g.t.Fatal(err)
 	}

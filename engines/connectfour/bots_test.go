@@ -22,7 +22,7 @@ func TestBotsTakeAWinAndBlockALoss(t *testing.T) {
 	} {
 		match, _ := play(t, start(t, c.config, ""), c.moves)
 		for _, bot := range []string{"easy", "medium", "hard", "best"} {
-			action, _, err := match.Think(t.Context(), engines.Player{Seat: match.ToAct()[0], Bot: bot})
+			action, _, err := match.Think(t.Context(), engines.BotSeat{Seat: match.ToAct()[0], Bot: bot})
 			if err != nil || action.(*pb.Action).GetColumn() != c.want {
 				t.Errorf("after %s, %s plays {%v}, %v; want column %d", c.moves, bot, action, err, c.want)
 			}

@@ -121,7 +121,7 @@ func TestCancelledThinkingFails(t *testing.T) {
 	for _, config := range []*pb.Config{{Opening: "17271626"}, sized(16, 16, 5)} {
 		match := start(t, config, "")
 		_, hintErr := match.Hint(ctx, 1, nil)
-		_, _, botErr := match.Think(ctx, engines.Player{Seat: 1, Bot: "best"})
+		_, _, botErr := match.Think(ctx, engines.BotSeat{Seat: 1, Bot: "best"})
 		errs = append(errs, hintErr, botErr)
 	}
 	if slices.ContainsFunc(errs, func(err error) bool { return !errors.Is(err, context.Canceled) }) {

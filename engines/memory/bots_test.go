@@ -41,7 +41,7 @@ func (tb *table) choices(config, bot string) []int32 {
 		if err != nil {
 			tb.t.Fatal(err)
 		}
-		action, _, err := match.Think(tb.t.Context(), engines.Player{Seat: tb.seat(), Bot: bot, Unread: tb.events})
+		action, _, err := match.Think(tb.t.Context(), engines.BotSeat{Seat: tb.seat(), Bot: bot, Unread: tb.events})
 		if err != nil {
 			tb.t.Fatal(err)
 		}
@@ -94,7 +94,7 @@ func checkMindFinishes(t *testing.T, config *memoryv1.Config) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	player := engines.Player{Seat: 1, Bot: "odd"}
+	player := engines.BotSeat{Seat: 1, Bot: "odd"}
 	for moves := 0; !match.Over(); moves++ {
 		action, written, err := match.Think(t.Context(), player)
 		if err != nil || moves == 1000 {
@@ -143,7 +143,7 @@ func TestEachBotBeatsTheOneBelowIt(t *testing.T) {
 
 func TestDamagedNotesAreAnError(t *testing.T) {
 	tb := newTable(t, 2, `{}`)
-	if _, _, err := tb.Think(t.Context(), engines.Player{Seat: 1, Bot: "best", Notes: []byte{0xff}}); err == nil {
+	if _, _, err := tb.Think(t.Context(), engines.BotSeat{Seat: 1, Bot: "best", Notes: []byte{0xff}}); err == nil {
 		t.Error("the bot played on")
 	}
 }

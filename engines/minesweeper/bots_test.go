@@ -149,7 +149,7 @@ func TestHintsAndBestSeeThroughWrongMarks(t *testing.T) {
 func TestBestStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, _, err := laid(t, field...).Think(ctx, engines.Player{Seat: 1, Bot: bestBot}); !errors.Is(err, context.Canceled) {
+	if _, _, err := laid(t, field...).Think(ctx, engines.BotSeat{Seat: 1, Bot: bestBot}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -179,7 +179,7 @@ func TestHugeFrontierGetsAnEstimateAndAMove(t *testing.T) {
 	if hint := hintOf(t, match); hint.Exact || len(hint.Options) != 99*99-49*49 {
 		t.Errorf("exact is %v, with %d options", hint.Exact, len(hint.Options))
 	}
-	move, _, err := match.Think(t.Context(), engines.Player{Seat: 1, Bot: bestBot})
+	move, _, err := match.Think(t.Context(), engines.BotSeat{Seat: 1, Bot: bestBot})
 	if err == nil {
 		_, _, err = match.Act(1, move)
 	}

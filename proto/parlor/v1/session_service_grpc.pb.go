@@ -65,13 +65,15 @@ type SessionServiceClient interface {
 	//     replica, pass the last version received.
 	//   - The first frame comes at once, and a heartbeat every 15 s of silence.
 	//   - A slow reader gets fewer, larger frames, and never slows a player. One that
-	//     takes nothing for 30 s is disconnected.
+	//     leaves its buffers full for 30 s is cut off.
 	//   - The stream ends with OK only once it has delivered a finished session.
 	WatchSession(ctx context.Context, in *WatchSessionRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Frame], error)
 	// Plays one seat over one stream, which is the cheapest way to move. Send
 	// `start` first, then an `act` for each move. Frames come as from WatchSession,
 	// and each action gets one result, in order. A refused action leaves the stream
-	// open, and so does closing the sending side.
+	// open, and so does closing the sending side. When the stream ends, as it does
+	// with the game unless it follows, an action without a result may or may not have
+	// been played: repeat it with its request id, by Act or with `follow`.
 	Play(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[PlayRequest, PlayResponse], error)
 	// Returns a session's history, oldest first.
 	ListSteps(ctx context.Context, in *ListStepsRequest, opts ...grpc.CallOption) (*ListStepsResponse, error)
@@ -275,13 +277,15 @@ type SessionServiceServer interface {
 	//     replica, pass the last version received.
 	//   - The first frame comes at once, and a heartbeat every 15 s of silence.
 	//   - A slow reader gets fewer, larger frames, and never slows a player. One that
-	//     takes nothing for 30 s is disconnected.
+	//     leaves its buffers full for 30 s is cut off.
 	//   - The stream ends with OK only once it has delivered a finished session.
 	WatchSession(*WatchSessionRequest, grpc.ServerStreamingServer[Frame]) error
 	// Plays one seat over one stream, which is the cheapest way to move. Send
 	// `start` first, then an `act` for each move. Frames come as from WatchSession,
 	// and each action gets one result, in order. A refused action leaves the stream
-	// open, and so does closing the sending side.
+	// open, and so does closing the sending side. When the stream ends, as it does
+	// with the game unless it follows, an action without a result may or may not have
+	// been played: repeat it with its request id, by Act or with `follow`.
 	Play(grpc.BidiStreamingServer[PlayRequest, PlayResponse]) error
 	// Returns a session's history, oldest first.
 	ListSteps(context.Context, *ListStepsRequest) (*ListStepsResponse, error)

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/connectfour"
 	"github.com/parlor-games/parlor/engines/memory"
@@ -24,31 +22,20 @@ import (
 const (
 	defaultAnalysisTime = time.Second
 	maxAnalysisTime     = time.Minute
-	// maxQueueTime lets a call outwait a few hints, but not a long solve.
-	maxQueueTime = 3 * time.Second
 )
 
 type analysisService struct {
 	parlorv1.UnimplementedAnalysisServiceServer
 	referee *session.Referee
-	workers *semaphore.Weighted
-}
-
-// takeWorker waits its turn for a worker, which the caller must release.
-func (s *analysisService) takeWorker(ctx context.Context) error {
-	queueing, cancel := context.WithTimeout(ctx, maxQueueTime)
-	defer cancel()
-	if s.workers.Acquire(queueing, 1) != nil {
-		return cmp.Or[error](ctx.Err(), refusal.Later(parlorv1.Error_BUSY, time.Second, "every analysis worker is busy; retry shortly"))
-	}
-	return nil
+	limits  *limits
 }
 
 func (s *analysisService) GetHint(ctx context.Context, request *parlorv1.GetHintRequest) (*parlorv1.GetHintResponse, error) {
-	if err := s.takeWorker(ctx); err != nil {
+	release, err := s.limits.takeAnalysisWorker(ctx, callerOf(ctx))
+	if err != nil {
 		return nil, err
 	}
-	defer s.workers.Release(1)
+	defer release()
 	return s.referee.Hint(ctx, request.Id, callerOf(ctx).token, defaultAnalysisTime)
 }
 
@@ -60,10 +47,11 @@ func (s *analysisService) SolveConnectFour(ctx context.Context, request *parlorv
 	if limit <= 0 || limit > maxAnalysisTime {
 		return nil, refusal.Invalid("timeout", "must be more than 0 and at most 60 s")
 	}
-	if err := s.takeWorker(ctx); err != nil {
+	release, err := s.limits.takeAnalysisWorker(ctx, callerOf(ctx))
+	if err != nil {
 		return nil, err
 	}
-	defer s.workers.Release(1)
+	defer release()
 
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -90,10 +78,11 @@ func (s *analysisService) DrawMemoryDiagram(ctx context.Context, request *parlor
 	if err := session.CheckSeed(request.Seed); err != nil {
 		return nil, err
 	}
-	if err := s.takeWorker(ctx); err != nil {
+	release, err := s.limits.takeAnalysisWorker(ctx, callerOf(ctx))
+	if err != nil {
 		return nil, err
 	}
-	defer s.workers.Release(1)
+	defer release()
 
 	// The number of cards bounds the work, to a few seconds at most.
 	diagram, err := memory.Diagram(ctx, mind, int(request.GetCards()), cmp.Or(request.Seed, rand.Text()))

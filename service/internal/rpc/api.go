@@ -9,7 +9,6 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
-	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
 
 	"github.com/parlor-games/parlor/engines"
@@ -43,6 +42,8 @@ type API struct {
 	services map[*grpc.ServiceDesc]any
 	unary    map[string]unaryMethod
 
+	// connections has each open *connection as a key.
+	connections sync.Map
 	// stopping is closed by Drain.
 	stopping chan struct{}
 	// running is read-locked by each call, and locked for good by Close.
@@ -57,7 +58,7 @@ func New(options Options) (*API, error) {
 	}
 	a := &API{options: options, limits: newLimits(options), stopping: make(chan struct{})}
 	a.sessions = &sessionService{api: a, referee: options.Referee}
-	analysis := &analysisService{referee: options.Referee, workers: semaphore.NewWeighted(int64(options.AnalysisWorkers))}
+	analysis := &analysisService{referee: options.Referee, limits: a.limits}
 	a.services = map[*grpc.ServiceDesc]any{
 		&parlorv1.CatalogService_ServiceDesc:  catalog,
 		&parlorv1.SessionService_ServiceDesc:  a.sessions,

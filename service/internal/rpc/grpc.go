@@ -2,13 +2,10 @@ package rpc
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
-	"google.golang.org/grpc/peer"
 	"google.golang.org/grpc/tap"
 	"google.golang.org/protobuf/proto"
 )
@@ -26,6 +23,11 @@ func (a *API) NewServer(options ...grpc.ServerOption) *grpc.Server {
 		grpc.StreamInterceptor(a.interceptStream),
 		grpc.MaxRecvMsgSize(maxMessageBytes),
 		grpc.MaxHeaderListSize(16<<10),
+		// Requests are small. A fixed window spares each a ping to measure the bandwidth,
+		// and the default read buffer would be most of what an idle connection costs.
+		grpc.StaticStreamWindowSize(64<<10),
+		grpc.StaticConnWindowSize(1<<20),
+		grpc.ReadBufferSize(1<<10),
 		grpc.ConnectionTimeout(timeout),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 2 * timeout, Timeout: timeout, MaxConnectionIdle: 4 * timeout}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 5 * time.Second, PermitWithoutStream: true}),
@@ -36,34 +38,40 @@ func (a *API) NewServer(options ...grpc.ServerOption) *grpc.Server {
 	return server
 }
 
-// silenceKey holds the timer that cancels a call whose request does not come.
-type silenceKey struct{}
+// transportCall is the transport's side of one call.
+type transportCall struct {
+	connection *connection
+	cancel     context.CancelFunc
+	// silence cancels a call whose request does not come.
+	silence *time.Timer
+}
+
+type transportKey struct{}
+
+func transportOf(ctx context.Context) *transportCall {
+	return ctx.Value(transportKey{}).(*transportCall)
+}
 
 // tap runs when a call's headers arrive, before gRPC gives it a goroutine.
 func (a *API) tap(ctx context.Context, info *tap.Info) (context.Context, error) {
-	// A load balancer's probes must not be limited.
-	if info.FullMethodName != grpc_health_v1.Health_Check_FullMethodName {
-		var err error
-		if ctx, err = a.admit(ctx, info.FullMethodName, info.Header); err != nil {
-			return nil, err
-		}
+	ctx, err := a.admit(ctx, info.FullMethodName, info.Header)
+	if err != nil {
+		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	return context.WithValue(ctx, silenceKey{}, time.AfterFunc(a.options.ClientTimeout, cancel)), nil
+	return context.WithValue(ctx, transportKey{}, &transportCall{connectionOf(ctx), cancel, time.AfterFunc(a.options.ClientTimeout, cancel)}), nil
 }
 
-func requestArrived(ctx context.Context) { ctx.Value(silenceKey{}).(*time.Timer).Stop() }
-
 func (a *API) interceptUnary(ctx context.Context, request any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (response any, err error) {
-	requestArrived(ctx)
-	if !strings.HasPrefix(info.FullMethod, "/parlor.") {
-		return handler(ctx, request)
-	}
+	call := transportOf(ctx)
+	call.silence.Stop()
 	err = a.run(ctx, info.FullMethod, func() error {
 		if err := checkRequest(request.(proto.Message)); err != nil {
 			return err
 		}
-		response, err = handler(ctx, request)
+		if response, err = handler(ctx, request); err == nil {
+			call.connection.queued(response)
+		}
 		return err
 	})
 	return response, err
@@ -77,14 +85,14 @@ func (a *API) interceptStream(service any, stream grpc.ServerStream, info *grpc.
 			return err
 		}
 		defer release()
-		return handler(service, &timedStream{ServerStream: stream, timeout: a.options.ClientTimeout})
+		return handler(service, &timedStream{ServerStream: stream, transportCall: transportOf(ctx), timeout: a.options.ClientTimeout})
 	})
 }
 
-// timedStream disconnects a client that stops reading. Ending the call would not
-// do: what it has sent stays queued in the connection until the client takes it.
+// timedStream cuts off a client that never speaks, or stops reading.
 type timedStream struct {
 	grpc.ServerStream
+	*transportCall
 	timeout time.Duration
 	stalled *time.Timer
 	heard   bool
@@ -94,25 +102,28 @@ func (s *timedStream) RecvMsg(message any) error {
 	err := s.ServerStream.RecvMsg(message)
 	if !s.heard {
 		s.heard = true
-		requestArrived(s.Context())
+		s.silence.Stop()
 	}
 	return err
 }
 
 func (s *timedStream) SendMsg(message any) error {
 	if s.stalled == nil {
-		s.stalled = time.AfterFunc(s.timeout, s.disconnect)
+		s.stalled = time.AfterFunc(s.timeout, s.cutOff)
 	} else {
 		s.stalled.Reset(s.timeout)
 	}
 	defer s.stalled.Stop()
+	s.connection.queued(message)
 	return s.ServerStream.SendMsg(message)
 }
 
-func (s *timedStream) disconnect() {
-	if p, ok := peer.FromContext(s.Context()); ok {
-		if local, ok := p.LocalAddr.(localAddress); ok {
-			local.connection.Close()
-		}
+// cutOff closes the connection, because what an ended call has sent stays queued
+// there until the client takes it. One that carries other people's calls is spared.
+func (s *timedStream) cutOff() {
+	if s.connection.proxy || callerOf(s.Context()).operator {
+		s.cancel()
+	} else {
+		s.connection.Close()
 	}
 }

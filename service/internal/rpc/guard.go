@@ -44,7 +44,6 @@ var policies = map[string]struct {
 func (a *API) admit(ctx context.Context, method string, headers metadata.MD) (context.Context, error) {
 	c := &caller{address: a.clientAddress(ctx, headers)}
 	keyErr := c.readKey(headers, a.options.APIKey, policies[method].needsKey)
-	// The limit comes first, so that it slows the guessing of keys too.
 	err := a.limits.spend(c, 1+policies[method].extraCost)
 	if err == nil {
 		err = keyErr

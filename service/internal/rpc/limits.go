@@ -1,11 +1,15 @@
 package rpc
 
 import (
+	"cmp"
+	"context"
 	"maps"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -20,6 +24,10 @@ const (
 	burstSeconds = 3
 	// minSweep is the fewest clients worth looking through for idle ones.
 	minSweep = 1024
+	// maxUnsent is far more than a client that reads ever has on its way.
+	maxUnsent = 32 << 20
+	// maxQueueTime lets an analysis outwait a few hints, but not a long solve.
+	maxQueueTime = 3 * time.Second
 )
 
 // limits shares the server out among client addresses.
@@ -27,6 +35,8 @@ type limits struct {
 	rate                      rate.Limit
 	burst                     int
 	maxStreams, maxPerAddress int
+	analysisWorkers           int64
+	analyses                  *semaphore.Weighted
 
 	mu      sync.Mutex
 	streams int
@@ -37,17 +47,23 @@ type limits struct {
 
 type client struct {
 	bucket               *rate.Limiter
+	analyses             *semaphore.Weighted
 	streams, connections int
+	// unsent is about how many bytes of answers gRPC has queued for the address. A call
+	// ends as soon as its answer is queued, so nothing else shows one that never reads.
+	unsent atomic.Int64
 }
 
 func newLimits(options Options) *limits {
 	return &limits{
-		rate:          rate.Limit(options.RateLimit),
-		burst:         max(int(options.RateLimit*burstSeconds), heavyCost),
-		maxStreams:    options.MaxStreams,
-		maxPerAddress: options.MaxStreamsPerClient,
-		clients:       make(map[netip.Addr]*client),
-		sweepAt:       minSweep,
+		rate:            rate.Limit(options.RateLimit),
+		burst:           max(int(options.RateLimit*burstSeconds), heavyCost),
+		maxStreams:      options.MaxStreams,
+		maxPerAddress:   options.MaxStreamsPerClient,
+		analysisWorkers: int64(options.AnalysisWorkers),
+		analyses:        semaphore.NewWeighted(int64(options.AnalysisWorkers)),
+		clients:         make(map[netip.Addr]*client),
+		sweepAt:         minSweep,
 	}
 }
 
@@ -60,7 +76,11 @@ func (l *limits) spend(c *caller, cost int) error {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	bucket, now := l.client(c.address).bucket, time.Now()
+	holder := l.client(c.address)
+	if holder.unsent.Load() > maxUnsent {
+		return refusal.Later(parlorv1.Error_RATE_LIMITED, time.Second, "your address has left %d MiB of answers unread; read them, or reconnect", maxUnsent>>20)
+	}
+	bucket, now := holder.bucket, time.Now()
 	if bucket.AllowN(now, cost) {
 		return nil
 	}
@@ -91,20 +111,43 @@ func (l *limits) openStream(c *caller) (release func(), err error) {
 }
 
 // openConnection takes a place for a connection, if its address has one left: twice
-// its streams, so that a client at that limit can still call, and hear why.
-func (l *limits) openConnection(address netip.Addr) (release func(), ok bool) {
+// its streams, so that a client at that limit can still call, and hear why. It
+// returns nil if there is none.
+func (l *limits) openConnection(address netip.Addr) (holder *client) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	holder := l.client(address)
-	if holder.connections >= 2*l.maxPerAddress {
-		return nil, false
+	if holder = l.client(address); holder.connections >= 2*l.maxPerAddress {
+		return nil
 	}
 	holder.connections++
-	return func() {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		holder.connections--
-	}, true
+	return holder
+}
+
+func (l *limits) closeConnection(holder *client) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	holder.connections--
+}
+
+// takeAnalysisWorker waits for a worker, to hold until release is called. An address
+// has no more calls in line than there are workers, so it cannot crowd others out.
+func (l *limits) takeAnalysisWorker(ctx context.Context, c *caller) (release func(), err error) {
+	l.mu.Lock()
+	own := l.client(c.address).analyses
+	l.mu.Unlock()
+
+	queueing, cancel := context.WithTimeout(ctx, maxQueueTime)
+	defer cancel()
+	if own.Acquire(queueing, 1) == nil {
+		if l.analyses.Acquire(queueing, 1) == nil {
+			return func() {
+				l.analyses.Release(1)
+				own.Release(1)
+			}, nil
+		}
+		own.Release(1)
+	}
+	return nil, cmp.Or[error](ctx.Err(), refusal.Later(parlorv1.Error_BUSY, time.Second, "every analysis worker is busy; retry shortly"))
 }
 
 func (l *limits) openStreams() int {
@@ -125,6 +168,6 @@ func (l *limits) client(address netip.Addr) *client {
 		})
 		l.sweepAt = max(2*len(l.clients), minSweep)
 	}
-	l.clients[address] = &client{bucket: rate.NewLimiter(l.rate, l.burst)}
+	l.clients[address] = &client{bucket: rate.NewLimiter(l.rate, l.burst), analyses: semaphore.NewWeighted(l.analysisWorkers)}
 	return l.clients[address]
 }

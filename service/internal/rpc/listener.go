@@ -1,13 +1,26 @@
 package rpc
 
 import (
+	"context"
 	"net"
 	"net/netip"
 	"sync"
+
+	"google.golang.org/grpc/peer"
+	"google.golang.org/protobuf/proto"
 )
 
-// Listener limits the connections that each client address may hold open.
+// Listener limits the connections that each client address may hold open, and lets
+// [API.Disconnect] close them.
 func (a *API) Listener(inner *net.TCPListener) net.Listener { return listener{inner, a} }
+
+// Disconnect closes every connection. gRPC's own Stop would wait for those that
+// have yet to say anything.
+func (a *API) Disconnect() {
+	for open := range a.connections.Range {
+		open.(*connection).Close()
+	}
+}
 
 type listener struct {
 	*net.TCPListener
@@ -21,23 +34,66 @@ func (l listener) Accept() (net.Conn, error) {
 			return nil, err
 		}
 		address := addressOf(tcp.RemoteAddr())
-		if l.api.options.RateLimit == 0 || trusted(l.api.options.TrustedProxies, address) {
-			return &connection{TCPConn: tcp, release: func() {}}, nil
+		c := &connection{TCPConn: tcp, api: l.api, proxy: trusted(l.api.options.TrustedProxies, address)}
+		if l.api.options.RateLimit > 0 && !c.proxy {
+			if c.holder = l.api.limits.openConnection(network(address)); c.holder == nil {
+				tcp.Close()
+				continue
+			}
 		}
-		if release, ok := l.api.limits.openConnection(network(address)); ok {
-			return &connection{TCPConn: tcp, release: sync.OnceFunc(release)}, nil
-		}
-		tcp.Close()
+		l.api.connections.Store(c, nil)
+		return c, nil
 	}
 }
 
 type connection struct {
 	*net.TCPConn
-	release func()
+	api *API
+	// proxy is set if it carries the calls of many clients.
+	proxy bool
+	// holder is nil if no limit applies.
+	holder *client
+
+	mu sync.Mutex
+	// unsent is this connection's share of holder.unsent.
+	unsent int64
+	closed bool
+}
+
+func (c *connection) Write(data []byte) (int, error) {
+	n, err := c.TCPConn.Write(data)
+	c.addUnsent(-int64(n))
+	return n, err
+}
+
+// queued counts an answer that gRPC is about to queue.
+func (c *connection) queued(answer any) {
+	if c.holder != nil {
+		c.addUnsent(int64(proto.Size(answer.(proto.Message))))
+	}
+}
+
+func (c *connection) addUnsent(bytes int64) {
+	if c.holder == nil {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.closed {
+		bytes = max(bytes, -c.unsent) // headers are written without having been counted
+		c.unsent += bytes
+		c.holder.unsent.Add(bytes)
+	}
 }
 
 func (c *connection) Close() error {
-	c.release()
+	if _, open := c.api.connections.LoadAndDelete(c); open && c.holder != nil {
+		c.api.limits.closeConnection(c.holder)
+		c.mu.Lock()
+		c.closed = true
+		c.holder.unsent.Add(-c.unsent)
+		c.mu.Unlock()
+	}
 	return c.TCPConn.Close()
 }
 
@@ -48,6 +104,12 @@ func (c *connection) LocalAddr() net.Addr { return localAddress{c.TCPConn.LocalA
 type localAddress struct {
 	net.Addr
 	connection *connection
+}
+
+// connectionOf returns the connection of a gRPC call.
+func connectionOf(ctx context.Context) *connection {
+	p, _ := peer.FromContext(ctx)
+	return p.LocalAddr.(localAddress).connection
 }
 
 func addressOf(address net.Addr) netip.Addr {

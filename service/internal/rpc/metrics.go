@@ -45,7 +45,7 @@ func newMetrics(registry prometheus.Registerer, services map[*grpc.ServiceDesc]a
 			Name: "parlor_calls_total", Help: "Calls that have ended, over gRPC and REST, by method and reason.",
 		}, []string{"method", "reason"}),
 		seconds: factory.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "parlor_call_seconds", Help: "How long calls took, by method.",
+			Name: "parlor_call_duration_seconds", Help: "How long calls took, by method.",
 			Buckets: prometheus.ExponentialBuckets(0.00025, 4, 10),
 		}, []string{"method"}),
 		labels: labels,

@@ -111,7 +111,7 @@ func (r *Referee) moveBot(ctx context.Context, id string) error {
 		if err != nil {
 			return err
 		}
-		player := engines.Player{Seat: seat, Bot: cmp.Or(place.Bot, engines.RandomBot), Notes: place.Notes, Unread: unread}
+		player := engines.BotSeat{Seat: seat, Bot: cmp.Or(place.Bot, engines.RandomBot), Notes: place.Notes, Unread: unread}
 		action, notes, err := r.think(ctx, d.match, player)
 		if err != nil {
 			return err
@@ -123,7 +123,7 @@ func (r *Referee) moveBot(ctx context.Context, id string) error {
 	return err
 }
 
-func (r *Referee) think(ctx context.Context, match engines.Match, player engines.Player) (action proto.Message, notes []byte, err error) {
+func (r *Referee) think(ctx context.Context, match engines.Match, player engines.BotSeat) (action proto.Message, notes []byte, err error) {
 	r.bots.waiting.Add(1)
 	err = r.bots.thinking.Acquire(ctx, 1)
 	r.bots.waiting.Add(-1)

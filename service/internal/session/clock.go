@@ -24,7 +24,7 @@ func (d *draft) timeOut(ctx context.Context, now time.Time) error {
 
 	case d.record.Terms.OnTimeout == parlorv1.Session_AUTOPLAY:
 		seat := late[0]
-		action, _, err := d.match.Think(ctx, engines.Player{Seat: seat, Bot: engines.RandomBot})
+		action, _, err := d.match.Think(ctx, engines.BotSeat{Seat: seat, Bot: engines.RandomBot})
 		if err != nil {
 			return err
 		}

@@ -86,7 +86,12 @@ func (d *draft) settle(now time.Time, options *Options) {
 	case record.Terms.TurnLimit == 0 || len(d.peopleToAct()) == 0:
 		record.Deadline = 0
 	case d.renewClock || record.Deadline == 0:
-		record.Deadline = now.UnixMicro() + record.Terms.TurnLimit
+		limit := record.Terms.TurnLimit
+		if d.step.Autoplayed {
+			// Or a short clock that nobody answers would outrun a table of bots.
+			limit = max(limit, options.BotPace.Microseconds())
+		}
+		record.Deadline = now.UnixMicro() + limit
 	}
 
 	record.BotTime = 0
@@ -104,7 +109,8 @@ func (d *draft) settle(now time.Time, options *Options) {
 	case d.finished():
 		record.ExpireTime = expiry(now, options.Retention)
 	default:
-		record.ExpireTime = expiry(now, options.ActiveExpiry)
+		// Someone who is still within their time has abandoned nothing.
+		record.ExpireTime = expiry(time.UnixMicro(max(now.UnixMicro(), record.Deadline)), options.ActiveExpiry)
 	}
 }
 

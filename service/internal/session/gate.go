@@ -54,6 +54,8 @@ func (r *Referee) admit(ctx context.Context, c change) (receipt, error) {
 			if s, err = r.load(ctx, c.id); err != nil {
 				return receipt{}, err
 			}
+			// A write that timed out may have landed since, with nobody to tell the watchers.
+			r.feeds.nudge(store.Change{ID: s.id, Version: s.version()})
 		}
 
 		answer, err := r.gate(ctx, s, c, hopeful)

@@ -21,8 +21,15 @@ func (r *Referee) Join(ctx context.Context, token string, request *parlorv1.Join
 		return nil, err
 	}
 
+	if token != "" {
+		if _, _, err := r.loadAs(ctx, request.Id, token); err != nil {
+			return nil, err
+		}
+	}
+
+	// The change has no token, so that a repeat is one whether or not it sends the new seat's.
 	answer, err := r.admit(ctx, change{
-		id: request.Id, token: token, requestID: requestID,
+		id: request.Id, requestID: requestID,
 		repeat: func(s *session, first *storagev1.Step) error {
 			seat := engines.Seat(first.Seat)
 			switch {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"go.uber.org/zap"
+
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/store"
@@ -44,7 +46,9 @@ func (r *Referee) List(ctx context.Context, request *parlorv1.ListSessionsReques
 	for _, record := range records {
 		s, err := r.decode(record)
 		if err != nil {
-			return nil, err
+			// As when a newer replica has a game that we lack. The rest of the lobby is good.
+			r.options.Log.Warn("a session is left out of the lobby", zap.Error(err))
+			continue
 		}
 		response.Sessions = append(response.Sessions, s.summary())
 	}

@@ -50,6 +50,8 @@ type Referee struct {
 	alarm   alarm
 	bots    *bots
 
+	// running is all that Run has started.
+	running   sync.WaitGroup
 	committed atomic.Int64
 }
 
@@ -71,11 +73,10 @@ func New(options Options) *Referee {
 
 // Run moves bots, keeps deadlines and follows other replicas until ctx ends.
 func (r *Referee) Run(ctx context.Context) {
-	var running sync.WaitGroup
-	running.Go(func() { r.store.Listen(ctx, r.feeds.nudge) })
-	running.Go(func() { r.runBots(ctx) })
-	running.Go(func() { r.runScheduler(ctx) })
-	running.Wait()
+	r.running.Go(func() { r.store.Listen(ctx, r.feeds.nudge) })
+	r.running.Go(func() { r.runBots(ctx) })
+	r.running.Go(func() { r.runScheduler(ctx) })
+	r.running.Wait()
 }
 
 // StepsCommitted counts the steps that this referee has stored.

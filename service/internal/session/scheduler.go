@@ -100,13 +100,14 @@ func (r *Referee) attend(ctx context.Context, id string) error {
 
 	// A person may be on the clock while the bot waits for a worker. Our claim
 	// has moved the wake-up past their deadline, so keeping it falls to us.
-	if !due(s.record.Deadline, now.Add(lease)) {
-		return nil
+	if due(s.record.Deadline, now.Add(lease)) {
+		r.running.Go(func() {
+			select {
+			case <-time.After(time.Until(time.UnixMicro(s.record.Deadline))):
+				r.unattended(ctx, id, r.attend)
+			case <-ctx.Done():
+			}
+		})
 	}
-	select {
-	case <-time.After(time.Until(time.UnixMicro(s.record.Deadline))):
-		return r.attend(ctx, id)
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return nil
 }

@@ -191,6 +191,22 @@ func TestTimeoutAppliesToEachSeatThatIsLate(t *testing.T) {
 	}
 }
 
+func TestClockThatNobodyAnswersIsPacedLikeBots(t *testing.T) {
+	withRig(t, `{"config": {"connectFour": {}}, "seats": [{}, {}], "turnLimit": "0.1s", "onTimeout": "AUTOPLAY"}`,
+		func(o *Options) { o.BotPace = time.Second },
+		func(g *rig) {
+			pass(2 * time.Second)
+			g.wantStory("timed_out connect_four autoplayed; timed_out connect_four autoplayed")
+		})
+}
+
+func TestSessionDoesNotExpireBeforeItsDeadline(t *testing.T) {
+	withRig(t, timedGame, func(o *Options) { o.ActiveExpiry = time.Second }, func(g *rig) {
+		pass(time.Minute)
+		g.wantStory("timed_out finished TIMED_OUT LOSS WIN")
+	})
+}
+
 func TestBusyBotsDoNotDelayADeadline(t *testing.T) {
 	withRig(t, `{"config": {"battleship": {}}, "seats": [{}, {"bot": "hunter"}], "turnLimit": "5s"}`,
 		func(o *Options) { o.BotWorkers = 0 }, // as if every worker were thinking for ever

@@ -41,6 +41,12 @@ func Open(dir string, log *zap.Logger) (*Store, error) {
 	return s, nil
 }
 
+// Exists reports whether the folder dir has a store, without making one.
+func Exists(dir string) bool {
+	found, err := pebble.Peek(filepath.Join(dir, subfolder), vfs.Default)
+	return err == nil && found.Exists
+}
+
 func open(files vfs.FS, dir string, log *zap.Logger) (*Store, error) {
 	if dir == "" {
 		return nil, errors.New("the data folder has no name")
