@@ -1,11 +1,13 @@
 package connectfour_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"testing"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/connectfour"
 	pb "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
 )
 
@@ -51,6 +53,42 @@ func TestEachBotBeatsTheOneBelow(t *testing.T) {
 		}
 		if 3*wins < 2*c.games {
 			t.Errorf("%s wins only %d of %d games against %s", c.stronger, wins, c.games, c.weaker)
+		}
+	}
+}
+
+func TestBestWinsAsSeat1AndGivesNothingUp(t *testing.T) {
+	games := [][]string{{"best", "hard"}, {"medium", "best"}, {"best", "random"}, {"hard", "best"}}
+	if testing.Short() {
+		games = games[:1]
+	}
+	for _, bots := range games {
+		seat := engines.Seat(1 + slices.Index(bots, "best"))
+		moves, secured := "", -1 // the outcome that best is sure of: -1, 0 or 1
+		watch := func(move engines.Move) {
+			moves += fmt.Sprint(move.Action.(*pb.Action).GetColumn())
+			if costly := 6 < len(moves) && len(moves) < 13; costly || move.After.Over() {
+				return
+			}
+			solution, err := connectfour.Solve(t.Context(), moves, false)
+			if err != nil {
+				t.Fatal(err)
+			}
+			outcome := cmp.Compare(solution.Score, 0)
+			if move.Seat == seat {
+				outcome = -outcome
+			}
+			if outcome < secured {
+				t.Errorf("%v: %s turns an outcome of %d into %d", bots, moves, secured, outcome)
+			}
+			secured = outcome
+		}
+		end, err := start(t, nil, "best").PlayOut(t.Context(), bots, watch)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if result := end.Standings()[seat-1].Result; (seat == 1 || secured > 0) && result != engines.Win {
+			t.Errorf("%v: %s is a %v for best", bots, moves, result)
 		}
 	}
 }
