@@ -42,6 +42,7 @@ func weigh(view *memoryv1.View, notes *memoryv1.Notes) ([]strategy.Option, [stra
 	now, quiet := strategy.Turn{Position: positionOf(view, notes)}, int(notes.QuietCards)
 	if view.UpCard != 0 {
 		now.Open, now.OpenIsNew = strategy.Single, quiet == 0
+		quiet-- // the open card may begin a pass, but is no part of an earlier one
 		if len(cards.sure) > 0 {
 			now.Open = strategy.Paired
 		}

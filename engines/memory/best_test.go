@@ -25,24 +25,31 @@ func (tb *table) hint() engines.Hint[proto.Message] {
 func TestBestPassesOnceInAPosition(t *testing.T) {
 	// With five pairs and four singles, whoever turns a new card loses by it.
 	const config = `{"pairs": 5}`
-	tb := newTable(t, 2, config).turn(1, 3, 5, 7)
-	for _, step := range []struct {
-		what string
-		want []int32
-	}{
-		{"seat 1 starts to pass", []int32{1, 3, 5, 7}},
-		{"seat 1 passes", []int32{3, 5, 7}},
-		{"seat 2 starts to pass", []int32{1, 3, 5, 7}},
-		{"seat 2 passes", []int32{3, 5, 7}},
-		{"seat 1 plays on", []int32{2, 4, 6, 8, 9, 10}},
+	for name, opening := range map[string][]int32{
+		"after two new cards":              {1, 3, 5, 7},
+		"after a new card and a known one": {1, 3, 5, 1, 7, 1},
 	} {
-		if got := tb.choices(config, "best"); !slices.Equal(got, step.want) {
-			t.Fatalf("%s with one of %v, want %v", step.what, got, step.want)
-		}
-		if hinted := tb.hint().Options[0].Action.(*memoryv1.Action).Card; hinted != step.want[0] {
-			t.Fatalf("%s, and the hint is card %d", step.what, hinted)
-		}
-		tb.turn(step.want[0])
+		t.Run(name, func(t *testing.T) {
+			tb := newTable(t, 2, config).turn(opening...)
+			for _, step := range []struct {
+				what string
+				want []int32
+			}{
+				{"one seat starts to pass", []int32{1, 3, 5, 7}},
+				{"it passes", []int32{3, 5, 7}},
+				{"the other starts to pass", []int32{1, 3, 5, 7}},
+				{"the other passes", []int32{3, 5, 7}},
+				{"the first plays on", []int32{2, 4, 6, 8, 9, 10}},
+			} {
+				if got := tb.choices(config, "best"); !slices.Equal(got, step.want) {
+					t.Fatalf("%s with one of %v, want %v", step.what, got, step.want)
+				}
+				if hinted := tb.hint().Options[0].Action.(*memoryv1.Action).Card; hinted != step.want[0] {
+					t.Fatalf("%s, and the hint is card %d", step.what, hinted)
+				}
+				tb.turn(step.want[0])
+			}
+		})
 	}
 }
 
