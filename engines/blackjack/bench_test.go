@@ -2,14 +2,11 @@ package blackjack
 
 import "testing"
 
-func BenchmarkHintBetweenRounds(b *testing.B) {
-	for name, config := range map[string]string{"Simplified": simplified, "House": house, "Casino": casino()} {
-		b.Run(name, func(b *testing.B) {
-			g := start(b, config, "")
-			for b.Loop() {
-				g.hint()
-			}
-		})
+func BenchmarkRepeatedHintBetweenRounds(b *testing.B) {
+	g := start(b, casino(), "")
+	g.hint()
+	for b.Loop() {
+		g.hint()
 	}
 }
 

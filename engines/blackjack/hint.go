@@ -47,12 +47,12 @@ func hintDeal(ctx context.Context, r *table.Rules, turn turn) (hint, error) {
 	if !shoe.Suffice() {
 		shoe, h.Exact = odds.Decks(r.Decks), false
 	}
-	solver := odds.NewSolver(r, shoe)
+	round, err := odds.SolveRound(ctx, r, shoe)
+	if err != nil {
+		return hint{}, err
+	}
 	for _, deal := range deals(turn.View) {
-		value, err := solver.Round(ctx, max(int(deal.GetBet()), r.MinBet()), int(turn.View.GetPoints()))
-		if err != nil {
-			return hint{}, err
-		}
+		value := round.Value(max(int(deal.GetBet()), r.MinBet()), int(turn.View.GetPoints()))
 		h.Options = append(h.Options, option{Action: deal, Value: value})
 	}
 	h.Options = append(h.Options, option{Action: &pb.Action{Move: pb.Action_QUIT}})

@@ -8,7 +8,6 @@
 package odds
 
 import (
-	"context"
 	"math"
 
 	"github.com/parlor-games/parlor/engines/blackjack/internal/table"
@@ -44,36 +43,6 @@ func (s *Solver) Best(p *table.Position) table.Move {
 	at := s.locate(p)
 	move, _ := s.best(p, &at)
 	return move
-}
-
-// Round is the expected points of a round not yet dealt, with best play. It is
-// exact at a table without splitting, and fails only if ctx ends.
-func (s *Solver) Round(ctx context.Context, bet, points int) (float64, error) {
-	total := 0.0
-	for up := table.Ace; up <= table.Ten; up++ {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		if s.shoe[up] > 0 {
-			total += float64(s.shoe[up]) / float64(s.shoe.size()) * s.roundAgainst(up, bet, points)
-		}
-	}
-	return total, nil
-}
-
-func (s *Solver) roundAgainst(up, bet, points int) float64 {
-	empty := s.start(up)
-	return empty.average(func(one spot) float64 {
-		return one.average(func(two spot) float64 {
-			p := table.Position{Rules: s.rules, Points: points, Hands: []table.Hand{{Tally: two.hand, Bet: bet}}, Active: 1}
-			p.InsuranceOffered = p.OffersInsurance(up)
-			if p.InsuranceOffered {
-				_, value := s.best(&p, &two)
-				return value
-			}
-			return s.beforePeek(&p, &two)
-		})
-	})
 }
 
 func (s *Solver) best(p *table.Position, at *spot) (table.Move, float64) {
