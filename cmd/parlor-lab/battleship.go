@@ -15,7 +15,7 @@ import (
 	battleshipv1 "github.com/parlor-games/parlor/proto/parlor/battleship/v1"
 )
 
-func battleshipCommands() []*cobra.Command {
+func battleshipShotsCommand() *cobra.Command {
 	var (
 		r       firingRange
 		config  string
@@ -23,7 +23,7 @@ func battleshipCommands() []*cobra.Command {
 		asJSON  bool
 	)
 	cmd := &cobra.Command{
-		Use:   "shots [BOT]",
+		Use:   "battleship-shots [BOT]",
 		Short: "Count the shots that a Battleship bot needs to sink a fleet",
 		Long: `Count the shots that a Battleship bot needs to sink a fleet.
 
@@ -31,8 +31,8 @@ The bot, best unless another is named, fires at fleets placed by autoPlace until
 each is sunk. An arena game cannot tell this, since it stops the loser early.
 The same arguments always give the same shots, on any number of cores. Ctrl-C
 reports the fleets sunk so far.`,
-		Example: `  parlor-lab shots --fleets 10000
-  parlor-lab shots hunter --config '{"announceSunk": false}' --json`,
+		Example: `  parlor-lab battleship-shots --fleets 10000
+  parlor-lab battleship-shots hunter --config '{"announceSunk": false}' --json`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: botNames(battleship.Game, battleship.Game.NewConfig()),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -68,7 +68,7 @@ reports the fleets sunk so far.`,
 	flags.StringVar(&config, "config", "", "Battleship's config, as `JSON`")
 	flags.BoolVar(&asJSON, "json", false, "print the report as JSON")
 	addWorkersFlag(cmd, &workers)
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 // firingRange is a series of fleets for one bot to sink.

@@ -10,7 +10,7 @@ import (
 func runShots(t *testing.T, args ...string) (string, error) {
 	var output strings.Builder
 	root := rootCommand()
-	root.SetArgs(append([]string{"shots"}, args...))
+	root.SetArgs(append([]string{"battleship-shots"}, args...))
 	root.SetOut(&output)
 	err := root.ExecuteContext(t.Context())
 	return output.String(), err

@@ -17,7 +17,7 @@ import (
 // roundsPerJob is large because best works out its strategy anew in each job.
 const roundsPerJob = 2_000_000
 
-func blackjackCommands() []*cobra.Command {
+func blackjackEdgeCommand() *cobra.Command {
 	var (
 		series  roundSeries
 		config  string
@@ -34,7 +34,8 @@ of points. The same arguments always give the same rounds, on any number of
 cores. Ctrl-C reports the rounds played so far.`,
 		Example: `  parlor-lab blackjack-edge dealer --config '{"rules": "HOUSE"}'
   parlor-lab blackjack-edge --config '{"rules": "CASINO", "decks": 2}' --rounds 50000000`,
-		Args: cobra.MaximumNArgs(1),
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: botNames(blackjack.Game, blackjack.Game.NewConfig()),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := series.setUp(args, config); err != nil {
 				return err
@@ -62,7 +63,7 @@ cores. Ctrl-C reports the rounds played so far.`,
 	flags.StringVar(&config, "config", "", "the game's config, as `JSON`")
 	flags.BoolVar(&asJSON, "json", false, "print the report as JSON")
 	addWorkersFlag(cmd, &workers)
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 // roundSeries is many rounds of Blackjack by one bot.
@@ -99,10 +100,11 @@ func (s *roundSeries) play(ctx context.Context, job int) (map[float64]int, error
 
 // edgeReport is the JSON of blackjack-edge.
 type edgeReport struct {
-	Bot    string `json:"bot"`
-	Rules  string `json:"rules"`
-	Seed   string `json:"seed"`
-	Rounds int    `json:"rounds"`
+	Bot         string `json:"bot"`
+	Rules       string `json:"rules"`
+	Seed        string `json:"seed"`
+	Rounds      int    `json:"rounds"`
+	Interrupted bool   `json:"interrupted"`
 	// PerRound is in initial bets.
 	PerRound estimate `json:"perRound"`
 }
@@ -110,7 +112,10 @@ type edgeReport struct {
 func (s *roundSeries) report(out io.Writer, winnings sample, asJSON bool) error {
 	won := winnings.estimate()
 	if asJSON {
-		return writeJSON(out, edgeReport{Bot: s.bot, Rules: s.config.GetRules().String(), Seed: s.seed, Rounds: winnings.count, PerRound: won})
+		return writeJSON(out, edgeReport{
+			Bot: s.bot, Rules: s.config.GetRules().String(), Seed: s.seed,
+			Rounds: winnings.count, Interrupted: winnings.count < s.rounds, PerRound: won,
+		})
 	}
 	_, err := fmt.Fprintf(out, `%s played %d rounds under the %s rules, with the seed %q.
 

@@ -10,7 +10,7 @@ import (
 func runBlackjackEdge(t *testing.T, args ...string) (string, error) {
 	t.Helper()
 	var out strings.Builder
-	cmd := blackjackCommands()[0]
+	cmd := blackjackEdgeCommand()
 	cmd.SetArgs(args)
 	cmd.SetOut(&out)
 	cmd.SetErr(&out)

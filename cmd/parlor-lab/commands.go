@@ -15,9 +15,9 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(arenaCommand())
-	root.AddCommand(blackjackCommands()...)
+	root.AddCommand(blackjackEdgeCommand())
 	root.AddCommand(connectFourCommands()...)
-	root.AddCommand(battleshipCommands()...)
+	root.AddCommand(battleshipShotsCommand())
 	root.AddCommand(loadCommands()...)
 	root.AddCommand(minesweeperCommands()...)
 	return root
