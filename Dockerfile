@@ -2,7 +2,7 @@
 # docker run -p 8080:8080 -p 9090:9090 -v parlor-data:/data parlor
 
 # Any image with Go and CA certificates will do.
-ARG BUILDER=docker.io/library/golang:1.26
+ARG BUILDER=golang:1.26
 
 FROM --platform=$BUILDPLATFORM $BUILDER AS build
 WORKDIR /src

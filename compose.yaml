@@ -39,7 +39,7 @@ services:
       default: { ipv4_address: 172.29.86.12 }
 
   proxy:
-    image: docker.io/library/nginx:1.28-alpine
+    image: nginx:1.28-alpine
     restart: unless-stopped
     volumes:
       - ./deploy/nginx.conf:/etc/nginx/nginx.conf:ro
@@ -53,7 +53,7 @@ services:
       parlor-2: { condition: service_healthy }
 
   postgres:
-    image: docker.io/library/postgres:15
+    image: postgres:15
     restart: unless-stopped
     environment:
       POSTGRES_USER: parlor

@@ -70,6 +70,8 @@ async function startTable() {
     room.onDrop((code) => fail(`a connection dropped with code ${code}`));
     room.onLeave((code) => fail(`a connection closed with code ${code}`));
     room.onStateChange((state) => {
+      // The patch timer may send the empty board again, to someone who got it on joining.
+      if (state.version === 0 && seen[seat] === 0) return;
       if (state.version !== seen[seat] + 1) fail(`version ${state.version} came after ${seen[seat]}`);
       if (!same(state, game)) fail(`the state is ${JSON.stringify(state)}, not ${JSON.stringify(game)}`);
       seen[seat] = state.version;
