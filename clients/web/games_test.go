@@ -144,7 +144,7 @@ func TestMinesweeperIsClearedWithEveryKindOfClick(t *testing.T) {
 
 	p.click(".hints")
 	for p.turn() {
-		p.move(`[data-best][data-chance="100"]`)
+		p.move(`[data-best][data-risk=none]`)
 	}
 	p.see(".headline", "You win!")
 	p.see(".counters", "3BV")

@@ -54,6 +54,13 @@ export default {
 /** @param {string} symbol */
 const caption = (symbol) => (/[1-8?]/.test(symbol) ? symbol : "");
 
+/** @param {number} safe in percent */
+function risk(safe) {
+  if (safe === 100) return "none";
+  if (safe === 0) return "certain";
+  return safe >= 85 ? "low" : safe >= 65 ? "fair" : "high";
+}
+
 /** @type {Game["settings"]} */
 function settings(defaults) {
   const modes = ["BEGINNER", "INTERMEDIATE", "EXPERT", "CUSTOM"];
@@ -108,7 +115,7 @@ function board(table, { columns, rows }) {
   );
   const element = h(
     "div",
-    { class: "mines", "--across": columns, "--down": rows },
+    { class: cells.length > 1500 ? "mines vast" : "mines", "--across": columns, "--down": rows },
     counters,
     h("div", "scroller", grid.element),
     tool.element,
@@ -196,18 +203,16 @@ function board(table, { columns, rows }) {
       return cleared ? "The field is clear." : "";
     },
     hint(options) {
-      for (const index of hinted)
-        set(cells[index], { "data-chance": false, "data-best": false, "aria-description": false });
+      for (const index of hinted) {
+        set(cells[index], { "data-risk": false, "data-best": false, "aria-description": false });
+        say(cells[index], caption(symbolAt(index)));
+      }
       hinted = options.flatMap(({ action, value }, rank) => {
         if (!action.uncover?.cell) return [];
         const index = indexOf(action.uncover.cell, columns);
-        const chance = percent(value);
-        set(cells[index], {
-          "data-chance": chance,
-          "data-best": rank === 0,
-          "--safe": value,
-          "aria-description": `${chance}% safe`,
-        });
+        const safe = percent(value);
+        set(cells[index], { "data-risk": risk(safe), "data-best": rank === 0, "aria-description": `${safe}% safe` });
+        if (symbolAt(index) === "#") say(cells[index], `${safe}`);
         return index;
       });
       if (!hinted.length) return "";
