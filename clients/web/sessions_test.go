@@ -38,6 +38,7 @@ func TestTwoBrowsersPlayWhileAThirdWatches(t *testing.T) {
 	guest := open(t, link, refused)
 	guest.enter("name", "Bo")
 	guest.click(".cover button")
+	guest.see(".seats", "Boyou") // Until then the page is a spectator's.
 	guest.see(".headline", markup+" to play")
 	guest.click(column(2))
 	guest.see(".notes .refusal", "turn")

@@ -201,6 +201,7 @@ function board(table, config) {
       );
 
       buttons.classList.remove("waiting");
+      busy = false; // The frame can overtake the answer to its action.
       betField.hidden = !view.bets || !moves.length;
       if (view.bets) {
         set(bet, view.bets);

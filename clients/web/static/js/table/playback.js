@@ -13,6 +13,7 @@ export class Playback {
   #start;
   #received;
   #playing;
+  #drawn;
   /** Steps up to this version are not waited for. */
   #skipThrough;
   #hurry = new AbortController();
@@ -26,7 +27,7 @@ export class Playback {
    * @param {(session: Parlor.Session) => void} show.draw
    */
   constructor(version, signal, show) {
-    this.#start = this.#received = this.#playing = this.#skipThrough = version;
+    this.#start = this.#received = this.#playing = this.#drawn = this.#skipThrough = version;
     this.#signal = signal;
     this.#show = show;
   }
@@ -43,7 +44,10 @@ export class Playback {
           if (!this.#signal.aborted) this.#show.record(event, step);
         }
       }
-      if (session && !this.#signal.aborted) this.#show.draw(session);
+      // A stream opens with a session that may be drawn already. Drawing it again could swallow a click.
+      if (!session || session.version === this.#drawn || this.#signal.aborted) return;
+      this.#drawn = session.version;
+      this.#show.draw(session);
     };
     this.#queue = this.#queue.then(play).catch(reportError);
   }

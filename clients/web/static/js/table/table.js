@@ -254,7 +254,7 @@ export function table(game, module, seating, first, signal) {
     board.hint([]);
     say(advice, "");
     if (!hinting || !actor || session.version !== latest.version) return;
-    const wanted = () => hinting && latest === session;
+    const wanted = () => hinting && latest.version === session.version;
     const ask = async () => {
       const { options, exact, version } = await getHint(seating.access(actor));
       if (!wanted() || version !== session.version) return;
