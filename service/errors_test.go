@@ -75,6 +75,7 @@ func TestBadRequestIsRefusedByNameAndChangesNothing(t *testing.T) {
 		{create, c4 + `"seats": [{}]}`, 400, invalid, "seats", "2 seats"},
 		{create, c4 + `"seats": [{}, {"bot": "hal"}]}`, 400, invalid, "seats[1].bot", "medium"},
 		{create, c4 + `"seats": [{}, {"bot": "easy", "open": true}]}`, 400, invalid, "seats[1]", "open"},
+		{create, c4 + `"seats": [{"name": "a\u202eb"}, {}]}`, 400, invalid, "seats[0].name", "control"},
 		{create, c4 + `"seats": [{"name": "a\u001b[2J"}, {}]}`, 400, invalid, "seats[0].name", "control"},
 		{create, c4 + `"seats": [{"name": "` + strings.Repeat("é", 65) + `"}, {}]}`, 400, invalid, "seats[0].name", "64"},
 		{create, c4 + `"seats": [{}, {"open": true}], "seed": "x"}`, 400, invalid, "seed", "open seats"},

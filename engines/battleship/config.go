@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/plaintext"
 	"github.com/parlor-games/parlor/engines/battleship/internal/layout"
 	"github.com/parlor-games/parlor/engines/internal/grid"
 	pb "github.com/parlor-games/parlor/proto/parlor/battleship/v1"
@@ -62,7 +62,7 @@ func checkShip(config *pb.Config, i int) error {
 	switch characters := utf8.RuneCountInString(ship.Name); {
 	case characters < 1 || characters > maxNameLength:
 		return engines.InvalidConfig(name, "a ship's name has 1 to %d characters, not %d", maxNameLength, characters)
-	case !utf8.ValidString(ship.Name) || strings.ContainsFunc(ship.Name, isControl):
+	case !utf8.ValidString(ship.Name) || strings.ContainsFunc(ship.Name, plaintext.IsControl):
 		return engines.InvalidConfig(name, "the name %q has a control character or is not UTF-8; use plain text", ship.Name)
 	case findShip(config, ship.Name) != i:
 		return engines.InvalidConfig(name, "two ships are named %q; give each a name of its own", ship.Name)
@@ -70,12 +70,6 @@ func checkShip(config *pb.Config, i int) error {
 		return engines.InvalidConfig(length, "%q has length %d; on this board a ship's length is 1 to %d", ship.Name, ship.Length, longest)
 	}
 	return nil
-}
-
-// isControl also counts the characters that break a line or reverse the text
-// around a name.
-func isControl(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
 
 func checkRoom(config *pb.Config) error {

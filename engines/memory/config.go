@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/plaintext"
 	"github.com/parlor-games/parlor/engines/memory/internal/strategy"
 	memoryv1 "github.com/parlor-games/parlor/proto/parlor/memory/v1"
 )
@@ -89,11 +89,10 @@ func configureMinds(minds map[string]*memoryv1.Mind) error {
 // checkMindName admits the names that are safe to print, and that a seat can ask
 // for, given that bots are looked up in any letter case and with spaces trimmed.
 func checkMindName(name string, taken []string) error {
-	unprintable := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }
 	switch length := utf8.RuneCountInString(name); {
 	case length < 1 || length > maxNameLength:
 		return engines.InvalidConfig("minds", "a mind's name has %d characters; it must have 1 to %d", length, maxNameLength)
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unprintable):
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, plaintext.IsControl):
 		return engines.InvalidConfig("minds", "the name %q must be text without control characters", name)
 	case name != strings.TrimSpace(name):
 		return engines.InvalidConfig("minds", "the name %q must not begin or end with a space", name)

@@ -33,6 +33,8 @@ func (l listener) Accept() (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
+		// Left to itself, the kernel would hold megabytes for each client that stops reading.
+		_ = tcp.SetWriteBuffer(128 << 10)
 		address := addressOf(tcp.RemoteAddr())
 		c := &connection{TCPConn: tcp, api: l.api, proxy: trusted(l.api.options.TrustedProxies, address)}
 		if l.api.options.RateLimit > 0 && !c.proxy {

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/plaintext"
 	"github.com/parlor-games/parlor/internal/wire"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -142,7 +142,7 @@ func checkText(field, text string, maxLength int) error {
 	if length := utf8.RuneCountInString(text); length > maxLength {
 		return refusal.Invalid(field, "has %d characters; the most is %d", length, maxLength)
 	}
-	if strings.ContainsFunc(text, unicode.IsControl) {
+	if strings.ContainsFunc(text, plaintext.IsControl) {
 		return refusal.Invalid(field, "must have no control characters, such as a line end or a tab")
 	}
 	return nil
