@@ -24,6 +24,10 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
+// window is how much a server may send unacknowledged. Left to size it, gRPC
+// answers every frame with a ping, which costs the server two system calls.
+const window = 1 << 20
+
 // Client is a connection to a server. It is safe for concurrent use, for any
 // number of sessions and seats.
 //
@@ -78,6 +82,8 @@ func New(address string, options ...Option) (*Client, error) {
 		dial: []grpc.DialOption{
 			grpc.WithTransportCredentials(insecure.NewCredentials()),
 			grpc.WithChainUnaryInterceptor(client.invoke),
+			grpc.WithStaticStreamWindowSize(window),
+			grpc.WithStaticConnWindowSize(window),
 			// By itself gRPC waits up to two minutes to reconnect, while a turn clock runs.
 			grpc.WithConnectParams(grpc.ConnectParams{
 				Backoff:           backoff.Config{BaseDelay: firstDelay, Multiplier: 1.6, Jitter: 0.2, MaxDelay: longestDelay},

@@ -173,6 +173,27 @@ func TestWatchResumesAfterEveryKindOfBreak(t *testing.T) {
 	})
 }
 
+func TestFollowingOutlastsAStreamThatEndsAfterTheGame(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		type stream = parlorv1.SessionService_WatchSessionServer
+		endWith := func(next string) func(stream) error {
+			return func(s stream) error {
+				return s.Send(&parlorv1.Frame{Session: &parlorv1.Session{Status: parlorv1.Session_FINISHED, NextSessionId: next}})
+			}
+		}
+		server := &faulty{streams: []func(stream) error{endWith(""), endWith("next")}}
+		for frame, err := range server.client(t).Watch(t.Context(), &parlorv1.WatchSessionRequest{Follow: true}) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			if frame.GetSession().GetNextSessionId() == "next" {
+				return
+			}
+		}
+		t.Error("the frames ended before the restart")
+	})
+}
+
 func (*faulty) ListSteps(_ context.Context, request *parlorv1.ListStepsRequest) (*parlorv1.ListStepsResponse, error) {
 	if request.GetPageToken() == "" {
 		return &parlorv1.ListStepsResponse{Steps: []*parlorv1.Step{{Version: 1}, {Version: 2}}, NextPageToken: "more"}, nil

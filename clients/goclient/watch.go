@@ -26,8 +26,8 @@ const (
 // breaks or falls silent it resumes after the last step that it yielded, so each
 // step comes once and in order.
 //
-// The sequence ends with the finished session, unless the request asks to
-// follow, or with an error.
+// The sequence ends with an error or, unless the request asks to follow, with the
+// finished session.
 func (c *Client) Watch(ctx context.Context, request *parlorv1.WatchSessionRequest, options ...grpc.CallOption) iter.Seq2[*parlorv1.Frame, error] {
 	return func(yield func(*parlorv1.Frame, error) bool) {
 		request := proto.CloneOf(request)
@@ -48,10 +48,10 @@ func (c *Client) Watch(ctx context.Context, request *parlorv1.WatchSessionReques
 				return yield(frame, nil)
 			})
 			switch ended := errors.Is(err, io.EOF); {
-			case err == nil, ended && finished:
+			case err == nil, ended && finished && !request.GetFollow():
 				return
 			case ended:
-				err = status.Error(codes.Unavailable, "the stream ended before the game did")
+				err = status.Error(codes.Unavailable, "the stream ended early")
 			}
 			if err := retries.wait(ctx, err); err != nil {
 				yield(nil, err)
