@@ -41,7 +41,7 @@ func (r *replay) step(step *parlorv1.Step) error {
 			reason, err = r.resign(engines.Seat(kind.Resigned.GetSeat()))
 		case *parlorv1.Event_TimedOut:
 			seats := wire.Seats[engines.Seat](kind.TimedOut.GetSeats())
-			if err = r.checkLate(seats); err == nil && kind.TimedOut.GetForfeited() {
+			if err = r.checkLate(seats, kind.TimedOut.GetForfeited()); err == nil && kind.TimedOut.GetForfeited() {
 				r.match, reason = r.match.Resign(seats...), parlorv1.Outcome_TIMED_OUT
 			}
 			late = slices.Contains(seats, seat)
@@ -99,10 +99,14 @@ func (r *replay) resign(seat engines.Seat) (parlorv1.Outcome_Reason, error) {
 	return parlorv1.Outcome_RESIGNED, nil
 }
 
-// checkLate refuses a timeout of seats that no clock was running for.
-func (r *replay) checkLate(seats []engines.Seat) error {
-	if r.session.GetTurnLimit() == nil {
+// checkLate refuses a timeout of seats that no clock was running for, or that
+// cost them something else than was agreed.
+func (r *replay) checkLate(seats []engines.Seat, forfeited bool) error {
+	switch agreed := r.session.GetOnTimeout(); {
+	case r.session.GetTurnLimit() == nil:
 		return errors.New("a seat ran out of time, but the session has no clock")
+	case forfeited != (agreed == parlorv1.Session_FORFEIT):
+		return fmt.Errorf("a seat ran out of time, but what followed was not the session's %v", agreed)
 	}
 	for _, seat := range seats {
 		if r.match.CheckTurn(seat) != nil {

@@ -59,7 +59,7 @@ func Session(session *parlorv1.Session, history []*parlorv1.Step) error {
 func start(session *parlorv1.Session) (engines.Match, error) {
 	game, err := catalog.Find(session.GetGame())
 	if err != nil {
-		return engines.Match{}, err
+		return engines.Match{}, fmt.Errorf("this program lacks the rules, so it cannot tell whether the game was fair: %w", err)
 	}
 	if info := game.Info(); info.RulesVersion != int(session.GetRulesVersion()) {
 		return engines.Match{}, fmt.Errorf("the game was played under version %d of the rules of %s, and this program has version %d, "+

@@ -180,6 +180,15 @@ func TestEveryWayOfEndingHoldsAndNoOtherReasonDoes(t *testing.T) {
 	}
 }
 
+func TestTimeoutCostsOnlyWhatWasAgreed(t *testing.T) {
+	client := connect(t)
+	for played, agreed := range map[string]parlorv1.Session_OnTimeout{"FORFEIT": parlorv1.Session_AUTOPLAY, "AUTOPLAY": parlorv1.Session_FORFEIT} {
+		r := play(t, client, "{"+oneRaft+`, "turnLimit": "0.1s", "onTimeout": "`+played+`"}`, false)
+		r.session.OnTimeout = agreed
+		r.mustFail(t, "not the session's "+agreed.String())
+	}
+}
+
 func TestStepLimitEndsAGameInTheStepOfItsLastMove(t *testing.T) {
 	// That would take 100,000 steps, so an expired game is retold as one that reached it.
 	client := connect(t, func(config *service.Config) { config.ActiveExpiry = 200 * time.Millisecond })
