@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,7 +53,26 @@ func TestCatalogListsExactlyTheGamesThatPassTheSuite(t *testing.T) {
 		}
 	}
 	if slices.Sort(listed); !slices.Equal(listed, tested) {
-		t.Errorf("the catalog lists %v, and the packages with a playthrough are %v", listed, tested)
+		t.Errorf("the catalog lists %v, and the packages with a playthrough are %v; "+
+			"a game needs its line in catalog.go, and one run of its suite with UPDATE_GOLDEN=1", listed, tested)
+	}
+}
+
+// A game that lacks one of these lines compiles, and fails only when it is served.
+// The file is read as text, since its Go package would bring gRPC into the engines.
+func TestEachGameHasItsLineInEachOneof(t *testing.T) {
+	const path = "proto/parlor/v1/games.proto"
+	source, err := os.ReadFile(filepath.Join("..", "..", path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, game := range catalog.Games() {
+		protoPackage := game.NewConfig().ProtoReflect().Descriptor().ParentFile().Package()
+		for _, message := range []string{"Config", "Action", "View", "Event"} {
+			if field := fmt.Sprintf("%s.%s %s =", protoPackage, message, game.Info().ID); !strings.Contains(string(source), field) {
+				t.Errorf("the %s of %s lacks the field `%s …`; add it, and run make generate", message, path, field)
+			}
+		}
 	}
 }
 

@@ -78,6 +78,9 @@ const (
 // Run runs the suite.
 func (s Suite[C, S, A]) Run(t *testing.T) {
 	t.Helper()
+	if s.Game == nil || len(s.Cases) == 0 || s.Arbitrary == nil {
+		t.Fatal("a Suite needs its Game, at least one of Cases, and Arbitrary")
+	}
 	t.Run("DescribesItself", s.checkInfo)
 	for _, c := range s.Cases {
 		t.Run(c.Name, func(t *testing.T) {
