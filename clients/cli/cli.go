@@ -19,7 +19,7 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// Program is the command, with what it needs from outside.
+// Program is the command, with what it needs from outside. Every field is required.
 type Program struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -63,8 +63,9 @@ type app struct {
 	colour bool
 
 	// The flags of every command.
-	server, apiKey, tlsCA, configDir string
-	tls, json                        bool
+	endpoint
+	apiKey, configDir string
+	json              bool
 
 	client  *goclient.Client
 	reached atomic.Bool // whether the server has answered yet
@@ -92,10 +93,10 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.server, "server", cmp.Or(os.Getenv("PARLOR_SERVER"), defaultServer), "the server's gRPC `address`; or set PARLOR_SERVER")
+	flags.StringVar(&a.Server, "server", cmp.Or(os.Getenv("PARLOR_SERVER"), defaultServer), "the server's gRPC `address`; or set PARLOR_SERVER")
 	flags.StringVar(&a.apiKey, "api-key", "", "the server's API `key`, if it has one; or set PARLOR_API_KEY")
-	flags.BoolVar(&a.tls, "tls", false, "connect with TLS")
-	flags.StringVar(&a.tlsCA, "tls-ca", "", "connect with TLS, and trust the certificates in this PEM `file`")
+	flags.BoolVar(&a.TLS, "tls", false, "connect with TLS")
+	flags.StringVar(&a.CAFile, "tls-ca", "", "connect with TLS, and trust the certificates in this PEM `file`")
 	flags.StringVar(&a.configDir, "config-dir", os.Getenv("PARLOR_CONFIG_DIR"), "keep seat tokens in this `folder`; or set PARLOR_CONFIG_DIR")
 	flags.BoolVar(&a.json, "json", false, "print JSON, one object a line")
 	_ = root.MarkPersistentFlagFilename("tls-ca") // these fail only for a flag that does not exist

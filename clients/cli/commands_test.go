@@ -51,7 +51,7 @@ func TestMistakesFailAndSayWhatToDo(t *testing.T) {
 	ann := newUser(t, parlortest.Start(t).GRPCAddr)
 	running := findID(ann.succeeds("", "play", "mines"))
 	for args, want := range map[string]string{
-		"play chess --bot best":          "play battleship, blackjack",
+		"play chess --bot best":          "it draws blackjack, connect-four",
 		"play c4 --colums 5":             "unknown flag: --colums",
 		"play c4 --columns 0":            "4 to 16",
 		"play c4 --bot nobody":           "medium",
@@ -60,6 +60,7 @@ func TestMistakesFailAndSayWhatToDo(t *testing.T) {
 		"play memory --reveal soon":      "such as 0.5s",
 		"play mines --mode custom":       "columns",
 		"play ships --fleet raft":        "a name and a length",
+		"lobby --game chess":             "the games are",
 		"watch":                          "give one session id",
 		"watch nonesuch":                 "no session",
 		"join " + running:                "seat",
@@ -119,6 +120,12 @@ func TestTLSTrustsOnlyWhatItIsToldTo(t *testing.T) {
 	contains(t, ann.succeeds("", "games", "--tls-ca", file), "Blackjack")
 	output, _ := ann.run("", "games", "--tls")
 	contains(t, output, "certificate")
+
+	left := ann.succeeds("", "play", "mines", "--tls-ca", file)
+	contains(t, left, "parlor resume", "--config-dir "+quoted(ann.folder), "--tls-ca "+quoted(file))
+	output, _ = ann.run("", "resume")
+	contains(t, output, "over TLS", findID(left), "--tls-ca "+quoted(file))
+	contains(t, ann.succeeds("", "resume", "--tls-ca", file), "Which cell?")
 }
 
 func TestJSONIsOneObjectALineInAndOut(t *testing.T) {
@@ -184,6 +191,7 @@ func TestTokensAreForTheUserAloneAndCanBeHandedOn(t *testing.T) {
 // hostile is a server that lets any text through, and says the same of everything.
 type hostile struct {
 	parlorv1.UnimplementedSessionServiceServer
+	parlorv1.UnimplementedCatalogServiceServer
 	session *parlorv1.Session
 }
 
@@ -205,22 +213,49 @@ func (h hostile) ListSteps(context.Context, *parlorv1.ListStepsRequest) (*parlor
 	return &parlorv1.ListStepsResponse{Steps: []*parlorv1.Step{{Events: []*parlorv1.Event{joined}}}}, nil
 }
 
-func TestNoTextFromTheServerCommandsTheTerminal(t *testing.T) {
+func (h hostile) ListGames(context.Context, *parlorv1.ListGamesRequest) (*parlorv1.ListGamesResponse, error) {
+	return &parlorv1.ListGamesResponse{Games: []*parlorv1.Game{{Id: h.session.GetGame(), Title: escapes}}}, nil
+}
+
+// serveOnly starts a hostile server of one session, and returns a user of it.
+func serveOnly(t *testing.T, session *parlorv1.Session) user {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	server := grpc.NewServer()
-	parlorv1.RegisterSessionServiceServer(server, hostile{session: &parlorv1.Session{
+	parlorv1.RegisterSessionServiceServer(server, hostile{session: session})
+	parlorv1.RegisterCatalogServiceServer(server, hostile{session: session})
+	go func() { _ = server.Serve(listener) }()
+	t.Cleanup(server.Stop)
+	return newUser(t, listener.Addr().String())
+}
+
+func TestGameThatCannotBeDrawnIsNamedAndNoSeatOfItIsTaken(t *testing.T) {
+	ann := serveOnly(t, &parlorv1.Session{Id: "id", Game: "nine_mens_morris"}) // it fails any call to join
+	contains(t, ann.succeeds("", "games"), "cannot draw it")
+	contains(t, ann.succeeds("", "lobby", "--game", "nine-mens-morris"), "nine-mens-morris")
+	for _, args := range []string{"play nine-mens-morris", "join id", "watch id", "history id", "resume id --token t"} {
+		if output, status := ann.run("", strings.Fields(args)...); status != exitFailed || !strings.Contains(output, `cannot draw the game "nine-mens-morris"`) {
+			t.Errorf("parlor %s gave status %d and %q", args, status, output)
+		}
+	}
+}
+
+func TestSuggestedCommandsAreSafeToPaste(t *testing.T) {
+	got := endpoint{Server: "[::1]:9090", CAFile: "Ann's ca.pem"}.command("join", "x; echo $y")
+	if want := `parlor join 'x; echo $y' --server '[::1]:9090' --tls-ca 'Ann'\''s ca.pem'`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestNoTextFromTheServerCommandsTheTerminal(t *testing.T) {
+	ann := serveOnly(t, &parlorv1.Session{
 		Id: escapes, Game: "battleship", Status: parlorv1.Session_FINISHED, SeedSalt: escapes,
 		Seats: []*parlorv1.Seat{{Number: 1, Name: escapes}},
 		View:  wire.Wrap[*parlorv1.View]("battleship", &battleshipv1.View{Boards: []*battleshipv1.Board{{Sunk: []string{escapes}}}}),
-	}})
-	go func() { _ = server.Serve(listener) }()
-	defer server.Stop()
-
-	ann := newUser(t, listener.Addr().String())
-	for _, args := range []string{"watch id", "watch error", "history id", "lobby", "verify id"} {
+	})
+	for _, args := range []string{"games", "watch id", "watch error", "history id", "lobby", "verify id"} {
 		for _, format := range []string{"", " --json"} {
 			output, _ := ann.run("", strings.Fields(args+format)...)
 			// Colours are stripped from a pipe, so an escape that got that far would be gone with its text.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -21,6 +22,40 @@ import (
 
 const defaultServer = "127.0.0.1:9090"
 
+// endpoint is a server, and how to reach it.
+type endpoint struct {
+	Server string `json:"server"`
+	TLS    bool   `json:"tls,omitempty"`
+	CAFile string `json:"caFile,omitempty"`
+}
+
+// command returns a command line that reaches the server.
+func (e endpoint) command(words ...string) string {
+	if e.Server != defaultServer || os.Getenv("PARLOR_SERVER") != "" {
+		words = append(words, "--server", e.Server)
+	}
+	if e.CAFile != "" {
+		words = append(words, "--tls-ca", e.CAFile)
+	} else if e.TLS {
+		words = append(words, "--tls")
+	}
+	line := "parlor"
+	for _, word := range words {
+		line += " " + quoted(scrub(word))
+	}
+	return line
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:-]+$`)
+
+// quoted makes text one word of a command line that is to be pasted into a shell.
+func quoted(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
 func (a *app) connect() error {
 	// The variable is not the flag's default, since --help would print it.
 	key := strings.TrimSpace(cmp.Or(a.apiKey, os.Getenv("PARLOR_API_KEY")))
@@ -30,22 +65,22 @@ func (a *app) connect() error {
 		goclient.WithDialOptions(grpc.WithChainUnaryInterceptor(a.noteContact)),
 	}
 
-	a.server = strings.TrimSuffix(strings.TrimSpace(a.server), "/")
-	if scheme, address, ok := strings.Cut(a.server, "://"); ok {
-		a.server, a.tls = address, a.tls || strings.EqualFold(scheme, "https")
+	a.Server = strings.TrimSuffix(strings.TrimSpace(a.Server), "/")
+	if scheme, address, ok := strings.Cut(a.Server, "://"); ok {
+		a.Server, a.TLS = address, a.TLS || strings.EqualFold(scheme, "https")
 	}
-	if a.tls || a.tlsCA != "" {
-		config, err := trust(a.tlsCA)
+	if a.TLS = a.TLS || a.CAFile != ""; a.TLS {
+		config, err := trust(a.CAFile)
 		if err != nil {
 			return fmt.Errorf("--tls-ca: %w", err)
 		}
 		options = append(options, goclient.WithTLS(config))
-	} else if _, _, err := net.SplitHostPort(a.server); err != nil {
-		return fmt.Errorf("--server is %q; give a host and its gRPC port, as in %s", a.server, defaultServer)
+	} else if _, _, err := net.SplitHostPort(a.Server); err != nil {
+		return fmt.Errorf("--server is %q; give a host and its gRPC port, as in %s", a.Server, defaultServer)
 	}
 
 	var err error
-	a.client, err = goclient.New(a.server, options...)
+	a.client, err = goclient.New(a.Server, options...)
 	return err
 }
 
@@ -110,9 +145,9 @@ func (a *app) advise(err error) error {
 	case reason == parlorv1.Error_HINTS_FORBIDDEN.String():
 		advised.Message = "this game allows no hints; start one with --hints allowed"
 	case reason == "" && failure.Code() == codes.Unavailable && a.reached.Load():
-		advised.Message = fmt.Sprintf("the server at %s no longer answers (%s)", a.server, failure.Message())
+		advised.Message = fmt.Sprintf("the server at %s no longer answers (%s)", a.Server, failure.Message())
 	case reason == "" && failure.Code() == codes.Unavailable:
-		return unreachable{server: a.server, cause: err}
+		return unreachable{server: a.Server, cause: err}
 	default:
 		return err
 	}
@@ -135,15 +170,4 @@ func (u unreachable) Error() string {
 		return text
 	}
 	return text + " One that uses TLS needs --tls.\nThe attempt ended with: " + detail
-}
-
-// commandFor returns a command line that reaches this server.
-func (a *app) commandFor(words ...string) string {
-	if a.server != defaultServer {
-		words = append(words, "--server", a.server)
-	}
-	if a.tls || a.tlsCA != "" {
-		words = append(words, "--tls")
-	}
-	return "parlor " + strings.Join(words, " ")
 }

@@ -50,7 +50,6 @@ func games() []game {
 // findGame takes a game's name as people type it.
 func findGame(words ...string) (game, error) {
 	name := strings.Join(words, " ")
-	var names []string
 	for _, game := range games() {
 		about := game.about()
 		for _, known := range append(about.nicknames, about.id) {
@@ -58,9 +57,21 @@ func findGame(words ...string) (game, error) {
 				return game, nil
 			}
 		}
-		names = append(names, dashed(about.id))
 	}
-	return nil, fmt.Errorf("this command knows no game %q; it has %s", name, list(names, "and"))
+	return nil, unknownGame(name)
+}
+
+// unknownGame is worded for a slip, and for a game that only the server has.
+func unknownGame(name string) error {
+	return fmt.Errorf("this command cannot draw the game %q; it draws %s", dashed(name), list(gameNames(), "and"))
+}
+
+func gameNames() []string {
+	var names []string
+	for _, game := range games() {
+		names = append(names, dashed(game.about().id))
+	}
+	return names
 }
 
 // scene is a session as it is to be shown.

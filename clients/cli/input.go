@@ -104,12 +104,12 @@ func letters(n int) string {
 	return name
 }
 
-var idPattern = regexp.MustCompile(`([\w-]+)[^\w-]*$`)
+var idPattern = regexp.MustCompile(`/sessions/([\w-]+)|([\w-]+)[^\w-]*$`)
 
-// parseID finds the session id in an argument, which may be a link that ends in it.
+// parseID finds the session id in an argument, which may be a link to the session.
 func parseID(text string) string {
 	if parts := idPattern.FindStringSubmatch(text); parts != nil {
-		return parts[1]
+		return parts[1] + parts[2]
 	}
 	return text
 }

@@ -108,6 +108,17 @@ func TestTimesAreTakenAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
+func TestSessionIsFoundInAnyLinkToIt(t *testing.T) {
+	for _, text := range []string{
+		"abc2", " abc2\r", "<https://example.com/sessions/abc2/>", "https://example.com/sessions/abc2?ref=chat",
+		"localhost:8080/v1/sessions/abc2:watch?access_token=secret",
+	} {
+		if id := parseID(text); id != "abc2" {
+			t.Errorf("%q gave the id %q", text, id)
+		}
+	}
+}
+
 // FuzzMoves demands that a line is refused harmlessly, or gives actions that are
 // the same when spelt out and typed again.
 func FuzzMoves(f *testing.F) {

@@ -27,6 +27,14 @@ func (a *app) joinCommand() *cobra.Command {
 				return err
 			}
 			request.Id = parseID(args[0])
+			session, err := a.session(ctx, request.GetId(), "")
+			if err != nil {
+				return err
+			}
+			// A seat taken in a game that cannot be drawn would be lost to everyone.
+			if _, err := findGame(session.GetGame()); err != nil {
+				return err
+			}
 			joined, err := a.client.JoinSession(ctx, request)
 			if err != nil {
 				return err
@@ -100,8 +108,13 @@ func (a *app) resume(ctx context.Context, id string, seat int32) error {
 		if seat != 0 && ticket.Tokens[seat] == "" || id == "" && ticket.Over {
 			continue
 		}
-		if ticket.Server != a.server { // a token goes only to the server that gave it
-			failure = fmt.Errorf("your game is on another server: parlor resume %s --server %s", ticket.ID, ticket.Server)
+		// A token goes only to the server that gave it, and no less safely than it came.
+		switch there := ticket.command("resume", ticket.ID); {
+		case ticket.Server != a.Server:
+			failure = errors.New("your game is on another server: " + there)
+			continue
+		case ticket.TLS && !a.TLS:
+			failure = errors.New("your game is played over TLS: " + there)
 			continue
 		}
 		session, err := a.session(ctx, ticket.ID, ticket.Tokens[ticket.seats()[0]])
@@ -112,6 +125,8 @@ func (a *app) resume(ctx context.Context, id string, seat int32) error {
 			return err
 		case id != "" || session.GetStatus() != parlorv1.Session_FINISHED:
 			return a.sit(ctx, session, ticket.Tokens, false)
+		default:
+			_ = a.keep(ticket, session) // it ended meanwhile; unless that is noted, it is only asked about again
 		}
 	}
 	return failure

@@ -34,8 +34,12 @@ func drawCatalog(catalog *parlorv1.ListGamesResponse) string {
 		if game.GetMinSeats() != game.GetMaxSeats() {
 			seats = fmt.Sprintf("%d to %s", game.GetMinSeats(), seats)
 		}
+		how := "parlor play " + dashed(game.GetId())
+		if _, err := findGame(game.GetId()); err != nil {
+			how = "through the API; this command cannot draw it"
+		}
 		lines := []string{
-			dotted(bold.Render(game.GetTitle()), seats, "parlor play "+dashed(game.GetId())),
+			dotted(bold.Render(game.GetTitle()), seats, how),
 			indent(wrap(game.GetRules(), pageWidth-2)),
 		}
 		for _, bot := range game.GetBots() {
@@ -78,17 +82,13 @@ func (a *app) lobbyCommand() *cobra.Command {
 	}
 	cmd.Flags().Int32Var(&limit, "limit", 20, "the `number` of games to list at most, newest first")
 	cmd.Flags().Func("game", "list only this `game`", func(name string) error {
-		game, err := findGame(name)
-		if err == nil {
+		request.Game = strings.ToValidUTF8(name, "\ufffd") // the server may have games that this command has not
+		if game, err := findGame(name); err == nil {
 			request.Game = game.about().id
 		}
-		return err
+		return nil
 	})
-	var names []string
-	for _, game := range games() {
-		names = append(names, dashed(game.about().id))
-	}
-	completeFlag(cmd, "game", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, "game", cobra.FixedCompletions(gameNames(), cobra.ShellCompDirectiveNoFileComp))
 	addSettings(cmd, request, [][2]string{{"status", "list only games that are `waiting`, active or finished"}})
 	return cmd
 }

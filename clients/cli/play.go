@@ -19,15 +19,11 @@ func (a *app) playCommand() *cobra.Command {
 		Long:  "Start a game. To see a game's settings and moves: parlor play GAME --help",
 		// It runs only if no game matched, and that is then the thing to report.
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			var names []string
-			for _, game := range cmd.Commands() {
-				names = append(names, game.Name())
-			}
+		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return errors.New("name a game: " + list(names, "or"))
+				return errors.New("name a game: " + list(gameNames(), "or"))
 			}
-			return fmt.Errorf("there is no game %q; play %s", args[0], list(names, "or"))
+			return unknownGame(args[0])
 		},
 	}
 	for _, game := range games() {

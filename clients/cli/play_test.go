@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -99,6 +100,19 @@ func TestGameGoesOnAfterLeavingAndAfterARestartOfTheServer(t *testing.T) {
 	}
 	if output, status := ann.run("", "resume"); status == 0 || !strings.Contains(output, "no unfinished game") {
 		t.Errorf("resume with every game over gave status %d and %q", status, output)
+	}
+}
+
+func TestResumeNotesAGameThatEndedMeanwhile(t *testing.T) {
+	ann := newUser(t, parlortest.Start(t).GRPCAddr)
+	id := findID(ann.succeeds("", "play", "mines"))
+	saved := wallet(filepath.Join(ann.folder, "sessions"))
+	newUser(t, ann.server).succeeds("resign\n", "resume", id, "--token", saved.tickets(id)[0].Tokens[1])
+
+	output, _ := ann.run("", "resume")
+	contains(t, output, "no unfinished game")
+	if !saved.tickets(id)[0].Over {
+		t.Error("every resume would ask the server about the game again")
 	}
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -58,7 +59,11 @@ func (a *app) sit(ctx context.Context, session *parlorv1.Session, tokens map[int
 		}
 	})
 	if t.session.GetStatus() != parlorv1.Session_FINISHED && len(t.Tokens) > 0 && !a.json {
-		fmt.Fprintln(a.Stderr, "Your seat is kept. To go on:\n ", a.commandFor("resume", scrub(t.ID)))
+		resume := []string{"resume", t.ID}
+		if a.configDir != os.Getenv("PARLOR_CONFIG_DIR") {
+			resume = append(resume, "--config-dir", a.configDir)
+		}
+		fmt.Fprintln(a.Stderr, "Your seat is kept. To go on:\n ", a.command(resume...))
 	}
 	return err
 }
@@ -70,7 +75,7 @@ func (a *app) newTable(session *parlorv1.Session, tokens map[int32]string, follo
 	}
 	return &table{
 		app: a, game: game, follow: follow, session: session, told: session.GetVersion(),
-		ticket: ticket{Server: a.server, ID: session.GetId(), Tokens: tokens},
+		ticket: ticket{endpoint: a.endpoint, ID: session.GetId(), Tokens: tokens},
 	}, nil
 }
 
@@ -240,11 +245,7 @@ func (t *table) token() grpc.CallOption { return goclient.Token(t.Tokens[t.seat]
 
 // save keeps the ticket. The game can go on without, so a failure only warns.
 func (t *table) save() {
-	w, err := t.wallet()
-	if err == nil {
-		err = w.keep(t.ticket, t.session)
-	}
-	if err != nil && len(t.Tokens) > 0 {
+	if err := t.keep(t.ticket, t.session); err != nil && len(t.Tokens) > 0 {
 		t.console.refuse(fmt.Errorf("your seat could not be saved, so it cannot be resumed: %w", err))
 	}
 }

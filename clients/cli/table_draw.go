@@ -52,7 +52,7 @@ func (t *table) question(s *scene) string {
 	case t.covered:
 		return bold.Render("Pass the screen to " + s.name(t.seat) + ", then press Enter.")
 	case s.GetStatus() == parlorv1.Session_WAITING:
-		return waitingFor(s, t.commandFor("join", s.GetId()))
+		return waitingFor(s, t.app.command("join", s.GetId()))
 	case s.over() && len(t.Tokens) > 0 && !t.done:
 		return stack(verdict(t.game, s, s.GetOutcome()), "Play again? "+faint.Render("[Y/n]"))
 	case s.over() && t.follow:

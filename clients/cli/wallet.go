@@ -23,7 +23,7 @@ type wallet string
 // ticket is the seats that one screen holds in a session. Two terminals of one
 // user may each hold their own.
 type ticket struct {
-	Server string           `json:"server"`
+	endpoint
 	ID     string           `json:"id"`
 	Tokens map[int32]string `json:"tokens"`
 	Over   bool             `json:"over"`
@@ -74,7 +74,7 @@ func (w wallet) write(path string, content []byte) error {
 	}
 	defer os.Remove(file.Name())
 	_, err = file.Write(content)
-	if err := errors.Join(err, file.Close()); err != nil {
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)
@@ -82,7 +82,11 @@ func (w wallet) write(path string, content []byte) error {
 
 // keep saves a ticket, if it has seats. It also saves the session's commitment,
 // if this is the first sight of it and the seed is still secret.
-func (w wallet) keep(t ticket, session *parlorv1.Session) error {
+func (a *app) keep(t ticket, session *parlorv1.Session) error {
+	w, err := a.wallet()
+	if err != nil {
+		return err
+	}
 	t.Over, t.Saved = session.GetStatus() == parlorv1.Session_FINISHED, time.Now()
 	if seats := t.seats(); len(seats) > 0 {
 		content, err := json.Marshal(t)
