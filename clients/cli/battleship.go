@@ -126,7 +126,8 @@ func (b *battleship) draw(s *scene) string {
 		if !s.over() && len(board.GetUnplaced()) > 0 {
 			label = "To place: "
 			for _, ship := range board.GetUnplaced() {
-				ships = append(ships, fmt.Sprintf("%s\u00a0%d", shipText(ship.GetName()), ship.GetLength()))
+				entry := fmt.Sprintf("%s %d", shipText(ship.GetName()), ship.GetLength())
+				ships = append(ships, strings.ReplaceAll(entry, " ", "\u00a0")) // to stay on one line
 			}
 		}
 		width, below := max(lipgloss.Width(grid), 32), ""

@@ -5,6 +5,7 @@ import (
 	"crypto/x509"
 	"encoding/json"
 	"encoding/pem"
+	"errors"
 	"io/fs"
 	"net"
 	"net/http/httptest"
@@ -18,6 +19,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/parlor-games/parlor/engines/catalog"
@@ -159,6 +161,31 @@ func TestVerifyHoldsTheServerToTheSavedCommitment(t *testing.T) {
 	output, status := ann.run("", "verify", id)
 	if status != exitFailed || !strings.Contains(output, `the commitment was "0123"`) {
 		t.Errorf("verify gave status %d and %q", status, output)
+	}
+}
+
+func TestVerifyHoldsTheServerToTheGameThatWasSeen(t *testing.T) {
+	ann := newUser(t, parlortest.Start(t).GRPCAddr)
+	id := findID(ann.succeeds("a1\nc3\nresign\n", "play", "ships", "--name", "Ann", "--name", "Bob", "--fleet", "raft:2"))
+	saved := wallet(filepath.Join(ann.folder, "sessions"))
+	seen, err := saved.seen(id)
+	if err != nil || len(seen) != 3 {
+		t.Fatalf("%d steps were saved, and %v; want two fleets and a resignation", len(seen), err)
+	}
+	for want, alter := range map[string]func(*parlorv1.Step){
+		"agrees with the 3 steps": func(*parlorv1.Step) {},
+		"not verified: step 2":    func(s *parlorv1.Step) { s.GetAction().GetBattleship().GetPlace().GetShips()[0].Cell = "B2" },
+		"step 2 is not the one":   func(s *parlorv1.Step) { s.Events = append(s.Events, s.GetEvents()[0]) },
+		"not verified: step 5":    func(s *parlorv1.Step) { s.Version = 5 },
+	} {
+		first := proto.CloneOf(seen[0])
+		alter(first)
+		cutOff := []byte(`"CAIQ` + "\n")
+		if err := errors.Join(saved.write(saved.path(id, seenSuffix), cutOff), saved.witness(id, append(seen[1:3:3], first))); err != nil {
+			t.Fatal(err)
+		}
+		output, _ := ann.run("", "verify", id)
+		contains(t, output, want)
 	}
 }
 

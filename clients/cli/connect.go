@@ -39,11 +39,11 @@ func (e endpoint) command(words ...string) string {
 	} else if e.TLS {
 		words = append(words, "--tls")
 	}
-	line := "parlor"
+	line := []string{"parlor"}
 	for _, word := range words {
-		line += " " + quoted(scrub(word))
+		line = append(line, quoted(scrub(word)))
 	}
-	return line
+	return strings.Join(line, " ")
 }
 
 var plainWord = regexp.MustCompile(`^[\w./:-]+$`)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,7 +55,8 @@ func (a *app) verifyCommand() *cobra.Command {
 		Use:   "verify ID",
 		Short: "Replay a finished game, and check that it was fair",
 		Long: `Replay a finished game from its revealed seed, and check the seed's commitment,
-every event, the final view and the outcome.
+every event, the final view and the outcome. If you played it here, also check
+that the history is the game that you saw.
 
 That proves that no card or mine moved after the commitment was given. It does
 not prove how the seed was picked.`,
@@ -76,11 +78,11 @@ func (a *app) verify(ctx context.Context, id, noted string) error {
 	if session.GetStatus() != parlorv1.Session_FINISHED {
 		return errors.New("the game is not over, so its seed is still secret; verify it afterwards")
 	}
-	if w, err := a.wallet(); err == nil && noted == "" {
-		if noted, err = w.commitment(id); err != nil {
-			return fmt.Errorf("read the saved commitment: %w", err)
-		}
+	saved, seen, err := a.evidence(id)
+	if err != nil {
+		return fmt.Errorf("read what was saved during the game: %w", err)
 	}
+	noted = cmp.Or(noted, saved)
 	if noted != "" && !strings.EqualFold(noted, session.GetSeedCommitment()) {
 		return fmt.Errorf("not verified: the commitment was %q during the game, but is now %q", noted, session.GetSeedCommitment())
 	}
@@ -97,12 +99,17 @@ func (a *app) verify(ctx context.Context, id, noted string) error {
 	if err := a.Verify(session, history); err != nil {
 		return fmt.Errorf("not verified: %w", err)
 	}
+	stepsSeen, err := checkSeen(seen, history)
+	if err != nil {
+		return fmt.Errorf("not verified: %w", err)
+	}
 
 	if a.json {
 		return printJSON(a.Stdout, "", &structpb.Struct{Fields: map[string]*structpb.Value{
 			"id":              structpb.NewStringValue(id),
 			"verified":        structpb.NewBoolValue(true),
 			"steps":           structpb.NewNumberValue(float64(len(history))),
+			"stepsSeen":       structpb.NewNumberValue(float64(stepsSeen)),
 			"commitmentSaved": structpb.NewBoolValue(noted != ""),
 			"seedChosen":      structpb.NewBoolValue(session.GetSeedChosen()),
 		}})
@@ -117,8 +124,23 @@ func (a *app) verify(ctx context.Context, id, noted string) error {
 		lines[2] = doubt + "No commitment was saved here during the game, so this shows only that\n" +
 			"  the server's story is consistent. If you noted one, give --commitment."
 	}
+	if stepsSeen > 0 {
+		lines = append(lines, tick+fmt.Sprintf("The history agrees with the %s seen here during the game.", count(stepsSeen, "step")))
+	} else {
+		lines = append(lines, doubt+"The game was not played here; check that parlor history tells it as it went.")
+	}
 	if session.GetSeedChosen() {
 		lines = append(lines, doubt+"The creator chose the seed, and so could know every secret of chance.")
 	}
 	return a.println(stack(lines...))
+}
+
+// evidence returns what was saved here while a session ran, if anything.
+func (a *app) evidence(id string) (commitment string, seen []*parlorv1.Step, err error) {
+	if w, noWallet := a.wallet(); noWallet == nil {
+		if commitment, err = w.commitment(id); err == nil {
+			seen, err = w.seen(id)
+		}
+	}
+	return commitment, seen, err
 }

@@ -119,6 +119,14 @@ func TestSessionIsFoundInAnyLinkToIt(t *testing.T) {
 	}
 }
 
+func TestNearCertaintyIsNotShownAsCertainty(t *testing.T) {
+	for share, want := range map[float64]string{0: "0.0%", 0.0001: "0.1%", 0.5: "50.0%", 0.9999: "99.9%", 1: "100.0%"} {
+		if got := percent(share); got != want {
+			t.Errorf("%v is shown as %s, want %s", share, got, want)
+		}
+	}
+}
+
 // FuzzMoves demands that a line is refused harmlessly, or gives actions that are
 // the same when spelt out and typed again.
 func FuzzMoves(f *testing.F) {

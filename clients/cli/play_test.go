@@ -38,7 +38,7 @@ func TestEveryGameIsPlayedToTheEndWatchedAndVerified(t *testing.T) {
 			contains(t, player.wait(), game.ending)
 			contains(t, spectator.wait(), game.ending)
 			contains(t, ann.succeeds("", "history", id), "The game began", game.ending)
-			contains(t, ann.succeeds("", "verify", id), "matches the commitment", "follow from it", "the one saved", "chose the seed")
+			contains(t, ann.succeeds("", "verify", id), "matches the commitment", "follow from it", "the one saved", "seen here", "chose the seed")
 		})
 	}
 }

@@ -126,4 +126,12 @@ func dashed[S ~string](name S) string {
 	return strings.ToLower(strings.ReplaceAll(string(name), "_", "-"))
 }
 
-func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+// percent gives 0 and 100 only for a share that is so: a cell that is shown as
+// wholly safe must hold no mine.
+func percent(share float64) string {
+	const noise, least = 1e-12, 0.001
+	if noise < share && share < 1-noise {
+		share = min(max(share, least), 1-least)
+	}
+	return fmt.Sprintf("%.1f%%", 100*share)
+}

@@ -175,6 +175,9 @@ func (t *table) take(ctx context.Context, frame *parlorv1.Frame, first bool) err
 			t.console.tell(line)
 		}
 	}
+	if !wasOver {
+		t.witness(steps)
+	}
 	if t.over() && !wasOver {
 		t.save()
 	}
@@ -247,5 +250,13 @@ func (t *table) token() grpc.CallOption { return goclient.Token(t.Tokens[t.seat]
 func (t *table) save() {
 	if err := t.keep(t.ticket, t.session); err != nil && len(t.Tokens) > 0 {
 		t.console.refuse(fmt.Errorf("your seat could not be saved, so it cannot be resumed: %w", err))
+	}
+}
+
+// witness keeps the steps that a player saw. A failure is silent, since save has
+// warned of a wallet that does not work, and verify says how many steps it found.
+func (t *table) witness(steps []*parlorv1.Step) {
+	if w, err := t.wallet(); err == nil && len(t.Tokens) > 0 && len(steps) > 0 {
+		_ = w.witness(t.ID, steps)
 	}
 }

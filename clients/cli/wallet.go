@@ -16,8 +16,8 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// wallet is the folder that keeps, for the user's eyes alone, the seat tokens and
-// the seed commitment of each session.
+// wallet is the folder that keeps, for the user's eyes alone, the seat tokens, the
+// seed commitment and the steps seen of each session.
 type wallet string
 
 // ticket is the seats that one screen holds in a session. Two terminals of one
