@@ -22,7 +22,7 @@ func connectFourCommands() []*cobra.Command {
 func bookCommand() *cobra.Command {
 	var workers int
 	cmd := &cobra.Command{
-		Use:   "book FILE",
+		Use:   "connect-four-book FILE",
 		Short: "Generate Connect Four's opening book",
 		Long: `Generate Connect Four's opening book.
 
@@ -31,7 +31,7 @@ every reply, and adds the positions that would take that bot too long.
 
 It appends to FILE whatever FILE lacks, so it resumes after Ctrl-C, and on a
 finished book it repeats the check and adds nothing. It needs 2 GiB of memory.`,
-		Example: "  parlor-lab book engines/connectfour/internal/solver/book.txt",
+		Example: "  parlor-lab connect-four-book engines/connectfour/internal/solver/book.txt",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if workers < 1 {
@@ -57,14 +57,14 @@ func solveCommand() *cobra.Command {
 		first, workers  int
 	)
 	cmd := &cobra.Command{
-		Use:   "solve FILE [FILE...]",
+		Use:   "connect-four-solve FILE [FILE...]",
 		Short: "Check Connect Four's solver against known scores",
 		Long: `Check Connect Four's solver against known scores.
 
 Each line of a FILE has the moves of a position and its score, such as "4455 18".
 The report gives, by file, how many scores were right and what they cost. The
 command fails if any was wrong.`,
-		Example: "  parlor-lab solve --no-book Test_L2_R2",
+		Example: "  parlor-lab connect-four-solve --no-book Test_L2_R2",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if first < 0 {

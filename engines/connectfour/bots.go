@@ -29,7 +29,8 @@ func (rules) Bots(*pb.Config) []bot {
 		newBot("easy", "Takes a win and blocks a loss on the spot, and otherwise plays at random.", playEasy),
 		newBot("medium", "Looks a few moves ahead and builds lines, a little carelessly.", lookAhead(mediumEffort, 12)),
 		newBot("hard", "Looks up to eight moves ahead, and sets traps for the endgame.", lookAhead(hardEffort, 4)),
-		newBot("best", "Plays the classic board perfectly, and wins it whenever it starts. On other boards it searches deeply.", playBest),
+		newBot("best", "Plays the classic board perfectly, and wins it whenever it starts. "+
+			"It thinks for under a second, so it can err on other boards and after a few unusual openings.", playBest),
 	}
 }
 

@@ -44,7 +44,7 @@ func TestSolveGivesKnownScores(t *testing.T) {
 	}
 }
 
-// `parlor-lab solve` runs the whole of the sets, which takes minutes.
+// `parlor-lab connect-four-solve` runs the whole of the sets, which takes minutes.
 func TestSolveAgreesWithTheReferenceSets(t *testing.T) {
 	folder := os.Getenv("PARLOR_REFERENCE_DATA")
 	if folder == "" {

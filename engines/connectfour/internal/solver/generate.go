@@ -14,16 +14,17 @@ const (
 	// The book has every position of up to so many discs.
 	completeDiscs = 6
 	// It also has each position found in those games that takes more nodes than
-	// this to decide. With polishNodes, that is well under a second.
+	// this to decide, which leaves a wide margin to decideNodes.
 	costlyNodes = 1_000_000
 
 	// Every game is followed until it has so many discs.
-	everyGameDiscs = 10
+	everyGameDiscs = 12
 	// A position that Choose has not won is followed further, since a slip of the
 	// opponent's can lead from an easy loss to a win that is hard to find.
-	unwonGameDiscs = 16
+	unwonGameDiscs = 22
 	// Beyond those, a game is followed while a move takes more nodes than this.
-	// The proof of a win contains those of the wins after it, so they get cheaper.
+	// The proof of a win contains those of the wins after it, so they tend to
+	// get cheaper.
 	notableNodes = costlyNodes / 10
 
 	generatorTableBytes = 2 << 30
@@ -153,8 +154,7 @@ func (g *generator) visit(ctx context.Context, l line) (visit, error) {
 	}
 	defer spareTables.giveBack(t)
 	s := newSearcher(ctx, t)
-	s.allow(g.costly)
-	if v = s.narrow(l.Position, glance(l.Position), Bounds.decided); !v.decided() {
+	if v = s.decide(l.Position, g.costly); !v.decided() {
 		v, err = g.solve(ctx, l)
 		return visit{verdict: v, follow: true}, err
 	}

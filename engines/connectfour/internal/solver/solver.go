@@ -6,8 +6,10 @@ import (
 )
 
 const (
-	// polishNodes is what Choose spends, once it knows who wins, on finding the
-	// fastest win or the slowest loss.
+	// decideNodes is the most that Choose spends on finding out who wins. Together
+	// with polishNodes, it takes under a second.
+	decideNodes = 2_500_000
+	// polishNodes is what it then spends on the fastest win or the slowest loss.
 	polishNodes = 300_000
 	// skimNodes is what an analysis spends on each column before it goes deep
 	// into any.
@@ -15,7 +17,9 @@ const (
 )
 
 // Choose returns a column that keeps a won position won and a drawn one drawn.
-// It is always the same one for a position. It fails only if ctx ends.
+// Where decideNodes do not suffice, which takes an unusual opening, it returns the
+// one proven to hold out longest. It is always the same column for a position, and
+// fails only if ctx ends.
 func Choose(ctx context.Context, p Position) (int, error) {
 	// Treating mirror images alike halves the positions that the book must cover.
 	p, mirrored := p.canonical()
@@ -27,12 +31,17 @@ func Choose(ctx context.Context, p Position) (int, error) {
 		}
 		defer spareTables.giveBack(t)
 		s := newSearcher(ctx, t)
-		v = s.polish(p, s.narrow(p, v, Bounds.decided))
+		v = s.polish(p, s.decide(p, decideNodes))
 	}
 	if mirrored {
 		v = v.mirrored()
 	}
 	return v.column, ctx.Err()
+}
+
+func (s *searcher) decide(p Position, nodes int64) verdict {
+	s.allow(nodes)
+	return s.narrow(p, glance(p), Bounds.decided)
 }
 
 func (s *searcher) polish(p Position, v verdict) verdict {

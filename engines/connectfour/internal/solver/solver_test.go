@@ -3,6 +3,7 @@ package solver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"sync"
 	"testing"
@@ -179,6 +180,15 @@ func TestSearchEndsWithItsContext(t *testing.T) {
 	}
 }
 
+func TestUndecidedSearchKeepsItsLimitAndASafeMove(t *testing.T) {
+	const limit = 10 * pollNodes
+	p, s := after("1727162"), newSearcher(t.Context(), newTable(1<<20))
+	v := s.decide(p, limit)
+	if v.decided() || s.nodes > limit+pollNodes || p.landing(v.column)&nodeOf(p).safeCells() == 0 {
+		t.Errorf("got %+v after %d nodes", v, s.nodes)
+	}
+}
+
 func TestWaitForATableEndsWithItsContext(t *testing.T) {
 	pool := tablePool{lent: make(chan struct{}, 1)}
 	if _, err := pool.borrow(t.Context()); err != nil {
@@ -191,6 +201,19 @@ func TestWaitForATableEndsWithItsContext(t *testing.T) {
 	}
 }
 
+// The hardest positions for Choose are those just beyond the book.
+func BenchmarkDecideAfterRandomOpening(b *testing.B) {
+	random, table := rand.New(rand.NewPCG(6, 6)), newTable(privateTableBytes)
+	undecided := 0
+	for b.Loop() {
+		table.reset()
+		if !newSearcher(b.Context(), table).decide(randomPosition(random, completeDiscs+1), decideNodes).decided() {
+			undecided++
+		}
+	}
+	b.ReportMetric(float64(undecided), "undecided")
+}
+
 func BenchmarkMiddleGame(b *testing.B) {
 	random := rand.New(rand.NewPCG(5, 5))
 	var nodes int64
@@ -198,4 +221,18 @@ func BenchmarkMiddleGame(b *testing.B) {
 		nodes += ScoreUnaided(b.Context(), randomPosition(random, 14)).Nodes
 	}
 	b.ReportMetric(float64(nodes)/b.Elapsed().Seconds(), "nodes/s")
+}
+
+// A hint has a second, and needs it most just beyond the book.
+func BenchmarkScoreColumns(b *testing.B) {
+	for _, discs := range []int{6, 8, 10, 12} {
+		b.Run(fmt.Sprint(discs, " discs"), func(b *testing.B) {
+			random := rand.New(rand.NewPCG(7, 7))
+			var nodes int64
+			for b.Loop() {
+				nodes += ScoreColumns(b.Context(), randomPosition(random, discs)).Nodes
+			}
+			b.ReportMetric(float64(nodes)/float64(b.N), "nodes/op")
+		})
+	}
 }
