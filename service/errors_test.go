@@ -116,7 +116,7 @@ func TestTokensAreJudgedAlikeOverRESTAndGRPC(t *testing.T) {
 		wantReason(t, errOf(s.Act(ctx, &pb.ActRequest{Id: g.id, Action: parse[pb.Action](drop("1"))})), want)
 		wantReason(t, s.rest("POST "+g.path(":act"), `{"action": `+drop("1")+`}`, headers...).err(), want)
 	}
-	wantEqual(t, "a wrong token's status, even to read", s.rest("GET "+g.path(""), "", other.bearer(1)).code, http.StatusUnauthorized)
+	wantEqual(t, "a wrong token's status, even to read", s.rest("GET "+g.path(""), "", other.bearer(2)).code, http.StatusUnauthorized)
 }
 
 func TestGRPCRefusesWhatProtobufLetsThrough(t *testing.T) {

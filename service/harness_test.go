@@ -36,15 +36,6 @@ const (
 	dealBlackjack = `{"blackjack": {"move": "DEAL"}}`
 )
 
-// everyGame is a quick config of each game.
-var everyGame = map[string]string{
-	"blackjack":    `{"blackjack": {"maxRounds": 5}}`,
-	"connect_four": `{"connectFour": {}}`,
-	"memory":       `{"memory": {"pairs": 5, "delays": {"secondCard": "0s", "reveal": "0s"}}}`,
-	"minesweeper":  `{"minesweeper": {}}`,
-	"battleship":   `{"battleship": {}}`,
-}
-
 type server struct {
 	*parlortest.Server
 	pb.SessionServiceClient

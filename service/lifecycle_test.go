@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -9,11 +10,11 @@ import (
 )
 
 func ending(session *pb.Session) string {
-	text := session.GetOutcome().GetReason().String()
+	words := []string{session.GetOutcome().GetReason().String()}
 	for _, result := range session.GetOutcome().GetResults() {
-		text += " " + result.Result.String()
+		words = append(words, result.Result.String())
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 func TestResigningEndsAGameOfTwoOnce(t *testing.T) {

@@ -108,7 +108,10 @@ func TestStreamsAndLongPollsShareOneCap(t *testing.T) {
 func (s *server) awaitMetric(line string) {
 	s.t.Helper()
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(5 * time.Millisecond) {
-		response := must(http.Get(s.MetricsURL + "/metrics"))
+		response, err := http.Get(s.MetricsURL + "/metrics")
+		if err != nil {
+			s.t.Fatal(err)
+		}
 		metrics := string(must(io.ReadAll(response.Body)))
 		response.Body.Close()
 		if strings.Contains(metrics, "\n"+line+"\n") {
@@ -212,7 +215,10 @@ func TestTLSCoversBothPorts(t *testing.T) {
 	conn := parlortest.Dial(t, s.GRPCAddr, grpc.WithTransportCredentials(credentials.NewTLS(trust)))
 	id := must(pb.NewSessionServiceClient(conn).CreateSession(t.Context(), parse[pb.CreateSessionRequest](twoPeople))).Session.Id
 	client := &http.Client{Transport: &http.Transport{TLSClientConfig: trust, ForceAttemptHTTP2: true}}
-	response := must(client.Get(fmt.Sprintf("https%s/v1/sessions/%s:watch", strings.TrimPrefix(s.URL, "http"), id)))
+	response, err := client.Get(fmt.Sprintf("https%s/v1/sessions/%s:watch", strings.TrimPrefix(s.URL, "http"), id))
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer response.Body.Close()
 	wantEqual(t, "a stream over HTTPS", []int{response.StatusCode, response.ProtoMajor}, []int{http.StatusOK, 2})
 	wantEqual(t, "plain HTTP", s.rest("GET /v1/games", "").code, http.StatusBadRequest)

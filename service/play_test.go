@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -14,13 +15,18 @@ import (
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
+// quickConfig shortens the games that would take long, or pause, by default.
+func quickConfig(game *pb.Game) string {
+	return cmp.Or(map[string]string{
+		"blackjack": `{"blackjack": {"maxRounds": 5}}`,
+		"memory":    `{"memory": {"pairs": 5, "delays": {"secondCard": "0s", "reveal": "0s"}}}`,
+	}[game.Id], protojson.Format(game.DefaultConfig))
+}
+
 func TestClientThatKnowsNoRulesFinishesEveryGameOverREST(t *testing.T) {
 	s := start(t)
 	for _, game := range parse[pb.ListGamesResponse](s.rest("GET /v1/games", "").body).Games {
-		config, ok := everyGame[game.Id]
-		if !ok {
-			config = protojson.Format(game.DefaultConfig)
-		}
+		config := quickConfig(game)
 		g := s.tableOf(parse[pb.CreateSessionResponse](s.rest("POST /v1/sessions", `{"seed": "rest", "config": `+config+`}`).body))
 		random := rand.New(rand.NewPCG(1, 2))
 		session := parse[pb.WaitTurnResponse](s.rest("GET "+g.path(":wait"), "", g.bearer(1)).body).Session
@@ -42,10 +48,7 @@ func TestClientThatKnowsNoRulesFinishesEveryGameOverREST(t *testing.T) {
 func TestBotsAlonePlayEveryGameToItsEnd(t *testing.T) {
 	s := start(t)
 	for _, game := range must(pb.NewCatalogServiceClient(s.Conn).ListGames(t.Context(), &pb.ListGamesRequest{})).Games {
-		config, ok := everyGame[game.Id]
-		if !ok {
-			continue
-		}
+		config := quickConfig(game)
 		seats := strings.Repeat(`,{"bot": "`+game.DefaultBot+`"}`, int(game.DefaultSeats))[1:]
 		var histories [2][]*pb.Step
 		for i := range histories {

@@ -24,6 +24,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines/catalog"
 	"github.com/parlor-games/parlor/internal/parlortest"
+	"github.com/parlor-games/parlor/internal/plaintext"
 	"github.com/parlor-games/parlor/internal/wire"
 	battleshipv1 "github.com/parlor-games/parlor/proto/parlor/battleship/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -286,7 +287,7 @@ func TestNoTextFromTheServerCommandsTheTerminal(t *testing.T) {
 		for _, format := range []string{"", " --json"} {
 			output, _ := ann.run("", strings.Fields(args+format)...)
 			// Colours are stripped from a pipe, so an escape that got that far would be gone with its text.
-			if !strings.Contains(output, "0;title") || strings.ContainsFunc(output, func(r rune) bool { return r != '\n' && commandsTerminal(r) }) {
+			if !strings.Contains(output, "0;title") || strings.ContainsFunc(output, func(r rune) bool { return r != '\n' && plaintext.IsControl(r) }) {
 				t.Errorf("parlor %s printed %q", args+format, output)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/catalog"
+	"github.com/parlor-games/parlor/internal/plaintext"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
@@ -143,7 +144,7 @@ func FuzzMoves(f *testing.F) {
 		for id, scene := range scenes {
 			game, _ := findGame(id)
 			actions, err := game.parse(scene, words(line))
-			if err != nil && strings.ContainsFunc(err.Error(), commandsTerminal) {
+			if err != nil && strings.ContainsFunc(err.Error(), plaintext.IsControl) {
 				t.Errorf("%s refused %q with %q", id, line, err)
 			}
 			if ships, ok := game.(*battleship); ok && ships.preview != nil {

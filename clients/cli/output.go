@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"charm.land/lipgloss/v2"
@@ -21,6 +20,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/parlor-games/parlor/clients/goclient"
+	"github.com/parlor-games/parlor/internal/plaintext"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -81,7 +81,7 @@ func printJSON(out io.Writer, key string, message proto.Message) error {
 		return err
 	}
 	for _, r := range compact.String() {
-		if commandsTerminal(r) { // JSON itself escapes only those below a space
+		if plaintext.IsControl(r) { // JSON itself escapes only those below a space
 			fmt.Fprintf(&line, `\u%04x`, r)
 		} else {
 			line.WriteRune(r)
@@ -91,16 +91,10 @@ func printJSON(out io.Writer, key string, message proto.Message) error {
 	return err
 }
 
-// commandsTerminal reports whether r could start an escape, move the cursor or
-// reorder the text around it.
-func commandsTerminal(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-}
-
 // scrub makes text harmless to print.
 func scrub(text string) string {
 	return strings.Map(func(r rune) rune {
-		if commandsTerminal(r) {
+		if plaintext.IsControl(r) {
 			return utf8.RuneError
 		}
 		return r

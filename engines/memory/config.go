@@ -11,8 +11,8 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/internal/plaintext"
 	"github.com/parlor-games/parlor/engines/memory/internal/strategy"
+	"github.com/parlor-games/parlor/internal/plaintext"
 	memoryv1 "github.com/parlor-games/parlor/proto/parlor/memory/v1"
 )
 

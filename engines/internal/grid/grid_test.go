@@ -10,7 +10,7 @@ var expert = Grid{Columns: 30, Rows: 16}
 
 func TestAddressesAreReadAsPeopleTypeThem(t *testing.T) {
 	for address, want := range map[string]Cell{
-		"A1": 0, "b1": 1, " B 2\r\n": 31, "Z1": 25, "aa1": 26, "AD16": 479, "a01": 0,
+		"A1": 0, "b1": 1, "\tB 2\r\n": 31, "Z1": 25, "aa1": 26, "AD16": 479, "a01": 0,
 	} {
 		if got, err := expert.Parse(address); err != nil || got != want {
 			t.Errorf("Parse(%q) = %d, %v; want %d", address, got, err, want)

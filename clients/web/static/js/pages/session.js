@@ -6,7 +6,7 @@ import { Refusal } from "../http.js";
 import { dropSeat } from "../storage.js";
 import { Seating } from "../table/seating.js";
 import { table } from "../table/table.js";
-import { notFoundPage } from "./problems.js";
+import { undrawablePage } from "./problems.js";
 
 /** @type {import("../router.js").Page} */
 export async function sessionPage(signal, id) {
@@ -24,5 +24,5 @@ export async function sessionPage(signal, id) {
   const game = (await listGames(signal)).find((candidate) => candidate.id === session.game);
   const module = games.get(session.game);
   signal.throwIfAborted();
-  return game && module ? table(game, module, seating, session, signal) : notFoundPage();
+  return game && module ? table(game, module, seating, session, signal) : undrawablePage(game?.title ?? session.game);
 }

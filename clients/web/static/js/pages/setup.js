@@ -18,7 +18,7 @@ import { attempt } from "../http.js";
 import { icon } from "../icons.js";
 import { go, setTitle } from "../router.js";
 import { browser, keepSeat } from "../storage.js";
-import { notFoundPage, withApiKey } from "./problems.js";
+import { notFoundPage, undrawablePage, withApiKey } from "./problems.js";
 
 /** @import { Choices } from "../form.js" */
 
@@ -26,7 +26,8 @@ import { notFoundPage, withApiKey } from "./problems.js";
 export async function setupPage(signal, id) {
   const game = (await listGames(signal)).find((candidate) => candidate.id === id);
   const module = games.get(id);
-  if (!game || !module) return notFoundPage();
+  if (!game) return notFoundPage();
+  if (!module) return undrawablePage(game.title);
   setTitle(game.title);
 
   const settings = module.settings(game.defaultConfig[module.key], signal);
