@@ -128,7 +128,7 @@ func TestArenaSaysWhatIsWrongBeforeItPlays(t *testing.T) {
 		`memory best --config={"pairs":1}`:   "--config: pairs is 1; it must be from 2 to 64",
 		`memory best --config={"piars":4}`:   `piars`,
 		`memory best --config={"pairs":`:     "--config: ",
-		`memory best --config={"memory":{}}`: "the fields pairs, minds, delays",
+		`memory best --config={"memory":{}}`: "valid here are pairs, minds, delays",
 	} {
 		if output, err := runArena(t.Context(), strings.Fields(args)...); err == nil || !strings.Contains(err.Error(), want) || output != "" {
 			t.Errorf("arena %s: printed %q and failed with %v; want only %q", args, output, err, want)
