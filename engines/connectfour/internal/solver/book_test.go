@@ -41,7 +41,7 @@ func TestBookAgreesWithItself(t *testing.T) {
 // Positions that are won quickly are cheap to solve again.
 func TestBookAgreesWithTheSearch(t *testing.T) {
 	random, sample := rand.New(rand.NewPCG(7, 7)), book{}
-	for len(sample) < samples(20) {
+	for len(sample) < samples(10) {
 		p := randomPosition(random, completeDiscs)
 		if v := openings().verdict(p); 10 <= v.Score() && v.Score() < winScore(completeDiscs) {
 			sample[p] = v

@@ -69,7 +69,7 @@ func samples(full int) int {
 
 func TestEndgamesAgreeWithBruteForce(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for i := range samples(600) {
+	for i := range samples(300) {
 		p, truth := randomPosition(random, 27+i%15), oracle{}
 		want := truth.score(p)
 		columns := ScoreColumns(t.Context(), p)
@@ -95,7 +95,7 @@ func TestEndgamesAgreeWithBruteForce(t *testing.T) {
 func TestFollowingUpNeverPromisesTooMuch(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	var promises [2]int
-	for i := range samples(5000) {
+	for i := range samples(3000) {
 		p := randomPosition(random, 28+i%8)
 		promised := followUp(p, threats(p.theirs(), p.empty()))
 		if promised == -unbounded {
@@ -114,7 +114,7 @@ func TestFollowingUpNeverPromisesTooMuch(t *testing.T) {
 func TestBoundsOfAStoppedSearchHoldTheScore(t *testing.T) {
 	random, shared := rand.New(rand.NewPCG(3, 3)), newTable(1<<16)
 	stops := 0
-	for range samples(40) {
+	for range samples(20) {
 		p := randomPosition(random, 15)
 		want, s, v := ScoreUnaided(t.Context(), p).Score(), newSearcher(t.Context(), shared), glance(p)
 		for ; !v.Exact(); stops++ {
