@@ -19,8 +19,8 @@ func TestBotsTakeAWinAndBlockALoss(t *testing.T) {
 	}{
 		{nil, "717171", 7},
 		{nil, "4444443371717", 7},
-		{sized(9, 5, 5), "91919191", 9},
-		{sized(9, 5, 5), "9191919", 9},
+		{sized(4, 4, 4), "414141", 4},
+		{sized(4, 4, 4), "41414", 4},
 	} {
 		match, _ := play(t, start(t, c.config, ""), c.moves)
 		for _, bot := range []string{"easy", "medium", "hard", "best"} {
@@ -37,6 +37,9 @@ func TestEachBotBeatsTheOneBelow(t *testing.T) {
 		stronger, weaker string
 		games            int
 	}{{"easy", "random", 40}, {"medium", "easy", 40}, {"hard", "medium", 12}} {
+		if testing.Short() && c.stronger == "hard" {
+			continue
+		}
 		wins := 0
 		for game := range c.games {
 			bots := []string{c.stronger, c.weaker}
@@ -58,11 +61,10 @@ func TestEachBotBeatsTheOneBelow(t *testing.T) {
 }
 
 func TestBestWinsAsSeat1AndGivesNothingUp(t *testing.T) {
-	games := [][]string{{"best", "hard"}, {"medium", "best"}}
 	if testing.Short() {
-		games = games[:1]
+		t.Skip("whole games take millions of nodes")
 	}
-	for _, bots := range games {
+	for _, bots := range [][]string{{"best", "hard"}, {"medium", "best"}} {
 		seat := engines.Seat(1 + slices.Index(bots, "best"))
 		moves, secured := "", -1 // the outcome that best is sure of: -1, 0 or 1
 		watch := func(move engines.Move) {

@@ -90,6 +90,10 @@ func TestSuite(t *testing.T) {
 		{Name: "Smallest", Config: sized(4, 4, 4)},
 		{Name: "OddCells", Config: sized(5, 5, 3)},
 	}
+	if testing.Short() {
+		cases[1].Config.Opening = "2233"
+		cases[2].Config.Opening = "15"
+	}
 	enginetest.Suite[*pb.Config, *pb.State, *pb.Action]{
 		Game:  connectfour.Game,
 		Cases: cases,
