@@ -18,7 +18,7 @@ import (
 // quickConfig shortens the games that would take long, or pause, by default.
 func quickConfig(game *pb.Game) string {
 	return cmp.Or(map[string]string{
-		"blackjack": `{"blackjack": {"maxRounds": 5}}`,
+		"blackjack": `{"blackjack": {"maxRounds": 2}}`,
 		"memory":    `{"memory": {"pairs": 5, "delays": {"secondCard": "0s", "reveal": "0s"}}}`,
 	}[game.Id], protojson.Format(game.DefaultConfig))
 }

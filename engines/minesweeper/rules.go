@@ -53,7 +53,7 @@ func (rules) Standings(config *pb.Config, state *pb.State) []engines.Standing {
 	return []engines.Standing{{Result: engines.Loss}}
 }
 
-func (rules) Pause(*pb.Config, *pb.View) time.Duration { return 200 * time.Millisecond }
+func (rules) Pause(*pb.Config, *pb.View) time.Duration { return 0 }
 
 func (rules) Apply(config *pb.Config, state *pb.State, _ engines.Seat, action *pb.Action, chance engines.Chance) (effect, error) {
 	b := boardOf(config, state)
