@@ -83,8 +83,9 @@ func New(options Options) (http.Handler, error) {
 }
 
 func newAPIMux(options Options, routes routes) (*runtime.ServeMux, error) {
+	json := newEncoder()
 	mux := runtime.NewServeMux(
-		runtime.WithMarshalerOption(runtime.MIMEWildcard, new(marshaler)),
+		runtime.WithMarshalerOption(runtime.MIMEWildcard, json),
 		runtime.WithMiddlewares(routes.refuseUnknownVerb, setRequestAside),
 		// Otherwise the POST of a bare `curl -d` would fall back to a GET route.
 		runtime.WithDisablePathLengthFallback(),
@@ -101,6 +102,6 @@ func newAPIMux(options Options, routes routes) (*runtime.ServeMux, error) {
 		parlorv1.RegisterSessionServiceHandlerClient(ctx, mux, parlorv1.NewSessionServiceClient(conn)),
 		parlorv1.RegisterAnalysisServiceHandlerClient(ctx, mux, parlorv1.NewAnalysisServiceClient(conn)),
 		// The last handler of a route wins, so this replaces the generated one.
-		mux.HandlePath(http.MethodGet, "/v1/sessions/{id}:watch", watchHandler{options.API, options.WriteTimeout}.serve),
+		mux.HandlePath(http.MethodGet, "/v1/sessions/{id}:watch", watchHandler{options.API, json, options.WriteTimeout}.serve),
 	)
 }

@@ -58,7 +58,7 @@ func (c localConn) Invoke(ctx context.Context, method string, _, reply any, _ ..
 	r := requestOf(ctx)
 	response, err := c.api.Call(ctx, method, r.headers(), func(message proto.Message) error { return r.read(message) })
 	if err == nil {
-		proto.Merge(reply.(proto.Message), response)
+		share(reply.(proto.Message).ProtoReflect(), response.ProtoReflect())
 	}
 	return err
 }

@@ -25,6 +25,7 @@ const reconnectDelay = time.Second
 // watchHandler serves WatchSession as JSON lines or as Server-Sent Events.
 type watchHandler struct {
 	api          API
+	json         *encoder
 	writeTimeout time.Duration
 }
 
@@ -36,7 +37,7 @@ func (h watchHandler) serve(w http.ResponseWriter, bare *http.Request, _ map[str
 		headers.Append("authorization", "Bearer "+query.Get(tokenParameter))
 	}
 
-	out := &frameWriter{w: w, timeout: h.writeTimeout, events: strings.Contains(r.Header.Get("Accept"), "text/event-stream")}
+	out := &frameWriter{w: w, json: h.json, timeout: h.writeTimeout, events: strings.Contains(r.Header.Get("Accept"), "text/event-stream")}
 	read := func(watch *parlorv1.WatchSessionRequest) error {
 		if err := r.read(watch, tokenParameter); err != nil {
 			return err
@@ -59,6 +60,7 @@ func (h watchHandler) serve(w http.ResponseWriter, bare *http.Request, _ map[str
 // frameWriter writes one stream.
 type frameWriter struct {
 	w       http.ResponseWriter
+	json    *encoder
 	timeout time.Duration
 	// events selects Server-Sent Events.
 	events  bool
@@ -115,7 +117,7 @@ func retryField(delay time.Duration) string { return fmt.Sprintf("retry: %d\n", 
 
 // write sends a message between two texts, at once.
 func (f *frameWriter) write(before string, message proto.Message, after string) error {
-	text, err := appendJSON(nil, before, message, after)
+	text, err := f.json.encode(before, message, after)
 	if err != nil {
 		return err
 	}
