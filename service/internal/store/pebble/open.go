@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"syscall"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/bloom"
@@ -54,7 +55,10 @@ func open(files vfs.FS, dir string, log *zap.Logger) (*Store, error) {
 	if info, err := files.Stat(dir); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("the data folder %q is a file; name a folder", dir)
 	}
-	db, err := pebble.Open(files.PathJoin(dir, subfolder), options(files, log))
+	s := &Store{log: log, locks: newLocks()}
+	o := options(files, log)
+	o.WALMinSyncInterval = s.syncInterval
+	db, err := pebble.Open(files.PathJoin(dir, subfolder), o)
 	switch {
 	case errors.Is(err, errLocked):
 		return nil, fmt.Errorf("the data folder %q is in use by another server; stop that one, or name another folder", dir)
@@ -66,7 +70,17 @@ func open(files vfs.FS, dir string, log *zap.Logger) (*Store, error) {
 	if err := checkFormat(db); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use the data folder %q: %w", dir, err), db.Close())
 	}
-	return &Store{db: db, log: log, locks: newLocks()}, nil
+	s.db = db
+	return s, nil
+}
+
+// syncInterval spaces syncs out while many are writing, so that each serves more of
+// them. A few writers would only be kept waiting.
+func (s *Store) syncInterval() time.Duration {
+	if s.unsynced.Load() < 8 {
+		return 0
+	}
+	return 2 * time.Millisecond
 }
 
 func options(files vfs.FS, log *zap.Logger) *pebble.Options {
