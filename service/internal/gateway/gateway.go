@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
@@ -49,13 +50,24 @@ func New(options Options) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	api, err := newAPIMux(options, routes)
+	json := newEncoder()
+	api, err := newAPIMux(options.API, json, routes)
 	if err != nil {
 		return nil, err
 	}
 
 	mux := http.NewServeMux()
 	mux.Handle("/v1/", api)
+	watch := &watchHandler{options.API, json, options.WriteTimeout}
+	mux.HandleFunc("GET /v1/sessions/{name}", func(w http.ResponseWriter, r *http.Request) {
+		// Streams go round the generated gateway, which knows no Server-Sent Events, and
+		// whose deep stack each of them would hold on to.
+		if id, ok := strings.CutSuffix(r.PathValue("name"), ":watch"); ok && r.Method == http.MethodGet {
+			watch.serve(w, request{r, id})
+		} else {
+			api.ServeHTTP(w, r)
+		}
+	})
 	mux.Handle("/", cmp.Or[http.Handler](options.Web, routes))
 	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
@@ -82,8 +94,7 @@ func New(options Options) (http.Handler, error) {
 	}).Handler(mux), nil
 }
 
-func newAPIMux(options Options, routes routes) (*runtime.ServeMux, error) {
-	json := newEncoder()
+func newAPIMux(api API, json *encoder, routes routes) (*runtime.ServeMux, error) {
 	mux := runtime.NewServeMux(
 		runtime.WithMarshalerOption(runtime.MIMEWildcard, json),
 		runtime.WithMiddlewares(routes.refuseUnknownVerb, setRequestAside),
@@ -96,12 +107,10 @@ func newAPIMux(options Options, routes routes) (*runtime.ServeMux, error) {
 			routes.ServeHTTP(w, r)
 		}),
 	)
-	ctx, conn := context.Background(), localConn{options.API}
+	ctx, conn := context.Background(), localConn{api}
 	return mux, errors.Join(
 		parlorv1.RegisterCatalogServiceHandlerClient(ctx, mux, parlorv1.NewCatalogServiceClient(conn)),
 		parlorv1.RegisterSessionServiceHandlerClient(ctx, mux, parlorv1.NewSessionServiceClient(conn)),
 		parlorv1.RegisterAnalysisServiceHandlerClient(ctx, mux, parlorv1.NewAnalysisServiceClient(conn)),
-		// The last handler of a route wins, so this replaces the generated one.
-		mux.HandlePath(http.MethodGet, "/v1/sessions/{id}:watch", watchHandler{options.API, json, options.WriteTimeout}.serve),
 	)
 }

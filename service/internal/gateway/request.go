@@ -38,25 +38,18 @@ type requestKey struct{}
 // and flatten an error's details into text.
 func setRequestAside(next runtime.HandlerFunc) runtime.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request, path map[string]string) {
-		// Answers hold tokens and secrets, and differ by the caller.
-		w.Header().Set("Cache-Control", "no-store")
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-
-		from, _ := netip.ParseAddrPort(r.RemoteAddr)
-		ctx := peer.NewContext(r.Context(), &peer.Peer{Addr: net.TCPAddrFromAddrPort(from)})
+		keepPrivate(w)
 		bare := &http.Request{Method: r.Method, URL: &url.URL{Path: r.URL.Path}, Body: http.NoBody}
-		next(w, bare.WithContext(context.WithValue(ctx, requestKey{}, request{r, path["id"]})), path)
+		next(w, bare.WithContext(context.WithValue(r.Context(), requestKey{}, request{r, path["id"]})), path)
 	}
 }
-
-func requestOf(ctx context.Context) request { return ctx.Value(requestKey{}).(request) }
 
 // localConn lets the generated clients call the API.
 type localConn struct{ api API }
 
 func (c localConn) Invoke(ctx context.Context, method string, _, reply any, _ ...grpc.CallOption) error {
-	r := requestOf(ctx)
-	response, err := c.api.Call(ctx, method, r.headers(), func(message proto.Message) error { return r.read(message) })
+	r := ctx.Value(requestKey{}).(request)
+	response, err := c.api.Call(r.withPeer(ctx), method, r.headers(), func(message proto.Message) error { return r.read(message) })
 	if err == nil {
 		share(reply.(proto.Message).ProtoReflect(), response.ProtoReflect())
 	}
@@ -65,6 +58,17 @@ func (c localConn) Invoke(ctx context.Context, method string, _, reply any, _ ..
 
 func (localConn) NewStream(context.Context, *grpc.StreamDesc, string, ...grpc.CallOption) (grpc.ClientStream, error) {
 	return nil, errors.New("a stream needs a handler of its own")
+}
+
+func (r request) withPeer(ctx context.Context) context.Context {
+	from, _ := netip.ParseAddrPort(r.RemoteAddr)
+	return peer.NewContext(ctx, &peer.Peer{Addr: net.TCPAddrFromAddrPort(from)})
+}
+
+// keepPrivate is for answers that hold tokens and secrets, and differ by the caller.
+func keepPrivate(w http.ResponseWriter) {
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
 }
 
 func (r request) headers() metadata.MD {

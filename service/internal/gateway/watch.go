@@ -29,9 +29,8 @@ type watchHandler struct {
 	writeTimeout time.Duration
 }
 
-func (h watchHandler) serve(w http.ResponseWriter, bare *http.Request, _ map[string]string) {
-	ctx := bare.Context()
-	r := requestOf(ctx)
+func (h *watchHandler) serve(w http.ResponseWriter, r request) {
+	keepPrivate(w)
 	headers := r.headers()
 	if query := r.URL.Query(); query.Has(tokenParameter) {
 		headers.Append("authorization", "Bearer "+query.Get(tokenParameter))
@@ -52,7 +51,7 @@ func (h watchHandler) serve(w http.ResponseWriter, bare *http.Request, _ map[str
 		out.request, out.cursor = watch, watch.GetAfter()
 		return nil
 	}
-	if err := h.api.Watch(ctx, headers, read, out.frame); err != nil {
+	if err := h.api.Watch(r.withPeer(r.Context()), headers, read, out.frame); err != nil {
 		out.fail(err)
 	}
 }
