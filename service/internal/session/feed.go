@@ -3,21 +3,28 @@ package session
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// recentSteps is how far a watcher may lag before it has to read the store: enough
-// for a burst of bots' moves, and little to hold for each watched session.
-const recentSteps = 8
+const (
+	// recentSteps is how far a watcher may lag before it has to read the store: enough
+	// for a burst of bots' moves, and little to hold for each watched session.
+	recentSteps = 8
+	// With more than crowd watchers, the seats hear of a step headStart before the
+	// spectators, so that their frames do not queue behind a thousand others.
+	crowd     = 32
+	headStart = 2 * time.Millisecond
+)
 
 // feed is the newest version of a watched session, shared by its watchers. It
 // queues nothing for them. Each has its own cursor into the log, so none can
 // overflow a buffer or hold up a player.
 type feed struct {
-	watchers int // guarded by feeds.mu
+	watchers atomic.Int32 // changed only under feeds.mu
 
 	mu    sync.Mutex
 	state feedState
@@ -32,8 +39,12 @@ type feedState struct {
 	head *session
 	// recent are the steps that lead up to head, without a gap.
 	recent []*storagev1.Step
-	// changed is closed when the moment has passed.
-	changed chan struct{}
+	// changed and changedForSpectators are closed when the moment has passed.
+	changed, changedForSpectators chan struct{}
+}
+
+func (s *feedState) renew() {
+	s.changed, s.changedForSpectators = make(chan struct{}), make(chan struct{})
 }
 
 // look returns the feed's state. If that may be stale it says so to one caller
@@ -85,7 +96,12 @@ func (f *feed) doubtIfOlder(age time.Duration) {
 
 func (f *feed) signal() {
 	close(f.state.changed)
-	f.state.changed = make(chan struct{})
+	if spectators := f.state.changedForSpectators; f.watchers.Load() > crowd {
+		time.AfterFunc(headStart, func() { close(spectators) })
+	} else {
+		close(spectators)
+	}
+	f.state.renew()
 }
 
 // feeds holds a feed for each session, for as long as it has watchers.
@@ -99,18 +115,18 @@ func (fs *feeds) join(id string) *feed {
 	defer fs.mu.Unlock()
 	f := fs.byID[id]
 	if f == nil {
-		f = &feed{state: feedState{changed: make(chan struct{})}}
+		f = new(feed)
+		f.state.renew()
 		fs.byID[id] = f
 	}
-	f.watchers++
+	f.watchers.Add(1)
 	return f
 }
 
 func (fs *feeds) leave(id string) {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
-	f := fs.byID[id]
-	if f.watchers--; f.watchers == 0 {
+	if fs.byID[id].watchers.Add(-1) == 0 {
 		delete(fs.byID, id)
 	}
 }

@@ -274,6 +274,30 @@ func TestIdleSessionIsAbandonedItsWatchersToldAndThenDeleted(t *testing.T) {
 	}
 }
 
+func TestSeatsHearOfAStepBeforeACrowdOfSpectators(t *testing.T) {
+	withRig(t, timedGame, nil, func(g *rig) {
+		watch := func(token string) *Watcher {
+			watcher, err := g.Watch(g.t.Context(), g.id, token, nil)
+			check(g.t, err)
+			g.t.Cleanup(watcher.Close)
+			_, err = watcher.Next(g.t.Context())
+			check(g.t, err)
+			return watcher
+		}
+		for range crowd {
+			watch("")
+		}
+		seat, spectator, start := watch(g.tokens[2]), watch(""), time.Now()
+		check(g.t, g.move(1, column4))
+		<-seat.Changed()
+		seatHeard := time.Since(start)
+		<-spectator.Changed()
+		if seatHeard != 0 || time.Since(start) != headStart {
+			g.t.Errorf("the seat heard after %v, and the spectator after %v", seatHeard, time.Since(start))
+		}
+	})
+}
+
 func TestStepLimitCallsTheGameOff(t *testing.T) {
 	withRig(t, timedGame, func(o *Options) { o.MaxSteps = 3 }, func(g *rig) {
 		check(g.t, g.move(1, column4))

@@ -79,6 +79,13 @@ func (w *Watcher) Changed() <-chan struct{} {
 		close(behind)
 		return behind
 	}
+	return w.signal()
+}
+
+func (w *Watcher) signal() <-chan struct{} {
+	if w.viewer == engines.Spectator {
+		return w.seen.changedForSpectators
+	}
 	return w.seen.changed
 }
 
@@ -154,7 +161,7 @@ func (r *Referee) Wait(ctx context.Context, token string, request *parlorv1.Wait
 			break
 		}
 		select {
-		case <-w.seen.changed:
+		case <-w.signal():
 		case <-timeout.C:
 			waiting = false
 			w.Recheck(maxWait / 2)
