@@ -22,6 +22,7 @@ func serve(ctx context.Context, s *settings, out io.Writer) (err error) {
 	if s.Logger, err = newLogger(s.logLevel, s.logFormat); err != nil {
 		return err
 	}
+	collectLessOften()
 	s.Web = web.Handler()
 	for i, origin := range s.CORSOrigins {
 		s.CORSOrigins[i] = strings.TrimSuffix(strings.TrimSpace(origin), "/")

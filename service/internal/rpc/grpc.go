@@ -28,6 +28,9 @@ func (a *API) NewServer(options ...grpc.ServerOption) *grpc.Server {
 		grpc.StaticStreamWindowSize(64<<10),
 		grpc.StaticConnWindowSize(1<<20),
 		grpc.ReadBufferSize(1<<10),
+		// A new goroutine spends a twentieth of a move on growing its stack. When open
+		// streams hold all of these, gRPC starts one all the same.
+		grpc.NumStreamWorkers(256),
 		grpc.ConnectionTimeout(timeout),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 2 * timeout, Timeout: timeout, MaxConnectionIdle: 4 * timeout}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 5 * time.Second, PermitWithoutStream: true}),
