@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/parlor-games/parlor/internal/parlortest"
 )
@@ -119,6 +120,23 @@ func TestResumeNotesAGameThatEndedMeanwhile(t *testing.T) {
 func TestClockForfeitsAPlayerWhoSaysNothing(t *testing.T) {
 	player := newUser(t, parlortest.Start(t).GRPCAddr).start("play", "c4", "--turn-limit", "0.1")
 	player.expect(`(?s)You ran out of time.*You lost; medium won`)
+}
+
+func TestMoveThatTheClockOvertookIsNotPlayedInTheNextPosition(t *testing.T) {
+	server := parlortest.Start(t)
+	ann := newUser(t, server.GRPCAddr)
+	inTime := ann.succeeds("1 2\n", "play", "memory", "--alone", "--turn-limit", "1h", "--on-timeout", "autoplay")
+	contains(t, inTime, "card 1", "card 2")
+
+	player := ann.start("play", "memory", "--alone", "--pairs", "64", "--turn-limit", "0.1", "--on-timeout", "autoplay")
+	player.expect(idInOutput)
+	server.Stop()
+	player.say("1")
+	time.Sleep(500 * time.Millisecond) // the deadline passes while the move is on its way
+	server.Restart()
+	player.expect("look at it again before you act")
+	player.say("leave")
+	player.wait()
 }
 
 func TestBotsAloneAreWatched(t *testing.T) {

@@ -22,7 +22,7 @@ func (t *table) obey(ctx context.Context, line string) error {
 	err := t.carryOut(ctx, line)
 	switch status.Code(err) {
 	case codes.OK:
-	case codes.Unknown, codes.InvalidArgument, codes.FailedPrecondition, codes.ResourceExhausted:
+	case codes.Unknown, codes.InvalidArgument, codes.FailedPrecondition, codes.Aborted, codes.ResourceExhausted:
 		t.console.refuse(t.advise(err))
 	default:
 		return err
@@ -91,7 +91,7 @@ func (t *table) parse(line string) ([]*parlorv1.Action, error) {
 func (t *table) play(ctx context.Context, actions []*parlorv1.Action) error {
 	token := t.token() // the whole line is one seat's, whoever's turn it becomes
 	for _, action := range actions {
-		played, err := t.client.Act(ctx, &parlorv1.ActRequest{Id: t.ID, Action: action}, token)
+		played, err := t.client.Act(ctx, &parlorv1.ActRequest{Id: t.ID, Action: action, IfVersion: t.ifVersion()}, token)
 		if err != nil {
 			return err
 		}
@@ -105,6 +105,16 @@ func (t *table) play(ctx context.Context, actions []*parlorv1.Action) error {
 		}
 	}
 	return nil
+}
+
+// ifVersion ties a move to the position on the screen where the clock may move for
+// the seat, so that a late one is not played in the next. Seats that act together
+// do not wait for each other's steps.
+func (t *table) ifVersion() *int32 {
+	if t.session.GetOnTimeout() != parlorv1.Session_AUTOPLAY || len(t.session.GetToAct()) != 1 || !t.toAct(t.seat) {
+		return nil
+	}
+	return new(max(t.told, t.awaited))
 }
 
 func (t *table) hint(ctx context.Context) error {

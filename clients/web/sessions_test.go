@@ -166,6 +166,31 @@ func TestClockCountsDownAndForfeits(t *testing.T) {
 	p.want(".clock", 0)
 }
 
+func TestMoveThatTheClockOvertookIsNotPlayedInTheNextPosition(t *testing.T) {
+	target, _ := url.Parse(serve(t).URL)
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.ErrorLog = log.New(t.Output(), "", 0)
+	overtaken := make(chan struct{})
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, ":act") {
+			select {
+			case <-overtaken:
+			case <-t.Context().Done():
+			}
+		}
+		proxy.ServeHTTP(w, r)
+	}))
+	t.Cleanup(front.Close)
+
+	p := open(t, front.URL+"/games/connect_four", "status of 409")
+	p.start("seat2", "here", "columns", "16", "rows", "16", "connect", "16", "turnLimit", "0.5", "onTimeout", "AUTOPLAY")
+	p.click(column(1))
+	await[bool](p, `$(".calls").textContent.includes(":act")`)
+	await[bool](p, `$(".table").dataset.version > %s`, p.version()+1)
+	close(overtaken)
+	await[bool](p, `$$(".calls .outcome").some((e) => e.textContent.startsWith("409"))`)
+}
+
 func TestBadLinksAndSettingsAreExplained(t *testing.T) {
 	server := serve(t)
 	p := open(t, server.URL+"/sessions/nosuchsession", "status of 404", refused)

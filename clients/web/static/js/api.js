@@ -53,9 +53,10 @@ export const join = (access, name) => post(access, ":join", { name, requestId: u
 /**
  * @param {Access} access
  * @param {Parlor.OfGame} action
+ * @param {number} [ifVersion]
  * @returns {Promise<{session: Parlor.Session}>}
  */
-export const act = (access, action) => post(access, ":act", { action, requestId: uuid() });
+export const act = (access, action, ifVersion) => post(access, ":act", { action, ifVersion, requestId: uuid() });
 
 /**
  * @param {Access} access

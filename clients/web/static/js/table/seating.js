@@ -8,6 +8,8 @@ export class Seating {
   #signal;
   #tokens;
   #actions = Promise.resolve();
+  /** The version in the answer to the last action, which may be ahead of the stream. */
+  #answered = 0;
   /** The seats, in order. None means a spectator. */
   held;
 
@@ -42,9 +44,15 @@ export class Seating {
    * Sends actions one at a time, so that quick clicks arrive in their order.
    * @param {number} seat
    * @param {Parlor.OfGame} action
+   * @param {Parlor.Session} seen
    */
-  act(seat, action) {
-    const sent = this.#actions.then(() => api.act(this.access(seat), action));
+  act(seat, action, seen) {
+    // Where the clock may move for the seat, a late action must not be played in the next position.
+    const tied = seen.onTimeout === "AUTOPLAY" && seen.toAct.length === 1 && seen.toAct[0] === seat;
+    const sent = this.#actions.then(async () => {
+      const ifVersion = tied ? Math.max(seen.version, this.#answered) : undefined;
+      this.#answered = (await api.act(this.access(seat), action, ifVersion)).session.version;
+    });
     this.#actions = sent.then(ignore, ignore);
     return sent;
   }

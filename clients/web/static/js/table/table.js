@@ -99,7 +99,7 @@ export function table(game, module, seating, first, signal) {
       if (actor) playback.skip();
       else if (passed) return; // The screen is about to change hands.
       // Out of turn it is sent all the same: the server says why not.
-      await run(() => seating.act(actor || held[0], { [module.key]: action }));
+      await run(() => seating.act(actor || held[0], { [module.key]: action }, latest));
     },
     actor: () => actorIn(latest),
     name: (seat) => nameOf(latest, seat),
