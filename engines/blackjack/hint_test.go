@@ -70,6 +70,9 @@ func TestHintsGiveEveryReferenceValue(t *testing.T) {
 }
 
 func TestDealIsWorthTheExpectationOfBestPlay(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it enumerates every round")
+	}
 	for _, c := range []struct {
 		config       string
 		want, within float64
