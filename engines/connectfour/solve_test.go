@@ -101,7 +101,7 @@ func TestSolveRefusesWhatIsNoPosition(t *testing.T) {
 }
 
 func TestAnalysisOutOfTimeAnswersButIsNotExact(t *testing.T) {
-	const hard = "1727162"
+	const hard = "17271626"
 	if got, err := connectfour.Solve(outOfTime(t), hard, true); err != nil || got.Exact || len(got.Columns) != 7 {
 		t.Errorf("Solve: got %+v, %v", got, err)
 	}
@@ -116,7 +116,7 @@ func TestAnalysisOutOfTimeAnswersButIsNotExact(t *testing.T) {
 func TestCancelledThinkingFails(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := connectfour.Solve(ctx, "1727162", false)
+	_, err := connectfour.Solve(ctx, "17271626", false)
 	errs := []error{err}
 	for _, config := range []*pb.Config{{Opening: "17271626"}, sized(16, 16, 5)} {
 		match := start(t, config, "")

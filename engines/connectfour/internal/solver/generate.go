@@ -12,7 +12,7 @@ import (
 // What the book holds, and how far [ExtendBook] follows the games of [Choose].
 const (
 	// The book has every position of up to so many discs.
-	completeDiscs = 6
+	completeDiscs = 7
 	// It also has each position found in those games that takes more nodes than
 	// this to decide, which leaves a wide margin to decideNodes.
 	costlyNodes = 1_000_000

@@ -171,7 +171,7 @@ func TestResetTableKnowsNothing(t *testing.T) {
 func TestSearchEndsWithItsContext(t *testing.T) {
 	late, cancel := context.WithDeadline(t.Context(), time.Time{})
 	defer cancel()
-	p := after("1727162")
+	p := after("17271626")
 	if got := ScoreColumns(late, p); got.Exact() || got.Nodes > 2*pollNodes || len(got.Options) != Columns {
 		t.Errorf("with no time left, got %+v", got)
 	}
@@ -225,7 +225,7 @@ func BenchmarkMiddleGame(b *testing.B) {
 
 // A hint has a second, and needs it most just beyond the book.
 func BenchmarkScoreColumns(b *testing.B) {
-	for _, discs := range []int{6, 8, 10, 12} {
+	for _, discs := range []int{7, 8, 10, 12} {
 		b.Run(fmt.Sprint(discs, " discs"), func(b *testing.B) {
 			random := rand.New(rand.NewPCG(7, 7))
 			var nodes int64
