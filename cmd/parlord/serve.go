@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"runtime"
 	"strings"
 	"time"
 
@@ -22,7 +23,7 @@ func serve(ctx context.Context, s *settings, out io.Writer) (err error) {
 	if s.Logger, err = newLogger(s.logLevel, s.logFormat); err != nil {
 		return err
 	}
-	collectLessOften()
+	defer runtime.KeepAlive(ballast())
 	s.Web = web.Handler()
 	for i, origin := range s.CORSOrigins {
 		s.CORSOrigins[i] = strings.TrimSuffix(strings.TrimSpace(origin), "/")
