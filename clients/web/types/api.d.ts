@@ -53,6 +53,7 @@ declare namespace Parlor {
     seed: string;
     seedSalt: string;
     hints: "ALLOWED" | "FORBIDDEN";
+    onTimeout: string;
     turnLimit?: string;
     deadline?: string;
     createTime: string;
