@@ -132,12 +132,16 @@ func TestGameSurvivesAReloadAndARestartOfTheServer(t *testing.T) {
 	p.move(column(7))
 }
 
-func TestStreamHealsAfterAProxyHasAnswered502(t *testing.T) {
-	server := serve(t)
-	target, _ := url.Parse(server.URL)
+func proxyTo(t *testing.T, serverURL string) http.Handler {
+	target, _ := url.Parse(serverURL)
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.ErrorLog = log.New(t.Output(), "", 0)
-	front := httptest.NewServer(proxy)
+	return proxy
+}
+
+func TestStreamHealsAfterAProxyHasAnswered502(t *testing.T) {
+	server := serve(t)
+	front := httptest.NewServer(proxyTo(t, server.URL))
 	t.Cleanup(front.Close)
 
 	p := open(t, front.URL, unreachable, "status of 502", "status of 503")
@@ -167,9 +171,7 @@ func TestClockCountsDownAndForfeits(t *testing.T) {
 }
 
 func TestMoveThatTheClockOvertookIsNotPlayedInTheNextPosition(t *testing.T) {
-	target, _ := url.Parse(serve(t).URL)
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.ErrorLog = log.New(t.Output(), "", 0)
+	proxy := proxyTo(t, serve(t).URL)
 	overtaken := make(chan struct{})
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, ":act") {

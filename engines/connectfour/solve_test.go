@@ -100,8 +100,10 @@ func TestSolveRefusesWhatIsNoPosition(t *testing.T) {
 	}
 }
 
+// hard is just beyond the book, and needs a long search.
+const hard = "17271626"
+
 func TestAnalysisOutOfTimeAnswersButIsNotExact(t *testing.T) {
-	const hard = "17271626"
 	if got, err := connectfour.Solve(outOfTime(t), hard, true); err != nil || got.Exact || len(got.Columns) != 7 {
 		t.Errorf("Solve: got %+v, %v", got, err)
 	}
@@ -116,9 +118,9 @@ func TestAnalysisOutOfTimeAnswersButIsNotExact(t *testing.T) {
 func TestCancelledThinkingFails(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := connectfour.Solve(ctx, "17271626", false)
+	_, err := connectfour.Solve(ctx, hard, false)
 	errs := []error{err}
-	for _, config := range []*pb.Config{{Opening: "17271626"}, sized(16, 16, 5)} {
+	for _, config := range []*pb.Config{{Opening: hard}, sized(16, 16, 5)} {
 		match := start(t, config, "")
 		_, hintErr := match.Hint(ctx, 1, nil)
 		_, _, botErr := match.Think(ctx, engines.BotSeat{Seat: 1, Bot: "best"})

@@ -1,4 +1,4 @@
-package rpc
+package rpc_test
 
 import (
 	"context"
@@ -8,10 +8,10 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
 	"google.golang.org/grpc/tap"
 
+	"github.com/parlor-games/parlor/internal/parlortest"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -29,11 +29,7 @@ func TestCallRefusedInTheTapIsReleasedBeforeItsDeadline(t *testing.T) {
 	}
 	go func() { _ = server.Serve(listener) }()
 	defer server.Stop()
-	conn, err := grpc.NewClient(listener.Addr().String(), grpc.WithTransportCredentials(insecure.NewCredentials()))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer conn.Close()
+	conn := parlortest.Dial(t, listener.Addr().String())
 
 	ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 	defer cancel()
