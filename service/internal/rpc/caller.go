@@ -27,7 +27,7 @@ type caller struct {
 
 type callerKey struct{}
 
-// callerOf returns the caller of a call that was admitted.
+// callerOf returns the caller of a call whose headers have passed.
 func callerOf(ctx context.Context) *caller { return ctx.Value(callerKey{}).(*caller) }
 
 func (c *caller) readToken(headers metadata.MD) error {

@@ -57,7 +57,7 @@ func transportOf(ctx context.Context) *transportCall {
 
 // tap runs when a call's headers arrive, before gRPC gives it a goroutine.
 func (a *API) tap(ctx context.Context, info *tap.Info) (context.Context, error) {
-	ctx, err := a.admit(ctx, info.FullMethodName, info.Header)
+	ctx, err := a.checkHeaders(ctx, info.FullMethodName, info.Header)
 	if err != nil {
 		return nil, err
 	}

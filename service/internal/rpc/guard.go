@@ -13,7 +13,6 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/lenient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
@@ -39,9 +38,9 @@ var policies = map[string]struct {
 	parlorv1.AnalysisService_DrawMemoryDiagram_FullMethodName: {needsKey: true, extraCost: heavyCost - 1},
 }
 
-// admit decides from its headers alone whether a call may start, so that a refused
+// checkHeaders decides from its headers alone whether a call may start, so that a refused
 // one costs no goroutine and no body. It returns a context that has the caller.
-func (a *API) admit(ctx context.Context, method string, headers metadata.MD) (context.Context, error) {
+func (a *API) checkHeaders(ctx context.Context, method string, headers metadata.MD) (context.Context, error) {
 	c := &caller{address: a.clientAddress(ctx, headers)}
 	keyErr := c.readKey(headers, a.options.APIKey, policies[method].needsKey)
 	err := a.limits.spend(c, 1+policies[method].extraCost)
@@ -57,7 +56,12 @@ func (a *API) admit(ctx context.Context, method string, headers metadata.MD) (co
 	return context.WithValue(ctx, callerKey{}, c), nil
 }
 
-// run runs a call that was admitted. Whatever goes wrong in it, a panic in a game
+// admit is the name by which local.go calls checkHeaders.
+func (a *API) admit(ctx context.Context, method string, headers metadata.MD) (context.Context, error) {
+	return a.checkHeaders(ctx, method, headers)
+}
+
+// run runs a call whose headers have passed. Whatever goes wrong in it, a panic in a game
 // included, fails that call alone.
 func (a *API) run(ctx context.Context, method string, call func() error) (err error) {
 	start := time.Now()
@@ -104,11 +108,8 @@ func translate(ctx context.Context, err error) error {
 	if err == nil {
 		return nil
 	}
-	if refused, ok := errors.AsType[*refusal.Error](err); ok {
+	if refused, ok := errors.AsType[*refusal.Error](refusal.FromEngine(err)); ok {
 		return refused
-	}
-	if refused, ok := errors.AsType[*engines.Refusal](err); ok {
-		return &refusal.Error{Reason: refused.Reason, Message: refused.Message, Field: refused.Field}
 	}
 	if bad, ok := errors.AsType[*lenient.Error](err); ok {
 		return &refusal.Error{Reason: parlorv1.Error_INVALID_REQUEST.String(), Message: bad.Error(), Field: bad.Field}

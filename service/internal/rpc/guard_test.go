@@ -88,3 +88,23 @@ func TestAddressesTakeTurnsAtAnalysis(t *testing.T) {
 		}
 	})
 }
+
+func TestChargedCallsAreADebtThatLaterCallsWaitOut(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l, debtor, operator := newLimits(Options{RateLimit: 100}), callerAt(1), callerAt(2)
+		operator.operator = true
+		l.charge(debtor, 1300) // the burst, and ten seconds more
+		l.charge(operator, 1300)
+		refused, ok := errors.AsType[*refusal.Error](l.spend(debtor, 1))
+		if !ok || refused.RetryDelay.Round(time.Second) != 10*time.Second {
+			t.Fatalf("the debtor got %#v, want a wait of 10 s", refused)
+		}
+		if err := l.spend(callerAt(2), 1); err != nil {
+			t.Errorf("the operator's address paid: %v", err)
+		}
+		time.Sleep(refused.RetryDelay)
+		if err := l.spend(debtor, 1); err != nil {
+			t.Errorf("after the wait: %v", err)
+		}
+	})
+}

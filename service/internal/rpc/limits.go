@@ -89,6 +89,21 @@ func (l *limits) spend(c *caller, cost int) error {
 		"your address is over the limit of %g calls a second; slow down, or use the API key", float64(l.rate))
 }
 
+// charge takes calls from the caller's share for work that is already done. The
+// share may go into debt, which later calls wait out.
+func (l *limits) charge(c *caller, calls int) {
+	if l.exempt(c) {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	bucket, now := l.client(c.address).bucket, time.Now()
+	// One reservation can take no more than the burst.
+	for ; calls > 0; calls -= l.burst {
+		bucket.ReserveN(now, min(calls, l.burst))
+	}
+}
+
 // openStream takes a place for a stream or a long poll, until release is called.
 func (l *limits) openStream(c *caller) (release func(), err error) {
 	l.mu.Lock()
