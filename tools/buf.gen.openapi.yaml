@@ -14,5 +14,4 @@ plugins:
       - merge_file_name=parlor
       - openapi_naming_strategy=fqn
       - simple_operation_ids=true
-      - omit_enum_default_value=true
       - use_allof_for_refs=true

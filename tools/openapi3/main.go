@@ -1,18 +1,25 @@
 // Command openapi3 turns protoc-gen-openapiv2's output, on standard input, into
-// the OpenAPI 3 document that the server embeds. Its argument is a descriptor set
-// of the .proto files, from which it adds the reasons of errors.
+// the OpenAPI 3 document that the server embeds and takes its routes from. Its
+// argument is a descriptor set of the .proto files, from which it adds what that
+// generator leaves out: required fields, streams and errors.
 package main
 
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"log"
-	"net/http"
 	"os"
+	"strings"
 
 	"github.com/getkin/kin-openapi/openapi2"
 	"github.com/getkin/kin-openapi/openapi2conv"
 	"github.com/getkin/kin-openapi/openapi3"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protodesc"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
+	"google.golang.org/protobuf/types/descriptorpb"
 )
 
 func main() {
@@ -25,6 +32,10 @@ func main() {
 }
 
 func convert(descriptorSet string) error {
+	files, err := readDescriptors(descriptorSet)
+	if err != nil {
+		return err
+	}
 	var old openapi2.T
 	if err := json.NewDecoder(os.Stdin).Decode(&old); err != nil {
 		return err
@@ -38,9 +49,22 @@ func convert(descriptorSet string) error {
 		Version:     "1",
 		Description: "Durable game sessions with streaming events. Seats, columns, rows, cards and versions count from 1.",
 	}
+	routes, err := findRoutes(document, files)
+	if err != nil {
+		return err
+	}
+	for _, route := range routes {
+		route.Extensions = map[string]any{"x-rpc": route.rpc.FullName()}
+		if route.rpc.IsStreamingServer() {
+			describeStream(document, route)
+		}
+	}
 	describeAuthentication(document)
-	describeServerSentEvents(document)
-	if err := describeReasons(document, descriptorSet); err != nil {
+	describeFields(document, files, routes)
+	describeErrors(document)
+	describeReasons(document, files)
+
+	if err := openapi3.NewLoader().ResolveRefsIn(document, nil); err != nil {
 		return err
 	}
 	if err := document.Validate(context.Background()); err != nil {
@@ -52,6 +76,39 @@ func convert(descriptorSet string) error {
 	return encoder.Encode(document)
 }
 
+func readDescriptors(path string) (*protoregistry.Files, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	set := new(descriptorpb.FileDescriptorSet)
+	if err := proto.Unmarshal(data, set); err != nil {
+		return nil, err
+	}
+	return protodesc.NewFiles(set)
+}
+
+// route is an operation and the RPC behind it.
+type route struct {
+	*openapi3.Operation
+	rpc protoreflect.MethodDescriptor
+}
+
+func findRoutes(document *openapi3.T, files *protoregistry.Files) ([]route, error) {
+	var routes []route
+	for path, item := range document.Paths.Map() {
+		for _, operation := range item.Operations() {
+			name := protoreflect.FullName("parlor.v1." + operation.Tags[0] + "." + operation.OperationID)
+			rpc, err := files.FindDescriptorByName(name)
+			if err != nil {
+				return nil, fmt.Errorf("find %s, the RPC of %s: %w", name, path, err)
+			}
+			routes = append(routes, route{operation, rpc.(protoreflect.MethodDescriptor)})
+		}
+	}
+	return routes, nil
+}
+
 func describeAuthentication(document *openapi3.T) {
 	document.Components.SecuritySchemes = openapi3.SecuritySchemes{
 		"seatToken": {Value: &openapi3.SecurityScheme{Type: "http", Scheme: "bearer", Description: "A seat's token. Without one, the caller is a spectator."}},
@@ -60,16 +117,14 @@ func describeAuthentication(document *openapi3.T) {
 	document.Security = openapi3.SecurityRequirements{{}, {"seatToken": {}}, {"apiKey": {}}}
 }
 
-func describeServerSentEvents(document *openapi3.T) {
-	watch := document.Paths.Value("/v1/sessions/{id}:watch").Get
-	watch.AddParameter(openapi3.NewQueryParameter("access_token").WithSchema(openapi3.NewStringSchema()).
-		WithDescription("The seat's token, for an EventSource, which cannot set headers."))
-	watch.AddParameter(openapi3.NewHeaderParameter("Last-Event-ID").WithSchema(openapi3.NewInt32Schema()).
-		WithDescription("Takes the place of `after`. An EventSource sends it when it reconnects."))
+const schemaPrefix = "#/components/schemas/"
 
-	events := openapi3.NewStringSchema()
-	events.Description = "Each `data:` is a Frame, and its `id:` the version to resume after. A final error is an event named `failure`."
-	watch.Responses.Status(http.StatusOK).Value.Content["text/event-stream"] = openapi3.NewMediaType().WithSchema(events)
-	watch.AddResponse(http.StatusNoContent, openapi3.NewResponse().
-		WithDescription("Server-Sent Events only: the game is over, and the caller has every step."))
+// define adds a named schema to the document, and returns a reference to it.
+func define(document *openapi3.T, name string, schema *openapi3.Schema) *openapi3.SchemaRef {
+	document.Components.Schemas[name] = schema.NewRef()
+	return openapi3.NewSchemaRef(schemaPrefix+name, schema)
+}
+
+func comment(d protoreflect.Descriptor) string {
+	return strings.Join(strings.Fields(d.ParentFile().SourceLocations().ByDescriptor(d).LeadingComments), " ")
 }

@@ -1,34 +1,31 @@
-// Package gateway serves the API as REST. The generated gateway routes; this
-// package adds strict reading of requests, errors of one shape, Server-Sent
-// Events and CORS.
+// Package gateway serves the API as REST, with its streams as JSON lines or as
+// Server-Sent Events.
+//
+// It takes its routes from the OpenAPI document, which is generated from
+// http.yaml, so a new RPC needs no code here. A stream that an EventSource can
+// resume needs an entry in resumptions.
 package gateway
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
-	"errors"
 	"io"
 	"net/http"
-	"strings"
 	"time"
 
-	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
-	"github.com/rs/cors"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/proto"
-
-	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
 //go:embed openapi.json
 var openAPI []byte
 
-// API is what the gateway calls. Each method has read fill in its request, and
-// takes the client's address from the context's gRPC peer.
+// API is what the gateway calls. A method has its full gRPC name, and the client's
+// address is the context's gRPC peer. Once it has admitted a call, the API has read
+// fill in the request, from a body of at most maxBytes.
 type API interface {
-	Call(ctx context.Context, method string, headers metadata.MD, read func(proto.Message) error) (proto.Message, error)
-	Watch(ctx context.Context, headers metadata.MD, read func(*parlorv1.WatchSessionRequest) error, send func(*parlorv1.Frame) error) error
+	Call(ctx context.Context, method string, headers metadata.MD, read func(request proto.Message, maxBytes int) error) (proto.Message, error)
+	Stream(ctx context.Context, method string, headers metadata.MD, read func(request proto.Message, maxBytes int) error, send func(proto.Message) error) error
 }
 
 // Options are the gateway's parts and settings.
@@ -36,81 +33,92 @@ type Options struct {
 	API API
 	// Ready says why the server cannot take calls, if it cannot.
 	Ready func(context.Context) error
-	// Web, unless nil, serves every path that is not the API's.
+	// Web, unless nil, serves every path that is not the API's. It sees paths without
+	// BasePath, so its links must be relative.
 	Web http.Handler
+	// BasePath, such as "/parlor", goes before every path. The probes also answer without it.
+	BasePath string
 	// CORSOrigins may call from a browser.
 	CORSOrigins []string
 	// WriteTimeout is how long a stream waits for its client to take a frame.
 	WriteTimeout time.Duration
 }
 
+type gateway struct {
+	Options
+	routes []route
+	json   *encoder
+}
+
 // New returns the handler of the HTTP port.
 func New(options Options) (http.Handler, error) {
-	routes, err := readRoutes(openAPI)
-	if err != nil {
+	g := &gateway{Options: options, json: newEncoder()}
+	var err error
+	if g.BasePath, err = CleanBasePath(g.BasePath); err != nil {
 		return nil, err
 	}
-	json := newEncoder()
-	api, err := newAPIMux(options.API, json, routes)
+	if g.routes, err = readRoutes(openAPI); err != nil {
+		return nil, err
+	}
+	document, err := withServer(openAPI, g.BasePath)
 	if err != nil {
 		return nil, err
 	}
 
-	mux := http.NewServeMux()
-	mux.Handle("/v1/", api)
-	watch := &watchHandler{options.API, json, options.WriteTimeout}
-	mux.HandleFunc("GET /v1/sessions/{name}", func(w http.ResponseWriter, r *http.Request) {
-		// Streams go round the generated gateway, which knows no Server-Sent Events, and
-		// whose deep stack each of them would hold on to.
-		if id, ok := strings.CutSuffix(r.PathValue("name"), ":watch"); ok && r.Method == http.MethodGet {
-			watch.serve(w, request{r, id})
-		} else {
-			api.ServeHTTP(w, r)
-		}
-	})
-	mux.Handle("/", cmp.Or[http.Handler](options.Web, routes))
+	mux := g.newProbeMux()
+	mux.HandleFunc("/v1/", g.serveAPI)
 	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(openAPI)
+		_, _ = w.Write(document)
 	})
+	if g.Web != nil {
+		mux.Handle("/", g.Web)
+	} else {
+		mux.HandleFunc("/", g.serveAPI)
+	}
+	return checkOrigins(g.CORSOrigins, g.underBasePath(mux))
+}
+
+func (g *gateway) newProbeMux() *http.ServeMux {
+	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		if err := options.Ready(r.Context()); err != nil {
+		if err := g.Ready(r.Context()); err != nil {
 			writeError(w, err)
 			return
 		}
 		_, _ = io.WriteString(w, "ok\n")
 	})
-
-	if len(options.CORSOrigins) == 0 {
-		return mux, nil // given no origin, the cors package would allow all
-	}
-	return cors.New(cors.Options{
-		AllowedOrigins: options.CORSOrigins,
-		AllowedMethods: []string{http.MethodGet, http.MethodPost, http.MethodDelete},
-		AllowedHeaders: []string{"Authorization", "Content-Type", "Last-Event-ID", "X-Api-Key", "Cache-Control"},
-		ExposedHeaders: []string{"Retry-After"},
-		MaxAge:         int((2 * time.Hour).Seconds()),
-	}).Handler(mux), nil
+	return mux
 }
 
-func newAPIMux(api API, json *encoder, routes routes) (*runtime.ServeMux, error) {
-	mux := runtime.NewServeMux(
-		runtime.WithMarshalerOption(runtime.MIMEWildcard, json),
-		runtime.WithMiddlewares(routes.refuseUnknownVerb, setRequestAside),
-		// Otherwise the POST of a bare `curl -d` would fall back to a GET route.
-		runtime.WithDisablePathLengthFallback(),
-		runtime.WithErrorHandler(func(_ context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, w http.ResponseWriter, _ *http.Request, err error) {
-			writeError(w, err)
-		}),
-		runtime.WithRoutingErrorHandler(func(_ context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, w http.ResponseWriter, r *http.Request, _ int) {
-			routes.ServeHTTP(w, r)
-		}),
-	)
-	ctx, conn := context.Background(), localConn{api}
-	return mux, errors.Join(
-		parlorv1.RegisterCatalogServiceHandlerClient(ctx, mux, parlorv1.NewCatalogServiceClient(conn)),
-		parlorv1.RegisterSessionServiceHandlerClient(ctx, mux, parlorv1.NewSessionServiceClient(conn)),
-		parlorv1.RegisterAnalysisServiceHandlerClient(ctx, mux, parlorv1.NewAnalysisServiceClient(conn)),
-	)
+func (g *gateway) serveAPI(w http.ResponseWriter, r *http.Request) {
+	found, values := g.findRoute(r)
+	if found == nil {
+		g.refuseRoute(w, r)
+		return
+	}
+	// Answers hold tokens and secrets, and differ by the caller.
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+
+	if call := (request{r, found, values}); found.streams {
+		g.serveStream(w, call)
+	} else {
+		g.serveUnary(w, call)
+	}
+}
+
+func (g *gateway) serveUnary(w http.ResponseWriter, r request) {
+	response, err := g.API.Call(r.contextWithPeer(), r.route.rpc, r.headers(), r.read)
+	var body []byte
+	if err == nil {
+		body, err = g.json.encode("", response, "\n")
+	}
+	if err != nil {
+		writeError(w, err)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(body)
 }

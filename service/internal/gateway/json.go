@@ -4,10 +4,8 @@ import (
 	"hash/maphash"
 	"sync/atomic"
 
-	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
@@ -21,8 +19,6 @@ var jsonForm = protojson.MarshalOptions{EmitDefaultValues: true}
 // who see the same: a mover's answer and stream, or a thousand spectators. So the
 // encoder keeps the text of the last few.
 type encoder struct {
-	runtime.JSONPb // for the rest of the gateway's interface, which goes unused
-
 	seed   maphash.Seed
 	recent [256]atomic.Pointer[encodedSession]
 }
@@ -33,11 +29,6 @@ type encodedSession struct {
 }
 
 func newEncoder() *encoder { return &encoder{seed: maphash.MakeSeed()} }
-
-// Marshal is called by the generated handlers.
-func (e *encoder) Marshal(response any) ([]byte, error) {
-	return e.encode("", response.(proto.Message), "\n")
-}
 
 // encode returns a message between two texts.
 func (e *encoder) encode(before string, message proto.Message, after string) ([]byte, error) {
@@ -52,8 +43,11 @@ func (e *encoder) encode(before string, message proto.Message, after string) ([]
 		return nil, err
 	}
 	others := message.ProtoReflect().New()
-	share(others, message.ProtoReflect())
-	others.Clear(others.Descriptor().Fields().ByName("session"))
+	for field, value := range message.ProtoReflect().Range {
+		if field.Name() != "session" {
+			others.Set(field, value)
+		}
+	}
 	rest, err := jsonForm.Marshal(others.Interface())
 	if err != nil {
 		return nil, err
@@ -78,11 +72,4 @@ func (e *encoder) encodeSession(session *parlorv1.Session) ([]byte, error) {
 		slot.Store(&encodedSession{session, text})
 	}
 	return text, err
-}
-
-// share sets the fields of one message to those of another, without copying them.
-func share(to, from protoreflect.Message) {
-	for field, value := range from.Range {
-		to.Set(field, value)
-	}
 }

@@ -2,12 +2,13 @@ package rpc
 
 import (
 	"context"
+	"fmt"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/proto"
 
-	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
 // The gateway calls the handlers within the process, through the same guard as
@@ -34,23 +35,22 @@ func fullName(service *grpc.ServiceDesc, method string) string {
 }
 
 // Call runs a unary method, on the request that read fills in and checks.
-func (a *API) Call(ctx context.Context, method string, headers metadata.MD, read func(proto.Message) error) (response proto.Message, err error) {
-	if ctx, err = a.admit(ctx, method, headers); err != nil {
+func (a *API) Call(ctx context.Context, method string, headers metadata.MD, read func(request proto.Message, maxBytes int) error) (response proto.Message, err error) {
+	if ctx, err = a.checkHeaders(ctx, method, headers); err != nil {
 		return nil, err
 	}
 	err = a.run(ctx, method, func() error {
 		target := a.unary[method]
-		answer, err := target.handler(target.service, ctx, func(request any) error { return read(request.(proto.Message)) }, nil)
+		answer, err := target.handler(target.service, ctx, receiver(read), nil)
 		response, _ = answer.(proto.Message)
 		return err
 	})
 	return response, err
 }
 
-// Watch runs WatchSession, on the request that read fills in and checks.
-func (a *API) Watch(ctx context.Context, headers metadata.MD, read func(*parlorv1.WatchSessionRequest) error, send func(*parlorv1.Frame) error) error {
-	const method = parlorv1.SessionService_WatchSession_FullMethodName
-	ctx, err := a.admit(ctx, method, headers)
+// Stream runs a server-streaming method, on the request that read fills in and checks.
+func (a *API) Stream(ctx context.Context, method string, headers metadata.MD, read func(request proto.Message, maxBytes int) error, send func(proto.Message) error) error {
+	ctx, err := a.checkHeaders(ctx, method, headers)
 	if err != nil {
 		return err
 	}
@@ -60,10 +60,33 @@ func (a *API) Watch(ctx context.Context, headers metadata.MD, read func(*parlorv
 			return err
 		}
 		defer release()
-		request := new(parlorv1.WatchSessionRequest)
-		if err := read(request); err != nil {
-			return err
+		for description, service := range a.services {
+			for _, stream := range description.Streams {
+				if fullName(description, stream.StreamName) == method {
+					return stream.Handler(service, localStream{ctx, receiver(read), send})
+				}
+			}
 		}
-		return a.sessions.watch(ctx, request, send)
+		return fmt.Errorf("no service has the stream %s", method)
 	})
 }
+
+// receiver turns read into what gRPC's generated handlers call for their request.
+func receiver(read func(proto.Message, int) error) func(any) error {
+	return func(request any) error { return read(request.(proto.Message), refusal.MaxRequestBytes) }
+}
+
+// localStream is the [grpc.ServerStream] of a call from the gateway. It drops
+// response metadata, which the API does not use.
+type localStream struct {
+	ctx     context.Context
+	receive func(any) error
+	send    func(proto.Message) error
+}
+
+func (s localStream) Context() context.Context   { return s.ctx }
+func (s localStream) RecvMsg(request any) error  { return s.receive(request) }
+func (s localStream) SendMsg(response any) error { return s.send(response.(proto.Message)) }
+func (localStream) SetHeader(metadata.MD) error  { return nil }
+func (localStream) SendHeader(metadata.MD) error { return nil }
+func (localStream) SetTrailer(metadata.MD)       {}
