@@ -13,7 +13,7 @@ ARG VERSION TARGETOS TARGETARCH
 RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath \
       -ldflags "-s -w -X github.com/parlor-games/parlor/internal/version.release=$VERSION" \
       -o /out/bin/ ./cmd/parlord ./cmd/parlor \
- && mkdir /out/data
+ && mkdir -p /out/data /out/root/tmp && chmod 1777 /out/root/tmp
 
 FROM scratch
 LABEL org.opencontainers.image.title="Parlor" \
@@ -21,11 +21,14 @@ LABEL org.opencontainers.image.title="Parlor" \
 # For PostgreSQL over TLS.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /out/bin/ /usr/local/bin/
+# /tmp, where `parlord import -` copies its input and `parlor` keeps its seat tokens.
+COPY --from=build /out/root/ /
 # A new volume takes its owner from this folder.
 COPY --from=build --chown=65532:65532 /out/data/ /data/
 
 USER 65532:65532
 ENV PATH=/usr/local/bin \
+    XDG_CONFIG_HOME=/tmp \
     PARLOR_GRPC=0.0.0.0:9090 \
     PARLOR_HTTP=0.0.0.0:8080 \
     PARLOR_STORE=/data

@@ -12,6 +12,8 @@ x-replica: &replica
   build: .
   restart: unless-stopped
   read_only: true
+  # For `parlord import -` and `parlor play`.
+  tmpfs: ["/tmp:mode=1777"]
   cap_drop: [ALL]
   environment:
     PARLOR_STORE: postgres://parlor@postgres/parlor?sslmode=disable

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"runtime"
 	"strings"
 	"time"
@@ -23,13 +24,16 @@ type Config struct {
 	MetricsAddr string
 	// Store is a folder for the embedded store, or a postgres:// URL.
 	Store string
+	// BasePath, such as "/parlor", is a prefix for every path on HTTPAddr. The slashes
+	// at its ends may be left out.
+	BasePath string
 	// TLSCert and TLSKey name PEM files. With them, gRPC and HTTP speak only TLS.
 	TLSCert, TLSKey string
 
 	// APIKey, unless empty, is needed to create sessions and for stateless analysis.
-	// It lifts the rate limit, and allows listing every session and deleting.
+	// It lifts the limits by address, and allows listing every session and deleting.
 	APIKey string
-	// CORSOrigins are the origins whose pages may call; "*" is any.
+	// CORSOrigins are the other origins whose pages may use the API; "*" is any.
 	CORSOrigins []string
 	// TrustedProxies are the addresses or networks whose X-Forwarded-For is believed.
 	TrustedProxies []string
@@ -43,6 +47,9 @@ type Config struct {
 	ClientTimeout time.Duration
 	// Heartbeat is the silence after which a stream gets an empty frame.
 	Heartbeat time.Duration
+	// DrainDelay is how long [Server.Shutdown] goes on serving while it reports that the
+	// server is not ready, so that a load balancer can take it out first.
+	DrainDelay time.Duration
 
 	// WaitingExpiry and ActiveExpiry are how long a session may go without a step
 	// before it is abandoned, and Retention how long a finished one is kept. 0 is
@@ -95,6 +102,9 @@ func (c Config) validate() error {
 	require(c.MaxStreams > 0 && c.MaxStreamsPerClient > 0, "the limits on streams must be at least 1")
 	require(c.ClientTimeout > 0 && c.Heartbeat > 0, "the client timeout and the heartbeat must be more than 0")
 	require(min(c.WaitingExpiry, c.ActiveExpiry, c.Retention, c.BotPace) >= 0, "expiry, retention and the bots' pace must not be negative")
+	require(c.DrainDelay >= 0, "the drain delay must not be negative")
+	require(plainPath.MatchString(c.basePath()),
+		fmt.Sprintf("the base path %q must look like /parlor or /games/parlor, in letters, digits and - . _ ~", c.BasePath))
 	require(c.BotWorkers > 0 && c.AnalysisWorkers > 0, "there must be at least 1 bot worker and 1 analysis worker")
 	for _, origin := range c.CORSOrigins {
 		parsed, err := url.Parse(origin)
@@ -102,6 +112,14 @@ func (c Config) validate() error {
 			fmt.Sprintf("the CORS origin %q must be * or look like https://example.com, with no path", origin))
 	}
 	return errors.Join(problems...)
+}
+
+// plainPath matches a path that needs no escaping, and has no segment such as "..".
+var plainPath = regexp.MustCompile(`^(/\.*[\w~-][\w.~-]*)*$`)
+
+// basePath returns BasePath as "" or as "/parlor".
+func (c Config) basePath() string {
+	return strings.TrimSuffix("/"+strings.Trim(strings.TrimSpace(c.BasePath), "/"), "/")
 }
 
 func (c Config) trustedProxies() ([]netip.Prefix, error) {

@@ -5,9 +5,7 @@ package service
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"sync"
@@ -18,8 +16,6 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/health"
-	"google.golang.org/grpc/health/grpc_health_v1"
-	"google.golang.org/grpc/reflection"
 
 	"github.com/parlor-games/parlor/engines/catalog"
 	"github.com/parlor-games/parlor/service/internal/gateway"
@@ -41,6 +37,9 @@ type Server struct {
 
 	grpc          *grpc.Server
 	http, metrics *http.Server
+	// certificate is nil without TLS.
+	certificate *certificate
+	drainDelay  time.Duration
 
 	stopBackground context.CancelFunc
 	background     sync.WaitGroup
@@ -56,7 +55,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
-	s := &Server{log: cmp.Or(config.Logger, zap.NewNop()), health: health.NewServer()}
+	s := &Server{log: cmp.Or(config.Logger, zap.NewNop()), health: health.NewServer(), drainDelay: config.DrainDelay}
 
 	// The ports come first, so that a start that fails on one creates no store.
 	var err error
@@ -106,17 +105,15 @@ func (s *Server) wire(config Config) error {
 
 	var options []grpc.ServerOption
 	if config.TLSCert != "" {
-		certificate, err := tls.LoadX509KeyPair(config.TLSCert, config.TLSKey)
-		if err != nil {
-			return fmt.Errorf("load the TLS certificate and key: %w", err)
+		s.certificate = &certificate{certFile: config.TLSCert, keyFile: config.TLSKey}
+		if err := s.certificate.load(); err != nil {
+			return err
 		}
-		s.http.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}}
-		options = append(options, grpc.Creds(credentials.NewServerTLSFromCert(&certificate)))
+		s.http.TLSConfig = s.certificate.tlsConfig()
+		options = append(options, grpc.Creds(credentials.NewTLS(s.certificate.tlsConfig())))
 	}
-	s.grpc = s.api.NewServer(options...)
-	grpc_health_v1.RegisterHealthServer(s.grpc, s.health)
-	reflection.Register(s.grpc)
-	return nil
+	s.grpc, err = s.api.NewServer(s.health, options...)
+	return err
 }
 
 func (s *Server) newHTTPServer(handler http.Handler, clientTimeout time.Duration) *http.Server {
@@ -172,12 +169,17 @@ func (s *Server) MetricsAddr() string {
 	return s.ports.metrics.Addr().String()
 }
 
-// Shutdown stops the server. Streams are told to resume, and calls under way may
-// finish until ctx ends; then their connections are cut. Either way nothing that
-// was acknowledged is lost. Calling it again does nothing.
+// Shutdown stops the server. For [Config.DrainDelay] only its readiness checks fail.
+// Then streams are told to resume, and calls under way may finish. When ctx ends,
+// which also ends the delay, their connections are cut. Either way nothing that was
+// acknowledged is lost. Calling it again does nothing.
 func (s *Server) Shutdown(ctx context.Context) (err error) {
 	s.shutdown.Do(func() {
 		s.health.Shutdown()
+		select {
+		case <-time.After(s.drainDelay):
+		case <-ctx.Done():
+		}
 		s.api.Drain()
 		s.stopBackground()
 		s.metrics.Close()

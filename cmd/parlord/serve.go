@@ -6,8 +6,11 @@ import (
 	"io"
 	"net"
 	"os"
+	"os/signal"
+	"path"
 	"runtime"
 	"strings"
+	"syscall"
 	"time"
 
 	"go.uber.org/zap"
@@ -29,6 +32,10 @@ func serve(ctx context.Context, s *settings, out io.Writer) (err error) {
 		s.CORSOrigins[i] = strings.TrimSuffix(strings.TrimSpace(origin), "/")
 	}
 
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	defer signal.Stop(hangUps)
+
 	server, err := service.Start(ctx, s.Config)
 	if err != nil {
 		return err
@@ -40,20 +47,29 @@ func serve(ctx context.Context, s *settings, out io.Writer) (err error) {
 	}
 	welcome(out, s, server)
 
-	<-ctx.Done()
-	s.Logger.Info("stopping", zap.Stringer("grace", s.grace))
-	grace, cancel := context.WithTimeout(context.Background(), s.grace)
+	for ctx.Err() == nil {
+		select {
+		case <-hangUps:
+			if err := server.ReloadCertificate(); err != nil {
+				s.Logger.Warn("SIGHUP reloaded nothing, and the server goes on as before", zap.Error(err))
+			}
+		case <-ctx.Done():
+		}
+	}
+	s.Logger.Info("stopping", zap.Stringer("drainDelay", s.DrainDelay), zap.Stringer("grace", s.grace))
+	grace, cancel := context.WithTimeout(context.Background(), s.DrainDelay+s.grace)
 	defer cancel()
 	return server.Shutdown(grace)
 }
 
 func welcome(out io.Writer, s *settings, server *service.Server) {
-	site, cli, curl := "http://"+dialable(server.HTTPAddr()), "go run ./cmd/parlor play connect-four", ""
+	site := siteURL(server.HTTPAddr(), s.BasePath, s.TLSCert != "")
+	cli, curl := "go run ./cmd/parlor play connect-four", ""
 	if server.GRPCAddr() != service.DefaultConfig().GRPCAddr {
 		cli += " --server " + dialable(server.GRPCAddr())
 	}
 	if s.TLSCert != "" {
-		site, cli = "https"+strings.TrimPrefix(site, "http"), cli+" --tls"
+		cli += " --tls"
 	}
 	if s.APIKey != "" {
 		cli, curl = cli+" --api-key KEY", ` -H "x-api-key: KEY"`
@@ -72,6 +88,15 @@ Parlor is running. Try one of these:
 gRPC, with reflection, is at %[4]s. Ctrl-C stops the server and loses no game.
 
 `, site, cli, curl, dialable(server.GRPCAddr()))
+}
+
+// siteURL returns where this machine reaches the HTTP port, with no final slash.
+func siteURL(address, basePath string, tls bool) string {
+	scheme := "http://"
+	if tls {
+		scheme = "https://"
+	}
+	return scheme + dialable(address) + strings.TrimSuffix(path.Join("/", strings.TrimSpace(basePath)), "/")
 }
 
 // dialable turns an address to listen on into one to reach it by from this machine.

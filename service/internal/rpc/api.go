@@ -9,12 +9,16 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
+	"golang.org/x/time/rate"
 	"google.golang.org/grpc"
 
 	"github.com/parlor-games/parlor/engines"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/session"
 )
+
+// logInterval is the least time between two lines about one kind of refusal.
+const logInterval = 10 * time.Second
 
 // Options are the API's parts and settings; service.Config explains the settings.
 type Options struct {
@@ -42,6 +46,9 @@ type API struct {
 	services map[*grpc.ServiceDesc]any
 	unary    map[string]unaryMethod
 
+	// These keep a flood of refused connections or of wrong keys from flooding the log.
+	connectionLog, guessLog rate.Sometimes
+
 	// connections has each open *connection as a key.
 	connections sync.Map
 	// stopping is closed by Drain.
@@ -57,6 +64,7 @@ func New(options Options) (*API, error) {
 		return nil, err
 	}
 	a := &API{options: options, limits: newLimits(options), stopping: make(chan struct{})}
+	a.connectionLog.Interval, a.guessLog.Interval = logInterval, logInterval
 	a.sessions = &sessionService{api: a, referee: options.Referee}
 	analysis := &analysisService{referee: options.Referee, limits: a.limits}
 	a.services = map[*grpc.ServiceDesc]any{
@@ -72,6 +80,15 @@ func New(options Options) (*API, error) {
 // Drain ends streams and long polls, which would otherwise hold up a shutdown for
 // ever, and refuses new calls. Call it once.
 func (a *API) Drain() { close(a.stopping) }
+
+func (a *API) isStopping() bool {
+	select {
+	case <-a.stopping:
+		return true
+	default:
+		return false
+	}
+}
 
 // Close waits for the calls under way; after it, none reaches the referee.
 func (a *API) Close() { a.running.Lock() }

@@ -2,8 +2,6 @@ package rpc
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"net/netip"
 	"slices"
 	"strings"
@@ -41,22 +39,6 @@ func (c *caller) readToken(headers metadata.MD) error {
 		return refusal.New(parlorv1.Error_TOKEN_INVALID, `send one seat token, as "authorization: Bearer TOKEN"`)
 	}
 	c.token = words[1]
-	return nil
-}
-
-func (c *caller) readKey(headers metadata.MD, key string, needed bool) error {
-	values := headers["x-api-key"]
-	switch {
-	case key == "" || len(values) == 0 && !needed:
-		return nil
-	case len(values) == 0:
-		return refusal.New(parlorv1.Error_API_KEY_INVALID, `this call needs the server's API key; send it as "x-api-key"`)
-	}
-	// Comparing hashes hides the key's length too.
-	got, want := sha256.Sum256([]byte(strings.TrimSpace(values[0]))), sha256.Sum256([]byte(key))
-	if c.operator = subtle.ConstantTimeCompare(got[:], want[:]) == 1; !c.operator {
-		return refusal.New(parlorv1.Error_API_KEY_INVALID, "the API key is wrong; ask the server's operator for it")
-	}
 	return nil
 }
 

@@ -2,10 +2,14 @@ package rpc
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
+	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/tap"
 	"google.golang.org/protobuf/proto"
 )
@@ -14,14 +18,16 @@ import (
 // message before we can give a reason.
 const maxMessageBytes = 2 << 20
 
-// NewServer returns a gRPC server with the API's services. Serve it on an [API.Listener].
-func (a *API) NewServer(options ...grpc.ServerOption) *grpc.Server {
+// NewServer returns a gRPC server with the API's services, health and reflection. It
+// fails if a method has no policy. Serve it on an [API.Listener].
+func (a *API) NewServer(health grpc_health_v1.HealthServer, options ...grpc.ServerOption) (*grpc.Server, error) {
 	timeout := a.options.ClientTimeout
 	server := grpc.NewServer(append(options,
 		grpc.InTapHandle(a.tap),
 		grpc.UnaryInterceptor(a.interceptUnary),
 		grpc.StreamInterceptor(a.interceptStream),
 		grpc.MaxRecvMsgSize(maxMessageBytes),
+		grpc.RPCDecompressor(gunzip{}), //nolint:staticcheck // Its successor would change gzip for the whole process.
 		grpc.MaxHeaderListSize(16<<10),
 		// Requests are small. A fixed window spares each a ping to measure the bandwidth,
 		// and the default read buffer would be most of what an idle connection costs.
@@ -38,7 +44,9 @@ func (a *API) NewServer(options ...grpc.ServerOption) *grpc.Server {
 	for description, service := range a.services {
 		server.RegisterService(description, service)
 	}
-	return server
+	grpc_health_v1.RegisterHealthServer(server, health)
+	reflection.Register(server)
+	return server, requirePolicies(server.GetServiceInfo())
 }
 
 // transportCall is the transport's side of one call.
@@ -68,6 +76,7 @@ func (a *API) tap(ctx context.Context, info *tap.Info) (context.Context, error) 
 func (a *API) interceptUnary(ctx context.Context, request any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (response any, err error) {
 	call := transportOf(ctx)
 	call.silence.Stop()
+	sendUncompressed(ctx)
 	err = a.run(ctx, info.FullMethod, func() error {
 		if err := checkRequest(request.(proto.Message)); err != nil {
 			return err
@@ -82,14 +91,42 @@ func (a *API) interceptUnary(ctx context.Context, request any, info *grpc.UnaryS
 
 func (a *API) interceptStream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
 	ctx := stream.Context()
+	sendUncompressed(ctx)
 	return a.run(ctx, info.FullMethod, func() error {
 		release, err := a.limits.openStream(callerOf(ctx))
 		if err != nil {
 			return err
 		}
 		defer release()
-		return handler(service, &timedStream{ServerStream: stream, transportCall: transportOf(ctx), timeout: a.options.ClientTimeout})
+		timed := &timedStream{ServerStream: stream, transportCall: transportOf(ctx), timeout: a.options.ClientTimeout}
+		if strings.HasPrefix(info.FullMethod, "/grpc.") {
+			return a.cancelOnDrain(ctx, func() error { return handler(service, timed) })
+		}
+		return handler(service, timed)
 	})
+}
+
+// cancelOnDrain runs one of gRPC's own streams, of health or reflection, which unlike
+// ours do not end by themselves when the server stops.
+func (a *API) cancelOnDrain(ctx context.Context, stream func() error) error {
+	go func() {
+		select {
+		case <-a.stopping:
+			transportOf(ctx).cancel()
+		case <-ctx.Done():
+		}
+	}()
+	err := stream()
+	if a.isStopping() {
+		return errShuttingDown
+	}
+	return err
+}
+
+// sendUncompressed keeps gRPC from answering gzip with gzip, as it would in a program
+// that has registered it. A connection's unsent bytes are counted before compression.
+func sendUncompressed(ctx context.Context) {
+	_ = grpc.SetSendCompressor(ctx, encoding.Identity) // fails only once headers are sent
 }
 
 // timedStream cuts off a client that never speaks, or stops reading.

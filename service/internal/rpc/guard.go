@@ -25,25 +25,14 @@ var (
 	errInternal     = refusal.New(parlorv1.Error_INTERNAL, "the server failed; its log has the cause")
 )
 
-// policies are the methods that need more than a plain call does.
-var policies = map[string]struct {
-	needsKey bool
-	// extraCost is what the call takes of the rate limit, beyond the usual one.
-	extraCost int
-}{
-	parlorv1.SessionService_CreateSession_FullMethodName:      {needsKey: true, extraCost: heavyCost - 1},
-	parlorv1.SessionService_RestartSession_FullMethodName:     {extraCost: heavyCost - 1},
-	parlorv1.SessionService_DeleteSession_FullMethodName:      {needsKey: true},
-	parlorv1.AnalysisService_SolveConnectFour_FullMethodName:  {needsKey: true, extraCost: heavyCost - 1},
-	parlorv1.AnalysisService_DrawMemoryDiagram_FullMethodName: {needsKey: true, extraCost: heavyCost - 1},
-}
-
 // checkHeaders decides from its headers alone whether a call may start, so that a refused
 // one costs no goroutine and no body. It returns a context that has the caller.
 func (a *API) checkHeaders(ctx context.Context, method string, headers metadata.MD) (context.Context, error) {
 	c := &caller{address: a.clientAddress(ctx, headers)}
-	keyErr := c.readKey(headers, a.options.APIKey, policies[method].needsKey)
-	err := a.limits.spend(c, 1+policies[method].extraCost)
+	// A method without a policy is one that we do not serve, and gRPC will say so.
+	policy := policies[method]
+	keyErr := a.readKey(c, connectionOf(ctx), headers, policy.needsKey)
+	err := a.limits.spend(c, policy.cost())
 	if err == nil {
 		err = keyErr
 	}
@@ -71,12 +60,7 @@ func (a *API) run(ctx context.Context, method string, call func() error) (err er
 		}
 		err = a.conclude(ctx, method, start, err)
 	}()
-	select {
-	case <-a.stopping:
-		return errShuttingDown
-	default:
-	}
-	if !a.running.TryRLock() {
+	if a.isStopping() || !a.running.TryRLock() {
 		return errShuttingDown
 	}
 	defer a.running.RUnlock()

@@ -3,6 +3,7 @@ package rpc
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"maps"
 	"net/netip"
 	"sync"
@@ -49,6 +50,14 @@ type client struct {
 	bucket               *rate.Limiter
 	analyses             *semaphore.Weighted
 	streams, connections int
+
+	// guesses is the bucket of wrong API keys, and lastWrongKey the hash of the last.
+	guesses      *rate.Limiter
+	lastWrongKey [sha256.Size]byte
+	// keyedConnections have shown the API key, and lastKeyed is when one last closed.
+	keyedConnections int
+	lastKeyed        time.Time
+
 	// unsent is about how many bytes of answers gRPC has queued for the address. A call
 	// ends as soon as its answer is queued, so nothing else shows one that never reads.
 	unsent atomic.Int64
@@ -85,8 +94,12 @@ func (l *limits) spend(c *caller, cost int) error {
 		return nil
 	}
 	wait := time.Duration((float64(cost) - bucket.TokensAt(now)) / float64(l.rate) * float64(time.Second))
-	return refusal.Later(parlorv1.Error_RATE_LIMITED, wait.Truncate(time.Millisecond)+time.Millisecond,
+	return refusal.Later(parlorv1.Error_RATE_LIMITED, roundUp(wait),
 		"your address is over the limit of %g calls a second; slow down, or use the API key", float64(l.rate))
+}
+
+func roundUp(wait time.Duration) time.Duration {
+	return wait.Truncate(time.Millisecond) + time.Millisecond
 }
 
 // charge takes calls from the caller's share for work that is already done. The
@@ -126,22 +139,29 @@ func (l *limits) openStream(c *caller) (release func(), err error) {
 }
 
 // openConnection takes a place for a connection, if its address has one left: twice
-// its streams, so that a client at that limit can still call, and hear why. It
-// returns nil if there is none.
+// the streams that it may open, so that a client at that limit can still call, and
+// hear why. It returns nil if there is none.
 func (l *limits) openConnection(address netip.Addr) (holder *client) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if holder = l.client(address); holder.connections >= 2*l.maxPerAddress {
+	holder = l.client(address)
+	streams := l.maxPerAddress
+	if holder.isBackEnd() {
+		streams = max(streams, l.maxStreams)
+	}
+	if holder.connections >= 2*streams {
 		return nil
 	}
 	holder.connections++
 	return holder
 }
 
-func (l *limits) closeConnection(holder *client) {
+func (l *limits) closeConnection(c *connection) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	holder.connections--
+	c.holder.connections--
+	c.setKeyed(false)
+	c.released = true
 }
 
 // takeAnalysisWorker waits for a worker, to hold until release is called. An address
@@ -177,12 +197,17 @@ func (l *limits) client(address netip.Addr) *client {
 		return known
 	}
 	if len(l.clients) >= l.sweepAt {
-		// A client with a full bucket and nothing open is as good as a new one.
+		// A client with full buckets and nothing open is as good as a new one.
 		maps.DeleteFunc(l.clients, func(_ netip.Addr, c *client) bool {
-			return c.streams == 0 && c.connections == 0 && c.bucket.Tokens() >= float64(l.burst)
+			return c.streams == 0 && c.connections == 0 && !c.isBackEnd() &&
+				c.bucket.Tokens() >= float64(l.burst) && c.guesses.Tokens() >= guessBurst
 		})
 		l.sweepAt = max(2*len(l.clients), minSweep)
 	}
-	l.clients[address] = &client{bucket: rate.NewLimiter(l.rate, l.burst), analyses: semaphore.NewWeighted(l.analysisWorkers)}
+	l.clients[address] = &client{
+		bucket:   rate.NewLimiter(l.rate, l.burst),
+		guesses:  rate.NewLimiter(rate.Every(guessInterval), guessBurst),
+		analyses: semaphore.NewWeighted(l.analysisWorkers),
+	}
 	return l.clients[address]
 }

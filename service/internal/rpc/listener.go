@@ -3,9 +3,11 @@ package rpc
 import (
 	"context"
 	"net"
+	"net/http"
 	"net/netip"
 	"sync"
 
+	"go.uber.org/zap"
 	"google.golang.org/grpc/peer"
 	"google.golang.org/protobuf/proto"
 )
@@ -39,6 +41,7 @@ func (l listener) Accept() (net.Conn, error) {
 		c := &connection{TCPConn: tcp, api: l.api, proxy: trusted(l.api.options.TrustedProxies, address)}
 		if l.api.options.RateLimit > 0 && !c.proxy {
 			if c.holder = l.api.limits.openConnection(network(address)); c.holder == nil {
+				l.api.reportRefused(address)
 				tcp.Close()
 				continue
 			}
@@ -48,6 +51,14 @@ func (l listener) Accept() (net.Conn, error) {
 	}
 }
 
+func (a *API) reportRefused(address netip.Addr) {
+	a.metrics.refusedConnections.Inc()
+	a.connectionLog.Do(func() {
+		a.options.Log.Warn("refusing connections from an address that has too many; if it is a proxy, name it as a trusted one",
+			zap.Stringer("address", address))
+	})
+}
+
 type connection struct {
 	*net.TCPConn
 	api *API
@@ -55,6 +66,9 @@ type connection struct {
 	proxy bool
 	// holder is nil if no limit applies.
 	holder *client
+	// keyed is set once it has shown the API key, and released once it has given its
+	// place back. limits.mu guards both.
+	keyed, released bool
 
 	mu sync.Mutex
 	// unsent is this connection's share of holder.unsent.
@@ -90,7 +104,7 @@ func (c *connection) addUnsent(bytes int64) {
 
 func (c *connection) Close() error {
 	if _, open := c.api.connections.LoadAndDelete(c); open && c.holder != nil {
-		c.api.limits.closeConnection(c.holder)
+		c.api.limits.closeConnection(c)
 		c.mu.Lock()
 		c.closed = true
 		c.holder.unsent.Add(-c.unsent)
@@ -99,8 +113,8 @@ func (c *connection) Close() error {
 	return c.TCPConn.Close()
 }
 
-// LocalAddr carries the connection along, because an address is all that gRPC
-// shows a handler of it.
+// LocalAddr carries the connection along, because an address is all that gRPC and
+// net/http show a handler of it.
 func (c *connection) LocalAddr() net.Addr { return localAddress{c.TCPConn.LocalAddr(), c} }
 
 type localAddress struct {
@@ -108,10 +122,15 @@ type localAddress struct {
 	connection *connection
 }
 
-// connectionOf returns the connection of a gRPC call.
+// connectionOf returns the connection of a call, or nil if it did not come through
+// an [API.Listener].
 func connectionOf(ctx context.Context) *connection {
-	p, _ := peer.FromContext(ctx)
-	return p.LocalAddr.(localAddress).connection
+	address := ctx.Value(http.LocalAddrContextKey)
+	if p, ok := peer.FromContext(ctx); ok && address == nil {
+		address = p.LocalAddr
+	}
+	local, _ := address.(localAddress)
+	return local.connection
 }
 
 func addressOf(address net.Addr) netip.Addr {

@@ -8,6 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"google.golang.org/grpc"
 
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/session"
 )
 
@@ -15,8 +16,9 @@ import (
 const playActionMethod = "/parlor.v1.SessionService/PlayAction"
 
 type metrics struct {
-	calls   *prometheus.CounterVec
-	seconds *prometheus.HistogramVec
+	calls              *prometheus.CounterVec
+	seconds            *prometheus.HistogramVec
+	refusedConnections prometheus.Counter
 	// labels has the methods that we serve. Clients can make up any other, and
 	// each would be a time series for ever.
 	labels map[string]string
@@ -40,7 +42,7 @@ func newMetrics(registry prometheus.Registerer, services map[*grpc.ServiceDesc]a
 		func() float64 { return float64(referee.BotsQueued()) })
 	factory.NewCounterFunc(prometheus.CounterOpts{Name: "parlor_steps_total", Help: "Steps that this server has stored."},
 		func() float64 { return float64(referee.StepsCommitted()) })
-	return metrics{
+	m := metrics{
 		calls: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "parlor_calls_total", Help: "Calls that have ended, over gRPC and REST, by method and reason.",
 		}, []string{"method", "reason"}),
@@ -48,8 +50,19 @@ func newMetrics(registry prometheus.Registerer, services map[*grpc.ServiceDesc]a
 			Name: "parlor_call_duration_seconds", Help: "How long calls took, by method.",
 			Buckets: prometheus.ExponentialBuckets(0.00025, 4, 10),
 		}, []string{"method"}),
+		refusedConnections: factory.NewCounter(prometheus.CounterOpts{
+			Name: "parlor_refused_connections_total", Help: "Connections closed at once, because their address had too many.",
+		}),
 		labels: labels,
 	}
+	// Prometheus sees no increase in a series that appears at 1, so an alert would miss
+	// the first failure.
+	for _, method := range labels {
+		for _, reason := range []string{"OK", errInternal.Reason, errStoreAway.Reason, parlorv1.Error_BUSY.String()} {
+			m.calls.WithLabelValues(method, reason)
+		}
+	}
+	return m
 }
 
 func (m metrics) observe(method, reason string, took time.Duration) {

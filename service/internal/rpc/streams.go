@@ -27,14 +27,14 @@ func (s *sessionService) Play(stream parlorv1.SessionService_PlayServer) error {
 		return refusal.New(parlorv1.Error_TOKEN_MISSING, `Play is for a seat; send its token as "authorization: Bearer TOKEN", or use WatchSession`)
 	}
 	first, err := stream.Recv()
+	if err == nil {
+		err = checkRequest(first)
+	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	if first.GetStart() == nil {
 		return refusal.Invalid("start", "must be the first message, naming the session")
-	}
-	if err := checkRequest(first); err != nil {
-		return err
 	}
 
 	requests := make(chan *parlorv1.PlayRequest)

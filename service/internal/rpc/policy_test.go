@@ -1,0 +1,27 @@
+package rpc
+
+import (
+	"maps"
+	"strings"
+	"testing"
+
+	"google.golang.org/grpc/health"
+)
+
+func TestServerDoesNotStartWithAMethodThatHasNoPolicy(t *testing.T) {
+	start := func() error {
+		server, err := apiWithKey(t).NewServer(health.NewServer())
+		server.Stop()
+		return err
+	}
+	if err := start(); err != nil {
+		t.Fatal(err)
+	}
+	for method, policy := range maps.Clone(policies) {
+		delete(policies, method)
+		if err := start(); err == nil || !strings.Contains(err.Error(), method) {
+			t.Errorf("without a policy for %s: got %v", method, err)
+		}
+		policies[method] = policy
+	}
+}
