@@ -21,7 +21,7 @@ LABEL org.opencontainers.image.title="Parlor" \
 # For PostgreSQL over TLS.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /out/bin/ /usr/local/bin/
-# /tmp, where `parlord import -` copies its input and `parlor` keeps its seat tokens.
+# /tmp, where `parlor` keeps its seat tokens.
 COPY --from=build /out/root/ /
 # A new volume takes its owner from this folder.
 COPY --from=build --chown=65532:65532 /out/data/ /data/

@@ -12,7 +12,7 @@ x-replica: &replica
   build: .
   restart: unless-stopped
   read_only: true
-  # For `parlord import -` and `parlor play`.
+  # For the seat tokens of `parlor play`.
   tmpfs: ["/tmp:mode=1777"]
   cap_drop: [ALL]
   environment:

@@ -6,13 +6,13 @@ import (
 	"math"
 	"net/http"
 	"net/netip"
-	"net/url"
-	"regexp"
 	"runtime"
 	"strings"
 	"time"
 
 	"go.uber.org/zap"
+
+	"github.com/parlor-games/parlor/service/internal/gateway"
 )
 
 // Config is a server's settings. Start from [DefaultConfig].
@@ -22,7 +22,8 @@ type Config struct {
 	// MetricsAddr, unless empty, serves /metrics and /debug/pprof/ to anyone who can
 	// reach it.
 	MetricsAddr string
-	// Store is a folder for the embedded store, or a postgres:// URL.
+	// Store is a folder for the embedded store, a postgres:// URL, or ":memory:" for
+	// sessions that last only until the server stops.
 	Store string
 	// BasePath, such as "/parlor", is a prefix for every path on HTTPAddr. The slashes
 	// at its ends may be left out.
@@ -63,7 +64,8 @@ type Config struct {
 
 	// Web, unless nil, serves the HTTP paths that are not the API's.
 	Web http.Handler
-	// Logger gets no token and no seed. Nil logs nothing.
+	// Logger gets no token and no seed. Nil logs nothing, but for the reason for a
+	// fatal exit, which goes to standard error.
 	Logger *zap.Logger
 }
 
@@ -103,23 +105,14 @@ func (c Config) validate() error {
 	require(c.ClientTimeout > 0 && c.Heartbeat > 0, "the client timeout and the heartbeat must be more than 0")
 	require(min(c.WaitingExpiry, c.ActiveExpiry, c.Retention, c.BotPace) >= 0, "expiry, retention and the bots' pace must not be negative")
 	require(c.DrainDelay >= 0, "the drain delay must not be negative")
-	require(plainPath.MatchString(c.basePath()),
-		fmt.Sprintf("the base path %q must look like /parlor or /games/parlor, in letters, digits and - . _ ~", c.BasePath))
 	require(c.BotWorkers > 0 && c.AnalysisWorkers > 0, "there must be at least 1 bot worker and 1 analysis worker")
 	for _, origin := range c.CORSOrigins {
-		parsed, err := url.Parse(origin)
-		require(origin == "*" || err == nil && parsed.Host != "" && parsed.Path == "",
-			fmt.Sprintf("the CORS origin %q must be * or look like https://example.com, with no path", origin))
+		_, err := gateway.CleanOrigin(origin)
+		problems = append(problems, err)
 	}
+	_, err := gateway.CleanBasePath(c.BasePath)
+	problems = append(problems, err)
 	return errors.Join(problems...)
-}
-
-// plainPath matches a path that needs no escaping, and has no segment such as "..".
-var plainPath = regexp.MustCompile(`^(/\.*[\w~-][\w.~-]*)*$`)
-
-// basePath returns BasePath as "" or as "/parlor".
-func (c Config) basePath() string {
-	return strings.TrimSuffix("/"+strings.Trim(strings.TrimSpace(c.BasePath), "/"), "/")
 }
 
 func (c Config) trustedProxies() ([]netip.Prefix, error) {

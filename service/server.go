@@ -95,7 +95,8 @@ func (s *Server) wire(config Config) error {
 		return err
 	}
 	rest, err := gateway.New(gateway.Options{
-		API: s.api, Ready: s.ready, Web: config.Web, CORSOrigins: config.CORSOrigins, WriteTimeout: config.ClientTimeout,
+		API: s.api, Ready: s.ready, Web: config.Web, BasePath: config.BasePath,
+		CORSOrigins: config.CORSOrigins, WriteTimeout: config.ClientTimeout,
 	})
 	if err != nil {
 		return err

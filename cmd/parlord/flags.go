@@ -73,7 +73,7 @@ func rootCommand() *cobra.Command {
 }
 
 func storeFlag(flags *pflag.FlagSet, store *string) {
-	flags.StringVar(store, "store", service.DefaultConfig().Store, "data `folder`, or a postgres:// URL")
+	flags.StringVar(store, "store", service.DefaultConfig().Store, "data `folder`, a postgres:// URL, or :memory:")
 }
 
 // readEnvironment fills each flag that was not given from its PARLOR_* variable.

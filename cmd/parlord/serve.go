@@ -28,9 +28,6 @@ func serve(ctx context.Context, s *settings, out io.Writer) (err error) {
 	}
 	defer runtime.KeepAlive(ballast())
 	s.Web = web.Handler()
-	for i, origin := range s.CORSOrigins {
-		s.CORSOrigins[i] = strings.TrimSuffix(strings.TrimSpace(origin), "/")
-	}
 
 	hangUps := make(chan os.Signal, 1)
 	signal.Notify(hangUps, syscall.SIGHUP)
@@ -78,6 +75,10 @@ func welcome(out io.Writer, s *settings, server *service.Server) {
 	if program, _ := os.Executable(); !strings.Contains(program, "go-build") {
 		cli = strings.TrimPrefix(cli, "go run ./cmd/")
 	}
+	loses := "loses no game"
+	if s.Store == ":memory:" {
+		loses = "forgets every game"
+	}
 	fmt.Fprintf(out, `
 Parlor is running. Try one of these:
 
@@ -85,9 +86,9 @@ Parlor is running. Try one of these:
   in a terminal  %[2]s
   over REST      curl %[1]s/v1/sessions%[3]s -d '{"config":{"connectFour":{}}}'
 
-gRPC, with reflection, is at %[4]s. Ctrl-C stops the server and loses no game.
+gRPC, with reflection, is at %[4]s. Ctrl-C stops the server and %[5]s.
 
-`, site, cli, curl, dialable(server.GRPCAddr()))
+`, site, cli, curl, dialable(server.GRPCAddr()), loses)
 }
 
 // siteURL returns where this machine reaches the HTTP port, with no final slash.
@@ -96,7 +97,7 @@ func siteURL(address, basePath string, tls bool) string {
 	if tls {
 		scheme = "https://"
 	}
-	return scheme + dialable(address) + strings.TrimSuffix(path.Join("/", strings.TrimSpace(basePath)), "/")
+	return scheme + dialable(address) + strings.TrimSuffix(path.Clean("/"+basePath), "/")
 }
 
 // dialable turns an address to listen on into one to reach it by from this machine.

@@ -10,6 +10,7 @@ import (
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -122,6 +123,25 @@ func TestHangUpWithoutTLSIsOnlyLogged(t *testing.T) {
 	d.hangUp("no TLS certificate")
 	if _, err := run(t, nil, "health", "--http", d.http); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestBasePathIsTakenWithOrWithoutItsSlashes(t *testing.T) {
+	for _, base := range []string{"/parlor", "parlor/", "/parlor/"} {
+		t.Run(base, func(t *testing.T) {
+			d := startDaemon(t, "--base-path", base)
+			response, err := http.Get(d.await(`curl (http://\S+/parlor/v1/sessions) `)[1])
+			if err != nil {
+				t.Fatal(err)
+			}
+			response.Body.Close()
+			if _, err := run(t, nil, "health", "--http", d.http, "--base-path", base); err != nil || response.StatusCode != http.StatusOK {
+				t.Errorf("the welcome's address answers %s, and the health check %v", response.Status, err)
+			}
+		})
+	}
+	if _, err := run(t, nil, "--base-path", "https://example.com/parlor"); err == nil || !strings.Contains(err.Error(), "base path") {
+		t.Errorf("a URL as the base path: got %v", err)
 	}
 }
 

@@ -45,11 +45,6 @@ func (a *API) checkHeaders(ctx context.Context, method string, headers metadata.
 	return context.WithValue(ctx, callerKey{}, c), nil
 }
 
-// admit is the name by which local.go calls checkHeaders.
-func (a *API) admit(ctx context.Context, method string, headers metadata.MD) (context.Context, error) {
-	return a.checkHeaders(ctx, method, headers)
-}
-
 // run runs a call whose headers have passed. Whatever goes wrong in it, a panic in a game
 // included, fails that call alone.
 func (a *API) run(ctx context.Context, method string, call func() error) (err error) {

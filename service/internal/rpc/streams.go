@@ -14,11 +14,7 @@ func (s *sessionService) WatchSession(request *parlorv1.WatchSessionRequest, str
 	if err := checkRequest(request); err != nil {
 		return err
 	}
-	return s.watch(stream.Context(), request, stream.Send)
-}
-
-func (s *sessionService) watch(ctx context.Context, request *parlorv1.WatchSessionRequest, send func(*parlorv1.Frame) error) error {
-	return s.follow(ctx, request, nil, func(response *parlorv1.PlayResponse) error { return send(response.Frame) })
+	return s.follow(stream.Context(), request, nil, func(response *parlorv1.PlayResponse) error { return stream.Send(response.Frame) })
 }
 
 func (s *sessionService) Play(stream parlorv1.SessionService_PlayServer) error {
