@@ -8,11 +8,18 @@ import (
 )
 
 type (
-	message  = proto.Message
-	anyRules = Rules[message, message, message, message, message]
-	anyTurn  = Turn[message, message, message]
-	anyBot   = Bot[message, message, message, message]
+	message = proto.Message
+	anyTurn = Turn[message, message, message]
+	anyBot  = Bot[message, message, message, message]
 )
+
+// anyRules is Rules with every optional interface, over messages of any type.
+type anyRules interface {
+	Rules[message, message, message, message, message]
+	Settler[message, message, message]
+	Forgetter[message, message]
+	Versioner[message]
+}
 
 // erased adapts typed rules to anyRules. Its type assertions hold because Game
 // and Match check the type of every message that enters from outside.
@@ -32,10 +39,14 @@ func (e erased[C, S, A, V, E]) Start(config message, seats int, chance Chance) m
 
 func (e erased[C, S, A, V, E]) Apply(config, state message, seat Seat, action message, chance Chance) (Effect[message], error) {
 	effect, err := e.rules.Apply(config.(C), state.(S), seat, action.(A), chance)
+	return eraseEffect(effect), err
+}
+
+func eraseEffect[E proto.Message](effect Effect[E]) Effect[message] {
 	events := convert(effect.Events, func(event Event[E]) Event[message] {
 		return Event[message]{Payload: event.Payload, Only: event.Only}
 	})
-	return Effect[message]{Events: events, Rearranged: effect.Rearranged}, err
+	return Effect[message]{Events: events, Rearranged: effect.Rearranged}
 }
 
 func (e erased[C, S, A, V, E]) ToAct(config, state message) []Seat {
@@ -73,6 +84,25 @@ func (e erased[C, S, A, V, E]) Hint(ctx context.Context, turn anyTurn) (Hint[mes
 
 func (e erased[C, S, A, V, E]) Pause(config, view message) time.Duration {
 	return e.rules.Pause(config.(C), view.(V))
+}
+
+func (e erased[C, S, A, V, E]) Settle(config, state message) Effect[message] {
+	if settler, ok := e.rules.(Settler[C, S, E]); ok {
+		return eraseEffect(settler.Settle(config.(C), state.(S)))
+	}
+	return Effect[message]{}
+}
+
+func (e erased[C, S, A, V, E]) HintNeedsEarlier(config message, latest []message) bool {
+	forgetter, ok := e.rules.(Forgetter[C, E])
+	return !ok || forgetter.HintNeedsEarlier(config.(C), convert(latest, func(event message) E { return event.(E) }))
+}
+
+func (e erased[C, S, A, V, E]) RulesVersion(config message) int {
+	if versioner, ok := e.rules.(Versioner[C]); ok {
+		return versioner.RulesVersion(config.(C))
+	}
+	return e.rules.Info().RulesVersion
 }
 
 func (erased[C, S, A, V, E]) typed(turn anyTurn) Turn[C, V, E] {

@@ -16,6 +16,8 @@ type Game struct {
 	config proto.Message // a nil pointer of each type, to make and check others by
 	state  proto.Message
 	action proto.Message
+
+	earlier []*Game
 }
 
 // Define makes a game of its rules.
@@ -98,13 +100,16 @@ type Setup struct {
 	Seed string
 }
 
-// Start begins a match. Its error is a [Refusal].
+// Start begins a match. A setup that the game does not allow gets a [Refusal].
 func (g *Game) Start(setup Setup) (Match, error) {
 	m, err := g.match(setup)
 	if err != nil {
 		return Match{}, err
 	}
-	m.state = g.rules.Start(setup.Config, setup.Seats, m.chance)
+	m.state = g.rules.Start(m.config, setup.Seats, m.chance)
+	if err := m.checkStart(); err != nil {
+		return Match{}, err
+	}
 	return m, nil
 }
 
@@ -129,7 +134,7 @@ func (g *Game) match(setup Setup) (Match, error) {
 	case setup.Seats < g.info.MinSeats || setup.Seats > g.info.MaxSeats:
 		return Match{}, InvalidConfig("", "%s takes %s, not %d", g.info.Title, g.info.seatRange(), setup.Seats)
 	}
-	return Match{game: g, config: setup.Config, seats: setup.Seats, chance: NewChance(setup.Seed)}, nil
+	return Match{game: g, config: clone(setup.Config), seats: setup.Seats, chance: NewChance(setup.Seed)}, nil
 }
 
 func (i Info) seatRange() string {
@@ -145,4 +150,11 @@ func (i Info) seatRange() string {
 
 func sameType(a, b proto.Message) bool {
 	return a != nil && a.ProtoReflect().Type() == b.ProtoReflect().Type()
+}
+
+// clone is proto.Clone, but gives an empty message for a nil pointer.
+func clone(m proto.Message) proto.Message {
+	copied := m.ProtoReflect().New().Interface()
+	proto.Merge(copied, m)
+	return copied
 }

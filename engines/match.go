@@ -27,7 +27,8 @@ type Match struct {
 // Game returns the game being played.
 func (m Match) Game() *Game { return m.game }
 
-// Act plays one action. Its error is a [Refusal].
+// Act plays one action. One that the rules do not allow gets a [Refusal]; any other
+// error is a fault in the rules.
 func (m Match) Act(seat Seat, action proto.Message) (Match, Effect[proto.Message], error) {
 	if err := m.CheckTurn(seat); err != nil {
 		return m, Effect[proto.Message]{}, err
@@ -38,7 +39,10 @@ func (m Match) Act(seat Seat, action proto.Message) (Match, Effect[proto.Message
 	next := m
 	next.state = proto.Clone(m.state)
 	next.moves++
-	effect, err := m.game.rules.Apply(m.config, next.state, seat, action, m.chance)
+	effect, err := m.game.rules.Apply(clone(m.config), next.state, seat, clone(action), m.chance)
+	if err == nil {
+		err = next.checkMove(effect)
+	}
 	if err != nil {
 		return m, Effect[proto.Message]{}, err
 	}
@@ -87,6 +91,17 @@ func (m Match) CallOff(atFault ...Seat) Match {
 		m.calledOff = true
 	}
 	return m
+}
+
+// Settle takes what was at stake in a match that [Match.Resign] or [Match.CallOff]
+// has ended, such as a bet. For most games, and for any other match, it changes
+// nothing and has no event.
+func (m Match) Settle() (Match, Effect[proto.Message]) {
+	if !m.calledOff && !m.Conceded() {
+		return m, Effect[proto.Message]{}
+	}
+	m.state = proto.Clone(m.state)
+	return m, m.game.rules.Settle(clone(m.config), m.state)
 }
 
 // ToAct returns the seats that may act now; none once the match is over.

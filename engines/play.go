@@ -30,20 +30,35 @@ func (m Match) Think(ctx context.Context, player BotSeat) (action proto.Message,
 		if bot.Name == player.Bot {
 			turn := m.turn(player.Seat, player.Unread, m.chance.Stream("bot", int(player.Seat), m.moves))
 			turn.Notes = player.Notes
-			return bot.Move(ctx, turn)
+			action, notes, err := bot.Move(ctx, turn)
+			if err == nil && !action.ProtoReflect().IsValid() {
+				return nil, nil, m.fault("the bot %s chose no action", bot.Name)
+			}
+			return action, notes, err
 		}
 	}
 	return nil, nil, fmt.Errorf("%s has no bot %q", m.game.info.Title, player.Bot)
 }
 
-// Hint values the options of seat, given every event of the match so far. Once
-// the deadline of ctx has passed it returns the best it has found.
+// Hint values the options of seat, given the latest events of the match: all of
+// them, or enough for [Match.HintNeedsEarlier]. Once the deadline of ctx has passed
+// it returns the best it has found.
 func (m Match) Hint(ctx context.Context, seat Seat, history []Event[proto.Message]) (Hint[proto.Message], error) {
 	if err := m.CheckTurn(seat); err != nil {
 		return Hint[proto.Message]{}, err
 	}
 	// Not the match's own chance: a hint must depend on nothing that is secret.
-	return m.game.rules.Hint(ctx, m.turn(seat, history, NewChance("").Stream("hint")))
+	hint, err := m.game.rules.Hint(ctx, m.turn(seat, history, NewChance("").Stream("hint")))
+	if err == nil && len(hint.Options) == 0 {
+		err = m.fault("a hint has no option")
+	}
+	return hint, err
+}
+
+// HintNeedsEarlier reports whether a hint for seat needs more than the events of
+// the latest actions.
+func (m Match) HintNeedsEarlier(seat Seat, latest []Event[proto.Message]) bool {
+	return m.game.rules.HintNeedsEarlier(m.config, visibleTo(seat, latest))
 }
 
 // Pause is how long a bot in seat should wait before it moves.
@@ -52,13 +67,16 @@ func (m Match) Pause(seat Seat) time.Duration {
 }
 
 func (m Match) turn(seat Seat, events []Event[proto.Message], random *rand.Rand) anyTurn {
-	turn := anyTurn{Config: m.config, Seat: seat, View: m.View(seat), Rand: random}
+	return anyTurn{Config: m.config, Seat: seat, View: m.View(seat), Events: visibleTo(seat, events), Rand: random}
+}
+
+func visibleTo(seat Seat, events []Event[proto.Message]) (payloads []proto.Message) {
 	for _, event := range events {
 		if event.VisibleTo(Viewer{Seat: seat}) {
-			turn.Events = append(turn.Events, event.Payload)
+			payloads = append(payloads, event.Payload)
 		}
 	}
-	return turn
+	return payloads
 }
 
 // Move is one action as it was played.

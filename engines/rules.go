@@ -24,7 +24,7 @@ const Spectator Seat = 0
 // Rules is one game, over its config, state, action, view and event messages.
 //
 // Every method is a pure function and safe for concurrent use. Only Configure
-// and Apply may change an argument, and they are given a private copy of it.
+// and Apply may change their arguments, which are private copies.
 // Every config but that of Configure has passed Configure.
 type Rules[C, S, A, V, E proto.Message] interface {
 	// Info describes the game.
@@ -38,8 +38,9 @@ type Rules[C, S, A, V, E proto.Message] interface {
 	// to act.
 	Start(config C, seats int, chance Chance) S
 
-	// Apply plays one action of a seat that is to act, by changing state. It
-	// refuses with [InvalidAction] or [Refuse]; the state is then thrown away.
+	// Apply plays one action of a seat that is to act, by changing state, and
+	// returns at least one event. It refuses with [InvalidAction] or [Refuse]; the
+	// state is then thrown away.
 	Apply(config C, state S, seat Seat, action A, chance Chance) (Effect[E], error)
 
 	// ToAct returns the seats that may act now, in order; none once the game
@@ -63,8 +64,9 @@ type Rules[C, S, A, V, E proto.Message] interface {
 	Bots(config C) []Bot[C, A, V, E]
 
 	// Hint values the options of a seat that is to act. The turn has no notes
-	// and every event since the start. Once the deadline of ctx has passed,
-	// Hint returns the best it has found, marked as not exact.
+	// and, unless the game is a [Forgetter], every event since the start. Once the
+	// deadline of ctx has passed, Hint returns the best it has found, marked as
+	// not exact.
 	Hint(ctx context.Context, turn Turn[C, V, E]) (Hint[A], error)
 
 	// Pause is how long a bot waits before it moves, so that people can follow.
@@ -80,7 +82,7 @@ type Info struct {
 	// Summary gives the rules in a few sentences.
 	Summary string
 	// RulesVersion rises whenever the same seed, config and actions would give
-	// another game than before.
+	// another game than before. [Game.WithEarlier] keeps the rules that it replaces.
 	RulesVersion int
 	// MinSeats and MaxSeats bound the table; DefaultSeats is its usual size.
 	MinSeats, MaxSeats, DefaultSeats int

@@ -71,6 +71,19 @@ func (rules) Apply(config *pb.Config, state *pb.State, _ engines.Seat, action *p
 	return story.effect, nil
 }
 
+// Settle makes a round that is cut short lose its stakes. Otherwise a player could
+// walk away from every bad hand for free.
+func (rules) Settle(config *pb.Config, state *pb.State) effect {
+	t := load(config, state)
+	story := narrator{table: t, state: state}
+	if t.Playing() {
+		t.Watch = story.tell
+		t.Forfeit()
+		store(state, t)
+	}
+	return story.effect
+}
+
 func (rules) ToAct(config *pb.Config, state *pb.State) []engines.Seat {
 	if state.GetActiveHand() == 0 {
 		broke := int(state.GetPoints()) < tableRules(config).MinBet()

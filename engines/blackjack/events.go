@@ -69,3 +69,19 @@ func (n *narrator) tell(step table.Step) {
 func lastCard(hand *table.Hand) (card *pb.Card, total int32, soft bool) {
 	return showCard(hand.Cards[hand.Size-1]), int32(hand.Total()), hand.Soft()
 }
+
+// HintNeedsEarlier asks for the cards that have left a shoe with a cut card: those
+// since the start of the round in or after which it was last shuffled.
+func (rules) HintNeedsEarlier(config *pb.Config, latest []*pb.Event) bool {
+	if config.GetPenetration() == 0 {
+		return false
+	}
+	wholeRound := false
+	for _, event := range latest {
+		wholeRound = wholeRound || event.GetRoundStarted() != nil
+		if wholeRound && event.GetShuffled() != nil {
+			return false
+		}
+	}
+	return true
+}

@@ -19,8 +19,9 @@ func load(config *pb.Config, state *pb.State) *table.Table {
 			InsuranceOffered: state.GetInsuranceOffered(),
 			Insurance:        int(state.GetInsurance()),
 		},
-		Dealer: table.NewHand(recast[table.Card](state.GetDealer()), false),
-		Shoe:   table.Shoe{Cards: recast[table.Card](state.GetShoe()), Dealt: int(state.GetDealt())},
+		Dealer:    table.NewHand(recast[table.Card](state.GetDealer()), false),
+		Shoe:      table.Shoe{Cards: recast[table.Card](state.GetShoe()), Dealt: int(state.GetDealt())},
+		Forfeited: state.GetForfeited(),
 	}
 	if t.Dealer.Size > 0 {
 		t.Up = t.Dealer.Cards[0]
@@ -39,7 +40,7 @@ func store(state *pb.State, t *table.Table) {
 	state.Points = int32(t.Points)
 	state.Shoe, state.Dealt = recast[byte](t.Shoe.Cards), int32(t.Shoe.Dealt)
 	state.Dealer = recast[byte](t.Dealer.Cards)
-	state.ActiveHand = int32(t.Active)
+	state.ActiveHand, state.Forfeited = int32(t.Active), t.Forfeited
 	state.InsuranceOffered, state.Insurance = t.InsuranceOffered, int32(t.Insurance)
 	state.Hands = make([]*pb.StoredHand, len(t.Hands))
 	for i, hand := range t.Hands {

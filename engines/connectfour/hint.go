@@ -60,3 +60,6 @@ func cancellation(ctx context.Context) error {
 	}
 	return nil
 }
+
+// HintNeedsEarlier asks for no event, since the view has all that the seat knows.
+func (rules) HintNeedsEarlier(*pb.Config, []*pb.Event) bool { return false }

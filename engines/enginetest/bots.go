@@ -47,6 +47,10 @@ func (s Suite[C, S, A]) checkHints(t *testing.T, c Case[C]) {
 		if err != nil || len(hint.Options) == 0 {
 			t.Fatalf("before move %d: got %v, %v; want at least one option", i+1, hint, err)
 		}
+		latest := game.latestEvents(i)
+		if short, err := match.Hint(late, seat, latest); err != nil || !sameHint(short, hint) {
+			t.Fatalf("before move %d: the hint from the last %d events is %v, %v; from all it is %v", i+1, len(latest), short, err, hint)
+		}
 		for _, option := range hint.Options {
 			if _, _, err := match.Act(seat, option.Action); err != nil {
 				t.Fatalf("before move %d: the hinted {%v} is refused: %v", i+1, option.Action, err)
@@ -56,4 +60,19 @@ func (s Suite[C, S, A]) checkHints(t *testing.T, c Case[C]) {
 			}
 		}
 	}
+}
+
+// latestEvents returns no more of the events before move i than its hint asks for.
+func (r record) latestEvents(i int) (events []engines.Event[proto.Message]) {
+	for j := i - 1; j >= 0 && r.before(i).HintNeedsEarlier(r.moves[i].Seat, events); j-- {
+		events = slices.Concat(r.moves[j].Effect.Events, events)
+	}
+	return events
+}
+
+// sameHint lets estimates differ, since they may gain from earlier searches.
+func sameHint(a, b engines.Hint[proto.Message]) bool {
+	return !a.Exact || !b.Exact || slices.EqualFunc(a.Options, b.Options, func(a, b engines.Option[proto.Message]) bool {
+		return a.Value == b.Value && proto.Equal(a.Action, b.Action)
+	})
 }

@@ -38,9 +38,6 @@ func (s Suite[C, S, A]) checkReplay(t *testing.T, c Case[C]) {
 		match := s.start(t, c, game.setup.Seed, engines.Table{}).start
 		for i, move := range game.moves {
 			match = replay(t, match, game, i)
-			if len(move.Effect.Events) == 0 {
-				t.Fatalf("seed %q: move %d {%v} has no event", game.setup.Seed, i+1, move.Action)
-			}
 			if s.Invariant == nil {
 				continue
 			}
@@ -84,16 +81,17 @@ func (s Suite[C, S, A]) checkStoring(t *testing.T, c Case[C]) {
 	}
 }
 
+// checkRefusals demands that the game goes on as if nothing had been refused. Match
+// throws the refused state away, so this finds rules that keep something elsewhere.
 func (s Suite[C, S, A]) checkRefusals(t *testing.T, c Case[C]) {
 	random := engines.NewChance(c.Name).Stream("refusals")
 	refused := 0
 	for _, game := range s.games(t, c) {
 		for i := range len(game.moves) + 1 {
 			match := game.before(i)
-			before := snapshot(t, match).State
 			for _, seat := range game.viewers() {
 				action := s.Arbitrary(game.setup.Config.(C), random)
-				after, _, err := match.Act(seat, action)
+				_, _, err := match.Act(seat, action)
 				toAct := slices.Contains(match.ToAct(), seat)
 				if err == nil && toAct {
 					continue
@@ -102,12 +100,12 @@ func (s Suite[C, S, A]) checkRefusals(t *testing.T, c Case[C]) {
 				if !ok || refusal.Reason == "" || refusal.Message == "" {
 					t.Fatalf("seat %d plays {%v}: got %#v, want a refusal with a reason and a message", seat, action, err)
 				}
-				if !bytes.Equal(snapshot(t, after).State, before) || !bytes.Equal(snapshot(t, match).State, before) {
-					t.Fatalf("the refused action {%v} changed the state", action)
-				}
 				if toAct {
 					refused++
 				}
+			}
+			if i < len(game.moves) {
+				replay(t, match, game, i)
 			}
 		}
 	}
@@ -119,7 +117,8 @@ func (s Suite[C, S, A]) checkRefusals(t *testing.T, c Case[C]) {
 func (s Suite[C, S, A]) checkEarlyEnd(t *testing.T, c Case[C]) {
 	game := s.play(t, c, "early end")
 	for i := range game.moves {
-		for _, match := range []engines.Match{game.before(i).CallOff(), game.moves[len(game.moves)-1].After} {
+		settled, _ := game.before(i).CallOff().Settle()
+		for _, match := range []engines.Match{game.before(i).CallOff(), settled, game.moves[len(game.moves)-1].After} {
 			if !match.Over() || len(match.Standings()) != game.setup.Seats {
 				t.Fatalf("ended at move %d: over is %v, standings are %v", i+1, match.Over(), match.Standings())
 			}

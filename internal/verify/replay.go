@@ -21,7 +21,8 @@ type replay struct {
 }
 
 // step does what a step says was done, and demands the events that follow from it.
-// A step is events of the session, then those of its action, then `finished`.
+// A step is events of the session, then those of its action, then those that settle a
+// game cut short, then `finished`, then `restarted`.
 func (r *replay) step(step *parlorv1.Step) error {
 	events, seat := step.GetEvents(), engines.Seat(step.GetSeat())
 	if r.outcome != nil {
@@ -29,6 +30,10 @@ func (r *replay) step(step *parlorv1.Step) error {
 			return errors.New("it comes after the end of the game")
 		}
 		return nil
+	}
+
+	if nth(events, len(events)-1).GetRestarted() != nil {
+		events = events[:len(events)-1]
 	}
 
 	reason, late := parlorv1.Outcome_COMPLETED, false
@@ -63,6 +68,12 @@ func (r *replay) step(step *parlorv1.Step) error {
 		r.match, reason = r.match.CallOff(), claimed
 	}
 	if r.match.Over() {
+		// The first release settled nothing, and its steps have no events for it.
+		if len(events) > len(want)+1 {
+			var settlement engines.Effect[proto.Message]
+			r.match, settlement = r.match.Settle()
+			want = append(want, r.wrap(settlement)...)
+		}
 		r.outcome = wire.Outcome(r.match, reason)
 		want = append(want, &parlorv1.Event{Kind: &parlorv1.Event_Finished{Finished: &parlorv1.Finished{Outcome: r.outcome}}})
 	}
@@ -133,11 +144,14 @@ func (r *replay) act(step *parlorv1.Step, late bool) ([]*parlorv1.Event, error) 
 		return nil, fmt.Errorf("the rules refuse the action of seat %d: %w", seat, err)
 	}
 	r.match = match
-	var events []*parlorv1.Event
+	return r.wrap(effect), nil
+}
+
+func (r *replay) wrap(effect engines.Effect[proto.Message]) (events []*parlorv1.Event) {
 	for _, event := range effect.Events {
 		events = append(events, wire.Wrap[*parlorv1.Event](r.session.GetGame(), event.Payload))
 	}
-	return events, nil
+	return events
 }
 
 func lastOutcome(events []*parlorv1.Event) *parlorv1.Outcome {

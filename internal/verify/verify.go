@@ -61,11 +61,10 @@ func start(session *parlorv1.Session) (engines.Match, error) {
 	if err != nil {
 		return engines.Match{}, fmt.Errorf("this program lacks the rules, so it cannot tell whether the game was fair: %w", err)
 	}
-	if info := game.Info(); info.RulesVersion != int(session.GetRulesVersion()) {
-		return engines.Match{}, fmt.Errorf("the game was played under version %d of the rules of %s, and this program has version %d, "+
-			"so it cannot tell whether the game was fair; use a release with those rules", session.GetRulesVersion(), info.Title, info.RulesVersion)
-	}
 	_, claimed := wire.Unwrap(session.GetConfig())
+	if game, err = game.AtVersion(claimed, int(session.GetRulesVersion())); err != nil {
+		return engines.Match{}, fmt.Errorf("%w, so it cannot tell whether the game was fair; use a release with those rules", err)
+	}
 	hasBot := slices.ContainsFunc(session.GetSeats(), func(seat *parlorv1.Seat) bool { return seat.GetBot() != "" })
 	config, err := game.Configure(claimed, engines.Table{HasBot: hasBot})
 	if err != nil {

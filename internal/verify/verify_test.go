@@ -49,7 +49,11 @@ func play(t *testing.T, client *goclient.Client, create string, resign bool) rec
 			t.Fatal(err)
 		}
 	}
-	var r record
+	return awaitEnd(t, client, id)
+}
+
+func awaitEnd(t *testing.T, client *goclient.Client, id string) (r record) {
+	t.Helper()
 	for frame, err := range client.Watch(t.Context(), &parlorv1.WatchSessionRequest{Id: id}) {
 		if err != nil {
 			t.Fatal(err)

@@ -8,6 +8,8 @@ type Table struct {
 	// Dealer has the up card first, and the hole card second.
 	Dealer Hand
 	Shoe   Shoe
+	// Forfeited is set if the round was cut short.
+	Forfeited bool
 	// Watch, unless nil, is told of each step of a round as it happens.
 	Watch func(Step)
 }
@@ -80,6 +82,13 @@ func (t *Table) Play(move Move) {
 		t.tell(InsuranceDecided)
 		t.peek()
 	}
+}
+
+// Forfeit ends the round being played, and takes all that is at stake.
+func (t *Table) Forfeit() {
+	t.Points, t.Active, t.InsuranceOffered, t.Forfeited = t.Free(), 0, false, true
+	t.tell(HoleCardShown)
+	t.tell(RoundEnded)
 }
 
 // peek ends the round if the dealer looks for a blackjack and finds one.
@@ -163,6 +172,9 @@ func (t *Table) dealerPlays() bool {
 
 // Payout is what a hand of a finished round wins or, if negative, loses.
 func (t *Table) Payout(hand *Hand) int {
+	if t.Forfeited {
+		return -hand.Bet
+	}
 	if hand.Surrendered {
 		return -hand.Bet / 2
 	}
@@ -171,7 +183,7 @@ func (t *Table) Payout(hand *Hand) int {
 
 // InsurancePayout is what the insurance of a finished round wins or loses.
 func (t *Table) InsurancePayout() int {
-	if t.Dealer.Blackjack() {
+	if t.Dealer.Blackjack() && !t.Forfeited {
 		return 2 * t.Insurance
 	}
 	return -t.Insurance

@@ -46,7 +46,9 @@ type State struct {
 	// Whether the player has yet to answer the offer of insurance.
 	InsuranceOffered bool `protobuf:"varint,10,opt,name=insurance_offered,json=insuranceOffered,proto3" json:"insurance_offered,omitempty"`
 	// The points staked on insurance.
-	Insurance     int32 `protobuf:"varint,11,opt,name=insurance,proto3" json:"insurance,omitempty"`
+	Insurance int32 `protobuf:"varint,11,opt,name=insurance,proto3" json:"insurance,omitempty"`
+	// Whether the round on the table was cut short, and so lost with all its stakes.
+	Forfeited     bool `protobuf:"varint,12,opt,name=forfeited,proto3" json:"forfeited,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -158,6 +160,13 @@ func (x *State) GetInsurance() int32 {
 	return 0
 }
 
+func (x *State) GetForfeited() bool {
+	if x != nil {
+		return x.Forfeited
+	}
+	return false
+}
+
 // StoredHand is one of the player's hands in a State.
 type StoredHand struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -235,7 +244,7 @@ var File_parlor_blackjack_v1_state_proto protoreflect.FileDescriptor
 
 const file_parlor_blackjack_v1_state_proto_rawDesc = "" +
 	"\n" +
-	"\x1fparlor/blackjack/v1/state.proto\x12\x13parlor.blackjack.v1\"\xca\x02\n" +
+	"\x1fparlor/blackjack/v1/state.proto\x12\x13parlor.blackjack.v1\"\xe8\x02\n" +
 	"\x05State\x12\x16\n" +
 	"\x06points\x18\x01 \x01(\x05R\x06points\x12\x14\n" +
 	"\x05round\x18\x02 \x01(\x05R\x05round\x12\x12\n" +
@@ -249,7 +258,8 @@ const file_parlor_blackjack_v1_state_proto_rawDesc = "" +
 	"activeHand\x12+\n" +
 	"\x11insurance_offered\x18\n" +
 	" \x01(\bR\x10insuranceOffered\x12\x1c\n" +
-	"\tinsurance\x18\v \x01(\x05R\tinsurance\"p\n" +
+	"\tinsurance\x18\v \x01(\x05R\tinsurance\x12\x1c\n" +
+	"\tforfeited\x18\f \x01(\bR\tforfeited\"p\n" +
 	"\n" +
 	"StoredHand\x12\x14\n" +
 	"\x05cards\x18\x01 \x01(\fR\x05cards\x12\x10\n" +

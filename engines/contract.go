@@ -1,0 +1,64 @@
+package engines
+
+import (
+	"fmt"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+)
+
+// This file holds rules to what [Rules] promises, so that a faulty game fails one
+// call with an error that names the fault, and stores nothing.
+
+func (m Match) fault(format string, args ...any) error {
+	return fmt.Errorf("the rules of %s are at fault: %s", m.game.info.Title, fmt.Sprintf(format, args...))
+}
+
+func (m Match) hasSeat(seat Seat) bool { return seat >= 1 && int(seat) <= m.seats }
+
+func (m Match) checkStart() error {
+	if !m.state.ProtoReflect().IsValid() {
+		return m.fault("Start returned no state")
+	}
+	if m.Over() {
+		return m.fault("nobody is to act at the start")
+	}
+	if err := m.checkStandings(); err != nil {
+		return err
+	}
+	return m.checkToAct(m.ToAct())
+}
+
+// checkMove checks the match that a move led to, and the move's effect.
+func (m Match) checkMove(effect Effect[proto.Message]) error {
+	if len(effect.Events) == 0 {
+		return m.fault("Apply accepted an action and returned no event")
+	}
+	for _, event := range effect.Events {
+		if !event.Payload.ProtoReflect().IsValid() {
+			return m.fault("Apply returned a nil event")
+		}
+		if event.Only != Spectator && !m.hasSeat(event.Only) {
+			return m.fault("an event is for seat %d of %d", event.Only, m.seats)
+		}
+	}
+	toAct := m.ToAct()
+	if len(toAct) == 0 {
+		return m.checkStandings()
+	}
+	return m.checkToAct(toAct)
+}
+
+func (m Match) checkToAct(toAct []Seat) error {
+	if !slices.IsSorted(toAct) || !m.hasSeat(toAct[0]) || !m.hasSeat(toAct[len(toAct)-1]) {
+		return m.fault("ToAct returned %v, which are not seats from 1 to %d in order", toAct, m.seats)
+	}
+	return nil
+}
+
+func (m Match) checkStandings() error {
+	if n := len(m.game.rules.Standings(m.config, m.state)); n != m.seats {
+		return m.fault("Standings has %d entries for %d seats", n, m.seats)
+	}
+	return nil
+}

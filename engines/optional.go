@@ -1,0 +1,26 @@
+package engines
+
+import "google.golang.org/protobuf/proto"
+
+// [Rules] may also implement any of the interfaces in this file.
+
+// Settler is a game in which something can be at stake between two moves.
+type Settler[C, S, E proto.Message] interface {
+	// Settle takes what is at stake when a match is cut short, by changing state.
+	// Where nothing is, it changes nothing and returns no event.
+	Settle(config C, state S) Effect[E]
+}
+
+// Forgetter is a game whose hints do not need every event since the start.
+type Forgetter[C, E proto.Message] interface {
+	// HintNeedsEarlier reports whether a hint needs more than these events, which
+	// are those of the latest actions and may be none.
+	HintNeedsEarlier(config C, latest []E) bool
+}
+
+// Versioner is a game whose later rules versions only added settings.
+type Versioner[C proto.Message] interface {
+	// RulesVersion returns the first version that has the settings which config
+	// uses, so that an older program can still replay every match that it knows.
+	RulesVersion(config C) int
+}
