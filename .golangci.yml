@@ -55,9 +55,9 @@ linters:
         gateway:
           files: ["**/service/internal/gateway/**", "!$test"]
           deny:
-            - { pkg: github.com/parlor-games/parlor/engines, desc: the gateway is a gRPC client }
-            - { pkg: github.com/parlor-games/parlor/service/internal/session, desc: the gateway is a gRPC client }
-            - { pkg: github.com/parlor-games/parlor/service/internal/store, desc: the gateway is a gRPC client }
+            - { pkg: github.com/parlor-games/parlor/engines, desc: the gateway knows only the API }
+            - { pkg: github.com/parlor-games/parlor/service/internal/session, desc: the gateway knows only the API }
+            - { pkg: github.com/parlor-games/parlor/service/internal/store, desc: the gateway knows only the API }
   exclusions:
     presets:
       - std-error-handling

@@ -10,6 +10,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/catalog"
+	"github.com/parlor-games/parlor/internal/gamename"
 	"github.com/parlor-games/parlor/internal/lenient"
 )
 
@@ -50,17 +51,11 @@ func (a *arena) setUp(args []string, config string) (err error) {
 
 func findGame(name string) (*engines.Game, error) {
 	for _, game := range catalog.Games() {
-		if meansGame(name, game.Info().ID) {
+		if gamename.Means(name, game.Info().ID) {
 			return game, nil
 		}
 	}
 	return catalog.Find(name) // for its error, which lists the games
-}
-
-// meansGame takes a game's name as people type it: "Connect Four", "connect-4".
-func meansGame(name, id string) bool {
-	plain := strings.NewReplacer(" ", "", "-", "", "_", "", "4", "four")
-	return strings.EqualFold(plain.Replace(strings.TrimSpace(name)), plain.Replace(id))
 }
 
 // parseConfig reads a game's config from JSON, and fills in its defaults.

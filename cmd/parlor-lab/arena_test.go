@@ -15,6 +15,7 @@ import (
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/catalog"
 	"github.com/parlor-games/parlor/engines/memory"
+	"github.com/parlor-games/parlor/internal/gamename"
 )
 
 // runArena returns all that the command printed, on either stream.
@@ -110,7 +111,7 @@ func TestGameIsFoundAsPeopleTypeIt(t *testing.T) {
 		" MEMORY\r": "memory", "black jack": "blackjack", "mine-sweeper": "minesweeper",
 		"connect4": "connect_four", "Connect Four": "connect_four", "connect-four": "connect_four",
 	} {
-		if !meansGame(name, want) || meansGame(name, "battleship") {
+		if !gamename.Means(name, want) || gamename.Means(name, "battleship") {
 			t.Errorf("%q is not taken for %s alone", name, want)
 		}
 	}

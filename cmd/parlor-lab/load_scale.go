@@ -134,17 +134,19 @@ func loadBotsCommand(s *loadSettings) *cobra.Command {
 People play over Play, first on a quiet server, and then beside games in which it is
 always the turn of Connect Four's best bot, on a board too large to solve. The server's
 count of turns that wait for a worker is sampled four times a second, and the run
-fails if it is ever 0.`,
+fails if it is ever 0. Last, while callers also keep asking for hints on that board, it
+times the reply of a default bot and a hint in Beginner Minesweeper.`,
 		Args: cobra.NoArgs,
 	}
 	w := load.Workload{Path: load.Play}
 	addWorkloadFlags(cmd, &w)
 	botGames := cmd.Flags().Int("bot-games", 16*runtime.NumCPU(), "how many games wait for a bot")
+	askers := cmd.Flags().Int("askers", 60, "how many callers ask for costly hints")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if err := errors.Join(checkWorkload(w), flagWithin("bot-games", *botGames, 1, 10_000)); err != nil {
+		if err := errors.Join(checkWorkload(w), flagWithin("bot-games", *botGames, 1, 10_000), flagWithin("askers", *askers, 0, 10_000)); err != nil {
 			return err
 		}
-		r, err := s.parlord.Bots(cmd.Context(), *botGames, w)
+		r, err := s.parlord.Bots(cmd.Context(), *botGames, *askers, w)
 		if err != nil {
 			return err
 		}
@@ -157,6 +159,8 @@ fails if it is ever 0.`,
 			costHeadings(), costRow("quiet", r.Quiet), costRow("thinking", r.Thinking), {},
 			{fmt.Sprintf("The bots made %d moves. At least %d turns waited for a worker in each of %d samples.", r.BotMoves, shortest, len(r.QueueLengths))},
 			{fmt.Sprintf("The server used %.2f cores when quiet, and %.2f with the bots, whose CPU is in that row.", cores(r.Quiet), cores(r.Thinking))},
+			{fmt.Sprintf("At the median a default bot replied in %.1f ms (%.1f when quiet), and a Beginner hint took %.1f ms (%.1f).",
+				r.Crowded.BotMillis, r.Cheap.BotMillis, r.Crowded.HintMillis, r.Cheap.HintMillis)},
 		})
 	}
 	return cmd

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	connectfourv1 "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -19,6 +18,9 @@ type BotsResult struct {
 	Quiet Cost `json:"quiet"`
 	// The CPU time of Thinking includes the bots'.
 	Thinking Cost `json:"thinking"`
+	// Cheap is measured on the quiet server, and Crowded beside the bots and the askers.
+	Cheap   CheapWork `json:"cheap"`
+	Crowded CheapWork `json:"crowded"`
 	// BotMoves is how many moves the bots made in the measured time.
 	BotMoves int `json:"botMoves"`
 	// QueueLengths samples the server's count of turns that wait for a worker. Where it
@@ -28,7 +30,8 @@ type BotsResult struct {
 
 // Bots measures the workload twice: alone, and beside botGames more games in which it is
 // always a bot's turn. That bot is `best`, on a board so large that it uses all its effort.
-func (p Parlord) Bots(ctx context.Context, botGames int, w Workload) (r BotsResult, err error) {
+// Then it times cheap work, while askers also keep asking for hints on that board.
+func (p Parlord) Bots(ctx context.Context, botGames, askers int, w Workload) (r BotsResult, err error) {
 	quiet := w
 	quiet.Profile = ""
 	if r.Quiet, err = p.Moves(ctx, quiet); err != nil {
@@ -41,23 +44,30 @@ func (p Parlord) Bots(ctx context.Context, botGames int, w Workload) (r BotsResu
 		}
 		defer c.close()
 
+		if r.Cheap, err = c.measureCheapWork(ctx, w.Duration/5); err != nil {
+			return err
+		}
+
 		var botMoves atomic.Int64
 		group, running := errgroup.WithContext(ctx)
 		challenging, stop := context.WithCancel(running)
-		for range botGames {
-			group.Go(func() error {
-				for {
-					err := c.awaitBotMove(challenging)
+		repeat := func(times int, work func(context.Context) error) {
+			for range times {
+				group.Go(func() (err error) {
+					for err == nil {
+						err = work(challenging)
+					}
 					if challenging.Err() != nil {
 						return nil //nolint:nilerr // the error is our own hanging up
 					}
-					if err != nil {
-						return err
-					}
-					botMoves.Add(1)
-				}
-			})
+					return err
+				})
+			}
 		}
+		repeat(botGames, func(ctx context.Context) error {
+			defer botMoves.Add(1)
+			return c.awaitBotMove(ctx)
+		})
 		group.Go(func() (err error) {
 			defer stop()
 			r.Thinking, err = s.run(running, w, func(ctx context.Context) (err error) {
@@ -66,6 +76,10 @@ func (p Parlord) Bots(ctx context.Context, botGames int, w Workload) (r BotsResu
 				r.BotMoves = int(botMoves.Load() - before)
 				return err
 			})
+			if err == nil {
+				repeat(askers, c.askForCostlyHints)
+				r.Crowded, err = c.measureCheapWork(running, w.Duration)
+			}
 			return err
 		})
 		return group.Wait()
@@ -75,8 +89,7 @@ func (p Parlord) Bots(ctx context.Context, botGames int, w Workload) (r BotsResu
 
 // awaitBotMove starts a game that a bot opens, and waits until it has.
 func (c *grpcClient) awaitBotMove(ctx context.Context) error {
-	board := &connectfourv1.Config{Columns: new(int32(12)), Rows: new(int32(12)), Connect: new(int32(5))}
-	created, err := c.create(ctx, connectFourRequest(board, &parlorv1.SeatRequest{Bot: "best"}, &parlorv1.SeatRequest{Name: "Yellow"}))
+	created, err := c.create(ctx, connectFourRequest(largestBoard(), &parlorv1.SeatRequest{Bot: "best"}, &parlorv1.SeatRequest{Name: "Yellow"}))
 	if err != nil {
 		return err
 	}

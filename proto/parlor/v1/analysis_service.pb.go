@@ -72,7 +72,7 @@ func (x *GetHintRequest) GetId() string {
 // What each option is worth.
 type GetHintResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The action to play; that of the first option.
+	// The action to play; that of the first option. Always set.
 	Action *Action `protobuf:"bytes,1,opt,name=action,proto3" json:"action,omitempty"`
 	// False if the values are estimates.
 	Exact bool `protobuf:"varint,2,opt,name=exact,proto3" json:"exact,omitempty"`
@@ -145,7 +145,7 @@ func (x *GetHintResponse) GetVersion() int32 {
 // A legal action and its value.
 type HintOption struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The action, ready to send to Act.
+	// The action, ready to send to Act. Always set.
 	Action *Action `protobuf:"bytes,1,opt,name=action,proto3" json:"action,omitempty"`
 	// Higher is better. Blackjack: expected points. Connect Four: the solver's
 	// score. Memory: the expected lead in pairs or, alone, minus the turns still

@@ -121,7 +121,7 @@ type Game struct {
 	MaxSeats int32 `protobuf:"varint,6,opt,name=max_seats,json=maxSeats,proto3" json:"max_seats,omitempty"`
 	// The table of a session created without seats.
 	DefaultSeats int32 `protobuf:"varint,7,opt,name=default_seats,json=defaultSeats,proto3" json:"default_seats,omitempty"`
-	// The settings that an empty config stands for.
+	// The settings that an empty config stands for. Always set.
 	DefaultConfig *Config `protobuf:"bytes,8,opt,name=default_config,json=defaultConfig,proto3" json:"default_config,omitempty"`
 	// The bots that can take a seat.
 	Bots []*Bot `protobuf:"bytes,9,rep,name=bots,proto3" json:"bots,omitempty"`

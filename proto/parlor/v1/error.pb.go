@@ -54,7 +54,8 @@ const (
 	Error_HINTS_FORBIDDEN Error_Reason = 11
 	// ABORTED: the session is no longer at the version that the request names.
 	Error_VERSION_MISMATCH Error_Reason = 12
-	// OUT_OF_RANGE: `after` is beyond the session's version.
+	// OUT_OF_RANGE: `after` is beyond the session's version, or the store has lost
+	// steps that the stream has sent.
 	Error_OUT_OF_RANGE Error_Reason = 13
 	// UNAUTHENTICATED: the call needs a seat token.
 	Error_TOKEN_MISSING Error_Reason = 14

@@ -33,7 +33,7 @@ const (
 	Outcome_RESIGNED Outcome_Reason = 2
 	// A forfeit on time ended it.
 	Outcome_TIMED_OUT Outcome_Reason = 3
-	// It expired, or was given up before it began.
+	// It expired, was given up before it began, or had a bot that kept failing.
 	Outcome_ABANDONED Outcome_Reason = 4
 	// It reached 100,000 steps.
 	Outcome_STEP_LIMIT Outcome_Reason = 5
@@ -423,8 +423,8 @@ func (x *TimedOut) GetForfeited() bool {
 	return false
 }
 
-// A deadline was found more than 5 s overdue, as after an outage. Nobody is
-// punished for that: the turn starts anew.
+// A deadline passed during an outage, or within 5 s of its end. Nobody is punished
+// for that: the turn starts anew.
 type DeadlineRenewed struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -464,7 +464,7 @@ func (*DeadlineRenewed) Descriptor() ([]byte, []int) {
 // The game is over.
 type Finished struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// How it ended.
+	// How it ended. Always set.
 	Outcome       *Outcome `protobuf:"bytes,1,opt,name=outcome,proto3" json:"outcome,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -200,6 +200,7 @@ type Session struct {
 	// The version of the newest step.
 	Version int32 `protobuf:"varint,5,opt,name=version,proto3" json:"version,omitempty"`
 	// The game's settings, with their defaults filled in. It is valid input again.
+	// Always set.
 	Config *Config `protobuf:"bytes,6,opt,name=config,proto3" json:"config,omitempty"`
 	// The table, in order.
 	Seats []*Seat `protobuf:"bytes,7,rep,name=seats,proto3" json:"seats,omitempty"`
@@ -230,7 +231,7 @@ type Session struct {
 	OnTimeout Session_OnTimeout `protobuf:"varint,19,opt,name=on_timeout,json=onTimeout,proto3,enum=parlor.v1.Session_OnTimeout" json:"on_timeout,omitempty"`
 	// When the people to act run out of time; unset while no clock runs. Bots are not timed.
 	Deadline *timestamppb.Timestamp `protobuf:"bytes,20,opt,name=deadline,proto3" json:"deadline,omitempty"`
-	// When the session was created.
+	// When the session was created. Always set.
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,21,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	// Unless a step comes first: when a session that is not over is finished as
 	// ABANDONED, or a finished one is deleted. Unset for never.
@@ -532,7 +533,7 @@ type Step struct {
 	Version int32 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
 	// The seat whose doing it was; 0 if nobody's.
 	Seat int32 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
-	// When it was made.
+	// When it was made. Always set.
 	Time *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=time,proto3" json:"time,omitempty"`
 	// What happened, in order, as far as the caller may know. Once the session is
 	// finished, everyone gets every event.

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/connectfour"
 	"github.com/parlor-games/parlor/engines/memory"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -27,16 +25,17 @@ const (
 type analysisService struct {
 	parlorv1.UnimplementedAnalysisServiceServer
 	referee *session.Referee
-	limits  *limits
+	analyst *analyst
 }
 
 func (s *analysisService) GetHint(ctx context.Context, request *parlorv1.GetHintRequest) (*parlorv1.GetHintResponse, error) {
-	release, err := s.limits.takeAnalysisWorker(ctx, callerOf(ctx))
+	hinter, err := s.referee.Hinter(ctx, request.Id, callerOf(ctx).token)
 	if err != nil {
 		return nil, err
 	}
-	defer release()
-	return s.referee.Hint(ctx, request.Id, callerOf(ctx).token, defaultAnalysisTime)
+	return analyse(ctx, s.analyst, "hint "+hinter.Game(), func(ctx context.Context) (*parlorv1.GetHintResponse, error) {
+		return hinter.Hint(ctx, defaultAnalysisTime)
+	})
 }
 
 func (s *analysisService) SolveConnectFour(ctx context.Context, request *parlorv1.SolveConnectFourRequest) (*parlorv1.SolveConnectFourResponse, error) {
@@ -47,17 +46,13 @@ func (s *analysisService) SolveConnectFour(ctx context.Context, request *parlorv
 	if limit <= 0 || limit > maxAnalysisTime {
 		return nil, refusal.Invalid("timeout", "must be more than 0 and at most 60 s")
 	}
-	release, err := s.limits.takeAnalysisWorker(ctx, callerOf(ctx))
+	solution, err := analyse(ctx, s.analyst, "solve", func(ctx context.Context) (connectfour.Solution, error) {
+		ctx, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		return connectfour.Solve(ctx, request.Moves, request.PerColumn)
+	})
 	if err != nil {
 		return nil, err
-	}
-	defer release()
-
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	solution, err := connectfour.Solve(ctx, request.Moves, request.PerColumn)
-	if err != nil {
-		return nil, ofRequest(err)
 	}
 	response := &parlorv1.SolveConnectFourResponse{Score: int32(solution.Score), Exact: solution.Exact, Nodes: int32(min(solution.Nodes, math.MaxInt32))}
 	for _, c := range solution.Columns {
@@ -78,28 +73,14 @@ func (s *analysisService) DrawMemoryDiagram(ctx context.Context, request *parlor
 	if err := session.CheckSeed(request.Seed); err != nil {
 		return nil, err
 	}
-	release, err := s.limits.takeAnalysisWorker(ctx, callerOf(ctx))
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-
 	// The number of cards bounds the work, to a few seconds at most.
-	diagram, err := memory.Diagram(ctx, mind, int(request.GetCards()), cmp.Or(request.Seed, rand.Text()))
-	if err != nil {
-		return nil, ofRequest(err)
-	}
-	return &parlorv1.DrawMemoryDiagramResponse{
-		NeverRemembered: diagram.NeverRemembered, Shares: diagram.Shares, NeverForgotten: diagram.NeverForgotten, Mind: mind,
-	}, nil
-}
-
-// ofRequest rewords an engine's refusal of a bad value, for a call that has neither
-// a config nor an action.
-func ofRequest(err error) error {
-	refused, ok := errors.AsType[*engines.Refusal](err)
-	if !ok || refused.Reason != engines.ReasonInvalidConfig && refused.Reason != engines.ReasonInvalidAction {
-		return err
-	}
-	return &refusal.Error{Reason: parlorv1.Error_INVALID_REQUEST.String(), Message: refused.Message, Field: refused.Field}
+	return analyse(ctx, s.analyst, "diagram", func(ctx context.Context) (*parlorv1.DrawMemoryDiagramResponse, error) {
+		diagram, err := memory.Diagram(ctx, mind, int(request.GetCards()), cmp.Or(request.Seed, rand.Text()))
+		if err != nil {
+			return nil, err
+		}
+		return &parlorv1.DrawMemoryDiagramResponse{
+			NeverRemembered: diagram.NeverRemembered, Shares: diagram.Shares, NeverForgotten: diagram.NeverForgotten, Mind: mind,
+		}, nil
+	})
 }

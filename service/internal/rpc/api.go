@@ -66,7 +66,7 @@ func New(options Options) (*API, error) {
 	a := &API{options: options, limits: newLimits(options), stopping: make(chan struct{})}
 	a.connectionLog.Interval, a.guessLog.Interval = logInterval, logInterval
 	a.sessions = &sessionService{api: a, referee: options.Referee}
-	analysis := &analysisService{referee: options.Referee, limits: a.limits}
+	analysis := &analysisService{referee: options.Referee, analyst: newAnalyst(options.AnalysisWorkers, a.limits)}
 	a.services = map[*grpc.ServiceDesc]any{
 		&parlorv1.CatalogService_ServiceDesc:  catalog,
 		&parlorv1.SessionService_ServiceDesc:  a.sessions,

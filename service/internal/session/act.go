@@ -69,5 +69,5 @@ func (r *Referee) act(ctx context.Context, id, token string, request *parlorv1.P
 		// Neither a repeat nor a version is any of a spectator's business.
 		c.requestID, c.ifVersion = "", nil
 	}
-	return r.admit(ctx, c)
+	return r.submit(ctx, c)
 }

@@ -3,133 +3,125 @@ package session
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/service/internal/workers"
 )
 
 const (
 	// botGrace is how long a bot that went straight to a worker has before its
 	// stored wake-up offers the turn again.
 	botGrace = 2 * time.Second
-	// botQueueLength bounds memory. A turn that finds no room is not lost: its
+	// maxTurnsOfAKind bounds memory. A turn that finds no room is not lost: its
 	// wake-up comes round again.
-	botQueueLength = 4096
-	// moversPerWorker lets cheap moves wait for the disk together.
-	moversPerWorker = 16
+	maxTurnsOfAKind = 1024
+	// maxThinkTime is many times what the slowest bot needs on a busy machine.
+	maxThinkTime = 30 * time.Second
 )
 
-// bots are the turns that wait to be played by the server.
+// bots are the turns that this server is playing, or waiting to play.
 type bots struct {
-	// thinking has a slot for each worker, and is fair.
-	thinking *semaphore.Weighted
-	// waiting counts the movers that wait for a slot.
-	waiting atomic.Int64
-	// Games of bots alone have a queue of their own with few movers, so that any
-	// number of them keep a person waiting for one move at most.
-	withPeople, alone *botQueue
-}
+	pool *workers.Pool
 
-func newBots(workers int) *bots {
-	return &bots{
-		thinking:   semaphore.NewWeighted(int64(workers)),
-		withPeople: &botQueue{movers: workers * moversPerWorker, turns: make(chan botTurn, botQueueLength)},
-		alone:      &botQueue{movers: workers, turns: make(chan botTurn, botQueueLength)},
-	}
-}
-
-func (b *bots) enqueue(s *session) {
-	turn := botTurn{s.id, s.version()}
-	if s.hasPeople() {
-		b.withPeople.add(turn)
-	} else {
-		b.alone.add(turn)
-	}
+	mu sync.Mutex
+	// running is the context of [Referee.Run], and nil outside it.
+	running   context.Context
+	bySession map[string]*botTurn
+	perKind   map[string]int
 }
 
 type botTurn struct {
-	id      string
 	version int
+	cancel  context.CancelFunc
 }
 
-// botQueue ignores a turn that is waiting or being played already, as a slow one
-// is when its wake-up offers it again.
-type botQueue struct {
-	movers int
-	turns  chan botTurn
-	inHand sync.Map
+func (b *bots) setRunning(ctx context.Context) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.running = ctx
 }
 
-func (q *botQueue) add(turn botTurn) {
-	if _, present := q.inHand.LoadOrStore(turn, true); present {
-		return
-	}
-	select {
-	case q.turns <- turn:
-	default:
-		q.inHand.Delete(turn)
-	}
-}
-
-func (r *Referee) runBots(ctx context.Context) {
-	var running sync.WaitGroup
-	for _, queue := range []*botQueue{r.bots.withPeople, r.bots.alone} {
-		for range queue.movers {
-			running.Go(func() { r.runMover(ctx, queue) })
-		}
-	}
-	running.Wait()
-}
-
-func (r *Referee) runMover(ctx context.Context, queue *botQueue) {
-	for {
-		select {
-		case turn := <-queue.turns:
-			r.unattended(ctx, turn.id, r.moveBot)
-			queue.inHand.Delete(turn)
-		case <-ctx.Done():
+// offerBotTurn starts the turn of a bot, if one is due in s and is not in hand yet.
+// It drops a turn of an earlier version, whose move could no longer be played.
+func (r *Referee) offerBotTurn(s *session, now time.Time) {
+	b := &r.bots
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if earlier := b.bySession[s.id]; earlier != nil {
+		if earlier.version >= s.version() {
 			return
 		}
+		earlier.cancel()
+	}
+	if !due(s.record.BotTime, now) || b.running == nil {
+		return
+	}
+	player, job := s.botJob()
+	if b.perKind[job.Kind] >= maxTurnsOfAKind {
+		return
+	}
+
+	ctx, cancel := context.WithCancel(b.running)
+	turn := &botTurn{s.version(), cancel}
+	b.bySession[s.id] = turn
+	b.perKind[job.Kind]++
+	r.running.Go(func() {
+		defer b.release(s.id, job.Kind, turn)
+		r.unattended(ctx, s.id, func() error { return r.moveBot(ctx, s, player, job) })
+	})
+}
+
+func (b *bots) release(id, kind string, turn *botTurn) {
+	turn.cancel()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.bySession[id] == turn {
+		delete(b.bySession, id)
+	}
+	if b.perKind[kind]--; b.perKind[kind] == 0 {
+		delete(b.perKind, kind)
 	}
 }
 
-// moveBot plays one move, if one is due. Should two workers or replicas try the
-// same turn, the gate lets one of them through.
-func (r *Referee) moveBot(ctx context.Context, id string) error {
-	_, err := r.admit(ctx, change{id: id, decide: func(d *draft, _ engines.Seat) error {
-		seat, ok := d.botToAct()
-		if !ok || !due(d.record.BotTime, time.Now()) {
+// botJob returns the bot that is to move, and how to schedule it. Games of bots
+// alone take turns with those of people, and a costly board with the other boards.
+func (s *session) botJob() (engines.BotSeat, workers.Job) {
+	seat, _ := s.botToAct()
+	player := engines.BotSeat{Seat: seat, Bot: cmp.Or(s.seat(seat).Bot, engines.RandomBot), Notes: s.seat(seat).Notes}
+	kind := fmt.Sprintln(s.gameID(), player.Bot, s.hasPeople())
+	config, _ := proto.MarshalOptions{Deterministic: true}.Marshal(s.record.Terms.Config) // it has been stored, so it encodes
+	return player, workers.Job{Kind: kind, Owner: kind + string(config), MaxRun: maxThinkTime}
+}
+
+// moveBot has a bot think about s, and plays its move unless the session has moved
+// on meanwhile. Should two replicas play the same turn, the gate lets one through.
+func (r *Referee) moveBot(ctx context.Context, s *session, player engines.BotSeat, job workers.Job) (err error) {
+	if player.Unread, err = r.gameEvents(ctx, s, int(s.seat(player.Seat).NotesVersion), s.version()); err != nil {
+		return err
+	}
+	type thought struct {
+		action proto.Message
+		notes  []byte
+	}
+	move, err := workers.Do(ctx, r.bots.pool, job, func(ctx context.Context) (thought, error) {
+		action, notes, err := s.match.Think(ctx, player)
+		return thought{action, notes}, err
+	})
+	if err != nil {
+		return err
+	}
+	_, err = r.submit(ctx, change{id: s.id, decide: func(d *draft, _ engines.Seat) error {
+		if !d.follows(s) {
 			return nil
 		}
-		place, known := d.seat(seat), d.version()-1
-		unread, err := r.gameEvents(ctx, &d.session, int(place.NotesVersion), known)
-		if err != nil {
-			return err
-		}
-		player := engines.BotSeat{Seat: seat, Bot: cmp.Or(place.Bot, engines.RandomBot), Notes: place.Notes, Unread: unread}
-		action, notes, err := r.think(ctx, d.match, player)
-		if err != nil {
-			return err
-		}
-		place.Notes, place.NotesVersion = notes, int32(known)
-		d.step.Autoplayed = place.Bot == ""
-		return d.play(seat, action)
+		seat := d.seat(player.Seat)
+		seat.Notes, seat.NotesVersion, d.step.Autoplayed = move.notes, s.record.Version, seat.Bot == ""
+		return d.play(player.Seat, move.action)
 	}})
 	return err
-}
-
-func (r *Referee) think(ctx context.Context, match engines.Match, player engines.BotSeat) (action proto.Message, notes []byte, err error) {
-	r.bots.waiting.Add(1)
-	err = r.bots.thinking.Acquire(ctx, 1)
-	r.bots.waiting.Add(-1)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer r.bots.thinking.Release(1)
-	return match.Think(ctx, player)
 }

@@ -9,20 +9,45 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// maxOverdue is the longest that a running server takes to notice a deadline.
-// Beyond it the server was away, and the players could not have moved.
-const maxOverdue = 5 * time.Second
+const (
+	// maxOverdue is the longest that a running server takes to notice a deadline.
+	// Beyond it the server that had claimed the deadline died.
+	maxOverdue = 5 * time.Second
+	// reconnectTime is how long players need after an outage to send their move again.
+	reconnectTime = 5 * time.Second
+)
 
-// timeOut drafts the step for a deadline that has passed.
-func (d *draft) timeOut(ctx context.Context, now time.Time) error {
+// keepDeadline commits the steps that a deadline calls for if it has passed, and
+// returns the session after them.
+func (r *Referee) keepDeadline(ctx context.Context, s *session) (*session, error) {
+	for now := time.Now(); due(s.record.Deadline, now); {
+		d := s.draft()
+		if r.lostToOutage(s, now) {
+			d.announce(&parlorv1.Event{Kind: &parlorv1.Event_DeadlineRenewed{DeadlineRenewed: &parlorv1.DeadlineRenewed{}}})
+			d.renewClock = true
+		} else if err := d.timeOut(ctx); err != nil {
+			return nil, err
+		}
+		if err := r.commit(d, nil); err != nil {
+			return nil, err
+		}
+		s = &d.session
+	}
+	return s, nil
+}
+
+// lostToOutage reports whether an outage may have kept the players from meeting the deadline.
+func (r *Referee) lostToOutage(s *session, now time.Time) bool {
+	deadline := time.UnixMicro(s.record.Deadline)
+	lastChance := deadline.Add(-min(reconnectTime, time.Duration(s.record.Terms.TurnLimit)*time.Microsecond))
+	return now.Sub(deadline) > maxOverdue || !r.uptime.unbrokenSince(lastChance)
+}
+
+// timeOut drafts the step for a deadline that the players have missed.
+func (d *draft) timeOut(ctx context.Context) error {
 	late := d.peopleToAct()
-	switch {
-	case now.Sub(time.UnixMicro(d.record.Deadline)) > maxOverdue:
-		d.announce(&parlorv1.Event{Kind: &parlorv1.Event_DeadlineRenewed{DeadlineRenewed: &parlorv1.DeadlineRenewed{}}})
-		d.renewClock = true
-		return nil
-
-	case d.record.Terms.OnTimeout == parlorv1.Session_AUTOPLAY:
+	switch d.record.Terms.OnTimeout {
+	case parlorv1.Session_AUTOPLAY:
 		seat := late[0]
 		action, _, err := d.match.Think(ctx, engines.BotSeat{Seat: seat, Bot: engines.RandomBot})
 		if err != nil {

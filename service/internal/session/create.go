@@ -59,9 +59,9 @@ func (r *Referee) open(ctx context.Context, id string, game *engines.Game, terms
 		terms.Seed = randomHex(32)
 	}
 	terms.SeedSalt, terms.Secret = randomHex(16), rand.Text()
-	terms.RulesVersion, terms.CreateTime = int32(game.Info().RulesVersion), time.Now().UnixMicro()
-
 	_, config := wire.Unwrap(terms.Config)
+	terms.RulesVersion, terms.CreateTime = int32(game.RulesVersion(config)), time.Now().UnixMicro()
+
 	match, err := game.Start(engines.Setup{Config: config, Seats: len(seats), Seed: terms.Seed})
 	if refused, ok := errors.AsType[*engines.Refusal](err); ok {
 		return nil, refusal.Invalid("seats", "%s", refused.Message)

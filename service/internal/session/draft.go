@@ -17,6 +17,8 @@ import (
 type draft struct {
 	session
 	step *storagev1.Step
+	// previousTime is that of the step before, which tells histories of one length apart.
+	previousTime int64
 	// renewClock gives the people to act a whole turn limit from now.
 	renewClock bool
 }
@@ -27,7 +29,12 @@ func (s *session) draft() *draft {
 
 func newDraft(id string, record *storagev1.Session, match engines.Match) *draft {
 	record.Version++
-	return &draft{session: newSession(id, record, match), step: &storagev1.Step{Version: record.Version}}
+	return &draft{session: newSession(id, record, match), step: &storagev1.Step{Version: record.Version}, previousTime: record.UpdateTime}
+}
+
+// follows reports whether the draft is of the version after s.
+func (d *draft) follows(s *session) bool {
+	return d.version() == s.version()+1 && d.previousTime == s.record.UpdateTime
 }
 
 // announce adds an event of the session, which everyone may know.
@@ -43,14 +50,19 @@ func (d *draft) play(seat engines.Seat, action proto.Message) error {
 	}
 	d.match, d.renewClock = match, !effect.Rearranged
 	d.step.Seat, d.step.Action = int32(seat), wire.Wrap[*parlorv1.Action](d.gameID(), action)
+	d.tell(effect)
+	d.finishIfOver(parlorv1.Outcome_COMPLETED)
+	return nil
+}
+
+// tell adds events of the game, each with its audience.
+func (d *draft) tell(effect engines.Effect[proto.Message]) {
 	for _, event := range effect.Events {
 		d.step.Events = append(d.step.Events, &storagev1.Event{
 			Event: wire.Wrap[*parlorv1.Event](d.gameID(), event.Payload),
 			Only:  int32(event.Only),
 		})
 	}
-	d.finishIfOver(parlorv1.Outcome_COMPLETED)
-	return nil
 }
 
 func (d *draft) startIfReady() {
@@ -68,16 +80,19 @@ func (d *draft) callOff(reason parlorv1.Outcome_Reason, atFault ...engines.Seat)
 
 func (d *draft) finishIfOver(reason parlorv1.Outcome_Reason) {
 	if d.match.Over() {
+		var settlement engines.Effect[proto.Message]
+		d.match, settlement = d.match.Settle()
+		d.tell(settlement)
 		d.record.Status, d.record.Outcome = parlorv1.Session_FINISHED, wire.Outcome(d.match, reason)
 		d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Finished{Finished: &parlorv1.Finished{Outcome: d.record.Outcome}}})
 	}
 }
 
-// settle does what follows every step: it keeps the step limit, and works out when
+// complete does what follows every step: it keeps the step limit, and works out when
 // the session next needs attention.
-func (d *draft) settle(now time.Time, options *Options) {
+func (d *draft) complete(now time.Time, options *Options) {
 	record := d.record
-	d.step.Time = now.UnixMicro()
+	d.step.Time, record.UpdateTime = now.UnixMicro(), now.UnixMicro()
 	if d.version() >= options.MaxSteps && !d.finished() {
 		d.callOff(parlorv1.Outcome_STEP_LIMIT)
 	}
@@ -88,7 +103,7 @@ func (d *draft) settle(now time.Time, options *Options) {
 	case d.renewClock || record.Deadline == 0:
 		limit := record.Terms.TurnLimit
 		if d.step.Autoplayed {
-			// Or a short clock that nobody answers would outrun a table of bots.
+			// Pace autoplayed moves too, or an unattended game with a short clock would run faster than one of bots.
 			limit = max(limit, options.BotPace.Microseconds())
 		}
 		record.Deadline = now.UnixMicro() + limit

@@ -24,6 +24,7 @@ const (
 // queues nothing for them. Each has its own cursor into the log, so none can
 // overflow a buffer or hold up a player.
 type feed struct {
+	id       string
 	watchers atomic.Int32 // changed only under feeds.mu
 
 	mu    sync.Mutex
@@ -39,6 +40,8 @@ type feedState struct {
 	head *session
 	// recent are the steps that lead up to head, without a gap.
 	recent []*storagev1.Step
+	// lost is set for good once the store turns out to lack head.
+	lost bool
 	// changed and changedForSpectators are closed when the moment has passed.
 	changed, changedForSpectators chan struct{}
 }
@@ -48,12 +51,19 @@ func (s *feedState) renew() {
 }
 
 // look returns the feed's state. If that may be stale it says so to one caller
-// alone, who must then call advance or doubt.
+// alone, who must then call advance or markStale.
 func (f *feed) look() (state feedState, stale bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	stale, f.stale = f.stale, false
 	return f.state, stale
+}
+
+// head returns the newest version that the feed has, or nil.
+func (f *feed) head() *session {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.state.head
 }
 
 // advance moves the feed on to s, given any number of the steps that lead up to it.
@@ -74,9 +84,9 @@ func (f *feed) advance(s *session, steps ...*storagev1.Step) {
 	f.signal()
 }
 
-// doubt has a watcher check the store, unless the feed has reached version already.
+// markStale has a watcher check the store, unless the feed has reached version already.
 // Version 0 is never reached.
-func (f *feed) doubt(version int) {
+func (f *feed) markStale(version int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if version == 0 || f.state.head == nil || f.state.head.version() < version {
@@ -85,8 +95,8 @@ func (f *feed) doubt(version int) {
 	}
 }
 
-// doubtIfOlder has the next watcher to look check the store, if none has for a while.
-func (f *feed) doubtIfOlder(age time.Duration) {
+// markStaleIfOlder has the next watcher to look check the store, if none has for a while.
+func (f *feed) markStaleIfOlder(age time.Duration) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if time.Since(f.confirmed) >= age {
@@ -115,7 +125,7 @@ func (fs *feeds) join(id string) *feed {
 	defer fs.mu.Unlock()
 	f := fs.byID[id]
 	if f == nil {
-		f = new(feed)
+		f = &feed{id: id}
 		f.state.renew()
 		fs.byID[id] = f
 	}
@@ -123,12 +133,25 @@ func (fs *feeds) join(id string) *feed {
 	return f
 }
 
-func (fs *feeds) leave(id string) {
+func (fs *feeds) leave(f *feed) {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
-	if fs.byID[id].watchers.Add(-1) == 0 {
-		delete(fs.byID, id)
+	if f.watchers.Add(-1) == 0 && fs.byID[f.id] == f {
+		delete(fs.byID, f.id)
 	}
+}
+
+// discard ends a feed whose steps the store lacks. Later watchers get a new one.
+func (fs *feeds) discard(f *feed) {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	if fs.byID[f.id] == f {
+		delete(fs.byID, f.id)
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.state.lost = true
+	f.signal()
 }
 
 func (fs *feeds) find(id string) *feed {
@@ -137,36 +160,44 @@ func (fs *feeds) find(id string) *feed {
 	return fs.byID[id]
 }
 
-// newest returns the version of a session that is in memory, or nil. The store
+// cached returns the version of a session that is in memory, or nil. The store
 // may have a newer one.
-func (fs *feeds) newest(id string) *session {
+func (fs *feeds) cached(id string) *session {
 	f := fs.find(id)
 	if f == nil {
 		return nil
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	if f.stale {
+		return nil
+	}
 	return f.state.head
 }
 
-// publish tells a session's watchers of a step that is on disk.
-func (fs *feeds) publish(s *session, step *storagev1.Step) {
-	if f := fs.find(s.id); f != nil {
-		f.advance(s, step)
+// publish tells a session's watchers of a step that is on disk. Unless it follows
+// from what they know, as when two commits return out of order, they ask the store.
+func (fs *feeds) publish(d *draft) {
+	if f := fs.find(d.id); f != nil {
+		if head := f.head(); head != nil && d.follows(head) {
+			f.advance(&d.session, d.step)
+		} else {
+			f.markStale(0)
+		}
 	}
 }
 
-// nudge tells watchers of a change that was made elsewhere, or may have been.
-func (fs *feeds) nudge(change store.Change) {
+// invalidate tells watchers of a change that was made elsewhere, or may have been.
+func (fs *feeds) invalidate(change store.Change) {
 	if change.ID != "" {
 		if f := fs.find(change.ID); f != nil {
-			f.doubt(change.Version)
+			f.markStale(change.Version)
 		}
 		return
 	}
 	fs.mu.RLock()
 	defer fs.mu.RUnlock()
 	for _, f := range fs.byID {
-		f.doubt(0)
+		f.markStale(0)
 	}
 }

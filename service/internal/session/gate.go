@@ -36,98 +36,98 @@ type receipt struct {
 	step *storagev1.Step
 }
 
-// admit takes a change through the gate until it is stored, repeated or refused.
+// submit takes a change through the gate until it is stored, repeated or refused.
 //
-// The first try is hopeful: it starts from the version in memory, if the session
-// is watched, and does not look for a repeat. The store checks both assumptions as
-// it writes, so a try that commits was right. Any other answer might rest on
-// them, and is worked out again from the store.
-func (r *Referee) admit(ctx context.Context, c change) (receipt, error) {
-	s := r.feeds.newest(c.id)
-	for hopeful := true; ; hopeful, s = false, nil {
-		if err := ctx.Err(); err != nil {
+// The store accepts a step only for the newest version and a new request id. So a
+// change that commits needs no other check, even if it started from a cached
+// version. Every other answer is worked out from the store.
+func (r *Referee) submit(ctx context.Context, c change) (receipt, error) {
+	if cached := r.feeds.cached(c.id); cached != nil {
+		if answer, err := r.gate(ctx, cached, c); answer.step != nil || isFailure(err) {
+			return answer, err
+		}
+	}
+	for {
+		s, err := r.load(ctx, c.id)
+		if err != nil {
 			return receipt{}, err
 		}
-		guessed := hopeful && (s != nil || c.requestID != "")
-		if s == nil {
-			var err error
-			if s, err = r.load(ctx, c.id); err != nil {
-				return receipt{}, err
-			}
-			// A write that timed out may have landed since, with nobody to tell the watchers.
-			r.feeds.nudge(store.Change{ID: s.id, Version: s.version()})
-		}
+		// A write that timed out may have landed since, with nobody to tell the watchers.
+		r.feeds.invalidate(store.Change{ID: s.id, Version: s.version()})
 
-		answer, err := r.gate(ctx, s, c, hopeful)
-		_, refused := errors.AsType[*refusal.Error](err)
-		unconfirmed := refused || err == nil && answer.step == nil
-		if !errors.Is(err, store.ErrConflict) && (!guessed || !unconfirmed) {
+		answer, err := r.gate(ctx, s, c)
+		if answer.step != nil || isFailure(err) {
+			return answer, err
+		}
+		if first, repeatErr := r.findRepeat(ctx, s, c); first.step != nil || repeatErr != nil {
+			answer, err = first, repeatErr
+		}
+		if !errors.Is(err, store.ErrConflict) {
 			return answer, err
 		}
 	}
 }
 
+// isFailure reports whether an error is neither a refusal nor a lost race.
+func isFailure(err error) bool {
+	_, refused := errors.AsType[*refusal.Error](err)
+	return err != nil && !refused && !errors.Is(err, store.ErrConflict)
+}
+
 // gate makes the checks that every change must pass, in their one order, and
-// commits its step. It returns store.ErrConflict if s is no longer the newest.
-func (r *Referee) gate(ctx context.Context, s *session, c change, hopeful bool) (receipt, error) {
+// commits its step. It returns store.ErrConflict if s is no longer the newest
+// version, or the request id has been used.
+func (r *Referee) gate(ctx context.Context, s *session, c change) (receipt, error) {
+	if err := ctx.Err(); err != nil {
+		return receipt{}, err
+	}
 	caller, err := s.authenticate(c.token)
 	if err != nil {
 		return receipt{}, err
 	}
-
-	key := requestKey(caller, c.requestID)
-	if key != nil && !hopeful {
-		first, err := r.findRequest(ctx, s, key)
-		if err != nil {
-			return receipt{}, err
-		}
-		if first != nil {
-			return receipt{s, caller, first}, c.repeat(s, first)
-		}
+	// A deadline that has passed came first, whether or not the scheduler has got to it.
+	if s, err = r.keepDeadline(ctx, s); err != nil {
+		return receipt{}, err
 	}
-
 	if c.ifVersion != nil && *c.ifVersion != s.record.Version {
 		return receipt{}, refusal.New(parlorv1.Error_VERSION_MISMATCH,
 			"the session is at version %d, not %d; look at it again before you act", s.record.Version, *c.ifVersion)
 	}
 
 	d := s.draft()
-	if now := time.Now(); due(s.record.Deadline, now) {
-		// The deadline came first, whether or not the scheduler has got to it.
-		if err := d.timeOut(ctx, now); err != nil {
-			return receipt{}, err
-		}
-		if err := r.commit(d, nil); err != nil {
-			return receipt{}, err
-		}
-		return receipt{}, store.ErrConflict
-	}
-
 	if err := c.decide(d, caller); err != nil {
 		return receipt{}, err
 	}
 	if len(d.step.Events) == 0 {
 		return receipt{session: s, caller: caller}, nil
 	}
-	return receipt{&d.session, caller, d.step}, r.commit(d, key)
+	if err := r.commit(d, requestKey(caller, c.requestID)); err != nil {
+		return receipt{}, err
+	}
+	return receipt{&d.session, caller, d.step}, nil
 }
 
-// findRequest returns the step that a request made, or nil.
-func (r *Referee) findRequest(ctx context.Context, s *session, key []byte) (*storagev1.Step, error) {
-	version, err := r.store.FindRequest(ctx, s.id, key)
+// findRepeat answers a change whose request id has made a step already. For any
+// other change its receipt has no step.
+func (r *Referee) findRepeat(ctx context.Context, s *session, c change) (receipt, error) {
+	caller, err := s.authenticate(c.token)
+	if err != nil || c.requestID == "" {
+		return receipt{}, err
+	}
+	version, err := r.store.FindRequest(ctx, s.id, requestKey(caller, c.requestID))
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		return nil, nil
+		return receipt{}, nil
 	case err != nil:
-		return nil, err
+		return receipt{}, err
 	case version > s.version():
-		return nil, store.ErrConflict
+		return receipt{}, store.ErrConflict
 	}
 	steps, err := r.readSteps(ctx, s.id, version-1, version)
 	if err != nil {
-		return nil, err
+		return receipt{}, err
 	}
-	return steps[0], nil
+	return receipt{s, caller, steps[0]}, c.repeat(s, steps[0])
 }
 
 // commit stores a draft, and only then lets anyone know of it. After an error
@@ -135,7 +135,7 @@ func (r *Referee) findRequest(ctx context.Context, s *session, key []byte) (*sto
 // scheduler find out from the store.
 func (r *Referee) commit(d *draft, requestKey []byte) error {
 	now := time.Now()
-	d.settle(now, &r.options)
+	d.complete(now, &r.options)
 	wake := d.wakeTime(now)
 	record, err := d.encode(wake)
 	if err != nil {
@@ -147,16 +147,16 @@ func (r *Referee) commit(d *draft, requestKey []byte) error {
 	}
 	if err := r.store.Commit(record, store.Step{Data: step, RequestKey: requestKey}); err != nil {
 		if !errors.Is(err, store.ErrConflict) {
-			r.feeds.nudge(store.Change{ID: d.id, Version: d.version()})
+			r.uptime.observe(err)
+			r.feeds.invalidate(store.Change{ID: d.id, Version: d.version()})
 		}
 		return err
 	}
 
 	r.committed.Add(1)
-	r.feeds.publish(&d.session, d.step)
+	r.failures.clear(d.id)
+	r.feeds.publish(d)
 	r.alarm.notice(wake)
-	if due(d.record.BotTime, now) {
-		r.bots.enqueue(&d.session)
-	}
+	r.offerBotTurn(&d.session, now)
 	return nil
 }

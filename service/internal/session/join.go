@@ -28,7 +28,7 @@ func (r *Referee) Join(ctx context.Context, token string, request *parlorv1.Join
 	}
 
 	// The change has no token, so that a repeat is one whether or not it sends the new seat's.
-	answer, err := r.admit(ctx, change{
+	answer, err := r.submit(ctx, change{
 		id: request.Id, requestID: requestID,
 		repeat: func(s *session, first *storagev1.Step) error {
 			seat := engines.Seat(first.Seat)

@@ -8,6 +8,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/parlor-games/parlor/internal/gamename"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/store"
@@ -55,15 +56,13 @@ func (r *Referee) List(ctx context.Context, request *parlorv1.ListSessionsReques
 	return response, nil
 }
 
-// findGame returns the id of the game that name means: "Connect-Four" and
-// "connectFour" will do. No name is no game.
+// findGame returns the id of the game that name means. No name is no game.
 func (r *Referee) findGame(name string) (string, error) {
 	if name == "" {
 		return "", nil
 	}
-	letters := strings.NewReplacer("_", "", "-", "", " ", "").Replace
 	for id := range r.games {
-		if strings.EqualFold(letters(id), letters(name)) {
+		if gamename.Means(name, id) {
 			return id, nil
 		}
 	}
@@ -80,7 +79,7 @@ func (r *Referee) Delete(ctx context.Context, id string) error {
 
 func (r *Referee) delete(ctx context.Context, id string, ifVersion int) error {
 	err := r.store.Delete(ctx, id, ifVersion)
-	r.feeds.nudge(store.Change{ID: id})
+	r.feeds.invalidate(store.Change{ID: id})
 	if errors.Is(err, store.ErrNotFound) {
 		return errNoSession
 	}

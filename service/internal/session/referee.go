@@ -1,4 +1,4 @@
-// Package session is the referee: it admits every change to a session, stores it
+// Package session is the referee: it checks every change to a session, stores it
 // as one step, and only then tells the caller and the watchers.
 //
 // One move goes from [Referee.Act] through the gate (gate.go), which drafts a step
@@ -9,9 +9,6 @@ package session
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -20,6 +17,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/service/internal/store"
+	"github.com/parlor-games/parlor/service/internal/workers"
 )
 
 // Options are a referee's settings.
@@ -34,7 +32,7 @@ type Options struct {
 	WaitingExpiry, ActiveExpiry, Retention time.Duration
 	// BotPace is the least time between moves once no person is playing.
 	BotPace time.Duration
-	// BotWorkers is how many bots may think at once.
+	// BotWorkers is how many bots may think at length at once.
 	BotWorkers int
 	// MaxSteps is the version at which a game is called off.
 	MaxSteps int
@@ -43,12 +41,14 @@ type Options struct {
 // Referee runs sessions. It keeps nothing in memory for one that nobody watches,
 // and any number of referees may share a store.
 type Referee struct {
-	options Options
-	games   map[string]*engines.Game
-	store   store.Store
-	feeds   feeds
-	alarm   alarm
-	bots    *bots
+	options  Options
+	games    map[string]*engines.Game
+	store    store.Store
+	feeds    feeds
+	alarm    alarm
+	bots     bots
+	failures failures
+	uptime   uptime
 
 	// running is all that Run has started.
 	running   sync.WaitGroup
@@ -58,12 +58,14 @@ type Referee struct {
 // New returns a referee. Nothing happens without a caller until [Referee.Run].
 func New(options Options) *Referee {
 	r := &Referee{
-		options: options,
-		games:   make(map[string]*engines.Game),
-		store:   options.Store,
-		feeds:   feeds{byID: make(map[string]*feed)},
-		alarm:   alarm{ring: make(chan struct{}, 1)},
-		bots:    newBots(options.BotWorkers),
+		options:  options,
+		games:    make(map[string]*engines.Game),
+		store:    options.Store,
+		feeds:    feeds{byID: make(map[string]*feed)},
+		alarm:    alarm{ring: make(chan struct{}, 1)},
+		bots:     bots{pool: workers.New(options.BotWorkers), bySession: make(map[string]*botTurn), perKind: make(map[string]int)},
+		failures: failures{byID: make(map[string]*failure)},
+		uptime:   uptime{since: time.Now(), heard: time.Now()},
 	}
 	for _, game := range options.Games {
 		r.games[game.Info().ID] = game
@@ -73,9 +75,10 @@ func New(options Options) *Referee {
 
 // Run moves bots, keeps deadlines and follows other replicas until ctx ends.
 func (r *Referee) Run(ctx context.Context) {
-	r.running.Go(func() { r.store.Listen(ctx, r.feeds.nudge) })
-	r.running.Go(func() { r.runBots(ctx) })
-	r.running.Go(func() { r.runScheduler(ctx) })
+	r.running.Go(func() { r.store.Listen(ctx, r.feeds.invalidate) })
+	r.bots.setRunning(ctx)
+	r.runScheduler(ctx)
+	r.bots.setRunning(nil)
 	r.running.Wait()
 }
 
@@ -83,22 +86,4 @@ func (r *Referee) Run(ctx context.Context) {
 func (r *Referee) StepsCommitted() int64 { return r.committed.Load() }
 
 // BotsQueued counts the sessions whose bot is waiting for a worker.
-func (r *Referee) BotsQueued() int {
-	return len(r.bots.withPeople.turns) + len(r.bots.alone.turns) + int(r.bots.waiting.Load())
-}
-
-// unattended does work that has no caller to report to. What fails is tried again
-// when the session's wake-up comes round, and a panic in a game fails that alone.
-func (r *Referee) unattended(ctx context.Context, id string, work func(context.Context, string) error) {
-	fail := func(err error) {
-		r.options.Log.Error("a wake-up failed and will be retried", zap.String("session", id), zap.Error(err))
-	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			fail(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
-		}
-	}()
-	if err := work(ctx, id); err != nil && !errors.Is(err, errNoSession) && ctx.Err() == nil {
-		fail(err)
-	}
-}
+func (r *Referee) BotsQueued() int { return r.bots.pool.Waiting() }

@@ -12,7 +12,7 @@ import (
 
 // Resign takes the caller's seat out of the game.
 func (r *Referee) Resign(ctx context.Context, id, token string) (*parlorv1.Session, error) {
-	answer, err := r.admit(ctx, change{id: id, token: token, decide: func(d *draft, caller engines.Seat) error {
+	answer, err := r.submit(ctx, change{id: id, token: token, decide: func(d *draft, caller engines.Seat) error {
 		switch {
 		case caller == engines.Spectator:
 			return errTokenMissing

@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/wire"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
@@ -32,7 +33,7 @@ func (r *Referee) Restart(ctx context.Context, id, token string) (*parlorv1.Rest
 		if err := r.openSuccessor(ctx, old, nextID, caller); err != nil {
 			return nil, err
 		}
-		if _, err := r.admit(ctx, change{id: id, decide: func(d *draft, _ engines.Seat) error {
+		if _, err := r.submit(ctx, change{id: id, decide: func(d *draft, _ engines.Seat) error {
 			d.pointTo(nextID, caller)
 			return nil
 		}}); err != nil {
@@ -40,7 +41,7 @@ func (r *Referee) Restart(ctx context.Context, id, token string) (*parlorv1.Rest
 		}
 	}
 
-	next, err := r.admit(ctx, change{id: nextID, decide: func(d *draft, _ engines.Seat) error {
+	next, err := r.submit(ctx, change{id: nextID, decide: func(d *draft, _ engines.Seat) error {
 		if d.waiting() && !d.seat(caller).Ready {
 			d.arrive(caller)
 		}
@@ -69,6 +70,15 @@ func (s *session) checkRestart(caller engines.Seat) error {
 func (r *Referee) openSuccessor(ctx context.Context, old *session, id string, caller engines.Seat) error {
 	terms := proto.CloneOf(old.record.Terms)
 	terms.SeedChosen, terms.RequestDigest = false, nil
+	// The successor plays by the newest rules, which may have more defaults to fill in.
+	game := r.games[old.gameID()]
+	_, config := wire.Unwrap(terms.Config)
+	config, err := game.Configure(config, engines.Table{HasBot: countPeople(old.record.Seats) < len(old.record.Seats)})
+	if err != nil {
+		return err
+	}
+	terms.Config = wire.Wrap[*parlorv1.Config](old.gameID(), config)
+
 	seats := make([]*storagev1.Seat, len(old.record.Seats))
 	for i, seat := range old.record.Seats {
 		seats[i] = &storagev1.Seat{Name: seat.Name, Bot: seat.Bot, Ready: seat.Bot != "" || engines.Seat(i+1) == caller}
@@ -76,7 +86,7 @@ func (r *Referee) openSuccessor(ctx context.Context, old *session, id string, ca
 			seats[i].Token = rand.Text()
 		}
 	}
-	_, err := r.open(ctx, id, old.match.Game(), terms, seats)
+	_, err = r.open(ctx, id, game, terms, seats)
 	return err
 }
 

@@ -53,6 +53,7 @@ func (r *Referee) runScheduler(ctx context.Context) {
 		r.alarm.horizon.Store(sleepUntil.UnixMicro())
 
 		ids, next, err := r.store.Claim(ctx, now, now.Add(lease), claimBatch)
+		r.uptime.observe(err)
 		if err != nil && !failing && ctx.Err() == nil {
 			r.options.Log.Error("cannot read wake-ups; bots and deadlines wait until the store is back", zap.Error(err))
 		}
@@ -61,8 +62,11 @@ func (r *Referee) runScheduler(ctx context.Context) {
 			r.alarm.horizon.Store(sleepUntil.UnixMicro())
 		}
 		for _, id := range ids {
+			if r.failures.backingOff(id) {
+				continue
+			}
 			attending.Go(func() error {
-				r.unattended(ctx, id, r.attend)
+				r.unattended(ctx, id, func() error { return r.attend(ctx, id) })
 				return nil
 			})
 		}
@@ -77,7 +81,7 @@ func (r *Referee) runScheduler(ctx context.Context) {
 
 // attend does what is due in a session. The gate itself keeps the deadline.
 func (r *Referee) attend(ctx context.Context, id string) error {
-	answer, err := r.admit(ctx, change{id: id, decide: func(d *draft, _ engines.Seat) error {
+	answer, err := r.submit(ctx, change{id: id, decide: func(d *draft, _ engines.Seat) error {
 		if due(d.record.ExpireTime, time.Now()) && !d.finished() {
 			d.callOff(parlorv1.Outcome_ABANDONED)
 		}
@@ -96,7 +100,7 @@ func (r *Referee) attend(ctx context.Context, id string) error {
 	if !due(s.record.BotTime, now) {
 		return nil
 	}
-	r.bots.enqueue(s)
+	r.offerBotTurn(s, now)
 
 	// A person may be on the clock while the bot waits for a worker. Our claim
 	// has moved the wake-up past their deadline, so keeping it falls to us.
@@ -104,7 +108,7 @@ func (r *Referee) attend(ctx context.Context, id string) error {
 		r.running.Go(func() {
 			select {
 			case <-time.After(time.Until(time.UnixMicro(s.record.Deadline))):
-				r.unattended(ctx, id, r.attend)
+				r.unattended(ctx, id, func() error { return r.attend(ctx, id) })
 			case <-ctx.Done():
 			}
 		})

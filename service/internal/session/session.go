@@ -76,6 +76,10 @@ func (r *Referee) decode(stored store.Record) (*session, error) {
 	if !ok {
 		return nil, fmt.Errorf("session %s is of the game %q, which this server lacks", stored.ID, stored.Game)
 	}
+	game, err := game.AtVersion(config, int(record.Terms.RulesVersion))
+	if err != nil {
+		return nil, fmt.Errorf("resume session %s: %w", stored.ID, err)
+	}
 	match, err := game.Resume(
 		engines.Setup{Config: config, Seats: len(record.Seats), Seed: record.Terms.Seed},
 		engines.Snapshot{

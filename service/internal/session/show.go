@@ -3,6 +3,7 @@ package session
 import (
 	"time"
 
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -70,7 +71,9 @@ func (s *session) summary() *parlorv1.Session {
 
 // showSteps returns steps as viewer may know them at the session's version.
 func (s *session) showSteps(steps []*storagev1.Step, viewer engines.Seat) []*parlorv1.Step {
-	knows := func(seat int32) bool { return engines.Seat(seat) == viewer || s.finished() }
+	knows := func(only int32) bool {
+		return engines.Event[proto.Message]{Only: engines.Seat(only)}.VisibleTo(engines.Viewer{Seat: viewer, Over: s.finished()})
+	}
 	shown := make([]*parlorv1.Step, len(steps))
 	for i, step := range steps {
 		shown[i] = &parlorv1.Step{Version: step.Version, Seat: step.Seat, Time: timestamp(step.Time), Autoplayed: step.Autoplayed}
@@ -78,7 +81,7 @@ func (s *session) showSteps(steps []*storagev1.Step, viewer engines.Seat) []*par
 			shown[i].Action = step.Action
 		}
 		for _, event := range step.Events {
-			if event.Only == 0 || knows(event.Only) {
+			if knows(event.Only) {
 				shown[i].Events = append(shown[i].Events, event.Event)
 			}
 		}

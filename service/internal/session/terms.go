@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -131,7 +130,10 @@ func readClock(request *parlorv1.CreateSessionRequest, terms *storagev1.Terms) e
 
 func readName(field, name string) (string, error) {
 	name = strings.TrimSpace(name)
-	return name, checkText(field, name, maxNameLength)
+	if err := checkText(field, name, maxNameLength); err != nil || plaintext.IsBlank(name) {
+		return "", err
+	}
+	return name, nil
 }
 
 // CheckSeed refuses a seed that is too long, or is not plain text.
@@ -151,18 +153,7 @@ func checkText(field, text string, maxLength int) error {
 // within turns a game's refusal of its config or action into one of the request,
 // where that message is in the given envelope.
 func within(envelope, gameID string, err error) error {
-	refused, ok := errors.AsType[*engines.Refusal](err)
-	if !ok {
-		return err
-	}
-	converted := &refusal.Error{Reason: refused.Reason, Message: refused.Message}
-	switch {
-	case refused.Field != "":
-		converted.Field = envelope + "." + jsonName(gameID) + "." + refused.Field
-	case refused.Reason == engines.ReasonInvalidConfig || refused.Reason == engines.ReasonInvalidAction:
-		converted.Field = envelope
-	}
-	return converted
+	return refusal.FromEngine(err, envelope, jsonName(gameID))
 }
 
 // jsonName returns how JSON spells a game's field in the oneofs.

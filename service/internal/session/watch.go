@@ -2,13 +2,18 @@ package session
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/parlor-games/parlor/engines"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
 )
+
+var errStepsLost = refusal.New(parlorv1.Error_OUT_OF_RANGE,
+	"the store has lost steps that this stream has sent, as after a restore or a failover; read the session again from the start")
 
 // Watcher is a cursor into a session's log. Hearing a move live, resuming and
 // catching up after a stall are all the same to it. It is for one goroutine.
@@ -29,26 +34,39 @@ type Watcher struct {
 // Watch returns a watcher whose first frame starts after the given version, or at
 // the present for nil. The caller must close it.
 func (r *Referee) Watch(ctx context.Context, id, token string, after *int32) (*Watcher, error) {
-	// Join before loading, or a step between the two would be missed.
-	w := &Watcher{referee: r, feed: r.feeds.join(id), id: id, token: token}
-	s, _, err := r.loadAs(ctx, id, token)
-	if err == nil {
-		w.feed.advance(s)
-		w.cursor = s.version()
-		if after != nil {
-			w.cursor = int(*after)
-		}
-		err = s.checkAfter(w.cursor)
+	w, err := r.newWatcher(ctx, id, token)
+	if errors.Is(err, errStepsLost) {
+		// That is the concern of those who got the steps. The next feed starts from the store.
+		w, err = r.newWatcher(ctx, id, token)
 	}
-	if err != nil {
+	if err != nil || after == nil {
+		return w, err
+	}
+	w.cursor = int(*after)
+	if err := w.seen.head.checkAfter(w.cursor); err != nil {
 		w.Close()
 		return nil, err
 	}
 	return w, nil
 }
 
+func (r *Referee) newWatcher(ctx context.Context, id, token string) (*Watcher, error) {
+	// Join before loading, or a step between the two would be missed.
+	w := &Watcher{referee: r, feed: r.feeds.join(id), id: id, token: token}
+	err := w.refresh(ctx, w.feed.head())
+	if err == nil {
+		err = w.look(ctx)
+	}
+	if err != nil {
+		w.Close()
+		return nil, err
+	}
+	w.cursor = w.seen.head.version()
+	return w, nil
+}
+
 // Close releases the watcher.
-func (w *Watcher) Close() { w.referee.feeds.leave(w.id) }
+func (w *Watcher) Close() { w.referee.feeds.leave(w.feed) }
 
 // Next returns the next frame, or nil if there is no news. The first call always
 // has a frame.
@@ -91,37 +109,55 @@ func (w *Watcher) signal() <-chan struct{} {
 
 // Recheck makes the next look ask the store, unless the session's watchers have
 // within the given time. It bounds the delay of a notification that was lost.
-func (w *Watcher) Recheck(within time.Duration) { w.feed.doubtIfOlder(within) }
+func (w *Watcher) Recheck(within time.Duration) { w.feed.markStaleIfOlder(within) }
 
 // look brings the watcher's sight up to date. It checks the token each time, so
 // that someone who gave a seat back never sees what the next holder may.
 func (w *Watcher) look(ctx context.Context) (err error) {
 	for {
 		state, stale := w.feed.look()
+		if state.lost {
+			return errStepsLost
+		}
 		if !stale {
 			w.seen = state
 			w.viewer, err = state.head.authenticate(w.token)
 			return err
 		}
 		if err := w.refresh(ctx, state.head); err != nil {
-			w.feed.doubt(0) // pass the job on to another watcher
+			w.feed.markStale(0) // pass the job on to another watcher
 			return err
 		}
 	}
 }
 
-// refresh reads the store on behalf of all the feed's watchers.
+// refresh reads the store on behalf of all the feed's watchers. They know head,
+// which is nil if the feed is new.
 func (w *Watcher) refresh(ctx context.Context, head *session) error {
 	s, err := w.referee.load(ctx, w.id)
 	if err != nil {
 		return err
 	}
+	if head == nil {
+		w.feed.advance(s)
+		return nil
+	}
 	if s.record.Terms.Secret != head.record.Terms.Secret {
 		return errNoSession // deleted, and then created again by a repeated request
 	}
-	steps, err := w.referee.readSteps(ctx, w.id, max(head.version(), s.version()-recentSteps), s.version())
-	if err != nil {
-		return err
+
+	// Step head.version comes along, to show that the store still has it.
+	var steps []*storagev1.Step
+	headTime := s.record.UpdateTime
+	if s.version() > head.version() {
+		if steps, err = w.referee.readSteps(ctx, w.id, head.version()-1, min(s.version(), head.version()+recentSteps)); err != nil {
+			return err
+		}
+		headTime, steps = steps[0].Time, steps[1:]
+	}
+	if s.version() < head.version() || head.record.UpdateTime != 0 && headTime != head.record.UpdateTime {
+		w.referee.feeds.discard(w.feed)
+		return errStepsLost
 	}
 	if !s.endsWith(steps) {
 		steps = nil

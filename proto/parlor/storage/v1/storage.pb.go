@@ -52,6 +52,8 @@ type Session struct {
 	ExpireTime int64 `protobuf:"varint,12,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
 	// The successor.
 	NextSessionId string `protobuf:"bytes,13,opt,name=next_session_id,json=nextSessionId,proto3" json:"next_session_id,omitempty"`
+	// The time of the newest step; 0 if the first release stored it.
+	UpdateTime    int64 `protobuf:"varint,14,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -175,6 +177,13 @@ func (x *Session) GetNextSessionId() string {
 		return x.NextSessionId
 	}
 	return ""
+}
+
+func (x *Session) GetUpdateTime() int64 {
+	if x != nil {
+		return x.UpdateTime
+	}
+	return 0
 }
 
 // What is fixed when a session is created.
@@ -581,7 +590,7 @@ var File_parlor_storage_v1_storage_proto protoreflect.FileDescriptor
 
 const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\n" +
-	"\x1fparlor/storage/v1/storage.proto\x12\x11parlor.storage.v1\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\x1a\x17parlor/v1/session.proto\"\xca\x03\n" +
+	"\x1fparlor/storage/v1/storage.proto\x12\x11parlor.storage.v1\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\x1a\x17parlor/v1/session.proto\"\xeb\x03\n" +
 	"\aSession\x12.\n" +
 	"\x05terms\x18\x01 \x01(\v2\x18.parlor.storage.v1.TermsR\x05terms\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x05R\aversion\x121\n" +
@@ -598,7 +607,9 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\bbot_time\x18\v \x01(\x03R\abotTime\x12\x1f\n" +
 	"\vexpire_time\x18\f \x01(\x03R\n" +
 	"expireTime\x12&\n" +
-	"\x0fnext_session_id\x18\r \x01(\tR\rnextSessionId\"\xad\x03\n" +
+	"\x0fnext_session_id\x18\r \x01(\tR\rnextSessionId\x12\x1f\n" +
+	"\vupdate_time\x18\x0e \x01(\x03R\n" +
+	"updateTime\"\xad\x03\n" +
 	"\x05Terms\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12#\n" +
 	"\rrules_version\x18\x02 \x01(\x05R\frulesVersion\x12\x12\n" +

@@ -1,0 +1,141 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"go.uber.org/zap"
+
+	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/store"
+	"github.com/parlor-games/parlor/service/internal/store/pebble"
+)
+
+const renewedThenMissed = "deadline_renewed; timed_out finished TIMED_OUT LOSS WIN"
+
+func TestDeadlineThatPassedInOrJustAfterAnOutageIsRenewed(t *testing.T) {
+	for _, outage := range []time.Duration{26 * time.Second, 30 * time.Second, 32 * time.Second, time.Hour} {
+		withRig(t, timedGame, nil, func(g *rig) {
+			pass(time.Second / 2)
+			g.outage(outage)
+			pass(29 * time.Second)
+			g.wantStory("deadline_renewed")
+			pass(5 * time.Second)
+			g.wantStory(renewedThenMissed)
+		})
+	}
+}
+
+func TestOutageEarlyInATurnGivesNoMoreTime(t *testing.T) {
+	withRig(t, timedGame, nil, func(g *rig) {
+		g.outage(20 * time.Second)
+		pass(10 * time.Second)
+		g.wantStory("timed_out finished TIMED_OUT LOSS WIN")
+	})
+}
+
+// switchable is a real store that a test can cut off, or swap for another.
+type switchable struct {
+	store.Store
+	away      atomic.Bool
+	stepsRead atomic.Int64
+}
+
+func (s *switchable) install(o *Options) { s.Store, o.Store = o.Store, s }
+
+func (s *switchable) Claim(ctx context.Context, now, until time.Time, limit int) ([]string, time.Time, error) {
+	if s.away.Load() {
+		return nil, time.Time{}, store.ErrUnavailable
+	}
+	return s.Store.Claim(ctx, now, until, limit)
+}
+
+func (s *switchable) Steps(ctx context.Context, id string, span store.Span) ([]store.Step, error) {
+	steps, err := s.Store.Steps(ctx, id, span)
+	s.stepsRead.Add(int64(len(steps)))
+	return steps, err
+}
+
+func TestDeadlineThatPassedWhileTheStoreWasAwayIsRenewed(t *testing.T) {
+	var s switchable
+	withRig(t, timedGame, s.install, func(g *rig) {
+		pass(25 * time.Second)
+		s.away.Store(true)
+		pass(6 * time.Second)
+		s.away.Store(false)
+		pass(29 * time.Second)
+		g.wantStory("deadline_renewed")
+		pass(5 * time.Second)
+		g.wantStory(renewedThenMissed)
+	})
+}
+
+func TestStreamEndsWhenTheStoreLacksWhatItSent(t *testing.T) {
+	// After losing one step, the store is behind the stream, level with it, or ahead.
+	for movesSince := range 3 {
+		var s switchable
+		withRig(t, `{"config": {"connectFour": {}}, "seats": [{}, {}]}`, s.install, func(g *rig) {
+			ctx := g.t.Context()
+			standby, err := pebble.Open(g.t.TempDir(), zap.NewNop())
+			check(g.t, err)
+			defer standby.Close()
+			record, err := s.Load(ctx, g.id)
+			check(g.t, err)
+			steps, err := s.Steps(ctx, g.id, store.Span{Through: 1})
+			check(g.t, err)
+			check(g.t, standby.Commit(record, steps...))
+
+			check(g.t, g.move(1, column4))
+			watcher, err := g.Watch(ctx, g.id, "", nil)
+			check(g.t, err)
+			defer watcher.Close()
+
+			g.stop()
+			s.Store = standby
+			pass(time.Second)
+			other := &rig{Referee: New(g.options), t: g.t, id: g.id, tokens: g.tokens}
+			for i := range movesSince {
+				check(g.t, other.move(int32(i+1), `{"connectFour": {"column": 1}}`))
+			}
+
+			later, err := g.Watch(ctx, g.id, "", nil)
+			check(g.t, err)
+			defer later.Close()
+			if frame, err := later.Next(ctx); err != nil || int(frame.Session.Version) != 1+movesSince {
+				g.t.Errorf("a new stream got %v, %v; want the store's version %d", frame, err, 1+movesSince)
+			}
+			if frame, err := watcher.Next(ctx); !errors.Is(err, errStepsLost) {
+				g.t.Errorf("%d moves later the old stream got %v, %v", movesSince, frame, err)
+			}
+		})
+	}
+}
+
+func TestHintReadsOnlyTheStepsThatItsGameNeeds(t *testing.T) {
+	for config, most := range map[string]int64{`"rules": "CASINO"`: 0, `"rules": "CASINO", "decks": 1, "penetration": 50`: 64} {
+		var s switchable
+		withRig(t, `{"config": {"blackjack": {`+config+`}}, "seed": "long"}`, s.install, func(g *rig) {
+			ctx := g.t.Context()
+			for version := int32(0); ; {
+				listed, err := g.ListActions(ctx, g.tokens[1], &pb.ListActionsRequest{Id: g.id})
+				check(g.t, err)
+				if version = listed.Version; version > 300 && listed.Actions[0].GetBlackjack().Bet == nil {
+					break
+				}
+				_, err = g.Act(ctx, g.tokens[1], &pb.ActRequest{Id: g.id, Action: listed.Actions[0]})
+				check(g.t, err)
+			}
+			s.stepsRead.Store(0)
+			hinter, err := g.Hinter(ctx, g.id, g.tokens[1])
+			check(g.t, err)
+			_, err = hinter.Hint(ctx, time.Second)
+			check(g.t, err)
+			if read := s.stepsRead.Load(); read != most {
+				g.t.Errorf("{%s}: a hint read %d steps, want %d", config, read, most)
+			}
+		})
+	}
+}

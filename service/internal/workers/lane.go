@@ -1,0 +1,83 @@
+package workers
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// lane is a number of workers at which groups of jobs take turns. A job first
+// takes a place of its group, which has one for each worker, and only then joins
+// the common queue. So no group has more jobs in that queue than there are workers.
+type lane struct {
+	size    int64
+	workers *semaphore.Weighted
+	waiting atomic.Int64
+
+	mu     sync.Mutex
+	groups map[string]*group
+}
+
+type group struct {
+	places *semaphore.Weighted
+	// jobs counts those that wait or run. The group is forgotten at 0.
+	jobs int
+}
+
+func newLane(size int) *lane {
+	return &lane{size: int64(size), workers: semaphore.NewWeighted(int64(size)), groups: make(map[string]*group)}
+}
+
+// enter waits for a worker, to hold until leave is called.
+func (l *lane) enter(ctx context.Context, name string, maxWait time.Duration) (leave func(), err error) {
+	if maxWait > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, maxWait, ErrBusy)
+		defer cancel()
+	}
+	l.waiting.Add(1)
+	defer l.waiting.Add(-1)
+	if leave, ok := l.take(name, func(s *semaphore.Weighted) bool { return s.Acquire(ctx, 1) == nil }); ok {
+		return leave, nil
+	}
+	return nil, context.Cause(ctx)
+}
+
+// tryEnter takes a worker only if one is free and no job waits for it.
+func (l *lane) tryEnter(name string) (leave func(), ok bool) {
+	return l.take(name, func(s *semaphore.Weighted) bool { return s.TryAcquire(1) })
+}
+
+func (l *lane) take(name string, acquire func(*semaphore.Weighted) bool) (leave func(), ok bool) {
+	g := l.count(name, +1)
+	if acquire(g.places) {
+		if acquire(l.workers) {
+			return func() {
+				l.workers.Release(1)
+				g.places.Release(1)
+				l.count(name, -1)
+			}, true
+		}
+		g.places.Release(1)
+	}
+	l.count(name, -1)
+	return nil, false
+}
+
+// count changes the number of a group's jobs, and returns the group.
+func (l *lane) count(name string, change int) *group {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	g := l.groups[name]
+	if g == nil {
+		g = &group{places: semaphore.NewWeighted(l.size)}
+		l.groups[name] = g
+	}
+	if g.jobs += change; g.jobs == 0 {
+		delete(l.groups, name)
+	}
+	return g
+}
