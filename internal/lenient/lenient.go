@@ -1,13 +1,12 @@
 // Package lenient reads protobuf JSON as people really type it, and drops nothing
 // silently. Beyond the standard mapping it takes a byte order mark, nothing for {},
 // enum names in any letter case, booleans in quotes, whole numbers for text, and
-// durations such as "2m". What it refuses, it names.
+// durations such as "2m" or "1d". What it refuses, it names.
 package lenient
 
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -62,12 +61,13 @@ func standardize(data []byte, message protoreflect.MessageDescriptor) ([]byte, e
 	}
 	var raw json.RawMessage
 	if err := json.Unmarshal(data, &raw); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, fail("", "malformed JSON at byte %d: %v", syntax.Offset, err)
-		}
-		return nil, fail("", "malformed JSON: %v", err)
+		return nil, syntaxError(data, err)
 	}
-	return standardMessage(raw, message, "")
+	standard, err := standardMessage(raw, message, "")
+	if err != nil {
+		return nil, err
+	}
+	return standard, checkSurrogates(raw, "") // values are checked already, but not the keys of maps
 }
 
 func standardMessage(raw json.RawMessage, message protoreflect.MessageDescriptor, path string) (json.RawMessage, error) {

@@ -26,7 +26,11 @@ func TestInputAsPeopleTypeItMeansWhatTheyMeant(t *testing.T) {
 		`{"listed": "True", "seed": 42, "turnLimit": "2m"}`:                           `{"listed": true, "seed": "42", "turnLimit": "120s"}`,
 		`{"config": {"connect_four": {"rows": " 5", "columns": 8.0, "opening": 44}}}`: `{"config": {"connectFour": {"rows": 5, "columns": 8, "opening": "44"}}}`,
 		`{"config": {"memory": {"minds": {"<m>": {"add": {"max": "+1.5"}}}}}}`:        `{"config": {"memory": {"minds": {"<m>": {"add": {"max": 1.5}}}}}}`,
-		`{"seats": [{"name": " Ann ", "open": "false"}]}`:                             `{"seats": [{"name": " Ann "}]}`,
+		`{"turnLimit": "1d"}`:                                    `{"turnLimit": "86400s"}`,
+		`{"turnLimit": "1D 12h"}`:                                `{"turnLimit": "129600s"}`,
+		`{"turnLimit": "0.1 days"}`:                              `{"turnLimit": "8640s"}`,
+		`{"seed": "\ud83d\uDE00 \\ud83d “x”", "listed": "true"}`: `{"seed": "😀 \\ud83d “x”", "listed": true}`,
+		`{"seats": [{"name": " Ann ", "open": "false"}]}`:        `{"seats": [{"name": " Ann "}]}`,
 	} {
 		got, want := new(pb.CreateSessionRequest), new(pb.CreateSessionRequest)
 		if err := errors.Join(Unmarshal([]byte(typed), got), protojson.Unmarshal([]byte(meant), want)); err != nil || !proto.Equal(got, want) {
@@ -37,13 +41,21 @@ func TestInputAsPeopleTypeItMeansWhatTheyMeant(t *testing.T) {
 
 func TestWhatIsRefusedIsNamed(t *testing.T) {
 	for typed, says := range map[string]string{
-		`{'seed': 1}`:                           "malformed JSON at byte 2",
-		`{} {}`:                                 "malformed JSON",
-		"{\"seed\": \"\xff\"}":                  "not UTF-8",
-		`[]`:                                    "expected a JSON object",
-		`{"Seed": "x"}`:                         "Seed: there is no such field; valid here are config, seats, seed",
-		`{"seed": "x", "seed": "y"}`:            "seed: is given twice",
-		`{"requestId": "x", "request_id": "y"}`: "request_id: cannot be given together with requestId",
+		`{'seed': 1}`:                        "malformed JSON at byte 2",
+		`{“seed”: 1}`:                        `byte 2: unexpected character U+201C '“'; JSON needs straight quotes`,
+		`{"seed": "x”}`:                      "straight quotes",
+		"{\u00a0}":                           "unexpected character U+00A0",
+		`{"seats": [{"name": "Ann\ud83d"}]}`: `seats[0].name: \ud83d is half of a character`,
+		`{"seed": "\uDE00\ud83d"}`:           `seed: \uDE00 is half of a character`,
+		`{"config": {"memory": {"minds": {"\ud83d": {}}}}}`:    `\ud83d is half of a character`,
+		`{"turnLimit": "999999999d"}`:                          "turnLimit: must be a duration",
+		`{"turnLimit": "1d2"}`:                                 "turnLimit: must be a duration",
+		`{} {}`:                                                "malformed JSON",
+		"{\"seed\": \"\xff\"}":                                 "not UTF-8",
+		`[]`:                                                   "expected a JSON object",
+		`{"Seed": "x"}`:                                        "Seed: there is no such field; valid here are config, seats, seed",
+		`{"seed": "x", "seed": "y"}`:                           "seed: is given twice",
+		`{"requestId": "x", "request_id": "y"}`:                "request_id: cannot be given together with requestId",
 		`{"config": {"memory": {}, "blackjack": {}}}`:          "config.blackjack: cannot be given together with memory",
 		`{"config": "memory"}`:                                 "config: expected a JSON object",
 		`{"seats": {}}`:                                        "seats: must be a list",

@@ -2,7 +2,9 @@ package lenient
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -10,6 +12,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/structpb"
 )
 
 // standardValue handles the kinds of field that Parlor's requests have. It leaves
@@ -26,14 +29,24 @@ func standardValue(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 
 	switch field.Kind() {
 	case protoreflect.MessageKind:
-		if field.Message().FullName() != "google.protobuf.Duration" {
-			return standardMessage(raw, field.Message(), path)
+		switch message := field.Message(); message.FullName() {
+		case "google.protobuf.Duration":
+			duration, ok := parseDuration(text)
+			if !ok {
+				return mustBe(`a duration with its unit, such as "1.5s"`)
+			}
+			return protojson.Marshal(durationpb.New(duration))
+		case "google.protobuf.Struct":
+			if err := checkSurrogates(raw, path); err != nil {
+				return nil, err
+			}
+			if protojson.Unmarshal(raw, new(structpb.Struct)) != nil {
+				return mustBe("a JSON object with finite numbers and no name twice")
+			}
+			return raw, nil
+		default:
+			return standardMessage(raw, message, path)
 		}
-		duration, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))
-		if err != nil {
-			return mustBe(`a duration with its unit, such as "1.5s"`)
-		}
-		return protojson.Marshal(durationpb.New(duration))
 
 	case protoreflect.EnumKind:
 		values := field.Enum().Values()
@@ -67,7 +80,7 @@ func standardValue(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 
 	case protoreflect.StringKind:
 		if quoted {
-			return raw, nil
+			return raw, checkSurrogates(raw, path)
 		}
 		if strings.Trim(text, "0123456789") != "" {
 			return mustBe("text in quotes")
@@ -77,6 +90,22 @@ func standardValue(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 	default:
 		return raw, nil
 	}
+}
+
+var leadingDays = regexp.MustCompile(`^([\d.]+)d(?:ays?)?(\d.*)?$`)
+
+// parseDuration is [time.ParseDuration] with days of 24 hours, any letter case and spaces.
+func parseDuration(text string) (time.Duration, bool) {
+	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
+	if match := leadingDays.FindStringSubmatch(text); match != nil {
+		days, err := strconv.ParseFloat(match[1], 64)
+		if err != nil {
+			return 0, false
+		}
+		text = fmt.Sprintf("%.3fs%s", days*24*60*60, match[2])
+	}
+	duration, err := time.ParseDuration(text)
+	return duration, err == nil
 }
 
 func validValues(enum protoreflect.EnumDescriptor) string {
