@@ -67,6 +67,7 @@ func New(options Options) (http.Handler, error) {
 
 	mux := g.newProbeMux()
 	mux.HandleFunc("/v1/", g.serveAPI)
+	mux.HandleFunc("/v1", g.serveAPI) // ServeMux would redirect it, to a path without the base
 	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = w.Write(document)

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"fmt"
 	"mime"
 	"net/http"
@@ -58,7 +59,7 @@ func checkOrigins(origins []string, next http.Handler) (http.Handler, error) {
 func refuseForgedPosts(allowed func(*http.Request) bool, next http.Handler) http.Handler {
 	protection := http.NewCrossOriginProtection()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if protection.Check(r) != nil && !allowed(r) && !needsPreflight(r) && !fromForwardedHost(r) {
+		if protection.Check(r) != nil && !allowed(r) && !needsPreflight(r) && !isOwnOriginBehindProxy(r) {
 			writeError(w, refusal.Invalid("Origin", "pages of %q may not call this server; its operator can allow them with --cors-origins", clip(r.Header.Get("Origin"))))
 			return
 		}
@@ -70,12 +71,14 @@ func refuseForgedPosts(allowed func(*http.Request) bool, next http.Handler) http
 // permission, which we or a proxy in front must then have given.
 func needsPreflight(r *http.Request) bool {
 	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	return r.Method != http.MethodPost || mediaType == "application/json"
+	return r.Method != http.MethodPost || mediaType == "application/json" || strings.HasPrefix(r.Header.Get("Authorization"), "Bearer ")
 }
 
-// fromForwardedHost recognises a page of our own origin behind a proxy that rewrites
-// Host. Over plain HTTP browsers send no Sec-Fetch-Site, which would tell.
-func fromForwardedHost(r *http.Request) bool {
-	_, host, ok := strings.Cut(r.Header.Get("Origin"), "://")
-	return ok && r.Header.Get("Sec-Fetch-Site") == "" && host == r.Header.Get("X-Forwarded-Host")
+// isOwnOriginBehindProxy covers plain HTTP, where browsers send no Sec-Fetch-Site and
+// Origin must match the host. A proxy may have moved that to X-Forwarded-Host, or
+// dropped its port, as nginx's $host does.
+func isOwnOriginBehindProxy(r *http.Request) bool {
+	origin, err := url.Parse(r.Header.Get("Origin"))
+	host := cmp.Or(r.Header.Get("X-Forwarded-Host"), r.Host)
+	return err == nil && r.Header.Get("Sec-Fetch-Site") == "" && (host == origin.Host || host == origin.Hostname())
 }
