@@ -41,12 +41,21 @@ await test("openapi-fetch plays a move, reads an error's details, and streams", 
 
 await test("openapi-zod-client accepts what the server says of every game", async () => {
   const client = createApiClient(baseUrl);
-  const { games } = await client.get("/v1/games");
+  const { games } = await client.ListGames();
   assert.notEqual(games.length, 0);
-  for (const { id, defaultConfig = {} } of games) {
-    const { session } = await client.post("/v1/sessions", { config: defaultConfig });
+  for (const { id, defaultConfig } of games) {
+    const { session } = await client.CreateSession({ config: defaultConfig });
     assert.equal(session.game, id);
-    const { steps } = await client.get("/v1/sessions/:id/steps", { params: { id: session.id } });
+    const { steps } = await client.ListSteps({ params: { id: session.id } });
     assert.equal(steps[0]?.version, 1);
   }
+});
+
+await test("openapi-zod-client plays a move", async () => {
+  const client = createApiClient(baseUrl);
+  const { session, tokens } = await client.CreateSession({ config: { connectFour: {} }, seats: [{}, {}] });
+  const [headers = {}] = tokens.map(({ token }) => ({ authorization: `Bearer ${token}` }));
+  // Zodios takes a route's verb for a parameter, so it must be given as itself.
+  const moved = await client.Act({ action: { connectFour: { column: 4 } } }, { params: { id: session.id, act: ":act" }, headers });
+  assert.deepEqual([moved.session.version, moved.session.config.connectFour?.columns], [2, 7]);
 });
