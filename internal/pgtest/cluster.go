@@ -28,6 +28,7 @@ type Cluster struct {
 	URL string
 
 	bin, dir string
+	password string
 	port     int
 	settings []string
 
@@ -38,7 +39,22 @@ type Cluster struct {
 
 // Launch starts a cluster with PostgreSQL's own defaults, but for the settings, each
 // a "name=value" of postgresql.conf. The caller must Close it.
-func Launch(settings ...string) (*Cluster, error) {
+func Launch(settings ...string) (*Cluster, error) { return launch(settings, (*Cluster).create) }
+
+// LaunchStandby starts a copy of the cluster that follows it by streaming replication.
+// The caller must Close it.
+func (c *Cluster) LaunchStandby() (*Cluster, error) {
+	return launch(c.settings, func(standby *Cluster) error {
+		standby.password = c.password
+		return standby.run("pg_basebackup", "--dbname="+c.URL, "--pgdata=data", "--write-recovery-conf", "--checkpoint=fast", "--no-sync")
+	})
+}
+
+// Promote makes a standby a primary.
+func (c *Cluster) Promote() error { return c.run("pg_ctl", "promote") }
+
+// launch starts a cluster in a new folder, which fill puts the data in.
+func launch(settings []string, fill func(*Cluster) error) (*Cluster, error) {
 	bin, err := findBinaries()
 	if err != nil {
 		return nil, err
@@ -48,7 +64,13 @@ func Launch(settings ...string) (*Cluster, error) {
 		return nil, err
 	}
 	c := &Cluster{bin: bin, dir: dir, settings: settings}
-	if err := c.create(); err != nil {
+	if err = giveToServer(dir); err == nil {
+		err = fill(c)
+	}
+	if err == nil {
+		err = c.startOnFreePort()
+	}
+	if err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
@@ -67,22 +89,20 @@ func findBinaries() (string, error) {
 }
 
 func (c *Cluster) create() error {
-	password, file := rand.Text(), filepath.Join(c.dir, "password")
-	if err := os.WriteFile(file, []byte(password), 0o600); err != nil {
+	c.password = rand.Text()
+	file := filepath.Join(c.dir, "password")
+	if err := errors.Join(os.WriteFile(file, []byte(c.password), 0o600), giveToServer(file)); err != nil {
 		return err
 	}
-	if err := errors.Join(giveToServer(c.dir), giveToServer(file)); err != nil {
-		return err
-	}
-	err := c.run("initdb", "--username=parlor", "--pwfile="+file, "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale", "--no-sync")
-	if err != nil {
-		return err
-	}
+	return c.run("initdb", "--username=parlor", "--pwfile="+file, "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale", "--no-sync")
+}
+
+func (c *Cluster) startOnFreePort() (err error) {
 	for range 5 {
 		// Below the ports that the kernel hands out, so that no connection takes this
 		// one while the server is stopped.
 		c.port = 12000 + mathrand.IntN(14000)
-		c.URL = fmt.Sprintf("postgres://parlor:%s@127.0.0.1:%d/postgres?sslmode=disable", password, c.port)
+		c.URL = fmt.Sprintf("postgres://parlor:%s@127.0.0.1:%d/postgres?sslmode=disable", c.password, c.port)
 		if err = c.start(); err == nil || !strings.Contains(err.Error(), "could not bind") {
 			break
 		}

@@ -34,6 +34,18 @@ func Start(t testing.TB, settings ...string) *Server {
 	t.Helper()
 	cluster, err := Launch(append([]string{"fsync=off", "shared_buffers=16MB"}, settings...)...)
 	Require(t, err)
+	return own(t, cluster)
+}
+
+// StartStandby runs a standby of the server until the test ends.
+func (s *Server) StartStandby() *Server {
+	s.t.Helper()
+	cluster, err := s.cluster.LaunchStandby()
+	Require(s.t, err)
+	return own(s.t, cluster)
+}
+
+func own(t testing.TB, cluster *Cluster) *Server {
 	t.Cleanup(func() {
 		if err := cluster.Close(); err != nil {
 			t.Error(err)
@@ -74,6 +86,9 @@ func (s *Server) Crash() { s.check(s.cluster.Crash()) }
 
 // Restart is [Cluster.Restart].
 func (s *Server) Restart() { s.check(s.cluster.Restart()) }
+
+// Promote is [Cluster.Promote].
+func (s *Server) Promote() { s.check(s.cluster.Promote()) }
 
 // check does not end the test, so that any goroutine may call it.
 func (s *Server) check(err error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/parlor-games/parlor/service/internal/store"
@@ -16,7 +17,7 @@ import (
 //
 // The update avoids a plain "=", which would allow a hash or merge join over the
 // whole table. The one plan left looks up each session in the batch's order, which
-// is that of the ids, so two batches never wait for each other's rows in a circle.
+// is that of the ids, so two batches never deadlock on updates.
 const commitSQL = `
 	WITH input AS (
 		SELECT * FROM unnest($1::text[], $2::bigint[], $3::bytea[], $4::timestamptz[], $5::smallint[],
@@ -54,7 +55,8 @@ const commitSQL = `
 	FROM written`
 
 const (
-	deadlockDetected = "40P01"
+	deadlockDetected      = "40P01"
+	insufficientPrivilege = "42501"
 	// rowOverhead is roughly what a step takes beside its data, indexes included.
 	rowOverhead = 128
 )
@@ -82,9 +84,10 @@ func (s *Store) commitBatch(batch []*call) error {
 	err := s.tryFor(context.Background(), limit, func(ctx context.Context) error {
 		for {
 			// Updates come before inserts, so a session that two replicas create at once
-			// can still close a circle. Nothing was written then.
-			err := s.movePool.QueryRow(ctx, commitSQL, args...).Scan(&written, nil)
-			if errorCode(err) != deadlockDetected {
+			// can still deadlock. Nothing was written then.
+			var transaction pgx.Batch
+			transaction.Queue(commitSQL, args...).QueryRow(func(row pgx.Row) error { return row.Scan(&written, nil) })
+			if err := send(ctx, s.movePool, &transaction); errorCode(err) != deadlockDetected {
 				return err
 			}
 		}

@@ -5,10 +5,10 @@ package postgres
 import (
 	"context"
 	"crypto/rand"
-	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,11 +16,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/jackc/pgx/v5/stdlib"
-	"github.com/pressly/goose/v3"
 	"go.uber.org/zap"
-
-	"github.com/parlor-games/parlor/service/internal/store"
 )
 
 // timeout is how long the database may take to connect or to answer.
@@ -32,8 +28,8 @@ const timeout = 4 * time.Second
 // be quick when they are huge. So only index scans are allowed, and the statements
 // are written so that just one index can serve each look-up.
 const sessionSettings = `
-	SELECT set_config('synchronous_commit',
-		coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), false);
+	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') <> 'remote_apply';
+	SET client_min_messages = warning;
 	SET default_transaction_isolation = 'read committed';
 	SET plan_cache_mode = force_generic_plan;
 	SET enable_seqscan = off;
@@ -41,15 +37,18 @@ const sessionSettings = `
 	SET max_parallel_workers_per_gather = 0;
 	SET jit = off`
 
-//go:embed migrations
-var migrations embed.FS
+var errMalformedURL = errors.New("the PostgreSQL URL is malformed; write postgres://USER:PASSWORD@HOST:PORT/DATABASE?OPTION=VALUE, " +
+	"and percent-encode any of @ / ? # % within its parts")
 
 // Open connects to the database at url, and creates or migrates its tables. The
-// error wraps [store.ErrUnavailable] if trying again later may help. Neither errors
+// error wraps store.ErrUnavailable if trying again later may help. Neither errors
 // nor logs hold the password.
 func Open(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
 	config, err := parse(url)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkServer(ctx, config.ConnConfig, log); err != nil {
 		return nil, err
 	}
 	if err := migrate(ctx, config.ConnConfig, log); err != nil {
@@ -72,14 +71,15 @@ func parse(url string) (*pgxpool.Config, error) {
 	// A parser's own error may quote the URL. And where a password holds a bare
 	// delimiter, part of it would be taken for a name, which errors do quote.
 	_, rest, _ := strings.Cut(url, "://")
-	at := strings.LastIndex(rest, "@")
+	if at := strings.LastIndex(rest, "@"); at > 0 && strings.ContainsAny(rest[:at], "@/?#") {
+		return nil, errMalformedURL
+	}
 	config, err := pgxpool.ParseConfig(url)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("cannot read a file that the PostgreSQL URL names: %w", pathErr)
 	}
-	if err != nil || at > 0 && strings.ContainsAny(rest[:at], "@/?#") {
-		return nil, errors.New("the PostgreSQL URL is malformed; write postgres://USER:PASSWORD@HOST:PORT/DATABASE?OPTION=VALUE, " +
-			"and percent-encode any of @ / ? # % within its parts")
+	if err != nil {
+		return nil, explainURL(url)
 	}
 
 	conn := config.ConnConfig
@@ -91,6 +91,7 @@ func parse(url string) (*pgxpool.Config, error) {
 	}
 	// A standby would serve stale reads.
 	conn.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	conn.OnNotice = noteCancelledWait
 	// Abandoning a statement costs its connection, so let one finish if it is about to.
 	conn.BuildContextWatcherHandler = func(c *pgconn.PgConn) ctxwatch.Handler {
 		return &pgconn.DeadlineContextWatcherHandler{Conn: c.Conn(), DeadlineDelay: 200 * time.Millisecond}
@@ -104,49 +105,26 @@ func parse(url string) (*pgxpool.Config, error) {
 	return config, nil
 }
 
-func migrate(ctx context.Context, config *pgx.ConnConfig, log *zap.Logger) error {
-	// With one connection, the lock below covers all that goose does. Its own lock
-	// leaves out the making of its table.
-	db := stdlib.OpenDB(*config)
-	defer db.Close()
-	db.SetMaxOpenConns(1)
-
-	var fsync bool
-	if err := db.QueryRowContext(ctx, `SELECT current_setting('fsync')::boolean`).Scan(&fsync); err != nil {
-		// These classes are a wrong user or password, and an unknown database.
-		if code := errorCode(err); strings.HasPrefix(code, "28") || strings.HasPrefix(code, "3D") {
-			return fmt.Errorf("PostgreSQL refused the connection; check the URL: %w", err)
+// explainURL says why pgx refused a URL, without quoting any of its values.
+func explainURL(address string) error {
+	if _, err := pgxpool.ParseConfig(""); err != nil {
+		return errors.New("a PG* environment variable, such as PGSSLMODE or PGPORT, has a wrong value")
+	}
+	base, query, _ := strings.Cut(address, "?")
+	options := strings.Split(query, "&")
+	for i, option := range options {
+		others := slices.Delete(slices.Clone(options), i, i+1)
+		if _, err := pgxpool.ParseConfig(base + "?" + strings.Join(others, "&")); err != nil {
+			continue
 		}
-		return fmt.Errorf("%w: %w", store.ErrUnavailable, err)
+		switch name, _, hasValue := strings.Cut(option, "="); {
+		case name == "sslmode":
+			return errors.New("sslmode in the PostgreSQL URL must be disable, allow, prefer, require, verify-ca or verify-full")
+		case hasValue:
+			return fmt.Errorf("the option %q in the PostgreSQL URL has a wrong value, or needs another option", name)
+		}
 	}
-	if !fsync {
-		log.Warn("PostgreSQL runs with fsync off, so a power cut can lose acknowledged moves")
-	}
-	if _, err := db.ExecContext(ctx, `SELECT pg_advisory_lock(hashtext('parlor migration'))`); err != nil {
-		return fmt.Errorf("%w: %w", store.ErrUnavailable, err)
-	}
-
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(goose.DialectPostgres, db, files,
-		goose.WithTableName("parlor_format"), goose.WithDisableGlobalRegistry(true))
-	if err != nil {
-		return err
-	}
-	format, err := provider.GetDBVersion(ctx)
-	if format > store.Format {
-		return fmt.Errorf("the database %q has format %d, and this Parlor reads format %d; run a newer Parlor",
-			config.Database, format, store.Format)
-	}
-	if err == nil {
-		_, err = provider.Up(ctx)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot set up the tables in the database %q: %w", config.Database, err)
-	}
-	return nil
+	return errMalformedURL
 }
 
 // errorCode returns the SQLSTATE of an error that came from the server, or "".

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"math"
 
@@ -89,30 +90,30 @@ func (s *Store) FindRequest(ctx context.Context, id string, key []byte) (int, er
 	if !store.ValidID(id) {
 		return 0, store.ErrNotFound
 	}
-	var version int
-	err := s.try(ctx, func(ctx context.Context) error {
-		return s.pool.QueryRow(ctx, findRequestSQL, id, key).Scan(&version)
-	})
-	return version, err
+	versions, err := collect(ctx, s, s.pool, pgx.RowTo[int], findRequestSQL, id, key)
+	if len(versions) == 0 {
+		return 0, cmp.Or(err, store.ErrNotFound)
+	}
+	return versions[0], nil
 }
 
-// listSQL serves every filter from one index. It hops from shelf to shelf (a shelf
-// is the sessions that no filter tells apart) and reads at most a page from each.
+// listSQL serves every filter from one index. It visits each partition (the sessions
+// that no filter tells apart) and reads at most a page from it.
 const listSQL = `
-	WITH RECURSIVE shelves AS (
+	WITH RECURSIVE partitions AS (
 		(SELECT game, status, listed FROM parlor_sessions ORDER BY 1, 2, 3 LIMIT 1)
 		UNION ALL
-		SELECT next.* FROM shelves, LATERAL (
+		SELECT next.* FROM partitions, LATERAL (
 			SELECT game, status, listed FROM parlor_sessions
-			WHERE (game, status, listed) > (shelves.game, shelves.status, shelves.listed)
+			WHERE (game, status, listed) > (partitions.game, partitions.status, partitions.listed)
 			ORDER BY 1, 2, 3 LIMIT 1) next
 	)
-	SELECT page.* FROM shelves, LATERAL (
+	SELECT page.* FROM partitions, LATERAL (
 		SELECT ` + recordColumns + ` FROM parlor_sessions
-		WHERE game = shelves.game AND status = shelves.status AND listed = shelves.listed
+		WHERE game = partitions.game AND status = partitions.status AND listed = partitions.listed
 			AND (create_time, id) < ($4, $5)
 		ORDER BY create_time DESC, id DESC LIMIT $6) page
-	WHERE $1::text IN ('', shelves.game) AND $2::bigint IN (0, shelves.status) AND ($3 OR shelves.listed)
+	WHERE $1::text IN ('', partitions.game) AND $2::bigint IN (0, partitions.status) AND ($3 OR partitions.listed)
 	ORDER BY create_time DESC, id DESC LIMIT $6`
 
 // List implements [store.Store].
@@ -133,15 +134,16 @@ func (s *Store) List(ctx context.Context, query store.Query) ([]store.Record, er
 	return collect(ctx, s, s.pool, scanRecord, listSQL, query.Game, query.Status, query.Unlisted, before, string(id), query.Limit)
 }
 
-// collect runs a query and scans all of its rows.
+// collect runs a query and scans all of its rows. After an error it returns none.
 func collect[T any](ctx context.Context, s *Store, pool *pgxpool.Pool, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
 	var all []T
-	err := s.try(ctx, func(ctx context.Context) error {
-		rows, err := pool.Query(ctx, sql, args...)
-		if err == nil {
-			all, err = pgx.CollectRows(rows, scan)
-		}
+	var transaction pgx.Batch
+	transaction.Queue(sql, args...).Query(func(rows pgx.Rows) (err error) {
+		all, err = pgx.CollectRows(rows, scan)
 		return err
 	})
-	return all, err
+	if err := s.try(ctx, func(ctx context.Context) error { return send(ctx, pool, &transaction) }); err != nil {
+		return nil, err
+	}
+	return all, nil
 }

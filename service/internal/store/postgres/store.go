@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -52,7 +51,7 @@ func (s *Store) Delete(ctx context.Context, id string, version int) error {
 	var transaction pgx.Batch
 	transaction.Queue(lockSQL, id).Query(func(rows pgx.Rows) error { found = rows.Next(); return nil })
 	transaction.Queue(deleteSQL, id, version, s.origin).Query(func(rows pgx.Rows) error { deleted = rows.Next(); return nil })
-	err := s.try(ctx, func(ctx context.Context) error { return s.pool.SendBatch(ctx, &transaction).Close() })
+	err := s.try(ctx, func(ctx context.Context) error { return send(ctx, s.pool, &transaction) })
 	switch {
 	case err != nil || deleted:
 		return err
@@ -95,8 +94,16 @@ func (s *Store) Claim(ctx context.Context, now, until time.Time, limit int) ([]s
 	return ids, next.UTC(), nil
 }
 
-// Ping implements [store.Store].
-func (s *Store) Ping(ctx context.Context) error { return s.try(ctx, s.pool.Ping) }
+// Ping implements [store.Store]. It runs a commit and a deletion of nothing, which
+// need the same rights as real ones.
+func (s *Store) Ping(ctx context.Context) error {
+	return s.try(ctx, func(ctx context.Context) error {
+		var transaction pgx.Batch
+		transaction.Queue(commitSQL, append(commitArguments(nil), s.origin)...)
+		transaction.Queue(deleteSQL, "", 0, s.origin)
+		return send(ctx, s.pool, &transaction)
+	})
+}
 
 // Close implements [store.Store].
 func (s *Store) Close() error {
@@ -110,7 +117,7 @@ func (s *Store) Close() error {
 	}()
 	select {
 	case <-closed:
-	case <-time.After(timeout): // pgx goes on taking leave of a database that hangs
+	case <-time.After(timeout): // closing a pool blocks while the database hangs
 	}
 	return nil
 }
@@ -125,8 +132,6 @@ func (s *Store) tryFor(ctx context.Context, limit time.Duration, work func(conte
 	defer cancel()
 	err := work(limited)
 	switch {
-	case errors.Is(err, pgx.ErrNoRows):
-		return store.ErrNotFound
 	case err == nil:
 		if s.failing.CompareAndSwap(true, false) {
 			s.log.Info("PostgreSQL answers again")
@@ -134,6 +139,8 @@ func (s *Store) tryFor(ctx context.Context, limit time.Duration, work func(conte
 		return nil
 	case ctx.Err() != nil:
 		return fmt.Errorf("%w: %w", store.ErrUnavailable, ctx.Err())
+	case errorCode(err) == insufficientPrivilege: // no outage: reads may well work
+		return fmt.Errorf("%w: grant Parlor's role SELECT, INSERT, UPDATE and DELETE on its tables: %w", store.ErrUnavailable, err)
 	}
 	if !s.failing.Swap(true) {
 		s.log.Error("PostgreSQL is unavailable", zap.Error(err))

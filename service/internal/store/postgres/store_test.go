@@ -82,13 +82,17 @@ func TestDatabase(t *testing.T) {
 	t.Parallel()
 	server := pgtest.Start(t, "autovacuum=off", "default_transaction_isolation=serializable")
 	for name, test := range map[string]func(t *testing.T, url string){
-		"ReplicasStartTogether":                replicasStartTogether,
-		"ANewerFormatIsRefusedByName":          newerFormat,
-		"NoErrorHoldsThePassword":              secretPassword,
-		"AReplicaHearsOfOthersWritesOnly":      notifications,
-		"RacingReplicasAgreeOnOneLog":          racingReplicas,
-		"DeleteTakesTheStepsOfACommitUnderWay": deleteBesideCommit,
-		"PlansMadeForTinyTablesScanNothing":    plansScale,
+		"ReplicasStartTogether":                  replicasStartTogether,
+		"ARoleThatCannotWriteFailsPing":          roleCannotWrite,
+		"TheSchemaAndNewTablesAreLogged":         schemaLogged,
+		"AHeldMigrationLockIsNamed":              heldMigrationLock,
+		"OnlyAPoolerThatKeepsSessionsIsAccepted": behindPgBouncer,
+		"ANewerFormatIsRefusedByName":            newerFormat,
+		"NoErrorHoldsThePassword":                secretPassword,
+		"AReplicaHearsOfOthersWritesOnly":        notifications,
+		"RacingReplicasAgreeOnOneLog":            racingReplicas,
+		"DeleteTakesTheStepsOfACommitUnderWay":   deleteBesideCommit,
+		"PlansMadeForTinyTablesScanNothing":      plansScale,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, server.NewDatabase(t)) })
 	}
@@ -128,14 +132,14 @@ func secretPassword(t *testing.T, valid string) {
 	parsed, err := url.Parse(valid)
 	must(t, err)
 	for pattern, want := range map[string]string{
-		"postgres://parlor:hunter2@%s/postgres":                 "refused the connection",
-		"postgres://parlor@%s/postgres?password=hunter2":        "refused the connection",
-		"postgres://parlor@%s/postgres?password=hunter2&port=x": "malformed",
-		"postgres://parlor:hunter2@%s/postgres?sslmode=perhaps": "malformed",
-		"postgres://parlor:hunter2%%zz@%s/postgres":             "malformed",
-		"postgres://parlor:a@hunter2@%s/postgres":               "malformed",
-		"postgres://parlor:12/hunter2@%s/postgres":              "malformed",
-		"postgres://parlor:12?hunter2@%s/postgres":              "malformed",
+		"postgres://parlor:hunter2@%s/postgres":                  "refused the connection",
+		"postgres://parlor@%s/postgres?password=hunter2":         "refused the connection",
+		"postgres://parlor@%s/postgres?password=hunter2&port=x":  `option "port"`,
+		"postgres://parlor:hunter2@%s/postgres?sslmode=required": "must be disable, allow, prefer, require,",
+		"postgres://parlor:hunter2%%zz@%s/postgres":              "malformed",
+		"postgres://parlor:a@hunter2@%s/postgres":                "malformed",
+		"postgres://parlor:12/hunter2@%s/postgres":               "malformed",
+		"postgres://parlor:12?hunter2@%s/postgres":               "malformed",
 	} {
 		_, err := Open(t.Context(), fmt.Sprintf(pattern, parsed.Host), zap.NewNop())
 		if err == nil || errors.Is(err, store.ErrUnavailable) || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), want) {
