@@ -13,13 +13,14 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
 )
 
+var errInMemory = errors.New("a store in memory belongs to one running server, so it has no export or import; name a folder or a PostgreSQL URL")
+
 // Export writes every session of the store that config names to w, and returns
 // how many. The archive holds every token and seed. A PostgreSQL store may be in
 // use meanwhile; a folder may not.
 func Export(ctx context.Context, config Config, w io.Writer) (sessions int, err error) {
-	// Opening would create it, and a mistyped name must not pass for an empty backup.
-	if isFolder(config.Store) && !pebble.Exists(config.Store) {
-		return 0, fmt.Errorf("there is no store in the folder %q", config.Store)
+	if err := checkSource(config.Store); err != nil {
+		return 0, err
 	}
 	from, err := openStore(ctx, config.Store, cmp.Or(config.Logger, zap.NewNop()))
 	if err != nil {
@@ -27,6 +28,54 @@ func Export(ctx context.Context, config Config, w io.Writer) (sessions int, err 
 	}
 	sessions, err = archive.Export(ctx, from, w)
 	return sessions, errors.Join(err, from.Close())
+}
+
+// checkSource refuses a location that opening would turn into a new store: a mistyped
+// name must not pass for an empty backup.
+func checkSource(location string) error {
+	switch {
+	case location == inMemory:
+		return errInMemory
+	case isFolder(location) && !pebble.Exists(location):
+		return fmt.Errorf("there is no store in the folder %q", location)
+	}
+	return nil
+}
+
+// Salvaged is what [Salvage] found.
+type Salvaged struct {
+	// Saved counts the sessions in the archive.
+	Saved int
+	// Lost has the ids of the sessions that could not be read whole.
+	Lost []string
+	// Damage describes damaged files, for people to read. If there are any, a saved
+	// session may lack its newest steps, and one that left no trace is not in Lost.
+	Damage []string
+}
+
+// Salvage is [Export] for a damaged folder: it writes the sessions that can be read
+// whole, and reports the rest. It changes nothing in the folder.
+func Salvage(ctx context.Context, config Config, w io.Writer) (Salvaged, error) {
+	if err := checkSource(config.Store); err != nil {
+		return Salvaged{}, err
+	}
+	if !isFolder(config.Store) {
+		return Salvaged{}, errors.New("only a folder can be salvaged; repair a database with PostgreSQL's own tools")
+	}
+	from, err := pebble.OpenSalvage(config.Store, cmp.Or(config.Logger, zap.NewNop()))
+	if err != nil {
+		return Salvaged{}, err
+	}
+	defer from.Close()
+	ids, err := from.IDs()
+	if err != nil {
+		return Salvaged{}, err
+	}
+	lost, err := archive.Salvage(ctx, from, ids, w)
+	if err != nil {
+		return Salvaged{}, err
+	}
+	return Salvaged{Saved: len(ids) - len(lost), Lost: lost, Damage: from.Damage()}, nil
 }
 
 // Imported counts an archive's sessions by what [Import] did with them.
@@ -45,6 +94,9 @@ type Imported struct {
 // names. It reads the whole archive first, so that a damaged one changes nothing,
 // and it never takes a step away, so that it is safe to repeat.
 func Import(ctx context.Context, config Config, r io.ReadSeeker) (Imported, error) {
+	if config.Store == inMemory {
+		return Imported{}, errInMemory
+	}
 	if err := archive.Check(r); err != nil {
 		return Imported{}, err
 	}

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"context"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,24 +9,55 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
 
 	"github.com/parlor-games/parlor/service"
 )
 
 func exportCommand() *cobra.Command {
-	return backupCommand("export FILE", "Write every session to an archive, or with - to standard output",
-		func(cmd *cobra.Command, config service.Config, path string) (err error) {
+	var salvage bool
+	cmd := backupCommand("export FILE", "Write every session to an archive, or with - to standard output",
+		func(cmd *cobra.Command, config service.Config, path string) error {
+			var found service.Salvaged
+			export := func(config service.Config, w io.Writer) (sessions int, err error) {
+				if !salvage {
+					return service.Export(cmd.Context(), config, w)
+				}
+				found, err = service.Salvage(cmd.Context(), config, w)
+				return found.Saved, err
+			}
 			var sessions int
+			var err error
 			if path == "-" {
-				sessions, err = service.Export(cmd.Context(), config, cmd.OutOrStdout())
+				sessions, err = export(config, cmd.OutOrStdout())
+			} else if _, absent := os.Stat(path); salvage && absent == nil {
+				err = fmt.Errorf("%s exists, and may hold more than a salvage will; name a new file", path)
 			} else {
-				sessions, err = exportToFile(cmd.Context(), config, path)
+				sessions, err = exportToFile(config, path, export)
 			}
-			if err == nil {
-				cmd.PrintErrf("Sessions exported: %d. The archive holds every token and seed; keep it private.\n", sessions)
+			if err != nil {
+				return err
 			}
-			return err
+			cmd.PrintErrf("Sessions exported: %d. The archive holds every token and seed; keep it private.\n", sessions)
+			return reportDamage(cmd, found)
 		})
+	cmd.Flags().BoolVar(&salvage, "salvage", false, "save what can be read of a damaged folder, and list the rest")
+	return cmd
+}
+
+// reportDamage fails if a salvage met any, so that no script takes it for a full backup.
+func reportDamage(cmd *cobra.Command, found service.Salvaged) error {
+	if len(found.Damage) == 0 && len(found.Lost) == 0 {
+		return nil
+	}
+	for _, damage := range found.Damage {
+		cmd.PrintErrln("Damaged:", damage)
+	}
+	for _, id := range found.Lost {
+		cmd.PrintErrln("Lost: session", id)
+	}
+	return fmt.Errorf("the folder is damaged; sessions known to be lost: %d, and the newest moves may be too. Import the archive into a new folder", len(found.Lost))
 }
 
 func importCommand() *cobra.Command {
@@ -74,7 +105,7 @@ func backupCommand(use, short string, run func(cmd *cobra.Command, config servic
 
 // exportToFile replaces the file at path only with a whole archive that is on
 // disk, so that a failed export cannot cost the previous backup.
-func exportToFile(ctx context.Context, config service.Config, path string) (int, error) {
+func exportToFile(config service.Config, path string, export func(service.Config, io.Writer) (int, error)) (int, error) {
 	previous, _ := os.Stat(path)
 	if previous != nil && !previous.Mode().IsRegular() {
 		return 0, fmt.Errorf("%s is not a regular file; name one, or - for standard output", path)
@@ -84,7 +115,14 @@ func exportToFile(ctx context.Context, config service.Config, path string) (int,
 		return 0, fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	defer os.Remove(file.Name())
-	sessions, err := service.Export(ctx, config, file)
+	// A fatal entry ends the process without running what is deferred.
+	config.Logger = config.Logger.WithOptions(zap.Hooks(func(entry zapcore.Entry) error {
+		if entry.Level == zap.FatalLevel {
+			return os.Remove(file.Name())
+		}
+		return nil
+	}))
+	sessions, err := export(config, file)
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return 0, err
 	}
@@ -94,14 +132,17 @@ func exportToFile(ctx context.Context, config service.Config, path string) (int,
 	return sessions, os.Rename(file.Name(), path)
 }
 
-// openArchive copies standard input to a file, because an import reads it twice.
-func openArchive(path string, stdin io.Reader) (file *os.File, done func(), err error) {
+// openArchive copies standard input to a file, because an import reads it twice, or
+// to memory where there is no temporary folder to write to, as in a read-only container.
+func openArchive(path string, stdin io.Reader) (archive io.ReadSeeker, done func(), err error) {
 	if path != "-" {
-		file, err = os.Open(path)
+		file, err := os.Open(path)
 		return file, func() { file.Close() }, err
 	}
-	if file, err = os.CreateTemp("", "parlor-import-*"); err != nil {
-		return nil, nil, err
+	file, err := os.CreateTemp("", "parlor-import-*")
+	if err != nil {
+		all, err := io.ReadAll(stdin)
+		return bytes.NewReader(all), func() {}, err
 	}
 	done = func() {
 		file.Close()

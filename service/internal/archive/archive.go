@@ -5,6 +5,7 @@ package archive
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,6 +73,30 @@ func Export(ctx context.Context, from store.Store, w io.Writer) (sessions int, e
 	}
 }
 
+// Salvage writes to w those of the sessions with these ids that can be read whole,
+// and returns the ids of the others. Nothing may write to the store meanwhile.
+func Salvage(ctx context.Context, from store.Store, ids []string, w io.Writer) (lost []string, err error) {
+	file := newWriter(w)
+	for _, id := range ids {
+		var s *session
+		record, err := from.Load(ctx, id)
+		if err == nil {
+			s, err = fetch(ctx, from, record)
+		}
+		switch {
+		case errors.Is(err, store.ErrDamaged), errors.Is(err, store.ErrNotFound):
+			lost = append(lost, id)
+			continue
+		case err != nil:
+			return nil, fmt.Errorf("cannot read session %s: %w", id, err)
+		}
+		if err := cmp.Or(file.write(s), ctx.Err()); err != nil {
+			return nil, err
+		}
+	}
+	return lost, file.end()
+}
+
 // fetch adds to a record the steps that led to it. It returns nil if the session
 // has since been deleted.
 func fetch(ctx context.Context, from store.Store, record store.Record) (*session, error) {
@@ -90,7 +115,7 @@ func fetch(ctx context.Context, from store.Store, record store.Record) (*session
 	case !now.CreateTime.Equal(record.CreateTime):
 		return nil, nil
 	case len(steps) != record.Version:
-		return nil, fmt.Errorf("the store has %d of its %d steps", len(steps), record.Version)
+		return nil, fmt.Errorf("%w: it has %d of the session's %d steps", store.ErrDamaged, len(steps), record.Version)
 	}
 	return &session{record, steps}, nil
 }

@@ -21,11 +21,15 @@ var (
 	// ErrUnavailable is wrapped by every failure to reach the store. A write that
 	// fails with it may have happened all the same.
 	ErrUnavailable = errors.New("the store is unavailable")
+	// ErrDamaged is wrapped by every failure to read what was stored. Trying again
+	// does not help, but other sessions may be whole.
+	ErrDamaged = errors.New("the store is damaged")
 )
 
 // Store is safe for concurrent use, and linearizable: a read sees every write
-// that has returned, through any replica, and none that a crash could undo. No
-// method waits more than a few seconds for a store that is away.
+// that has returned, through any replica, and none that a crash could undo, or
+// the promotion of a synchronous standby. No method waits more than a few seconds
+// for a store that is away.
 type Store interface {
 	// Commit replaces a session's record and appends its newest steps, at least
 	// one, all or nothing, and returns once they are on disk. It fails with
@@ -66,7 +70,7 @@ type Store interface {
 	// one goroutine. A store that has no replicas may return at once.
 	Listen(ctx context.Context, changed func(Change))
 
-	// Ping reports whether the store can be reached.
+	// Ping reports whether the store can be reached, and would take a write.
 	Ping(ctx context.Context) error
 
 	// Close releases the store. No call may be under way, or follow.
@@ -123,7 +127,8 @@ type Position struct {
 	ID         string
 }
 
-// Change is a nudge to look at the store again; one may be late or needless.
+// Change is a hint to read the store again. It may be late or needless, and is no
+// proof that the write will last.
 type Change struct {
 	// ID is empty when any session may have changed, as on each new connection.
 	ID string

@@ -13,12 +13,12 @@ import (
 )
 
 var (
-	sessions = flag.Int("sessions", 1000, "how many finished games the benchmarks store first")
-	folder   = flag.String("folder", "", "where the benchmarks keep their store, to use it again with -sessions 0")
+	sessions  = flag.Int("sessions", 1000, "how many finished games the benchmarks store first")
+	parentDir = flag.String("folder", "", "where the benchmarks keep their store, to use it again with -sessions 0")
 )
 
 func BenchmarkStore(b *testing.B) {
-	dir := cmp.Or(*folder, b.TempDir())
+	dir := cmp.Or(*parentDir, b.TempDir())
 	s, err := Open(dir, zap.NewNop())
 	must(b, err)
 	defer func() { must(b, s.Close()) }()

@@ -74,7 +74,8 @@ func (s *Store) Claim(_ context.Context, now, until time.Time, limit int) ([]str
 	var ids []string
 	for _, id := range due {
 		claimed, err := s.postpone(id, now, until)
-		if err != nil {
+		// A damaged session must not hold up the others' wake-ups.
+		if err != nil && !errors.Is(err, store.ErrDamaged) {
 			return nil, time.Time{}, err
 		}
 		if claimed {

@@ -188,7 +188,7 @@ func TestAFailingDiskEndsTheProcess(t *testing.T) {
 		"over its quota":     {creates(".sst"), syscall.EDQUOT, "is full", false},
 	}
 	if fault, isChild := faults[os.Getenv(variable)]; isChild {
-		commitToFailingDisk(t, fault.hits, fault.cause)
+		commitToFailingDisk(t, fault.hits, fault.cause, zap.NewExample())
 		return
 	}
 	for name, fault := range faults {
@@ -205,14 +205,56 @@ func TestAFailingDiskEndsTheProcess(t *testing.T) {
 	}
 }
 
-func commitToFailingDisk(t *testing.T, hits func(errorfs.Op) bool, cause error) {
+// expectFatal runs work in a child process, which must exit and say why.
+func expectFatal(t *testing.T, why string, work func()) {
+	const variable = "PARLOR_TEST_CHILD"
+	if os.Getenv(variable) != "" {
+		work()
+		return
+	}
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=1m")
+	child.Env = append(os.Environ(), variable+"=1")
+	if out, _ := child.CombinedOutput(); child.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), why) {
+		t.Errorf("%v, having said %q; want %q", child.ProcessState, out, why)
+	}
+}
+
+func TestAFatalExitWithoutALoggerSaysWhy(t *testing.T) {
+	expectFatal(t, syscall.ENOSPC.Error(), func() { commitToFailingDisk(t, isLogSync, syscall.ENOSPC, zap.NewNop()) })
+}
+
+func TestWritesDoNotHangBehindADamagedTable(t *testing.T) {
+	expectFatal(t, "can take no more writes", func() {
+		s, err := open(vfs.NewMem(), "data", zap.NewNop())
+		must(t, err)
+		addSessions(t, s, "a", 200, 1000)
+		must(t, s.db.Flush())
+		must(t, s.Close())
+		files := takeSnapshot(t, s.folder)
+		for name, data := range files {
+			if strings.HasSuffix(name, ".sst") && len(data) > 100_000 {
+				data[len(data)/2] ^= 1
+			}
+		}
+		s, err = open(files.restore(t).files, "data", zap.NewNop())
+		must(t, err)
+		for version := 2; version < 200; version++ {
+			for _, id := range []string{"a0", "a99"} { // on both sides of the damage
+				must(t, s.Commit(storetest.Record(id, version), store.Step{}))
+			}
+			must(t, s.db.Flush())
+		}
+	})
+}
+
+func commitToFailingDisk(t *testing.T, hits func(errorfs.Op) bool, cause error, log *zap.Logger) {
 	var failing atomic.Bool
 	s, err := open(errorfs.Wrap(vfs.NewMem(), errorfs.InjectorFunc(func(op errorfs.Op) error {
 		if failing.Load() && hits(op) {
 			return cause
 		}
 		return nil
-	})), "data", zap.NewExample())
+	})), "data", log)
 	must(t, err)
 	failing.Store(true)
 	for version := 1; version < 500; version++ {

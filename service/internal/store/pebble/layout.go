@@ -11,7 +11,7 @@ import (
 // The first byte of a key says what it holds.
 const (
 	formatSpace = 'f' // → the format, in decimal
-	listSpace   = 'l' // shelf, position
+	listSpace   = 'l' // partition, position
 	recordSpace = 'r' // id → record
 	logSpace    = 's' // position, 0, then requestEntry or stepEntry
 	wakeSpace   = 'w' // wake time, id
@@ -25,7 +25,7 @@ const (
 	versionSize = 8
 )
 
-var errDamaged = errors.New("a stored value is damaged")
+var errMalformed = errors.New("a stored value is malformed")
 
 // newKey returns room for the longest key.
 func newKey() []byte { return make([]byte, 0, 144) }
@@ -79,45 +79,45 @@ func appendWakeKey(b []byte, t time.Time, id string) []byte {
 	return appendPosition(append(b, wakeSpace), t, id)
 }
 
-// shelf is one part of the list index: the sessions that no filter tells apart.
-type shelf struct {
+// listPartition is one part of the list index: the sessions that no filter tells apart.
+type listPartition struct {
 	game   string
 	status int
 	listed bool
 }
 
-func shelfOf(r *store.Record) shelf { return shelf{r.Game, r.Status, r.Listed} }
+func partitionOf(r *store.Record) listPartition { return listPartition{r.Game, r.Status, r.Listed} }
 
-func appendShelf(b []byte, s shelf) []byte {
+func appendPartition(b []byte, s listPartition) []byte {
 	b = append(append(b, byte(len(s.game))), s.game...)
 	return appendFlag(append(b, byte(s.status)), s.listed)
 }
 
-func readShelf(b []byte) (s shelf, rest []byte, err error) {
+func readPartition(b []byte) (s listPartition, rest []byte, err error) {
 	game, rest, err := readShort(b)
 	if err != nil || len(rest) < 2 {
-		return shelf{}, nil, errDamaged
+		return listPartition{}, nil, errMalformed
 	}
-	return shelf{string(game), int(rest[0]), rest[1] == 1}, rest[2:], nil
+	return listPartition{string(game), int(rest[0]), rest[1] == 1}, rest[2:], nil
 }
 
 func appendListKey(b []byte, r *store.Record) []byte {
-	return appendPosition(appendShelf(append(b, listSpace), shelfOf(r)), r.CreateTime, r.ID)
+	return appendPosition(appendPartition(append(b, listSpace), partitionOf(r)), r.CreateTime, r.ID)
 }
 
 // appendRecordHead writes what precedes a record's Data.
 func appendRecordHead(b []byte, r *store.Record) []byte {
 	b = appendTime(appendTime(appendVersion(b, r.Version), r.WakeTime), r.CreateTime)
-	return appendShelf(b, shelfOf(r))
+	return appendPartition(b, partitionOf(r))
 }
 
 // readRecord returns a record whose Data is part of b.
 func readRecord(id string, b []byte) (store.Record, error) {
 	const fixedSize = versionSize + 2*timeSize
 	if len(b) < fixedSize {
-		return store.Record{}, errDamaged
+		return store.Record{}, errMalformed
 	}
-	s, data, err := readShelf(b[fixedSize:])
+	s, data, err := readPartition(b[fixedSize:])
 	return store.Record{
 		ID:         id,
 		Version:    readVersion(b),
@@ -147,7 +147,7 @@ func readStep(b []byte) (store.Step, error) {
 // readShort splits off a field that follows its length in one byte.
 func readShort(b []byte) (field, rest []byte, err error) {
 	if len(b) == 0 || len(b) <= int(b[0]) {
-		return nil, nil, errDamaged
+		return nil, nil, errMalformed
 	}
 	end := 1 + int(b[0])
 	return b[1:end:end], b[end:], nil

@@ -34,21 +34,21 @@ func (s *Store) List(_ context.Context, query store.Query) ([]store.Record, erro
 	return records, nil
 }
 
-// newest returns the encoded positions of a page. It hops from shelf to shelf, of
-// which there are a few for each game, and reads at most a page from each.
+// newest returns the encoded positions of a page. It visits each partition, of which
+// there are a few for each game, and reads at most a page from it.
 func newest(iter *pebble.Iterator, query store.Query) ([]string, error) {
 	var page []string
 	for ok := iter.Last(); ok; {
-		s, _, err := readShelf(iter.Key()[1:])
+		s, _, err := readPartition(iter.Key()[1:])
 		if err != nil {
 			return nil, err
 		}
-		prefix := appendShelf([]byte{listSpace}, s)
+		prefix := appendPartition([]byte{listSpace}, s)
 		if s.matches(query) {
 			if query.After != (store.Position{}) {
 				iter.SeekLT(appendPosition(slices.Clip(prefix), query.After.CreateTime, query.After.ID))
 			}
-			page = mergeShelf(page, iter, prefix, query.Limit)
+			page = mergePartition(page, iter, prefix, query.Limit)
 		}
 		// A seek would clear the iterator's error.
 		ok = iter.Error() == nil && iter.SeekLT(prefix)
@@ -56,8 +56,8 @@ func newest(iter *pebble.Iterator, query store.Query) ([]string, error) {
 	return page, nil
 }
 
-// mergeShelf adds to a page what belongs there of one shelf, from iter backwards.
-func mergeShelf(page []string, iter *pebble.Iterator, prefix []byte, limit int) []string {
+// mergePartition adds to a page what belongs there of one partition, from iter backwards.
+func mergePartition(page []string, iter *pebble.Iterator, prefix []byte, limit int) []string {
 	for place := 0; iter.Valid() && bytes.HasPrefix(iter.Key(), prefix); iter.Prev() {
 		position := string(iter.Key()[len(prefix):])
 		for place < len(page) && page[place] > position {
@@ -71,7 +71,7 @@ func mergeShelf(page []string, iter *pebble.Iterator, prefix []byte, limit int) 
 	return page
 }
 
-func (s shelf) matches(query store.Query) bool {
+func (s listPartition) matches(query store.Query) bool {
 	return (query.Game == "" || query.Game == s.game) &&
 		(query.Status == 0 || query.Status == s.status) &&
 		(query.Unlisted || s.listed)

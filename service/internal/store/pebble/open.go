@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -17,6 +19,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/bloom"
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
 
 	"github.com/parlor-games/parlor/service/internal/store"
 )
@@ -42,10 +45,13 @@ func Open(dir string, log *zap.Logger) (*Store, error) {
 	return s, nil
 }
 
-// Exists reports whether the folder dir has a store, without making one.
+// OpenMemory returns an empty store that lasts until it is closed.
+func OpenMemory(log *zap.Logger) (*Store, error) { return open(vfs.NewMem(), "memory", log) }
+
+// Exists reports whether the folder dir has a store, whole or not, without making one.
 func Exists(dir string) bool {
-	found, err := pebble.Peek(filepath.Join(dir, subfolder), vfs.Default)
-	return err == nil && found.Exists
+	names, err := vfs.Default.List(filepath.Join(dir, subfolder))
+	return errors.Is(err, fs.ErrPermission) || slices.ContainsFunc(names, holdsSessions)
 }
 
 func open(files vfs.FS, dir string, log *zap.Logger) (*Store, error) {
@@ -55,23 +61,49 @@ func open(files vfs.FS, dir string, log *zap.Logger) (*Store, error) {
 	if info, err := files.Stat(dir); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("the data folder %q is a file; name a folder", dir)
 	}
-	s := &Store{log: log, locks: newLocks()}
-	o := options(files, log)
-	o.WALMinSyncInterval = s.syncInterval
-	db, err := pebble.Open(files.PathJoin(dir, subfolder), o)
+	s := newStore(files, dir, log)
+	if err := s.folder.check(s.log); err != nil {
+		return nil, openFailed(dir, err)
+	}
+	var err error
+	if s.db, err = pebble.Open(s.folder.path, s.options()); err != nil {
+		// Pebble has a line, but no type of error, for each table that is missing or cut short.
+		if first, _, _ := strings.Cut(err.Error(), "\n"); strings.Contains(first, "(type sstable)") || strings.HasSuffix(first, "(MANIFEST)") {
+			err = &fileError{"a table", "is missing or cut short (" + first + ")"}
+		}
+		return nil, openFailed(dir, err)
+	}
+	if err = checkFormat(s.db); errors.Is(err, pebble.ErrNotFound) {
+		err = s.db.Set([]byte{formatSpace}, []byte(strconv.Itoa(store.Format)), pebble.Sync)
+	}
+	if err == nil {
+		err = s.folder.removeInventory()
+	}
+	if err != nil {
+		return nil, errors.Join(openFailed(dir, err), s.db.Close())
+	}
+	return s, nil
+}
+
+func newStore(files vfs.FS, dir string, log *zap.Logger) *Store {
+	// Fatal ends the process even if the logger discards it, so give the reason somewhere.
+	if !log.Core().Enabled(zap.FatalLevel) {
+		encoder := zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig())
+		log = zap.New(zapcore.NewCore(encoder, zapcore.Lock(os.Stderr), zap.FatalLevel)).Named("parlor")
+	}
+	return &Store{folder: folder{privateFS{files}, files.PathJoin(dir, subfolder)}, log: log, locks: newLocks()}
+}
+
+func openFailed(dir string, err error) error {
 	switch {
 	case errors.Is(err, errLocked):
-		return nil, fmt.Errorf("the data folder %q is in use by another server; stop that one, or name another folder", dir)
+		return fmt.Errorf("the data folder %q is in use by another server; stop that one, or name another folder", dir)
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
-		return nil, fmt.Errorf("the data folder %q is not writable; give this user access, or name another folder: %w", dir, err)
-	case err != nil:
-		return nil, fmt.Errorf("cannot open the data folder %q: %w", dir, err)
+		return fmt.Errorf("the data folder %q is not writable; give this user access, or name another folder: %w", dir, err)
+	case isDamage(err):
+		err = damaged(err)
 	}
-	if err := checkFormat(db); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot use the data folder %q: %w", dir, err), db.Close())
-	}
-	s.db = db
-	return s, nil
+	return fmt.Errorf("cannot open the data folder %q: %w", dir, err)
 }
 
 // syncInterval spaces syncs out while many are writing, so that each serves more of
@@ -83,14 +115,15 @@ func (s *Store) syncInterval() time.Duration {
 	return 2 * time.Millisecond
 }
 
-func options(files vfs.FS, log *zap.Logger) *pebble.Options {
+func (s *Store) options() *pebble.Options {
 	// Left to itself Pebble would retry a flush for ever, while commits hang.
 	diskFull := func() {
-		log.Fatal("the disk of the data folder is full; free some space and start again: nothing acknowledged is lost")
+		s.log.Fatal("the disk of the data folder is full; free some space and start again: nothing acknowledged is lost")
 	}
 	o := &pebble.Options{
-		FS:     privateFS{vfs.OnDiskFull(files, diskFull)},
-		Logger: logger{log.Sugar()},
+		FS:                 vfs.OnDiskFull(s.folder.files, diskFull),
+		WALMinSyncInterval: s.syncInterval,
+		Logger:             logger{s.log.Sugar()},
 		// Named, so that a newer Pebble does not change the files unasked.
 		FormatMajorVersion: pebble.FormatTableFormatV6,
 		// The memtables are counted in the cache, so this bounds both. A small
@@ -101,12 +134,22 @@ func options(files vfs.FS, log *zap.Logger) *pebble.Options {
 		// Twice the defaults: fewer compactions, for reads that filters keep cheap.
 		L0CompactionThreshold: 8,
 		L0StopWritesThreshold: 24,
-		EventListener: &pebble.EventListener{BackgroundError: func(err error) {
-			if errors.Is(err, syscall.EDQUOT) { // which OnDiskFull does not count
-				diskFull()
-			}
-			log.Error("the store's upkeep failed", zap.Error(err))
-		}},
+		EventListener: &pebble.EventListener{
+			BackgroundError: func(err error) {
+				if errors.Is(err, syscall.EDQUOT) { // which OnDiskFull does not count
+					diskFull()
+				}
+				if pebble.ExtractDataCorruptionInfo(err) == nil { // or else it has been logged
+					s.log.Error("the store's upkeep failed", zap.String("error", err.Error()))
+				}
+			},
+			DataCorruption: s.noteDamage,
+			WriteStallBegin: func(pebble.WriteStallBeginInfo) {
+				s.stalls.Add(1)
+				s.stopIfStuck()
+			},
+			WriteStallEnd: func() { s.stalls.Add(-1) },
+		},
 	}
 	// Most searches for a request key find nothing. Lower levels inherit this.
 	o.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
@@ -118,13 +161,10 @@ func options(files vfs.FS, log *zap.Logger) *pebble.Options {
 	return o
 }
 
-// checkFormat marks a new database with this build's format, and refuses another.
+// checkFormat refuses any format but this build's. A new database gives [pebble.ErrNotFound].
 func checkFormat(db *pebble.DB) error {
-	key, current := []byte{formatSpace}, strconv.Itoa(store.Format)
-	value, closer, err := db.Get(key)
-	if errors.Is(err, pebble.ErrNotFound) {
-		return db.Set(key, []byte(current), pebble.Sync)
-	}
+	current := strconv.Itoa(store.Format)
+	value, closer, err := db.Get([]byte{formatSpace})
 	if err != nil {
 		return err
 	}

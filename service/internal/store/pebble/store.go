@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -20,6 +21,10 @@ import (
 // and a reader of many calls awaitSync.
 type Store struct {
 	db       *pebble.DB
+	folder   folder
+	readOnly bool
+	damaged  sync.Map     // the paths of the damaged tables that reads have met
+	stalls   atomic.Int64 // writes that wait for flushes or compactions
 	log      *zap.Logger
 	locks    *locks
 	unsynced atomic.Int64 // writes under way
@@ -165,7 +170,16 @@ func (*Store) Listen(context.Context, func(store.Change)) {}
 func (*Store) Ping(context.Context) error { return nil }
 
 // Close implements [store.Store].
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error {
+	if err := s.db.Close(); err != nil || s.readOnly {
+		return err
+	}
+	// Nothing is lost without the inventory, so its failure does not fail the stop.
+	if err := s.folder.writeInventory(); err != nil {
+		s.log.Warn("cannot write the inventory of the data folder", zap.Error(err))
+	}
+	return nil
+}
 
 func (s *Store) findRequest(l *lock, record *store.Record, key []byte) (int, error) {
 	if len(key) == 0 || l.requests.rulesOut(key) {
@@ -177,7 +191,7 @@ func (s *Store) findRequest(l *lock, record *store.Record, key []byte) (int, err
 	}
 	defer closer.Close()
 	if len(value) != versionSize {
-		return 0, readFailed(errDamaged)
+		return 0, readFailed(errMalformed)
 	}
 	return readVersion(value), nil
 }
@@ -223,6 +237,8 @@ func readFailed(err error) error {
 		return nil
 	case errors.Is(err, pebble.ErrNotFound):
 		return store.ErrNotFound
+	case isDamage(err):
+		return damaged(err)
 	default:
 		return fmt.Errorf("%w: %w", store.ErrUnavailable, err)
 	}
