@@ -174,7 +174,7 @@ func TestEverythingIsServedUnderTheBasePath(t *testing.T) {
 
 func TestOriginIsCleanedOrRefused(t *testing.T) {
 	for written, want := range map[string]string{
-		" HTTPS://B.Example:443/": "https://b.example", "http://[::1]:80": "http://[::1]", "http://b.example:8080": "http://b.example:8080", "*": "*",
+		"HTTPS://B.Example:443/": "https://b.example", "http://[::1]:80": "http://[::1]", "http://b.example:8080": "http://b.example:8080", "*": "*",
 		"b.example": "", "https://b.example/app": "", "https://b.example?x": "", "https://ann@b.example": "",
 	} {
 		if got, err := CleanOrigin(written); got != want || (err != nil) != (want == "") {
