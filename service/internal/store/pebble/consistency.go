@@ -38,16 +38,22 @@ func (f folder) checkConsistency(names []string, log *zap.Logger) error {
 		return err
 	}
 
-	// A start flushes the old logs, which makes a new manifest. Then it makes a log and
-	// an options file, with consecutive numbers. A crash can come between these.
+	// Files are numbered in the order of their making. A start flushes the old logs,
+	// which makes a new manifest, then makes a log, and last an options file. A crash
+	// can come between these.
 	if number := highest([]string{manifest}, manifestPrefix); options == 0 || number > max(options, firstLog) {
 		return nil
 	}
-	firstLog = max(firstLog, options-1)
-	if name := logName(firstLog); !slices.Contains(names, name) {
-		return f.problem(name, "is missing, or "+manifest+" is cut short")
+	// The first log that is needed is the one that the manifest names, or else the start's.
+	logs, err := wal.Scan(wal.Dir{FS: f.files, Dirname: f.path})
+	if err != nil {
+		return err
 	}
-	newest, closed, err := f.checkLogs(firstLog)
+	logs = slices.DeleteFunc(logs, func(log wal.LogicalLog) bool { return uint64(log.Num) < firstLog })
+	if len(logs) == 0 || uint64(logs[0].Num) > max(options, firstLog) {
+		return f.problem("*.log", "lacks a file, or "+manifest+" is cut short")
+	}
+	newest, closed, err := f.checkLogs(logs)
 	switch {
 	case err != nil:
 		return err
@@ -100,18 +106,11 @@ func editedLogNumber(edit []byte) uint64 {
 	return 0
 }
 
-// checkLogs checks that no write is missing between the logs from first on. It
-// returns the name of the newest, and whether that was closed properly.
-func (f folder) checkLogs(first uint64) (newest string, closed bool, err error) {
-	logs, err := wal.Scan(wal.Dir{FS: f.files, Dirname: f.path})
-	if err != nil {
-		return "", false, err
-	}
+// checkLogs checks that no write is missing between logs. It returns the name of the
+// newest, and whether that was closed properly.
+func (f folder) checkLogs(logs wal.Logs) (newest string, closed bool, err error) {
 	var next pebble.SeqNum
 	for _, log := range logs {
-		if uint64(log.Num) < first {
-			continue
-		}
 		newest = logName(uint64(log.Num))
 		span := readLog(log)
 		if span.next != 0 {

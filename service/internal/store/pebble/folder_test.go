@@ -181,6 +181,15 @@ func TestAnInventoryThatAnOlderParlorIgnoredIsNoObstacle(t *testing.T) {
 	}
 }
 
+func TestNumbersThatACompactionTookDuringAStartAreNoMissingLogs(t *testing.T) {
+	files := releasedFolder(t)
+	whole, _ := tryOpen(t, "as it was", files)
+	files = files.with("OPTIONS-000021", files["OPTIONS-000018"]).with("OPTIONS-000018", nil)
+	if got, _ := tryOpen(t, "renumbered", files); len(got) == 0 || !slices.Equal(got, whole) {
+		t.Errorf("got %d of %d keys", len(got), len(whole))
+	}
+}
+
 func TestNoCrashIsTakenForDamage(t *testing.T) {
 	disk := vfs.NewCrashableMem()
 	type crash struct {
@@ -203,7 +212,8 @@ func TestNoCrashIsTakenForDamage(t *testing.T) {
 		}
 		return nil
 	}))
-	for run, count := range []int{1, 0, 2, 1} {
+	// Enough starts for one to begin a compaction.
+	for run, count := range []int{1, 0, 2, 1, 1, 1, 1, 1, 1, 1, 1} {
 		s, err := open(watched, "data", zap.NewNop())
 		must(t, err)
 		for i := range count {
@@ -222,7 +232,7 @@ func TestNoCrashIsTakenForDamage(t *testing.T) {
 		if err != nil {
 			t.Fatalf("after a crash before %s: %v", c.before, err)
 		}
-		if records, err := s.List(t.Context(), store.Query{Unlisted: true, Limit: 9}); err != nil || len(records) < c.stored {
+		if records, err := s.List(t.Context(), store.Query{Unlisted: true, Limit: 99}); err != nil || len(records) < c.stored {
 			t.Errorf("after a crash before %s: %d of %d sessions, %v", c.before, len(records), c.stored, err)
 		}
 		must(t, s.Close())
