@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -35,11 +36,8 @@ func StartPgBouncer(t testing.TB, database string, settings ...string) string {
 	config := fmt.Sprintf("[databases]\n* = host=%s port=%s user=%s password=%s\n", address.Hostname(), address.Port(), address.User.Username(), password)
 	address.Host = free.Addr().String()
 	config += "[pgbouncer]\nauth_type=any\nunix_socket_dir=\nlisten_addr=127.0.0.1\nlisten_port=" + address.Port() + "\n"
-	for _, setting := range settings {
-		config += setting + "\n"
-	}
-	// Not the test's own folder, which the server's user may be unable to enter.
-	dir, err := os.MkdirTemp("", "parlor-pgbouncer-")
+	config += strings.Join(settings, "\n") + "\n"
+	dir, err := os.MkdirTemp("", "parlor-pgbouncer-") //nolint:usetesting // the server's user cannot enter the test's own folder
 	Require(t, err)
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	file := filepath.Join(dir, "pgbouncer.ini")
