@@ -46,7 +46,7 @@ const (
 	Error_NOT_STARTED Error_Reason = 7
 	// FAILED_PRECONDITION: the game has ended, at least for this seat.
 	Error_GAME_OVER Error_Reason = 8
-	// FAILED_PRECONDITION: a game between several people must end before a restart.
+	// FAILED_PRECONDITION: the game must end first, or has gone too far to be aborted.
 	Error_GAME_RUNNING Error_Reason = 9
 	// FAILED_PRECONDITION: that seat, or every seat, is taken.
 	Error_SEAT_TAKEN Error_Reason = 10
@@ -57,9 +57,9 @@ const (
 	// OUT_OF_RANGE: `after` is beyond the session's version, or the store has lost
 	// steps that the stream has sent.
 	Error_OUT_OF_RANGE Error_Reason = 13
-	// UNAUTHENTICATED: the call needs a seat token.
+	// UNAUTHENTICATED: the call needs a seat, or a player, and the caller is none.
 	Error_TOKEN_MISSING Error_Reason = 14
-	// UNAUTHENTICATED: the token is not one of this session's.
+	// UNAUTHENTICATED: the token is not one of this session's, nor a player's that is still good.
 	Error_TOKEN_INVALID Error_Reason = 15
 	// UNAUTHENTICATED: the API key is missing or wrong.
 	Error_API_KEY_INVALID Error_Reason = 16
@@ -80,6 +80,8 @@ const (
 	Error_SHUTTING_DOWN Error_Reason = 23
 	// INTERNAL: a fault in the server, which has logged it.
 	Error_INTERNAL Error_Reason = 24
+	// FAILED_PRECONDITION: a ranked session does not allow this.
+	Error_RANKED Error_Reason = 25
 )
 
 // Enum value maps for Error_Reason.
@@ -110,6 +112,7 @@ var (
 		22: "STORE_UNAVAILABLE",
 		23: "SHUTTING_DOWN",
 		24: "INTERNAL",
+		25: "RANKED",
 	}
 	Error_Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED": 0,
@@ -137,6 +140,7 @@ var (
 		"STORE_UNAVAILABLE":  22,
 		"SHUTTING_DOWN":      23,
 		"INTERNAL":           24,
+		"RANKED":             25,
 	}
 )
 
@@ -255,14 +259,14 @@ var File_parlor_v1_error_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_error_proto_rawDesc = "" +
 	"\n" +
-	"\x15parlor/v1/error.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\"\x8a\x05\n" +
+	"\x15parlor/v1/error.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\"\x96\x05\n" +
 	"\x05Error\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x14\n" +
 	"\x05field\x18\x04 \x01(\tR\x05field\x12:\n" +
 	"\vretry_delay\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\n" +
-	"retryDelay\"\xe8\x03\n" +
+	"retryDelay\"\xf4\x03\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fINVALID_REQUEST\x10\x01\x12\x12\n" +
@@ -290,7 +294,9 @@ const file_parlor_v1_error_proto_rawDesc = "" +
 	"\x04BUSY\x10\x15\x12\x15\n" +
 	"\x11STORE_UNAVAILABLE\x10\x16\x12\x11\n" +
 	"\rSHUTTING_DOWN\x10\x17\x12\f\n" +
-	"\bINTERNAL\x10\x18B9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
+	"\bINTERNAL\x10\x18\x12\n" +
+	"\n" +
+	"\x06RANKED\x10\x19B9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
 
 var (
 	file_parlor_v1_error_proto_rawDescOnce sync.Once

@@ -7,6 +7,9 @@ http:
   rules:
     - selector: parlor.v1.CatalogService.ListGames
       get: "/v1/games"
+    - selector: parlor.v1.PlayerService.IssueToken
+      post: "/v1/players:issueToken"
+      body: "*"
     - selector: parlor.v1.SessionService.CreateSession
       post: "/v1/sessions"
       body: "*"
@@ -14,6 +17,8 @@ http:
       get: "/v1/sessions/{id}"
     - selector: parlor.v1.SessionService.ListSessions
       get: "/v1/sessions"
+    - selector: parlor.v1.SessionService.WatchSessions
+      get: "/v1/sessions:watch"
     - selector: parlor.v1.SessionService.JoinSession
       post: "/v1/sessions/{id}:join"
       body: "*"
@@ -30,6 +35,9 @@ http:
       get: "/v1/sessions/{id}/actions"
     - selector: parlor.v1.SessionService.ResignSession
       post: "/v1/sessions/{id}:resign"
+      body: "*"
+    - selector: parlor.v1.SessionService.AbortSession
+      post: "/v1/sessions/{id}:abort"
       body: "*"
     - selector: parlor.v1.SessionService.RestartSession
       post: "/v1/sessions/{id}:restart"

@@ -33,7 +33,8 @@ const (
 	Outcome_RESIGNED Outcome_Reason = 2
 	// A forfeit on time ended it.
 	Outcome_TIMED_OUT Outcome_Reason = 3
-	// It expired, was given up before it began, or had a bot that kept failing.
+	// It expired, was aborted, was given up before it began, or had a bot that
+	// kept failing.
 	Outcome_ABANDONED Outcome_Reason = 4
 	// It reached 100,000 steps.
 	Outcome_STEP_LIMIT Outcome_Reason = 5
@@ -184,13 +185,15 @@ func (*Created) Descriptor() ([]byte, []int) {
 	return file_parlor_v1_lifecycle_proto_rawDescGZIP(), []int{0}
 }
 
-// Someone took an open seat, or came to the one reserved for them by a restart.
+// Someone took an open seat, or came to the one kept for them.
 type Joined struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The seat.
 	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
 	// Their name.
-	Name          string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// Their id, if they are a player.
+	PlayerId      string `protobuf:"bytes,3,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -235,6 +238,13 @@ func (x *Joined) GetSeat() int32 {
 func (x *Joined) GetName() string {
 	if x != nil {
 		return x.Name
+	}
+	return ""
+}
+
+func (x *Joined) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
 	}
 	return ""
 }
@@ -677,10 +687,11 @@ var File_parlor_v1_lifecycle_proto protoreflect.FileDescriptor
 const file_parlor_v1_lifecycle_proto_rawDesc = "" +
 	"\n" +
 	"\x19parlor/v1/lifecycle.proto\x12\tparlor.v1\"\t\n" +
-	"\aCreated\"0\n" +
+	"\aCreated\"M\n" +
 	"\x06Joined\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12\x12\n" +
-	"\x04name\x18\x02 \x01(\tR\x04name\"\x1a\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1b\n" +
+	"\tplayer_id\x18\x03 \x01(\tR\bplayerId\"\x1a\n" +
 	"\x04Left\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\"\t\n" +
 	"\aStarted\"\x1e\n" +

@@ -208,7 +208,8 @@ type Session struct {
 	You int32 `protobuf:"varint,8,opt,name=you,proto3" json:"you,omitempty"`
 	// The seats that may act now; empty unless the session is ACTIVE.
 	ToAct []int32 `protobuf:"varint,9,rep,packed,name=to_act,json=toAct,proto3" json:"to_act,omitempty"`
-	// The game as the caller may know it. ListSessions leaves it out.
+	// The game as the caller may know it. ListSessions leaves it out, and so does
+	// WatchSessions without `views`.
 	View *View `protobuf:"bytes,10,opt,name=view,proto3" json:"view,omitempty"`
 	// Set once the session is FINISHED.
 	Outcome *Outcome `protobuf:"bytes,11,opt,name=outcome,proto3" json:"outcome,omitempty"`
@@ -238,6 +239,17 @@ type Session struct {
 	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,22,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
 	// The successor, once someone has asked to play again.
 	NextSessionId string `protobuf:"bytes,23,opt,name=next_session_id,json=nextSessionId,proto3" json:"next_session_id,omitempty"`
+	// When the newest step was made. Unset if a server of store format 1 made it.
+	UpdateTime *timestamppb.Timestamp `protobuf:"bytes,24,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	// The creator's own pairs of text, to find sessions by.
+	Labels map[string]string `protobuf:"bytes,25,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// True if the game counts: it is never restarted, and while it runs it has no
+	// hints, and no seat can abort it.
+	Ranked bool `protobuf:"varint,26,opt,name=ranked,proto3" json:"ranked,omitempty"`
+	// How long it may wait for its seats; unset if the server's setting applies.
+	WaitLimit *durationpb.Duration `protobuf:"bytes,27,opt,name=wait_limit,json=waitLimit,proto3" json:"wait_limit,omitempty"`
+	// True if each successor moves everyone on by one seat.
+	RotateSeats   bool `protobuf:"varint,28,opt,name=rotate_seats,json=rotateSeats,proto3" json:"rotate_seats,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -433,6 +445,41 @@ func (x *Session) GetNextSessionId() string {
 	return ""
 }
 
+func (x *Session) GetUpdateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.UpdateTime
+	}
+	return nil
+}
+
+func (x *Session) GetLabels() map[string]string {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *Session) GetRanked() bool {
+	if x != nil {
+		return x.Ranked
+	}
+	return false
+}
+
+func (x *Session) GetWaitLimit() *durationpb.Duration {
+	if x != nil {
+		return x.WaitLimit
+	}
+	return nil
+}
+
+func (x *Session) GetRotateSeats() bool {
+	if x != nil {
+		return x.RotateSeats
+	}
+	return false
+}
+
 // A place at the table.
 type Seat struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -445,10 +492,13 @@ type Seat struct {
 	Bot string `protobuf:"bytes,3,opt,name=bot,proto3" json:"bot,omitempty"`
 	// True if anyone may take it with JoinSession.
 	Open bool `protobuf:"varint,4,opt,name=open,proto3" json:"open,omitempty"`
-	// False while it is open, or is reserved for someone yet to call RestartSession.
+	// False while it is empty, or is kept for someone who is invited or has yet to
+	// call RestartSession.
 	Ready bool `protobuf:"varint,5,opt,name=ready,proto3" json:"ready,omitempty"`
 	// True if it resigned or forfeited. Where the game goes on, `random` plays it.
-	Resigned      bool `protobuf:"varint,6,opt,name=resigned,proto3" json:"resigned,omitempty"`
+	Resigned bool `protobuf:"varint,6,opt,name=resigned,proto3" json:"resigned,omitempty"`
+	// The player whose seat it is; empty if it is a bot's, or has a token of its own.
+	PlayerId      string `protobuf:"bytes,7,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -523,6 +573,13 @@ func (x *Seat) GetResigned() bool {
 		return x.Resigned
 	}
 	return false
+}
+
+func (x *Seat) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
+	}
+	return ""
 }
 
 // One change of a session. It is on disk before anyone hears of it, and a
@@ -679,7 +736,8 @@ var File_parlor_v1_session_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_session_proto_rawDesc = "" +
 	"\n" +
-	"\x17parlor/v1/session.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\"\xca\b\n" +
+	"\x17parlor/v1/session.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\"\xef\n" +
+	"\n" +
 	"\aSession\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x12#\n" +
@@ -709,7 +767,17 @@ const file_parlor_v1_session_proto_rawDesc = "" +
 	"createTime\x12;\n" +
 	"\vexpire_time\x18\x16 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"expireTime\x12&\n" +
-	"\x0fnext_session_id\x18\x17 \x01(\tR\rnextSessionId\"G\n" +
+	"\x0fnext_session_id\x18\x17 \x01(\tR\rnextSessionId\x12;\n" +
+	"\vupdate_time\x18\x18 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"updateTime\x126\n" +
+	"\x06labels\x18\x19 \x03(\v2\x1e.parlor.v1.Session.LabelsEntryR\x06labels\x12\x16\n" +
+	"\x06ranked\x18\x1a \x01(\bR\x06ranked\x128\n" +
+	"\n" +
+	"wait_limit\x18\x1b \x01(\v2\x19.google.protobuf.DurationR\twaitLimit\x12!\n" +
+	"\frotate_seats\x18\x1c \x01(\bR\vrotateSeats\x1a9\n" +
+	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"G\n" +
 	"\x06Status\x12\x16\n" +
 	"\x12STATUS_UNSPECIFIED\x10\x00\x12\v\n" +
 	"\aWAITING\x10\x01\x12\n" +
@@ -723,14 +791,15 @@ const file_parlor_v1_session_proto_rawDesc = "" +
 	"\tOnTimeout\x12\x1a\n" +
 	"\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\v\n" +
 	"\aFORFEIT\x10\x01\x12\f\n" +
-	"\bAUTOPLAY\x10\x02\"\x8a\x01\n" +
+	"\bAUTOPLAY\x10\x02\"\xa7\x01\n" +
 	"\x04Seat\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x05R\x06number\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x10\n" +
 	"\x03bot\x18\x03 \x01(\tR\x03bot\x12\x12\n" +
 	"\x04open\x18\x04 \x01(\bR\x04open\x12\x14\n" +
 	"\x05ready\x18\x05 \x01(\bR\x05ready\x12\x1a\n" +
-	"\bresigned\x18\x06 \x01(\bR\bresigned\"\xd9\x01\n" +
+	"\bresigned\x18\x06 \x01(\bR\bresigned\x12\x1b\n" +
+	"\tplayer_id\x18\a \x01(\tR\bplayerId\"\xd9\x01\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12.\n" +
@@ -757,7 +826,7 @@ func file_parlor_v1_session_proto_rawDescGZIP() []byte {
 }
 
 var file_parlor_v1_session_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_parlor_v1_session_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_parlor_v1_session_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_parlor_v1_session_proto_goTypes = []any{
 	(Session_Status)(0),           // 0: parlor.v1.Session.Status
 	(Session_Hints)(0),            // 1: parlor.v1.Session.Hints
@@ -766,36 +835,40 @@ var file_parlor_v1_session_proto_goTypes = []any{
 	(*Seat)(nil),                  // 4: parlor.v1.Seat
 	(*Step)(nil),                  // 5: parlor.v1.Step
 	(*Frame)(nil),                 // 6: parlor.v1.Frame
-	(*Config)(nil),                // 7: parlor.v1.Config
-	(*View)(nil),                  // 8: parlor.v1.View
-	(*Outcome)(nil),               // 9: parlor.v1.Outcome
-	(*durationpb.Duration)(nil),   // 10: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil), // 11: google.protobuf.Timestamp
-	(*Event)(nil),                 // 12: parlor.v1.Event
-	(*Action)(nil),                // 13: parlor.v1.Action
+	nil,                           // 7: parlor.v1.Session.LabelsEntry
+	(*Config)(nil),                // 8: parlor.v1.Config
+	(*View)(nil),                  // 9: parlor.v1.View
+	(*Outcome)(nil),               // 10: parlor.v1.Outcome
+	(*durationpb.Duration)(nil),   // 11: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil), // 12: google.protobuf.Timestamp
+	(*Event)(nil),                 // 13: parlor.v1.Event
+	(*Action)(nil),                // 14: parlor.v1.Action
 }
 var file_parlor_v1_session_proto_depIdxs = []int32{
 	0,  // 0: parlor.v1.Session.status:type_name -> parlor.v1.Session.Status
-	7,  // 1: parlor.v1.Session.config:type_name -> parlor.v1.Config
+	8,  // 1: parlor.v1.Session.config:type_name -> parlor.v1.Config
 	4,  // 2: parlor.v1.Session.seats:type_name -> parlor.v1.Seat
-	8,  // 3: parlor.v1.Session.view:type_name -> parlor.v1.View
-	9,  // 4: parlor.v1.Session.outcome:type_name -> parlor.v1.Outcome
+	9,  // 3: parlor.v1.Session.view:type_name -> parlor.v1.View
+	10, // 4: parlor.v1.Session.outcome:type_name -> parlor.v1.Outcome
 	1,  // 5: parlor.v1.Session.hints:type_name -> parlor.v1.Session.Hints
-	10, // 6: parlor.v1.Session.turn_limit:type_name -> google.protobuf.Duration
+	11, // 6: parlor.v1.Session.turn_limit:type_name -> google.protobuf.Duration
 	2,  // 7: parlor.v1.Session.on_timeout:type_name -> parlor.v1.Session.OnTimeout
-	11, // 8: parlor.v1.Session.deadline:type_name -> google.protobuf.Timestamp
-	11, // 9: parlor.v1.Session.create_time:type_name -> google.protobuf.Timestamp
-	11, // 10: parlor.v1.Session.expire_time:type_name -> google.protobuf.Timestamp
-	11, // 11: parlor.v1.Step.time:type_name -> google.protobuf.Timestamp
-	12, // 12: parlor.v1.Step.events:type_name -> parlor.v1.Event
-	13, // 13: parlor.v1.Step.action:type_name -> parlor.v1.Action
-	5,  // 14: parlor.v1.Frame.steps:type_name -> parlor.v1.Step
-	3,  // 15: parlor.v1.Frame.session:type_name -> parlor.v1.Session
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	12, // 8: parlor.v1.Session.deadline:type_name -> google.protobuf.Timestamp
+	12, // 9: parlor.v1.Session.create_time:type_name -> google.protobuf.Timestamp
+	12, // 10: parlor.v1.Session.expire_time:type_name -> google.protobuf.Timestamp
+	12, // 11: parlor.v1.Session.update_time:type_name -> google.protobuf.Timestamp
+	7,  // 12: parlor.v1.Session.labels:type_name -> parlor.v1.Session.LabelsEntry
+	11, // 13: parlor.v1.Session.wait_limit:type_name -> google.protobuf.Duration
+	12, // 14: parlor.v1.Step.time:type_name -> google.protobuf.Timestamp
+	13, // 15: parlor.v1.Step.events:type_name -> parlor.v1.Event
+	14, // 16: parlor.v1.Step.action:type_name -> parlor.v1.Action
+	5,  // 17: parlor.v1.Frame.steps:type_name -> parlor.v1.Step
+	3,  // 18: parlor.v1.Frame.session:type_name -> parlor.v1.Session
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_session_proto_init() }
@@ -811,7 +884,7 @@ func file_parlor_v1_session_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_v1_session_proto_rawDesc), len(file_parlor_v1_session_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

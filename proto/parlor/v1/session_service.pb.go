@@ -25,7 +25,7 @@ const (
 // A session to create.
 type CreateSessionRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game and its settings. Required.
+	// The game and its settings. Give this or `game`.
 	Config *Config `protobuf:"bytes,1,opt,name=config,proto3" json:"config,omitempty"`
 	// The table, in order. Without it the caller gets seat 1, and the game's default
 	// bot the rest. A table of bots alone is paced to be watched.
@@ -44,7 +44,19 @@ type CreateSessionRequest struct {
 	OnTimeout Session_OnTimeout `protobuf:"varint,7,opt,name=on_timeout,json=onTimeout,proto3,enum=parlor.v1.Session_OnTimeout" json:"on_timeout,omitempty"`
 	// Makes the call safe to repeat. A repeat returns the tokens again, so this must
 	// be a random UUID, kept secret.
-	RequestId     string `protobuf:"bytes,8,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,8,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// A game's id, in place of a `config` that asks for its defaults.
+	Game string `protobuf:"bytes,9,opt,name=game,proto3" json:"game,omitempty"`
+	// Up to 8 pairs of text to find the session by, which need the API key. A key has 1
+	// to 64 characters and no colon, and is not "pool"; a value has up to 128.
+	Labels map[string]string `protobuf:"bytes,10,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Makes the game count, and its bots move without pauses. Needs the API key.
+	Ranked bool `protobuf:"varint,11,opt,name=ranked,proto3" json:"ranked,omitempty"`
+	// How long the session may wait for its seats after each step, from 1 s to 365
+	// days. By default the server's setting.
+	WaitLimit *durationpb.Duration `protobuf:"bytes,12,opt,name=wait_limit,json=waitLimit,proto3" json:"wait_limit,omitempty"`
+	// Has each successor move everyone on by one seat.
+	RotateSeats   bool `protobuf:"varint,13,opt,name=rotate_seats,json=rotateSeats,proto3" json:"rotate_seats,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -135,7 +147,43 @@ func (x *CreateSessionRequest) GetRequestId() string {
 	return ""
 }
 
-// Who is to sit in a seat. If it is neither open nor a bot's, the creator gets its token.
+func (x *CreateSessionRequest) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+func (x *CreateSessionRequest) GetLabels() map[string]string {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *CreateSessionRequest) GetRanked() bool {
+	if x != nil {
+		return x.Ranked
+	}
+	return false
+}
+
+func (x *CreateSessionRequest) GetWaitLimit() *durationpb.Duration {
+	if x != nil {
+		return x.WaitLimit
+	}
+	return nil
+}
+
+func (x *CreateSessionRequest) GetRotateSeats() bool {
+	if x != nil {
+		return x.RotateSeats
+	}
+	return false
+}
+
+// Who is to sit in a seat. If it is not open, a bot's or a player's, the creator gets
+// its token; but a creator who is a player takes the first such seat as theirs.
 type SeatRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The name to show: up to 64 characters, none of them a control character. By
@@ -144,7 +192,12 @@ type SeatRequest struct {
 	// Leaves the seat to whoever joins; only they get its token.
 	Open bool `protobuf:"varint,2,opt,name=open,proto3" json:"open,omitempty"`
 	// Gives the seat to this bot.
-	Bot           string `protobuf:"bytes,3,opt,name=bot,proto3" json:"bot,omitempty"`
+	Bot string `protobuf:"bytes,3,opt,name=bot,proto3" json:"bot,omitempty"`
+	// Gives the seat to this player. Naming anyone but oneself needs the API key.
+	PlayerId string `protobuf:"bytes,4,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	// Keeps the seat from being ready until its player calls JoinSession, so that no
+	// clock runs before. Needs `player_id`.
+	Invited       bool `protobuf:"varint,5,opt,name=invited,proto3" json:"invited,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -200,12 +253,26 @@ func (x *SeatRequest) GetBot() string {
 	return ""
 }
 
+func (x *SeatRequest) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
+	}
+	return ""
+}
+
+func (x *SeatRequest) GetInvited() bool {
+	if x != nil {
+		return x.Invited
+	}
+	return false
+}
+
 // The new session.
 type CreateSessionResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The session as the creator's first seat sees it.
 	Session *Session `protobuf:"bytes,1,opt,name=session,proto3" json:"session,omitempty"`
-	// The token of each seat that is neither open nor a bot's, to use or to hand on.
+	// The token of each seat that is not open, a bot's or a player's, to use or to hand on.
 	Tokens        []*SeatToken `protobuf:"bytes,2,rep,name=tokens,proto3" json:"tokens,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -402,7 +469,8 @@ func (x *GetSessionResponse) GetSession() *Session {
 	return nil
 }
 
-// Asks for a page of the lobby.
+// Asks for a page of sessions. With any of the last four filters a page does bounded
+// work, so it may be short, or empty, and still have a successor.
 type ListSessionsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Only sessions of the game with this id.
@@ -412,7 +480,16 @@ type ListSessionsRequest struct {
 	// 100 by default; more than 1,000 counts as 1,000.
 	PageSize int32 `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// The `next_page_token` of the previous page.
-	PageToken     string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageToken string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Only sessions in which this player has a seat.
+	PlayerId string `protobuf:"bytes,5,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	// Only sessions that have all of these labels, each as KEY:VALUE.
+	Label []string `protobuf:"bytes,6,rep,name=label,proto3" json:"label,omitempty"`
+	// Only sessions in which it is the turn of `player_id`, by default the caller, or
+	// that wait for that player to join.
+	ToAct bool `protobuf:"varint,7,opt,name=to_act,json=toAct,proto3" json:"to_act,omitempty"`
+	// Only sessions in which the caller could take an open seat.
+	Joinable      bool `protobuf:"varint,8,opt,name=joinable,proto3" json:"joinable,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -475,7 +552,35 @@ func (x *ListSessionsRequest) GetPageToken() string {
 	return ""
 }
 
-// A page of the lobby.
+func (x *ListSessionsRequest) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
+	}
+	return ""
+}
+
+func (x *ListSessionsRequest) GetLabel() []string {
+	if x != nil {
+		return x.Label
+	}
+	return nil
+}
+
+func (x *ListSessionsRequest) GetToAct() bool {
+	if x != nil {
+		return x.ToAct
+	}
+	return false
+}
+
+func (x *ListSessionsRequest) GetJoinable() bool {
+	if x != nil {
+		return x.Joinable
+	}
+	return false
+}
+
+// A page of sessions.
 type ListSessionsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The sessions, newest first, without views.
@@ -530,13 +635,162 @@ func (x *ListSessionsResponse) GetNextPageToken() string {
 	return ""
 }
 
+// Asks for the feed.
+type WatchSessionsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The `cursor` of the last frame that was handled. Without one the feed starts with
+	// the matching sessions that are unfinished. A cursor does not expire; one from
+	// another store, as after an import or a restore, replays every matching session.
+	Cursor string `protobuf:"bytes,1,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Only sessions in which this player has a seat. They still come as the caller
+	// knows them.
+	PlayerId string `protobuf:"bytes,2,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	// Only sessions that have all of these labels, each as KEY:VALUE.
+	Label []string `protobuf:"bytes,3,rep,name=label,proto3" json:"label,omitempty"`
+	// Only sessions of the game with this id.
+	Game string `protobuf:"bytes,4,opt,name=game,proto3" json:"game,omitempty"`
+	// Gives each session its view.
+	Views         bool `protobuf:"varint,5,opt,name=views,proto3" json:"views,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchSessionsRequest) Reset() {
+	*x = WatchSessionsRequest{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchSessionsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchSessionsRequest) ProtoMessage() {}
+
+func (x *WatchSessionsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchSessionsRequest.ProtoReflect.Descriptor instead.
+func (*WatchSessionsRequest) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *WatchSessionsRequest) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+func (x *WatchSessionsRequest) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
+	}
+	return ""
+}
+
+func (x *WatchSessionsRequest) GetLabel() []string {
+	if x != nil {
+		return x.Label
+	}
+	return nil
+}
+
+func (x *WatchSessionsRequest) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+func (x *WatchSessionsRequest) GetViews() bool {
+	if x != nil {
+		return x.Views
+	}
+	return false
+}
+
+// One frame of the feed.
+type WatchSessionsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Sessions that have changed, as the caller may know them.
+	Sessions []*Session `protobuf:"bytes,1,rep,name=sessions,proto3" json:"sessions,omitempty"`
+	// Where to resume once this frame and those before it are handled.
+	Cursor string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// True if the feed has nothing more to send for now.
+	CaughtUp      bool `protobuf:"varint,3,opt,name=caught_up,json=caughtUp,proto3" json:"caught_up,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchSessionsResponse) Reset() {
+	*x = WatchSessionsResponse{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchSessionsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchSessionsResponse) ProtoMessage() {}
+
+func (x *WatchSessionsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchSessionsResponse.ProtoReflect.Descriptor instead.
+func (*WatchSessionsResponse) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *WatchSessionsResponse) GetSessions() []*Session {
+	if x != nil {
+		return x.Sessions
+	}
+	return nil
+}
+
+func (x *WatchSessionsResponse) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+func (x *WatchSessionsResponse) GetCaughtUp() bool {
+	if x != nil {
+		return x.CaughtUp
+	}
+	return false
+}
+
 // Asks for an open seat.
 type JoinSessionRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The session.
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// The name to show: up to 64 characters, none of them a control character.
-	// "Player N" by default.
+	// By default the player's, or "Player N".
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	// The seat to take; by default the first that is open.
 	Seat int32 `protobuf:"varint,3,opt,name=seat,proto3" json:"seat,omitempty"`
@@ -549,7 +803,7 @@ type JoinSessionRequest struct {
 
 func (x *JoinSessionRequest) Reset() {
 	*x = JoinSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[8]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -561,7 +815,7 @@ func (x *JoinSessionRequest) String() string {
 func (*JoinSessionRequest) ProtoMessage() {}
 
 func (x *JoinSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[8]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -574,7 +828,7 @@ func (x *JoinSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use JoinSessionRequest.ProtoReflect.Descriptor instead.
 func (*JoinSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{8}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *JoinSessionRequest) GetId() string {
@@ -610,7 +864,7 @@ type JoinSessionResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The session; `you` is the seat.
 	Session *Session `protobuf:"bytes,1,opt,name=session,proto3" json:"session,omitempty"`
-	// The seat's token.
+	// The seat's token; empty for a player, whose own token speaks for the seat.
 	Token         string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -618,7 +872,7 @@ type JoinSessionResponse struct {
 
 func (x *JoinSessionResponse) Reset() {
 	*x = JoinSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[9]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -630,7 +884,7 @@ func (x *JoinSessionResponse) String() string {
 func (*JoinSessionResponse) ProtoMessage() {}
 
 func (x *JoinSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[9]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -643,7 +897,7 @@ func (x *JoinSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use JoinSessionResponse.ProtoReflect.Descriptor instead.
 func (*JoinSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{9}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *JoinSessionResponse) GetSession() *Session {
@@ -681,7 +935,7 @@ type ActRequest struct {
 
 func (x *ActRequest) Reset() {
 	*x = ActRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[10]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -693,7 +947,7 @@ func (x *ActRequest) String() string {
 func (*ActRequest) ProtoMessage() {}
 
 func (x *ActRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[10]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -706,7 +960,7 @@ func (x *ActRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ActRequest.ProtoReflect.Descriptor instead.
 func (*ActRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{10}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ActRequest) GetId() string {
@@ -759,7 +1013,7 @@ type ActResponse struct {
 
 func (x *ActResponse) Reset() {
 	*x = ActResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[11]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -771,7 +1025,7 @@ func (x *ActResponse) String() string {
 func (*ActResponse) ProtoMessage() {}
 
 func (x *ActResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[11]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -784,7 +1038,7 @@ func (x *ActResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ActResponse.ProtoReflect.Descriptor instead.
 func (*ActResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{11}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ActResponse) GetSession() *Session {
@@ -821,7 +1075,7 @@ type WaitTurnRequest struct {
 
 func (x *WaitTurnRequest) Reset() {
 	*x = WaitTurnRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[12]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -833,7 +1087,7 @@ func (x *WaitTurnRequest) String() string {
 func (*WaitTurnRequest) ProtoMessage() {}
 
 func (x *WaitTurnRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[12]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -846,7 +1100,7 @@ func (x *WaitTurnRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WaitTurnRequest.ProtoReflect.Descriptor instead.
 func (*WaitTurnRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{12}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *WaitTurnRequest) GetId() string {
@@ -878,7 +1132,7 @@ type WaitTurnResponse struct {
 
 func (x *WaitTurnResponse) Reset() {
 	*x = WaitTurnResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[13]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -890,7 +1144,7 @@ func (x *WaitTurnResponse) String() string {
 func (*WaitTurnResponse) ProtoMessage() {}
 
 func (x *WaitTurnResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[13]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -903,7 +1157,7 @@ func (x *WaitTurnResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WaitTurnResponse.ProtoReflect.Descriptor instead.
 func (*WaitTurnResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{13}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *WaitTurnResponse) GetSession() *Session {
@@ -943,7 +1197,7 @@ type WatchSessionRequest struct {
 
 func (x *WatchSessionRequest) Reset() {
 	*x = WatchSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[14]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -955,7 +1209,7 @@ func (x *WatchSessionRequest) String() string {
 func (*WatchSessionRequest) ProtoMessage() {}
 
 func (x *WatchSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[14]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -968,7 +1222,7 @@ func (x *WatchSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchSessionRequest.ProtoReflect.Descriptor instead.
 func (*WatchSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{14}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *WatchSessionRequest) GetId() string {
@@ -1006,7 +1260,7 @@ type PlayRequest struct {
 
 func (x *PlayRequest) Reset() {
 	*x = PlayRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[15]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1018,7 +1272,7 @@ func (x *PlayRequest) String() string {
 func (*PlayRequest) ProtoMessage() {}
 
 func (x *PlayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[15]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1031,7 +1285,7 @@ func (x *PlayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayRequest.ProtoReflect.Descriptor instead.
 func (*PlayRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{15}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *PlayRequest) GetKind() isPlayRequest_Kind {
@@ -1092,7 +1346,7 @@ type PlayAction struct {
 
 func (x *PlayAction) Reset() {
 	*x = PlayAction{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[16]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1104,7 +1358,7 @@ func (x *PlayAction) String() string {
 func (*PlayAction) ProtoMessage() {}
 
 func (x *PlayAction) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[16]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1117,7 +1371,7 @@ func (x *PlayAction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayAction.ProtoReflect.Descriptor instead.
 func (*PlayAction) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{16}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *PlayAction) GetAction() *Action {
@@ -1154,7 +1408,7 @@ type PlayResponse struct {
 
 func (x *PlayResponse) Reset() {
 	*x = PlayResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[17]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1166,7 +1420,7 @@ func (x *PlayResponse) String() string {
 func (*PlayResponse) ProtoMessage() {}
 
 func (x *PlayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[17]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1179,7 +1433,7 @@ func (x *PlayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayResponse.ProtoReflect.Descriptor instead.
 func (*PlayResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{17}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *PlayResponse) GetResult() *PlayResult {
@@ -1211,7 +1465,7 @@ type PlayResult struct {
 
 func (x *PlayResult) Reset() {
 	*x = PlayResult{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[18]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1223,7 +1477,7 @@ func (x *PlayResult) String() string {
 func (*PlayResult) ProtoMessage() {}
 
 func (x *PlayResult) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[18]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1236,7 +1490,7 @@ func (x *PlayResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayResult.ProtoReflect.Descriptor instead.
 func (*PlayResult) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{18}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *PlayResult) GetRequestId() string {
@@ -1277,7 +1531,7 @@ type ListStepsRequest struct {
 
 func (x *ListStepsRequest) Reset() {
 	*x = ListStepsRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[19]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1289,7 +1543,7 @@ func (x *ListStepsRequest) String() string {
 func (*ListStepsRequest) ProtoMessage() {}
 
 func (x *ListStepsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[19]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1302,7 +1556,7 @@ func (x *ListStepsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListStepsRequest.ProtoReflect.Descriptor instead.
 func (*ListStepsRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{19}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ListStepsRequest) GetId() string {
@@ -1346,7 +1600,7 @@ type ListStepsResponse struct {
 
 func (x *ListStepsResponse) Reset() {
 	*x = ListStepsResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[20]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1358,7 +1612,7 @@ func (x *ListStepsResponse) String() string {
 func (*ListStepsResponse) ProtoMessage() {}
 
 func (x *ListStepsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[20]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1371,7 +1625,7 @@ func (x *ListStepsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListStepsResponse.ProtoReflect.Descriptor instead.
 func (*ListStepsResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{20}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ListStepsResponse) GetSteps() []*Step {
@@ -1404,7 +1658,7 @@ type ListActionsRequest struct {
 
 func (x *ListActionsRequest) Reset() {
 	*x = ListActionsRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[21]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1416,7 +1670,7 @@ func (x *ListActionsRequest) String() string {
 func (*ListActionsRequest) ProtoMessage() {}
 
 func (x *ListActionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[21]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1429,7 +1683,7 @@ func (x *ListActionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListActionsRequest.ProtoReflect.Descriptor instead.
 func (*ListActionsRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{21}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ListActionsRequest) GetId() string {
@@ -1468,7 +1722,7 @@ type ListActionsResponse struct {
 
 func (x *ListActionsResponse) Reset() {
 	*x = ListActionsResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[22]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1480,7 +1734,7 @@ func (x *ListActionsResponse) String() string {
 func (*ListActionsResponse) ProtoMessage() {}
 
 func (x *ListActionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[22]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1493,7 +1747,7 @@ func (x *ListActionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListActionsResponse.ProtoReflect.Descriptor instead.
 func (*ListActionsResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{22}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ListActionsResponse) GetActions() []*Action {
@@ -1528,7 +1782,7 @@ type ResignSessionRequest struct {
 
 func (x *ResignSessionRequest) Reset() {
 	*x = ResignSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[23]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1540,7 +1794,7 @@ func (x *ResignSessionRequest) String() string {
 func (*ResignSessionRequest) ProtoMessage() {}
 
 func (x *ResignSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[23]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1553,7 +1807,7 @@ func (x *ResignSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResignSessionRequest.ProtoReflect.Descriptor instead.
 func (*ResignSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{23}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ResignSessionRequest) GetId() string {
@@ -1574,7 +1828,7 @@ type ResignSessionResponse struct {
 
 func (x *ResignSessionResponse) Reset() {
 	*x = ResignSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[24]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1586,7 +1840,7 @@ func (x *ResignSessionResponse) String() string {
 func (*ResignSessionResponse) ProtoMessage() {}
 
 func (x *ResignSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[24]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1599,10 +1853,102 @@ func (x *ResignSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResignSessionResponse.ProtoReflect.Descriptor instead.
 func (*ResignSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{24}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ResignSessionResponse) GetSession() *Session {
+	if x != nil {
+		return x.Session
+	}
+	return nil
+}
+
+// Asks to abort a session.
+type AbortSessionRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The session.
+	Id            string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AbortSessionRequest) Reset() {
+	*x = AbortSessionRequest{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AbortSessionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AbortSessionRequest) ProtoMessage() {}
+
+func (x *AbortSessionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AbortSessionRequest.ProtoReflect.Descriptor instead.
+func (*AbortSessionRequest) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *AbortSessionRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+// An abort that is on disk.
+type AbortSessionResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The session after it.
+	Session       *Session `protobuf:"bytes,1,opt,name=session,proto3" json:"session,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AbortSessionResponse) Reset() {
+	*x = AbortSessionResponse{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AbortSessionResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AbortSessionResponse) ProtoMessage() {}
+
+func (x *AbortSessionResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AbortSessionResponse.ProtoReflect.Descriptor instead.
+func (*AbortSessionResponse) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *AbortSessionResponse) GetSession() *Session {
 	if x != nil {
 		return x.Session
 	}
@@ -1613,14 +1959,16 @@ func (x *ResignSessionResponse) GetSession() *Session {
 type RestartSessionRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The old session.
-	Id            string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Abandons the successor instead of joining it, so that nobody waits in vain.
+	Decline       bool `protobuf:"varint,2,opt,name=decline,proto3" json:"decline,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RestartSessionRequest) Reset() {
 	*x = RestartSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[25]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1632,7 +1980,7 @@ func (x *RestartSessionRequest) String() string {
 func (*RestartSessionRequest) ProtoMessage() {}
 
 func (x *RestartSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[25]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1645,7 +1993,7 @@ func (x *RestartSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestartSessionRequest.ProtoReflect.Descriptor instead.
 func (*RestartSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{25}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *RestartSessionRequest) GetId() string {
@@ -1655,12 +2003,19 @@ func (x *RestartSessionRequest) GetId() string {
 	return ""
 }
 
+func (x *RestartSessionRequest) GetDecline() bool {
+	if x != nil {
+		return x.Decline
+	}
+	return false
+}
+
 // The successor.
 type RestartSessionResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The new session.
 	Session *Session `protobuf:"bytes,1,opt,name=session,proto3" json:"session,omitempty"`
-	// The caller's token in it.
+	// The caller's token in it; empty for a player.
 	Token         string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1668,7 +2023,7 @@ type RestartSessionResponse struct {
 
 func (x *RestartSessionResponse) Reset() {
 	*x = RestartSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[26]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1680,7 +2035,7 @@ func (x *RestartSessionResponse) String() string {
 func (*RestartSessionResponse) ProtoMessage() {}
 
 func (x *RestartSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[26]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1693,7 +2048,7 @@ func (x *RestartSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestartSessionResponse.ProtoReflect.Descriptor instead.
 func (*RestartSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{26}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *RestartSessionResponse) GetSession() *Session {
@@ -1721,7 +2076,7 @@ type DeleteSessionRequest struct {
 
 func (x *DeleteSessionRequest) Reset() {
 	*x = DeleteSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1733,7 +2088,7 @@ func (x *DeleteSessionRequest) String() string {
 func (*DeleteSessionRequest) ProtoMessage() {}
 
 func (x *DeleteSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1746,7 +2101,7 @@ func (x *DeleteSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteSessionRequest.ProtoReflect.Descriptor instead.
 func (*DeleteSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{27}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *DeleteSessionRequest) GetId() string {
@@ -1765,7 +2120,7 @@ type DeleteSessionResponse struct {
 
 func (x *DeleteSessionResponse) Reset() {
 	*x = DeleteSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1777,7 +2132,7 @@ func (x *DeleteSessionResponse) String() string {
 func (*DeleteSessionResponse) ProtoMessage() {}
 
 func (x *DeleteSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1790,14 +2145,14 @@ func (x *DeleteSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteSessionResponse.ProtoReflect.Descriptor instead.
 func (*DeleteSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{28}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{32}
 }
 
 var File_parlor_v1_session_service_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fparlor/v1/session_service.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x15parlor/v1/error.proto\x1a\x15parlor/v1/games.proto\x1a\x17parlor/v1/session.proto\"\xe1\x02\n" +
+	"\x1fparlor/v1/session_service.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x15parlor/v1/error.proto\x1a\x15parlor/v1/games.proto\x1a\x17parlor/v1/session.proto\"\xea\x04\n" +
 	"\x14CreateSessionRequest\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12,\n" +
 	"\x05seats\x18\x02 \x03(\v2\x16.parlor.v1.SeatRequestR\x05seats\x12\x12\n" +
@@ -1809,11 +2164,23 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\n" +
 	"on_timeout\x18\a \x01(\x0e2\x1c.parlor.v1.Session.OnTimeoutR\tonTimeout\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\b \x01(\tR\trequestId\"G\n" +
+	"request_id\x18\b \x01(\tR\trequestId\x12\x12\n" +
+	"\x04game\x18\t \x01(\tR\x04game\x12C\n" +
+	"\x06labels\x18\n" +
+	" \x03(\v2+.parlor.v1.CreateSessionRequest.LabelsEntryR\x06labels\x12\x16\n" +
+	"\x06ranked\x18\v \x01(\bR\x06ranked\x128\n" +
+	"\n" +
+	"wait_limit\x18\f \x01(\v2\x19.google.protobuf.DurationR\twaitLimit\x12!\n" +
+	"\frotate_seats\x18\r \x01(\bR\vrotateSeats\x1a9\n" +
+	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"~\n" +
 	"\vSeatRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04open\x18\x02 \x01(\bR\x04open\x12\x10\n" +
-	"\x03bot\x18\x03 \x01(\tR\x03bot\"s\n" +
+	"\x03bot\x18\x03 \x01(\tR\x03bot\x12\x1b\n" +
+	"\tplayer_id\x18\x04 \x01(\tR\bplayerId\x12\x18\n" +
+	"\ainvited\x18\x05 \x01(\bR\ainvited\"s\n" +
 	"\x15CreateSessionResponse\x12,\n" +
 	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\x12,\n" +
 	"\x06tokens\x18\x02 \x03(\v2\x14.parlor.v1.SeatTokenR\x06tokens\"5\n" +
@@ -1823,16 +2190,30 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\x11GetSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"B\n" +
 	"\x12GetSessionResponse\x12,\n" +
-	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\"\x98\x01\n" +
+	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\"\xfe\x01\n" +
 	"\x13ListSessionsRequest\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x121\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x19.parlor.v1.Session.StatusR\x06status\x12\x1b\n" +
 	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x04 \x01(\tR\tpageToken\"n\n" +
+	"page_token\x18\x04 \x01(\tR\tpageToken\x12\x1b\n" +
+	"\tplayer_id\x18\x05 \x01(\tR\bplayerId\x12\x14\n" +
+	"\x05label\x18\x06 \x03(\tR\x05label\x12\x15\n" +
+	"\x06to_act\x18\a \x01(\bR\x05toAct\x12\x1a\n" +
+	"\bjoinable\x18\b \x01(\bR\bjoinable\"n\n" +
 	"\x14ListSessionsResponse\x12.\n" +
 	"\bsessions\x18\x01 \x03(\v2\x12.parlor.v1.SessionR\bsessions\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"k\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x8b\x01\n" +
+	"\x14WatchSessionsRequest\x12\x16\n" +
+	"\x06cursor\x18\x01 \x01(\tR\x06cursor\x12\x1b\n" +
+	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\x12\x14\n" +
+	"\x05label\x18\x03 \x03(\tR\x05label\x12\x12\n" +
+	"\x04game\x18\x04 \x01(\tR\x04game\x12\x14\n" +
+	"\x05views\x18\x05 \x01(\bR\x05views\"|\n" +
+	"\x15WatchSessionsResponse\x12.\n" +
+	"\bsessions\x18\x01 \x03(\v2\x12.parlor.v1.SessionR\bsessions\x12\x16\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x1b\n" +
+	"\tcaught_up\x18\x03 \x01(\bR\bcaughtUp\"k\n" +
 	"\x12JoinSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1911,20 +2292,26 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\x14ResignSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"E\n" +
 	"\x15ResignSessionResponse\x12,\n" +
-	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\"'\n" +
+	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\"%\n" +
+	"\x13AbortSessionRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"D\n" +
+	"\x14AbortSessionResponse\x12,\n" +
+	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\"A\n" +
 	"\x15RestartSessionRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"\\\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x18\n" +
+	"\adecline\x18\x02 \x01(\bR\adecline\"\\\n" +
 	"\x16RestartSessionResponse\x12,\n" +
 	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\"&\n" +
 	"\x14DeleteSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x17\n" +
-	"\x15DeleteSessionResponse2\xdf\a\n" +
+	"\x15DeleteSessionResponse2\x86\t\n" +
 	"\x0eSessionService\x12R\n" +
 	"\rCreateSession\x12\x1f.parlor.v1.CreateSessionRequest\x1a .parlor.v1.CreateSessionResponse\x12I\n" +
 	"\n" +
 	"GetSession\x12\x1c.parlor.v1.GetSessionRequest\x1a\x1d.parlor.v1.GetSessionResponse\x12O\n" +
-	"\fListSessions\x12\x1e.parlor.v1.ListSessionsRequest\x1a\x1f.parlor.v1.ListSessionsResponse\x12L\n" +
+	"\fListSessions\x12\x1e.parlor.v1.ListSessionsRequest\x1a\x1f.parlor.v1.ListSessionsResponse\x12T\n" +
+	"\rWatchSessions\x12\x1f.parlor.v1.WatchSessionsRequest\x1a .parlor.v1.WatchSessionsResponse0\x01\x12L\n" +
 	"\vJoinSession\x12\x1d.parlor.v1.JoinSessionRequest\x1a\x1e.parlor.v1.JoinSessionResponse\x124\n" +
 	"\x03Act\x12\x15.parlor.v1.ActRequest\x1a\x16.parlor.v1.ActResponse\x12C\n" +
 	"\bWaitTurn\x12\x1a.parlor.v1.WaitTurnRequest\x1a\x1b.parlor.v1.WaitTurnResponse\x12B\n" +
@@ -1932,7 +2319,8 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\x04Play\x12\x16.parlor.v1.PlayRequest\x1a\x17.parlor.v1.PlayResponse(\x010\x01\x12F\n" +
 	"\tListSteps\x12\x1b.parlor.v1.ListStepsRequest\x1a\x1c.parlor.v1.ListStepsResponse\x12L\n" +
 	"\vListActions\x12\x1d.parlor.v1.ListActionsRequest\x1a\x1e.parlor.v1.ListActionsResponse\x12R\n" +
-	"\rResignSession\x12\x1f.parlor.v1.ResignSessionRequest\x1a .parlor.v1.ResignSessionResponse\x12U\n" +
+	"\rResignSession\x12\x1f.parlor.v1.ResignSessionRequest\x1a .parlor.v1.ResignSessionResponse\x12O\n" +
+	"\fAbortSession\x12\x1e.parlor.v1.AbortSessionRequest\x1a\x1f.parlor.v1.AbortSessionResponse\x12U\n" +
 	"\x0eRestartSession\x12 .parlor.v1.RestartSessionRequest\x1a!.parlor.v1.RestartSessionResponse\x12R\n" +
 	"\rDeleteSession\x12\x1f.parlor.v1.DeleteSessionRequest\x1a .parlor.v1.DeleteSessionResponseB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
 
@@ -1948,7 +2336,7 @@ func file_parlor_v1_session_service_proto_rawDescGZIP() []byte {
 	return file_parlor_v1_session_service_proto_rawDescData
 }
 
-var file_parlor_v1_session_service_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
+var file_parlor_v1_session_service_proto_msgTypes = make([]protoimpl.MessageInfo, 34)
 var file_parlor_v1_session_service_proto_goTypes = []any{
 	(*CreateSessionRequest)(nil),   // 0: parlor.v1.CreateSessionRequest
 	(*SeatRequest)(nil),            // 1: parlor.v1.SeatRequest
@@ -1958,96 +2346,109 @@ var file_parlor_v1_session_service_proto_goTypes = []any{
 	(*GetSessionResponse)(nil),     // 5: parlor.v1.GetSessionResponse
 	(*ListSessionsRequest)(nil),    // 6: parlor.v1.ListSessionsRequest
 	(*ListSessionsResponse)(nil),   // 7: parlor.v1.ListSessionsResponse
-	(*JoinSessionRequest)(nil),     // 8: parlor.v1.JoinSessionRequest
-	(*JoinSessionResponse)(nil),    // 9: parlor.v1.JoinSessionResponse
-	(*ActRequest)(nil),             // 10: parlor.v1.ActRequest
-	(*ActResponse)(nil),            // 11: parlor.v1.ActResponse
-	(*WaitTurnRequest)(nil),        // 12: parlor.v1.WaitTurnRequest
-	(*WaitTurnResponse)(nil),       // 13: parlor.v1.WaitTurnResponse
-	(*WatchSessionRequest)(nil),    // 14: parlor.v1.WatchSessionRequest
-	(*PlayRequest)(nil),            // 15: parlor.v1.PlayRequest
-	(*PlayAction)(nil),             // 16: parlor.v1.PlayAction
-	(*PlayResponse)(nil),           // 17: parlor.v1.PlayResponse
-	(*PlayResult)(nil),             // 18: parlor.v1.PlayResult
-	(*ListStepsRequest)(nil),       // 19: parlor.v1.ListStepsRequest
-	(*ListStepsResponse)(nil),      // 20: parlor.v1.ListStepsResponse
-	(*ListActionsRequest)(nil),     // 21: parlor.v1.ListActionsRequest
-	(*ListActionsResponse)(nil),    // 22: parlor.v1.ListActionsResponse
-	(*ResignSessionRequest)(nil),   // 23: parlor.v1.ResignSessionRequest
-	(*ResignSessionResponse)(nil),  // 24: parlor.v1.ResignSessionResponse
-	(*RestartSessionRequest)(nil),  // 25: parlor.v1.RestartSessionRequest
-	(*RestartSessionResponse)(nil), // 26: parlor.v1.RestartSessionResponse
-	(*DeleteSessionRequest)(nil),   // 27: parlor.v1.DeleteSessionRequest
-	(*DeleteSessionResponse)(nil),  // 28: parlor.v1.DeleteSessionResponse
-	(*Config)(nil),                 // 29: parlor.v1.Config
-	(Session_Hints)(0),             // 30: parlor.v1.Session.Hints
-	(*durationpb.Duration)(nil),    // 31: google.protobuf.Duration
-	(Session_OnTimeout)(0),         // 32: parlor.v1.Session.OnTimeout
-	(*Session)(nil),                // 33: parlor.v1.Session
-	(Session_Status)(0),            // 34: parlor.v1.Session.Status
-	(*Action)(nil),                 // 35: parlor.v1.Action
-	(*Step)(nil),                   // 36: parlor.v1.Step
-	(*Frame)(nil),                  // 37: parlor.v1.Frame
-	(*Error)(nil),                  // 38: parlor.v1.Error
+	(*WatchSessionsRequest)(nil),   // 8: parlor.v1.WatchSessionsRequest
+	(*WatchSessionsResponse)(nil),  // 9: parlor.v1.WatchSessionsResponse
+	(*JoinSessionRequest)(nil),     // 10: parlor.v1.JoinSessionRequest
+	(*JoinSessionResponse)(nil),    // 11: parlor.v1.JoinSessionResponse
+	(*ActRequest)(nil),             // 12: parlor.v1.ActRequest
+	(*ActResponse)(nil),            // 13: parlor.v1.ActResponse
+	(*WaitTurnRequest)(nil),        // 14: parlor.v1.WaitTurnRequest
+	(*WaitTurnResponse)(nil),       // 15: parlor.v1.WaitTurnResponse
+	(*WatchSessionRequest)(nil),    // 16: parlor.v1.WatchSessionRequest
+	(*PlayRequest)(nil),            // 17: parlor.v1.PlayRequest
+	(*PlayAction)(nil),             // 18: parlor.v1.PlayAction
+	(*PlayResponse)(nil),           // 19: parlor.v1.PlayResponse
+	(*PlayResult)(nil),             // 20: parlor.v1.PlayResult
+	(*ListStepsRequest)(nil),       // 21: parlor.v1.ListStepsRequest
+	(*ListStepsResponse)(nil),      // 22: parlor.v1.ListStepsResponse
+	(*ListActionsRequest)(nil),     // 23: parlor.v1.ListActionsRequest
+	(*ListActionsResponse)(nil),    // 24: parlor.v1.ListActionsResponse
+	(*ResignSessionRequest)(nil),   // 25: parlor.v1.ResignSessionRequest
+	(*ResignSessionResponse)(nil),  // 26: parlor.v1.ResignSessionResponse
+	(*AbortSessionRequest)(nil),    // 27: parlor.v1.AbortSessionRequest
+	(*AbortSessionResponse)(nil),   // 28: parlor.v1.AbortSessionResponse
+	(*RestartSessionRequest)(nil),  // 29: parlor.v1.RestartSessionRequest
+	(*RestartSessionResponse)(nil), // 30: parlor.v1.RestartSessionResponse
+	(*DeleteSessionRequest)(nil),   // 31: parlor.v1.DeleteSessionRequest
+	(*DeleteSessionResponse)(nil),  // 32: parlor.v1.DeleteSessionResponse
+	nil,                            // 33: parlor.v1.CreateSessionRequest.LabelsEntry
+	(*Config)(nil),                 // 34: parlor.v1.Config
+	(Session_Hints)(0),             // 35: parlor.v1.Session.Hints
+	(*durationpb.Duration)(nil),    // 36: google.protobuf.Duration
+	(Session_OnTimeout)(0),         // 37: parlor.v1.Session.OnTimeout
+	(*Session)(nil),                // 38: parlor.v1.Session
+	(Session_Status)(0),            // 39: parlor.v1.Session.Status
+	(*Action)(nil),                 // 40: parlor.v1.Action
+	(*Step)(nil),                   // 41: parlor.v1.Step
+	(*Frame)(nil),                  // 42: parlor.v1.Frame
+	(*Error)(nil),                  // 43: parlor.v1.Error
 }
 var file_parlor_v1_session_service_proto_depIdxs = []int32{
-	29, // 0: parlor.v1.CreateSessionRequest.config:type_name -> parlor.v1.Config
+	34, // 0: parlor.v1.CreateSessionRequest.config:type_name -> parlor.v1.Config
 	1,  // 1: parlor.v1.CreateSessionRequest.seats:type_name -> parlor.v1.SeatRequest
-	30, // 2: parlor.v1.CreateSessionRequest.hints:type_name -> parlor.v1.Session.Hints
-	31, // 3: parlor.v1.CreateSessionRequest.turn_limit:type_name -> google.protobuf.Duration
-	32, // 4: parlor.v1.CreateSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
-	33, // 5: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
-	3,  // 6: parlor.v1.CreateSessionResponse.tokens:type_name -> parlor.v1.SeatToken
-	33, // 7: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
-	34, // 8: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
-	33, // 9: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
-	33, // 10: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
-	35, // 11: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
-	33, // 12: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
-	36, // 13: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
-	33, // 14: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
-	36, // 15: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
-	14, // 16: parlor.v1.PlayRequest.start:type_name -> parlor.v1.WatchSessionRequest
-	16, // 17: parlor.v1.PlayRequest.act:type_name -> parlor.v1.PlayAction
-	35, // 18: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
-	18, // 19: parlor.v1.PlayResponse.result:type_name -> parlor.v1.PlayResult
-	37, // 20: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
-	38, // 21: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
-	36, // 22: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
-	35, // 23: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
-	33, // 24: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
-	33, // 25: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
-	0,  // 26: parlor.v1.SessionService.CreateSession:input_type -> parlor.v1.CreateSessionRequest
-	4,  // 27: parlor.v1.SessionService.GetSession:input_type -> parlor.v1.GetSessionRequest
-	6,  // 28: parlor.v1.SessionService.ListSessions:input_type -> parlor.v1.ListSessionsRequest
-	8,  // 29: parlor.v1.SessionService.JoinSession:input_type -> parlor.v1.JoinSessionRequest
-	10, // 30: parlor.v1.SessionService.Act:input_type -> parlor.v1.ActRequest
-	12, // 31: parlor.v1.SessionService.WaitTurn:input_type -> parlor.v1.WaitTurnRequest
-	14, // 32: parlor.v1.SessionService.WatchSession:input_type -> parlor.v1.WatchSessionRequest
-	15, // 33: parlor.v1.SessionService.Play:input_type -> parlor.v1.PlayRequest
-	19, // 34: parlor.v1.SessionService.ListSteps:input_type -> parlor.v1.ListStepsRequest
-	21, // 35: parlor.v1.SessionService.ListActions:input_type -> parlor.v1.ListActionsRequest
-	23, // 36: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
-	25, // 37: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
-	27, // 38: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
-	2,  // 39: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
-	5,  // 40: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
-	7,  // 41: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
-	9,  // 42: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
-	11, // 43: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
-	13, // 44: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
-	37, // 45: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
-	17, // 46: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
-	20, // 47: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
-	22, // 48: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
-	24, // 49: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
-	26, // 50: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
-	28, // 51: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
-	39, // [39:52] is the sub-list for method output_type
-	26, // [26:39] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	35, // 2: parlor.v1.CreateSessionRequest.hints:type_name -> parlor.v1.Session.Hints
+	36, // 3: parlor.v1.CreateSessionRequest.turn_limit:type_name -> google.protobuf.Duration
+	37, // 4: parlor.v1.CreateSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
+	33, // 5: parlor.v1.CreateSessionRequest.labels:type_name -> parlor.v1.CreateSessionRequest.LabelsEntry
+	36, // 6: parlor.v1.CreateSessionRequest.wait_limit:type_name -> google.protobuf.Duration
+	38, // 7: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
+	3,  // 8: parlor.v1.CreateSessionResponse.tokens:type_name -> parlor.v1.SeatToken
+	38, // 9: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
+	39, // 10: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
+	38, // 11: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
+	38, // 12: parlor.v1.WatchSessionsResponse.sessions:type_name -> parlor.v1.Session
+	38, // 13: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
+	40, // 14: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
+	38, // 15: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
+	41, // 16: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
+	38, // 17: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
+	41, // 18: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
+	16, // 19: parlor.v1.PlayRequest.start:type_name -> parlor.v1.WatchSessionRequest
+	18, // 20: parlor.v1.PlayRequest.act:type_name -> parlor.v1.PlayAction
+	40, // 21: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
+	20, // 22: parlor.v1.PlayResponse.result:type_name -> parlor.v1.PlayResult
+	42, // 23: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
+	43, // 24: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
+	41, // 25: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
+	40, // 26: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
+	38, // 27: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
+	38, // 28: parlor.v1.AbortSessionResponse.session:type_name -> parlor.v1.Session
+	38, // 29: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
+	0,  // 30: parlor.v1.SessionService.CreateSession:input_type -> parlor.v1.CreateSessionRequest
+	4,  // 31: parlor.v1.SessionService.GetSession:input_type -> parlor.v1.GetSessionRequest
+	6,  // 32: parlor.v1.SessionService.ListSessions:input_type -> parlor.v1.ListSessionsRequest
+	8,  // 33: parlor.v1.SessionService.WatchSessions:input_type -> parlor.v1.WatchSessionsRequest
+	10, // 34: parlor.v1.SessionService.JoinSession:input_type -> parlor.v1.JoinSessionRequest
+	12, // 35: parlor.v1.SessionService.Act:input_type -> parlor.v1.ActRequest
+	14, // 36: parlor.v1.SessionService.WaitTurn:input_type -> parlor.v1.WaitTurnRequest
+	16, // 37: parlor.v1.SessionService.WatchSession:input_type -> parlor.v1.WatchSessionRequest
+	17, // 38: parlor.v1.SessionService.Play:input_type -> parlor.v1.PlayRequest
+	21, // 39: parlor.v1.SessionService.ListSteps:input_type -> parlor.v1.ListStepsRequest
+	23, // 40: parlor.v1.SessionService.ListActions:input_type -> parlor.v1.ListActionsRequest
+	25, // 41: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
+	27, // 42: parlor.v1.SessionService.AbortSession:input_type -> parlor.v1.AbortSessionRequest
+	29, // 43: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
+	31, // 44: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
+	2,  // 45: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
+	5,  // 46: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
+	7,  // 47: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
+	9,  // 48: parlor.v1.SessionService.WatchSessions:output_type -> parlor.v1.WatchSessionsResponse
+	11, // 49: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
+	13, // 50: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
+	15, // 51: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
+	42, // 52: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
+	19, // 53: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
+	22, // 54: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
+	24, // 55: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
+	26, // 56: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
+	28, // 57: parlor.v1.SessionService.AbortSession:output_type -> parlor.v1.AbortSessionResponse
+	30, // 58: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
+	32, // 59: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
+	45, // [45:60] is the sub-list for method output_type
+	30, // [30:45] is the sub-list for method input_type
+	30, // [30:30] is the sub-list for extension type_name
+	30, // [30:30] is the sub-list for extension extendee
+	0,  // [0:30] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_session_service_proto_init() }
@@ -2058,21 +2459,21 @@ func file_parlor_v1_session_service_proto_init() {
 	file_parlor_v1_error_proto_init()
 	file_parlor_v1_games_proto_init()
 	file_parlor_v1_session_proto_init()
-	file_parlor_v1_session_service_proto_msgTypes[10].OneofWrappers = []any{}
 	file_parlor_v1_session_service_proto_msgTypes[12].OneofWrappers = []any{}
 	file_parlor_v1_session_service_proto_msgTypes[14].OneofWrappers = []any{}
-	file_parlor_v1_session_service_proto_msgTypes[15].OneofWrappers = []any{
+	file_parlor_v1_session_service_proto_msgTypes[16].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[17].OneofWrappers = []any{
 		(*PlayRequest_Start)(nil),
 		(*PlayRequest_Act)(nil),
 	}
-	file_parlor_v1_session_service_proto_msgTypes[16].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[18].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_v1_session_service_proto_rawDesc), len(file_parlor_v1_session_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   29,
+			NumMessages:   34,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

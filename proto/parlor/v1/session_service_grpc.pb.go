@@ -22,6 +22,7 @@ const (
 	SessionService_CreateSession_FullMethodName  = "/parlor.v1.SessionService/CreateSession"
 	SessionService_GetSession_FullMethodName     = "/parlor.v1.SessionService/GetSession"
 	SessionService_ListSessions_FullMethodName   = "/parlor.v1.SessionService/ListSessions"
+	SessionService_WatchSessions_FullMethodName  = "/parlor.v1.SessionService/WatchSessions"
 	SessionService_JoinSession_FullMethodName    = "/parlor.v1.SessionService/JoinSession"
 	SessionService_Act_FullMethodName            = "/parlor.v1.SessionService/Act"
 	SessionService_WaitTurn_FullMethodName       = "/parlor.v1.SessionService/WaitTurn"
@@ -30,6 +31,7 @@ const (
 	SessionService_ListSteps_FullMethodName      = "/parlor.v1.SessionService/ListSteps"
 	SessionService_ListActions_FullMethodName    = "/parlor.v1.SessionService/ListActions"
 	SessionService_ResignSession_FullMethodName  = "/parlor.v1.SessionService/ResignSession"
+	SessionService_AbortSession_FullMethodName   = "/parlor.v1.SessionService/AbortSession"
 	SessionService_RestartSession_FullMethodName = "/parlor.v1.SessionService/RestartSession"
 	SessionService_DeleteSession_FullMethodName  = "/parlor.v1.SessionService/DeleteSession"
 )
@@ -40,18 +42,30 @@ const (
 //
 // Referees games.
 //
-// A caller speaks for a seat by sending its token as `authorization: Bearer TOKEN`.
-// Without one it is a spectator. Every change is one Step, on disk before it is
-// answered or streamed; a refused call changes nothing.
+// A caller speaks for a seat by sending its token, or that of the seat's player, as
+// `authorization: Bearer TOKEN`; or the API key with `x-parlor-player: ID`. Anyone
+// else is a spectator. Every change is one Step, on disk before it is answered or
+// streamed; a refused call changes nothing.
 type SessionServiceClient interface {
-	// Creates a session. Needs the API key, as `x-api-key`, if the server has one.
+	// Creates a session. On a server with an API key that needs the key, as
+	// `x-api-key`, or a player's token if the server lets players create.
 	CreateSession(ctx context.Context, in *CreateSessionRequest, opts ...grpc.CallOption) (*CreateSessionResponse, error)
 	// Returns a session as the caller may know it.
 	GetSession(ctx context.Context, in *GetSessionRequest, opts ...grpc.CallOption) (*GetSessionResponse, error)
-	// Lists the sessions created as `listed`, newest first. With the API key it
-	// lists all.
+	// Lists sessions, newest first. Everyone sees those created as `listed`, a player
+	// also their own, and the API key all.
 	ListSessions(ctx context.Context, in *ListSessionsRequest, opts ...grpc.CallOption) (*ListSessionsResponse, error)
-	// Takes an open seat. The game starts when the last one is taken.
+	// Streams the feed: the newest state of each matching session that changes, among
+	// those that ListSessions would show and that are listed or have a player or a label.
+	//
+	//   - After any step, a matching session arrives at that version or a later one, at
+	//     least once. To resume, on any replica, pass the last cursor received.
+	//   - A session that changed five times may come once. On one stream its version
+	//     never goes back. Deletions are not reported.
+	//   - The first frame comes at once, and one without sessions every 15 s of silence.
+	WatchSessions(ctx context.Context, in *WatchSessionsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchSessionsResponse], error)
+	// Takes an open seat, or for a player the one that they are invited to. The game
+	// starts when every seat is ready. A player who has a seat already gets that one.
 	JoinSession(ctx context.Context, in *JoinSessionRequest, opts ...grpc.CallOption) (*JoinSessionResponse, error)
 	// Plays one action for the caller's seat.
 	Act(ctx context.Context, in *ActRequest, opts ...grpc.CallOption) (*ActResponse, error)
@@ -86,6 +100,10 @@ type SessionServiceClient interface {
 	// who joined gives the seat back and their token dies, while anyone else abandons
 	// the session. Resigning again succeeds and changes nothing.
 	ResignSession(ctx context.Context, in *ResignSessionRequest, opts ...grpc.CallOption) (*ResignSessionResponse, error)
+	// Ends a session as ABANDONED, with no result for anyone. The API key may at any
+	// time. A seat may while the session waits, which declines an invitation, and at an
+	// unranked table of several people until each has moved. Aborting again succeeds.
+	AbortSession(ctx context.Context, in *AbortSessionRequest, opts ...grpc.CallOption) (*AbortSessionResponse, error)
 	// Plays again, in one successor with the same settings and seats and a fresh
 	// seed. Each person calls this with the old token to get the new one; the game
 	// starts when all have. Calling again returns the same. Several people must
@@ -134,6 +152,25 @@ func (c *sessionServiceClient) ListSessions(ctx context.Context, in *ListSession
 	return out, nil
 }
 
+func (c *sessionServiceClient) WatchSessions(ctx context.Context, in *WatchSessionsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchSessionsResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &SessionService_ServiceDesc.Streams[0], SessionService_WatchSessions_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[WatchSessionsRequest, WatchSessionsResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type SessionService_WatchSessionsClient = grpc.ServerStreamingClient[WatchSessionsResponse]
+
 func (c *sessionServiceClient) JoinSession(ctx context.Context, in *JoinSessionRequest, opts ...grpc.CallOption) (*JoinSessionResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(JoinSessionResponse)
@@ -166,7 +203,7 @@ func (c *sessionServiceClient) WaitTurn(ctx context.Context, in *WaitTurnRequest
 
 func (c *sessionServiceClient) WatchSession(ctx context.Context, in *WatchSessionRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Frame], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &SessionService_ServiceDesc.Streams[0], SessionService_WatchSession_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &SessionService_ServiceDesc.Streams[1], SessionService_WatchSession_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -185,7 +222,7 @@ type SessionService_WatchSessionClient = grpc.ServerStreamingClient[Frame]
 
 func (c *sessionServiceClient) Play(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[PlayRequest, PlayResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &SessionService_ServiceDesc.Streams[1], SessionService_Play_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &SessionService_ServiceDesc.Streams[2], SessionService_Play_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -226,6 +263,16 @@ func (c *sessionServiceClient) ResignSession(ctx context.Context, in *ResignSess
 	return out, nil
 }
 
+func (c *sessionServiceClient) AbortSession(ctx context.Context, in *AbortSessionRequest, opts ...grpc.CallOption) (*AbortSessionResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(AbortSessionResponse)
+	err := c.cc.Invoke(ctx, SessionService_AbortSession_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *sessionServiceClient) RestartSession(ctx context.Context, in *RestartSessionRequest, opts ...grpc.CallOption) (*RestartSessionResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(RestartSessionResponse)
@@ -252,18 +299,30 @@ func (c *sessionServiceClient) DeleteSession(ctx context.Context, in *DeleteSess
 //
 // Referees games.
 //
-// A caller speaks for a seat by sending its token as `authorization: Bearer TOKEN`.
-// Without one it is a spectator. Every change is one Step, on disk before it is
-// answered or streamed; a refused call changes nothing.
+// A caller speaks for a seat by sending its token, or that of the seat's player, as
+// `authorization: Bearer TOKEN`; or the API key with `x-parlor-player: ID`. Anyone
+// else is a spectator. Every change is one Step, on disk before it is answered or
+// streamed; a refused call changes nothing.
 type SessionServiceServer interface {
-	// Creates a session. Needs the API key, as `x-api-key`, if the server has one.
+	// Creates a session. On a server with an API key that needs the key, as
+	// `x-api-key`, or a player's token if the server lets players create.
 	CreateSession(context.Context, *CreateSessionRequest) (*CreateSessionResponse, error)
 	// Returns a session as the caller may know it.
 	GetSession(context.Context, *GetSessionRequest) (*GetSessionResponse, error)
-	// Lists the sessions created as `listed`, newest first. With the API key it
-	// lists all.
+	// Lists sessions, newest first. Everyone sees those created as `listed`, a player
+	// also their own, and the API key all.
 	ListSessions(context.Context, *ListSessionsRequest) (*ListSessionsResponse, error)
-	// Takes an open seat. The game starts when the last one is taken.
+	// Streams the feed: the newest state of each matching session that changes, among
+	// those that ListSessions would show and that are listed or have a player or a label.
+	//
+	//   - After any step, a matching session arrives at that version or a later one, at
+	//     least once. To resume, on any replica, pass the last cursor received.
+	//   - A session that changed five times may come once. On one stream its version
+	//     never goes back. Deletions are not reported.
+	//   - The first frame comes at once, and one without sessions every 15 s of silence.
+	WatchSessions(*WatchSessionsRequest, grpc.ServerStreamingServer[WatchSessionsResponse]) error
+	// Takes an open seat, or for a player the one that they are invited to. The game
+	// starts when every seat is ready. A player who has a seat already gets that one.
 	JoinSession(context.Context, *JoinSessionRequest) (*JoinSessionResponse, error)
 	// Plays one action for the caller's seat.
 	Act(context.Context, *ActRequest) (*ActResponse, error)
@@ -298,6 +357,10 @@ type SessionServiceServer interface {
 	// who joined gives the seat back and their token dies, while anyone else abandons
 	// the session. Resigning again succeeds and changes nothing.
 	ResignSession(context.Context, *ResignSessionRequest) (*ResignSessionResponse, error)
+	// Ends a session as ABANDONED, with no result for anyone. The API key may at any
+	// time. A seat may while the session waits, which declines an invitation, and at an
+	// unranked table of several people until each has moved. Aborting again succeeds.
+	AbortSession(context.Context, *AbortSessionRequest) (*AbortSessionResponse, error)
 	// Plays again, in one successor with the same settings and seats and a fresh
 	// seed. Each person calls this with the old token to get the new one; the game
 	// starts when all have. Calling again returns the same. Several people must
@@ -325,6 +388,9 @@ func (UnimplementedSessionServiceServer) GetSession(context.Context, *GetSession
 func (UnimplementedSessionServiceServer) ListSessions(context.Context, *ListSessionsRequest) (*ListSessionsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListSessions not implemented")
 }
+func (UnimplementedSessionServiceServer) WatchSessions(*WatchSessionsRequest, grpc.ServerStreamingServer[WatchSessionsResponse]) error {
+	return status.Error(codes.Unimplemented, "method WatchSessions not implemented")
+}
 func (UnimplementedSessionServiceServer) JoinSession(context.Context, *JoinSessionRequest) (*JoinSessionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method JoinSession not implemented")
 }
@@ -348,6 +414,9 @@ func (UnimplementedSessionServiceServer) ListActions(context.Context, *ListActio
 }
 func (UnimplementedSessionServiceServer) ResignSession(context.Context, *ResignSessionRequest) (*ResignSessionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ResignSession not implemented")
+}
+func (UnimplementedSessionServiceServer) AbortSession(context.Context, *AbortSessionRequest) (*AbortSessionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method AbortSession not implemented")
 }
 func (UnimplementedSessionServiceServer) RestartSession(context.Context, *RestartSessionRequest) (*RestartSessionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method RestartSession not implemented")
@@ -429,6 +498,17 @@ func _SessionService_ListSessions_Handler(srv interface{}, ctx context.Context, 
 	}
 	return interceptor(ctx, in, info, handler)
 }
+
+func _SessionService_WatchSessions_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(WatchSessionsRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(SessionServiceServer).WatchSessions(m, &grpc.GenericServerStream[WatchSessionsRequest, WatchSessionsResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type SessionService_WatchSessionsServer = grpc.ServerStreamingServer[WatchSessionsResponse]
 
 func _SessionService_JoinSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(JoinSessionRequest)
@@ -556,6 +636,24 @@ func _SessionService_ResignSession_Handler(srv interface{}, ctx context.Context,
 	return interceptor(ctx, in, info, handler)
 }
 
+func _SessionService_AbortSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(AbortSessionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SessionServiceServer).AbortSession(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SessionService_AbortSession_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SessionServiceServer).AbortSession(ctx, req.(*AbortSessionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _SessionService_RestartSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(RestartSessionRequest)
 	if err := dec(in); err != nil {
@@ -636,6 +734,10 @@ var SessionService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _SessionService_ResignSession_Handler,
 		},
 		{
+			MethodName: "AbortSession",
+			Handler:    _SessionService_AbortSession_Handler,
+		},
+		{
 			MethodName: "RestartSession",
 			Handler:    _SessionService_RestartSession_Handler,
 		},
@@ -645,6 +747,11 @@ var SessionService_ServiceDesc = grpc.ServiceDesc{
 		},
 	},
 	Streams: []grpc.StreamDesc{
+		{
+			StreamName:    "WatchSessions",
+			Handler:       _SessionService_WatchSessions_Handler,
+			ServerStreams: true,
+		},
 		{
 			StreamName:    "WatchSession",
 			Handler:       _SessionService_WatchSession_Handler,

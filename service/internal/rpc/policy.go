@@ -35,6 +35,7 @@ var policies = map[string]policy{
 	parlorv1.SessionService_CreateSession_FullMethodName:  {needsKey: true, heavy: true},
 	parlorv1.SessionService_GetSession_FullMethodName:     {},
 	parlorv1.SessionService_ListSessions_FullMethodName:   {},
+	parlorv1.SessionService_WatchSessions_FullMethodName:  {heavy: true},
 	parlorv1.SessionService_JoinSession_FullMethodName:    {},
 	parlorv1.SessionService_Act_FullMethodName:            {},
 	parlorv1.SessionService_WaitTurn_FullMethodName:       {},
@@ -43,6 +44,7 @@ var policies = map[string]policy{
 	parlorv1.SessionService_ListSteps_FullMethodName:      {},
 	parlorv1.SessionService_ListActions_FullMethodName:    {},
 	parlorv1.SessionService_ResignSession_FullMethodName:  {},
+	parlorv1.SessionService_AbortSession_FullMethodName:   {},
 	parlorv1.SessionService_RestartSession_FullMethodName: {heavy: true},
 	parlorv1.SessionService_DeleteSession_FullMethodName:  {needsKey: true},
 

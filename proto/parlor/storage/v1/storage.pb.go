@@ -52,8 +52,10 @@ type Session struct {
 	ExpireTime int64 `protobuf:"varint,12,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
 	// The successor.
 	NextSessionId string `protobuf:"bytes,13,opt,name=next_session_id,json=nextSessionId,proto3" json:"next_session_id,omitempty"`
-	// The time of the newest step; 0 if the first release stored it.
-	UpdateTime    int64 `protobuf:"varint,14,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	// The time of the newest step; 0 if it was stored in format 1.
+	UpdateTime int64 `protobuf:"varint,14,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	// The seats that were to act when the game expired or reached the step limit.
+	Stalled       []int32 `protobuf:"varint,15,rep,packed,name=stalled,proto3" json:"stalled,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -186,6 +188,13 @@ func (x *Session) GetUpdateTime() int64 {
 	return 0
 }
 
+func (x *Session) GetStalled() []int32 {
+	if x != nil {
+		return x.Stalled
+	}
+	return nil
+}
+
 // What is fixed when a session is created.
 type Terms struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -213,6 +222,14 @@ type Terms struct {
 	Secret string `protobuf:"bytes,11,opt,name=secret,proto3" json:"secret,omitempty"`
 	// A hash of the request that created the session, to tell its repeats from others.
 	RequestDigest []byte `protobuf:"bytes,12,opt,name=request_digest,json=requestDigest,proto3" json:"request_digest,omitempty"`
+	// The creator's pairs of text.
+	Labels map[string]string `protobuf:"bytes,13,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// True if the game counts.
+	Ranked bool `protobuf:"varint,14,opt,name=ranked,proto3" json:"ranked,omitempty"`
+	// Microseconds that it may wait for its seats; 0 for the server's setting.
+	WaitLimit int64 `protobuf:"varint,15,opt,name=wait_limit,json=waitLimit,proto3" json:"wait_limit,omitempty"`
+	// True if each successor moves everyone on by one seat.
+	RotateSeats   bool `protobuf:"varint,16,opt,name=rotate_seats,json=rotateSeats,proto3" json:"rotate_seats,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -331,6 +348,34 @@ func (x *Terms) GetRequestDigest() []byte {
 	return nil
 }
 
+func (x *Terms) GetLabels() map[string]string {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *Terms) GetRanked() bool {
+	if x != nil {
+		return x.Ranked
+	}
+	return false
+}
+
+func (x *Terms) GetWaitLimit() int64 {
+	if x != nil {
+		return x.WaitLimit
+	}
+	return 0
+}
+
+func (x *Terms) GetRotateSeats() bool {
+	if x != nil {
+		return x.RotateSeats
+	}
+	return false
+}
+
 // A place at the table.
 type Seat struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -338,7 +383,7 @@ type Seat struct {
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// The bot that plays it, if one does.
 	Bot string `protobuf:"bytes,2,opt,name=bot,proto3" json:"bot,omitempty"`
-	// Empty for a bot, and while the seat is open.
+	// Empty for a bot or a player, and while the seat is open.
 	Token string `protobuf:"bytes,3,opt,name=token,proto3" json:"token,omitempty"`
 	// False while the seat is open or reserved.
 	Ready bool `protobuf:"varint,4,opt,name=ready,proto3" json:"ready,omitempty"`
@@ -349,7 +394,13 @@ type Seat struct {
 	// What the bot wrote down with its last move.
 	Notes []byte `protobuf:"bytes,7,opt,name=notes,proto3" json:"notes,omitempty"`
 	// The last step that the notes cover.
-	NotesVersion  int32 `protobuf:"varint,8,opt,name=notes_version,json=notesVersion,proto3" json:"notes_version,omitempty"`
+	NotesVersion int32 `protobuf:"varint,8,opt,name=notes_version,json=notesVersion,proto3" json:"notes_version,omitempty"`
+	// The player whose seat it is, if any.
+	PlayerId string `protobuf:"bytes,9,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	// The player who last gave the seat back, and so may repeat that call.
+	FormerPlayerId string `protobuf:"bytes,10,opt,name=former_player_id,json=formerPlayerId,proto3" json:"former_player_id,omitempty"`
+	// True from the start of the game until the seat's first move.
+	YetToMove     bool `protobuf:"varint,11,opt,name=yet_to_move,json=yetToMove,proto3" json:"yet_to_move,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -438,6 +489,27 @@ func (x *Seat) GetNotesVersion() int32 {
 		return x.NotesVersion
 	}
 	return 0
+}
+
+func (x *Seat) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
+	}
+	return ""
+}
+
+func (x *Seat) GetFormerPlayerId() string {
+	if x != nil {
+		return x.FormerPlayerId
+	}
+	return ""
+}
+
+func (x *Seat) GetYetToMove() bool {
+	if x != nil {
+		return x.YetToMove
+	}
+	return false
 }
 
 // One change of a session, with everything that any viewer may come to know of it.
@@ -590,7 +662,7 @@ var File_parlor_storage_v1_storage_proto protoreflect.FileDescriptor
 
 const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\n" +
-	"\x1fparlor/storage/v1/storage.proto\x12\x11parlor.storage.v1\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\x1a\x17parlor/v1/session.proto\"\xeb\x03\n" +
+	"\x1fparlor/storage/v1/storage.proto\x12\x11parlor.storage.v1\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\x1a\x17parlor/v1/session.proto\"\x85\x04\n" +
 	"\aSession\x12.\n" +
 	"\x05terms\x18\x01 \x01(\v2\x18.parlor.storage.v1.TermsR\x05terms\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x05R\aversion\x121\n" +
@@ -609,7 +681,8 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"expireTime\x12&\n" +
 	"\x0fnext_session_id\x18\r \x01(\tR\rnextSessionId\x12\x1f\n" +
 	"\vupdate_time\x18\x0e \x01(\x03R\n" +
-	"updateTime\"\xad\x03\n" +
+	"updateTime\x12\x18\n" +
+	"\astalled\x18\x0f \x03(\x05R\astalled\"\x80\x05\n" +
 	"\x05Terms\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12#\n" +
 	"\rrules_version\x18\x02 \x01(\x05R\frulesVersion\x12\x12\n" +
@@ -627,7 +700,15 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	" \x01(\x03R\n" +
 	"createTime\x12\x16\n" +
 	"\x06secret\x18\v \x01(\tR\x06secret\x12%\n" +
-	"\x0erequest_digest\x18\f \x01(\fR\rrequestDigest\"\xd9\x01\n" +
+	"\x0erequest_digest\x18\f \x01(\fR\rrequestDigest\x12<\n" +
+	"\x06labels\x18\r \x03(\v2$.parlor.storage.v1.Terms.LabelsEntryR\x06labels\x12\x16\n" +
+	"\x06ranked\x18\x0e \x01(\bR\x06ranked\x12\x1d\n" +
+	"\n" +
+	"wait_limit\x18\x0f \x01(\x03R\twaitLimit\x12!\n" +
+	"\frotate_seats\x18\x10 \x01(\bR\vrotateSeats\x1a9\n" +
+	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xc0\x02\n" +
 	"\x04Seat\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03bot\x18\x02 \x01(\tR\x03bot\x12\x14\n" +
@@ -636,7 +717,11 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\fjoin_version\x18\x05 \x01(\x05R\vjoinVersion\x12!\n" +
 	"\fformer_token\x18\x06 \x01(\tR\vformerToken\x12\x14\n" +
 	"\x05notes\x18\a \x01(\fR\x05notes\x12#\n" +
-	"\rnotes_version\x18\b \x01(\x05R\fnotesVersion\"\xc5\x01\n" +
+	"\rnotes_version\x18\b \x01(\x05R\fnotesVersion\x12\x1b\n" +
+	"\tplayer_id\x18\t \x01(\tR\bplayerId\x12(\n" +
+	"\x10former_player_id\x18\n" +
+	" \x01(\tR\x0eformerPlayerId\x12\x1e\n" +
+	"\vyet_to_move\x18\v \x01(\bR\tyetToMove\"\xc5\x01\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12\x12\n" +
@@ -662,37 +747,39 @@ func file_parlor_storage_v1_storage_proto_rawDescGZIP() []byte {
 	return file_parlor_storage_v1_storage_proto_rawDescData
 }
 
-var file_parlor_storage_v1_storage_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_parlor_storage_v1_storage_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_parlor_storage_v1_storage_proto_goTypes = []any{
 	(*Session)(nil),           // 0: parlor.storage.v1.Session
 	(*Terms)(nil),             // 1: parlor.storage.v1.Terms
 	(*Seat)(nil),              // 2: parlor.storage.v1.Seat
 	(*Step)(nil),              // 3: parlor.storage.v1.Step
 	(*Event)(nil),             // 4: parlor.storage.v1.Event
-	(v1.Session_Status)(0),    // 5: parlor.v1.Session.Status
-	(*v1.Outcome)(nil),        // 6: parlor.v1.Outcome
-	(*v1.Config)(nil),         // 7: parlor.v1.Config
-	(v1.Session_Hints)(0),     // 8: parlor.v1.Session.Hints
-	(v1.Session_OnTimeout)(0), // 9: parlor.v1.Session.OnTimeout
-	(*v1.Action)(nil),         // 10: parlor.v1.Action
-	(*v1.Event)(nil),          // 11: parlor.v1.Event
+	nil,                       // 5: parlor.storage.v1.Terms.LabelsEntry
+	(v1.Session_Status)(0),    // 6: parlor.v1.Session.Status
+	(*v1.Outcome)(nil),        // 7: parlor.v1.Outcome
+	(*v1.Config)(nil),         // 8: parlor.v1.Config
+	(v1.Session_Hints)(0),     // 9: parlor.v1.Session.Hints
+	(v1.Session_OnTimeout)(0), // 10: parlor.v1.Session.OnTimeout
+	(*v1.Action)(nil),         // 11: parlor.v1.Action
+	(*v1.Event)(nil),          // 12: parlor.v1.Event
 }
 var file_parlor_storage_v1_storage_proto_depIdxs = []int32{
 	1,  // 0: parlor.storage.v1.Session.terms:type_name -> parlor.storage.v1.Terms
-	5,  // 1: parlor.storage.v1.Session.status:type_name -> parlor.v1.Session.Status
+	6,  // 1: parlor.storage.v1.Session.status:type_name -> parlor.v1.Session.Status
 	2,  // 2: parlor.storage.v1.Session.seats:type_name -> parlor.storage.v1.Seat
-	6,  // 3: parlor.storage.v1.Session.outcome:type_name -> parlor.v1.Outcome
-	7,  // 4: parlor.storage.v1.Terms.config:type_name -> parlor.v1.Config
-	8,  // 5: parlor.storage.v1.Terms.hints:type_name -> parlor.v1.Session.Hints
-	9,  // 6: parlor.storage.v1.Terms.on_timeout:type_name -> parlor.v1.Session.OnTimeout
-	4,  // 7: parlor.storage.v1.Step.events:type_name -> parlor.storage.v1.Event
-	10, // 8: parlor.storage.v1.Step.action:type_name -> parlor.v1.Action
-	11, // 9: parlor.storage.v1.Event.event:type_name -> parlor.v1.Event
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	7,  // 3: parlor.storage.v1.Session.outcome:type_name -> parlor.v1.Outcome
+	8,  // 4: parlor.storage.v1.Terms.config:type_name -> parlor.v1.Config
+	9,  // 5: parlor.storage.v1.Terms.hints:type_name -> parlor.v1.Session.Hints
+	10, // 6: parlor.storage.v1.Terms.on_timeout:type_name -> parlor.v1.Session.OnTimeout
+	5,  // 7: parlor.storage.v1.Terms.labels:type_name -> parlor.storage.v1.Terms.LabelsEntry
+	4,  // 8: parlor.storage.v1.Step.events:type_name -> parlor.storage.v1.Event
+	11, // 9: parlor.storage.v1.Step.action:type_name -> parlor.v1.Action
+	12, // 10: parlor.storage.v1.Event.event:type_name -> parlor.v1.Event
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_parlor_storage_v1_storage_proto_init() }
@@ -706,7 +793,7 @@ func file_parlor_storage_v1_storage_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_storage_v1_storage_proto_rawDesc), len(file_parlor_storage_v1_storage_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
