@@ -81,6 +81,12 @@ type page struct {
 	// tolerated are parts of the messages that the browser itself logs for the
 	// failed requests which the test brings about.
 	tolerated []string
+	// touch is set on a phone's screen, where a click is a tap.
+	touch bool
+	// lastPress is the time that the last click, tap or key was stamped with.
+	lastPress time.Time
+	// x and y are where the last click or tap was.
+	x, y float64
 }
 
 func open(t *testing.T, url string, tolerated ...string) *page {
@@ -104,8 +110,13 @@ func open(t *testing.T, url string, tolerated ...string) *page {
 	t.Cleanup(func() { cancel(); listening.Wait() })
 	p.do(chromedp.EmulateViewport(1100, 800))
 	p.prefer("reduce")
-	p.do(chromedp.Navigate(url))
+	p.visit(url)
 	return p
+}
+
+func (p *page) visit(url string) {
+	p.t.Helper()
+	p.do(chromedp.Navigate(url))
 }
 
 // prefer sets prefers-reduced-motion, which spares most tests the animations.
@@ -184,12 +195,6 @@ func (p *page) middle(selector string) (x, y float64) {
 	return point[0], point[1]
 }
 
-func (p *page) click(selector string, options ...chromedp.MouseOption) {
-	p.t.Helper()
-	x, y := p.middle(selector)
-	p.do(chromedp.MouseClickXY(x, y, options...))
-}
-
 // enter fills in form controls, given as names and values in turn.
 func (p *page) enter(pairs ...string) {
 	p.t.Helper()
@@ -219,13 +224,19 @@ func (p *page) move(selector string, options ...chromedp.MouseOption) {
 	p.t.Helper()
 	before := p.version()
 	p.click(selector, options...)
-	await[bool](p, `$(".table").dataset.version > %s`, before)
+	await[bool](p, `$(".table:not([data-pending])")?.dataset.version > %s`, before)
 }
 
 // turn waits until the page is to move, and tells whether it is: false at the end of the game.
 func (p *page) turn() bool {
 	p.t.Helper()
-	return await[string](p, `$(".table:not([data-playing]):is([data-actor], [data-status=FINISHED])")?.dataset.status`) == "ACTIVE"
+	return await[string](p, `$(".table:not([data-playing], [data-pending]):is([data-actor], [data-status=FINISHED])")?.dataset.status`) == "ACTIVE"
+}
+
+// text returns the text of the first element that matches.
+func (p *page) text(selector string) string {
+	p.t.Helper()
+	return await[[]string](p, `[$(%s).textContent]`, selector)[0]
 }
 
 func (p *page) address() string {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -35,12 +34,12 @@ func TestTwoPeopleShareAKeyboardAndAFullColumnIsRefused(t *testing.T) {
 	p := open(t, serve(t).URL+"/games/connect_four", refused)
 	p.start("name1", "Ann", "seat2", "here", "name2", "Bo", "opening", "111111")
 	p.click(column(1))
-	p.see(".notes .refusal", "column 1 is full")
+	p.see(".notes .refusal", "Column 1 is full")
 
-	p.do(chromedp.KeyEvent(kb.ArrowRight), chromedp.KeyEvent(kb.Enter))
+	p.keys(kb.ArrowRight + kb.Enter)
 	p.see(".headline", "Bo, your turn")
 	p.want(".notes .refusal:empty", 1)
-	p.do(chromedp.KeyEvent("2"))
+	p.keys("2")
 	p.see(`[aria-label="Column 2: from the bottom Ann, Bo"]`, "")
 
 	p.click(".resign")
@@ -99,7 +98,7 @@ func TestMemoryIsPlayedAgainstAMindOfOnesOwn(t *testing.T) {
 	p.see(".piles", "goldfish")
 	p.want(".piles [role=img]", 4)
 
-	p.do(chromedp.KeyEvent(kb.Escape))
+	p.keys(kb.Escape)
 	p.see(".menu", "Memory")
 }
 
@@ -107,11 +106,10 @@ func TestMissedMemoryCardsStayOpenUntilThePlayerGoesOn(t *testing.T) {
 	p := open(t, serve(t).URL+"/games/memory")
 	p.click(`[aria-label="Remove seat 2"]`)
 	p.start("reveal", "10", "seed", "pairs")
-	// The page's timers are stopped, so that the reveal lasts however slow the machine is.
-	await[bool](p, `!!(window.setTimeout = ((real) => (f, ms) => ms === 10000 ? 0 : real(f, ms))(setTimeout.bind(window)))`)
+	p.stopTimer(10000)
 	p.move(labelled("Card 1"))
 	p.click(labelled("Card 2"))
-	p.see(labelled("Card 2")+".up", "")
+	p.see(".table:not([data-pending]) "+labelled("Card 2")+".up", "")
 	p.want(".cell.up", 2)
 	p.click(labelled("Card 3"))
 	p.see(labelled("Card 3")+".up", "")
@@ -163,11 +161,11 @@ func TestBattleshipIsPlayedFromPlacingToTheLastShot(t *testing.T) {
 	smallFleet(p)
 	p.start("seed", "ships")
 
-	x, y := p.middle(labelled("E1"))
-	p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
+	p.x, p.y = p.middle(labelled("E1"))
+	p.point()
 	p.see(".dock", "does not fit at E1")
 	p.click(labelled("E1"))
-	p.see(".notes .refusal", "patrol_boat")
+	p.see(".notes .refusal", "“patrol boat” is 2 long")
 	p.click("[name=rotate]")
 	p.move(labelled("E1"))
 	p.see(`[aria-label="Your fleet"] [aria-label="E2: ship"]`, "")
@@ -184,13 +182,13 @@ func TestBattleshipIsPlayedFromPlacingToTheLastShot(t *testing.T) {
 
 func TestFirstTapPreviewsAShipAndTheSecondPlacesIt(t *testing.T) {
 	p := open(t, serve(t).URL)
-	p.do(chromedp.EmulateViewport(390, 800, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	p.phone(390, 800)
 	p.click(`[aria-label="Play Battleship"]`)
 	for _, cell := range []string{"A1", "B3"} {
-		p.do(chromedp.TapXY(p.middle(labelled(cell))))
+		p.click(labelled(cell))
 		p.see(".dock", "fits at "+cell+". Tap again")
 	}
-	p.do(chromedp.TapXY(p.middle(labelled("B3"))))
+	p.pressAgain() // A quick second tap is meant here.
 	p.see(`[aria-label="F3: ship"]`, "")
 	p.want("[data-symbol=S]", 5)
 	if width := await[int](p, `document.documentElement.scrollWidth`); width > 390 {

@@ -35,13 +35,13 @@ func TestTwoBrowsersPlayWhileAThirdWatches(t *testing.T) {
 	watcher.click(".lobby li a")
 	watcher.see(".cover", "There is a seat for you")
 
-	guest := open(t, link, refused)
+	guest := open(t, link)
 	guest.enter("name", "Bo")
 	guest.click(".cover button")
 	guest.see(".seats", "Boyou") // Until then the page is a spectator's.
 	guest.see(".headline", markup+" to play")
 	guest.click(column(2))
-	guest.see(".notes .refusal", "turn")
+	guest.see(".notes .refusal", "It is not your turn. Wait for "+markup)
 
 	for range 3 {
 		host.turn()
@@ -153,7 +153,7 @@ func TestStreamHealsAfterAProxyHasAnswered502(t *testing.T) {
 	p.see(".connection", "Connection lost")
 	server.Restart()
 	p.move(column(4))
-	p.want(".connection:empty", 1)
+	await[bool](p, `!$(".connection:not(:empty)")`)
 	p.want(".moves li[data-seat='0']", 1)
 }
 
@@ -164,32 +164,22 @@ func TestClockCountsDownAndForfeits(t *testing.T) {
 	first := await[string](p, `/^(50:00|4\d:\d\d)$/.exec($(".clock").textContent)?.[0]`)
 	await[bool](p, `$(".clock").textContent < %s`, first)
 
-	p.do(chromedp.Navigate(setup))
+	p.visit(setup)
 	p.start("name1", "Ann", "turnLimit", "0.2")
 	p.see(".headline", "You lose Ann ran out of time.")
+	p.see(".seats", "you, ran out of time")
 	p.want(".clock", 0)
 }
 
 func TestMoveThatTheClockOvertookIsNotPlayedInTheNextPosition(t *testing.T) {
-	proxy := proxyTo(t, serve(t).URL)
-	overtaken := make(chan struct{})
-	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasSuffix(r.URL.Path, ":act") {
-			select {
-			case <-overtaken:
-			case <-t.Context().Done():
-			}
-		}
-		proxy.ServeHTTP(w, r)
-	}))
-	t.Cleanup(front.Close)
-
-	p := open(t, front.URL+"/games/connect_four", "status of 409")
+	network := networkTo(t, serve(t).URL)
+	release := network.delay(":act")
+	p := open(t, network.URL+"/games/connect_four", "status of 409")
 	p.start("seat2", "here", "columns", "16", "rows", "16", "connect", "16", "turnLimit", "0.5", "onTimeout", "AUTOPLAY")
 	p.click(column(1))
 	await[bool](p, `$(".calls").textContent.includes(":act")`)
 	await[bool](p, `$(".table").dataset.version > %s`, p.version()+1)
-	close(overtaken)
+	release()
 	await[bool](p, `$$(".calls .outcome").some((e) => e.textContent.startsWith("409"))`)
 }
 
@@ -198,7 +188,7 @@ func TestBadLinksAndSettingsAreExplained(t *testing.T) {
 	p := open(t, server.URL+"/sessions/nosuchsession", "status of 404", refused)
 	p.see("h1", "There is no such game")
 	for _, path := range []string{"/nowhere", "/games/chess"} {
-		p.do(chromedp.Navigate(server.URL + path))
+		p.visit(server.URL + path)
 		p.see("h1", "This link leads nowhere")
 	}
 	p.click(".problem a")
@@ -269,7 +259,7 @@ func TestDiagramIsRedrawnAsTheMindIsEdited(t *testing.T) {
 	p.enter("add.min", "0", "add.max", "0")
 	p.see(".chart", "Never remembered: 100.0%")
 	p.enter("div.min", "0")
-	p.see(".mind .refusal", "div")
+	p.see(".mind .refusal", "Div starts at 0")
 	p.click("[value=sharp]")
 	p.see(".chart", "Never remembered: 0.0%")
 	p.want(".mind .refusal:empty", 1)

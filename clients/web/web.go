@@ -36,8 +36,12 @@ var contentTypes = map[string]string{
 	".svg":  "image/svg+xml",
 }
 
-// Handler serves the client. Mount it at the root of the origin that serves the
-// REST API.
+// maxDepth is the most slashes in an address that gets the client. It bounds the
+// page's size, which grows with them.
+const maxDepth = 16
+
+// Handler serves the client. Mount it beside the REST API: at the root of their
+// origin, or under a prefix that is stripped first, as by [http.StripPrefix].
 func Handler() http.Handler {
 	files := embeddedFiles()
 	index := files["/index.html"]
@@ -48,17 +52,19 @@ func Handler() http.Handler {
 		mux.Handle("GET "+name, f)
 	}
 	for _, page := range pages {
-		mux.Handle("GET "+page, index)
+		mux.HandleFunc("GET "+page, func(w http.ResponseWriter, r *http.Request) {
+			index.relativeTo(r).ServeHTTP(w, r)
+		})
 	}
 	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
-		if !strings.Contains(r.Header.Get("Accept"), "text/html") {
+		if !strings.Contains(r.Header.Get("Accept"), "text/html") || depth(r) > maxDepth {
 			http.Error(w, "no such page; the API is under /v1/, and /openapi.json describes it", http.StatusNotFound)
 			return
 		}
 		// A person gets the client, which says that the link is bad.
 		w.Header().Set("Content-Type", index.contentType)
 		w.WriteHeader(http.StatusNotFound)
-		_, _ = w.Write(index.content) // It fails only if the browser has gone.
+		_, _ = w.Write(index.relativeTo(r).content) // It fails only if the browser has gone.
 	})
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -85,6 +91,16 @@ func (f file) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("ETag", f.etag)
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(f.content))
 }
+
+// relativeTo returns the page with its links from the root made relative to the
+// request's address, so that they hold under any prefix.
+func (f file) relativeTo(r *http.Request) file {
+	root := "./" + strings.Repeat("../", max(0, depth(r)-1))
+	f.content = bytes.ReplaceAll(f.content, []byte(`="/`), []byte(`="`+root))
+	return f
+}
+
+func depth(r *http.Request) int { return strings.Count(r.URL.EscapedPath(), "/") }
 
 // embeddedFiles returns the files that browsers need, by URL path.
 func embeddedFiles() map[string]file {

@@ -4,8 +4,10 @@ import (
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -42,12 +44,17 @@ func TestEveryFileIsServedWithItsType(t *testing.T) {
 
 func TestAddressesGetTheClientUnderItsPolicy(t *testing.T) {
 	for target, want := range map[string]int{
-		"/": 200, "/games/memory": 200, "/sessions/abc": 200, "/diagram": 200, "/reference": 200,
-		"/sessions/": 404, "/js/": 404, "/package.json": 404, "/nowhere": 404,
+		"/": 200, "/games/memory": 200, "/sessions/abc": 200, "/sessions/a%2Fb": 200, "/diagram": 200, "/reference": 200,
+		"/sessions/": 404, "/js/": 404, "/package.json": 404, "/nowhere": 404, "/no/where/at/all": 404,
 	} {
 		w := get(target, "Accept", "text/html")
-		if w.Code != want || !strings.Contains(w.Body.String(), `src="/js/main.js"`) {
-			t.Errorf("%s: %d, want %d and the client; body: %.60s", target, w.Code, want, w.Body)
+		script := regexp.MustCompile(`src="(.*main\.js)"`).FindStringSubmatch(w.Body.String())
+		if w.Code != want || script == nil {
+			t.Fatalf("%s: %d, want %d and the client; body: %.60s", target, w.Code, want, w.Body)
+		}
+		address, _ := url.Parse("/prefix" + target)
+		if got, _ := address.Parse(script[1]); got.Path != "/prefix/js/main.js" {
+			t.Errorf("%s: under /prefix, the page loads %s", target, got)
 		}
 		if policy := w.Header().Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
 			t.Errorf("%s: policy %q is not strict", target, policy)

@@ -114,6 +114,6 @@ declare namespace Parlor {
   interface Status {
     code: number;
     message: string;
-    details?: { reason?: string }[];
+    details?: { reason?: string; fieldViolations?: { field: string }[] }[];
   }
 }

@@ -21,14 +21,21 @@ declare namespace Web {
     element: HTMLElement;
     /** The config as it is entered. The server judges it. */
     read(): object;
-    /** Bots that this config defines. */
+    /** Bots that this config defines. Each stays the same object when it is renamed. */
     bots?(): Parlor.Bot[];
+    /** A bot to seat in place of the game's default. */
+    opponent?: string;
   }
 
   /** The session, as a board needs it. */
   interface Table<Action> {
-    /** Sends an action. Its effect comes back as events; a refusal is shown beside the board. */
-    act(action: Action): Promise<void>;
+    /**
+     * Sends an action, if the player has seen the position, and marks its control as pending. Its
+     * effect comes back as events; a refusal is shown above the board.
+     */
+    act(action: Action, control: HTMLElement): Promise<void>;
+    /** Says why a press makes no move. */
+    refuse(text: string): void;
     /** The seat that this screen can act for now, or 0. */
     actor(): number;
     name(seat: number): string;
@@ -40,6 +47,10 @@ declare namespace Web {
 
   interface Board<View, Action, Event> {
     element: HTMLElement;
+    /** Another control may make a move while one is pending. Only for a game of one seat. */
+    queuesMoves?: boolean;
+    /** A step is in plain view from the start of its animation, so a move may cut that short. */
+    interruptible?: boolean;
     /** Shows a view. It is all that a board needs to be right: events may be skipped. */
     draw(view: View, session: Parlor.Session): void;
     /** Moves from the last view towards the next. */
@@ -54,6 +65,8 @@ declare namespace Web {
     score?(view: View, seat: number): string;
     /** What to ask of the seat to act, if "Your turn" will not do. */
     prompt?(view: View): string;
+    /** Why a game ended by its rules, where the board does not show it. */
+    ending?(view: View): string;
     /** Handles a key, in lower case, pressed anywhere but in a text field. */
     key?(key: string): void;
   }

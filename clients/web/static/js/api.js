@@ -2,6 +2,7 @@
 
 import { sleep } from "./dom.js";
 import { attempt, backoff, connectionLost, Refusal, report, request, setTrouble } from "./http.js";
+import { urlOf } from "./paths.js";
 
 /** @import { Call } from "./http.js" */
 
@@ -45,16 +46,16 @@ export const getSession = async (access) => (await request("GET", path(access), 
 
 /**
  * @param {Access} access
- * @param {string} name
+ * @param {{name: string, requestId: string}} body
  * @returns {Promise<{session: Parlor.Session, token: string}>}
  */
-export const join = (access, name) => post(access, ":join", { name, requestId: uuid() });
+export const join = (access, body) => post(access, ":join", body);
 
 /**
  * @param {Access} access
  * @param {Parlor.OfGame} action
  * @param {number} [ifVersion]
- * @returns {Promise<{session: Parlor.Session}>}
+ * @returns {Promise<{session: Parlor.Session, steps: Parlor.Step[]}>}
  */
 export const act = (access, action, ifVersion) => post(access, ":act", { action, ifVersion, requestId: uuid() });
 
@@ -105,7 +106,7 @@ export function watch(access, after, onFrame, onRefusal) {
     const url = `${path(access)}:watch${query({ after: String(after), follow: "true", access_token: token })}`;
     /** @type {Call} */
     const call = { method: "GET", path: url, headers: { accept: "text/event-stream" }, outcome: "" };
-    const source = new EventSource(url);
+    const source = new EventSource(urlOf(url));
     const close = () => {
       source.close();
       clearTimeout(silence);
@@ -175,7 +176,7 @@ function query(parameters) {
 }
 
 /** A random UUID. crypto.randomUUID is missing on plain HTTP. */
-function uuid() {
+export function uuid() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   bytes[6] = 0x40 | (bytes[6] & 0x0f);
   bytes[8] = 0x80 | (bytes[8] & 0x3f);

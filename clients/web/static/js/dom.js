@@ -82,9 +82,10 @@ export function copyButton(label, source, className = "button small") {
  * Asks before something that cannot be undone.
  * @param {string} question
  * @param {string} yes
+ * @param {AbortSignal} signal withdraws the question
  * @returns {Promise<boolean>}
  */
-export function confirmed(question, yes) {
+export function confirmed(question, yes, signal) {
   /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
@@ -93,18 +94,32 @@ export function confirmed(question, yes) {
     h(
       "div",
       "row",
-      button("Keep playing", () => dialog.close()),
+      button("Cancel", () => dialog.close()),
       button(yes, () => dialog.close("yes"), { class: "button danger" }),
     ),
   );
   document.body.append(dialog);
   dialog.showModal();
+  signal.addEventListener("abort", () => dialog.close());
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
       dialog.remove();
       resolve(dialog.returnValue === "yes");
     });
   });
+}
+
+/**
+ * @param {() => Promise<unknown>} task
+ * @returns {() => Promise<void>} the same, but doing nothing while an earlier call is under way
+ */
+export function oneAtATime(task) {
+  let busy = false;
+  return async () => {
+    if (busy) return;
+    busy = true;
+    await task().finally(() => (busy = false));
+  };
 }
 
 /**

@@ -1,7 +1,8 @@
 // The drawer that shows each API call as a curl command.
 
-import { button, copyButton, h, set } from "./dom.js";
+import { button, copyButton, fill, h, set } from "./dom.js";
 import { icon } from "./icons.js";
+import { urlOf } from "./paths.js";
 
 /** @import { Call } from "./http.js" */
 
@@ -61,12 +62,12 @@ export function callsDrawer() {
     outcome.classList.toggle("bad", /^[45n]/.test(call.outcome));
   }
 
-  return { element, opener, show };
+  return { element, opener, show, clear: () => fill(calls) };
 }
 
 /** @param {Call} call */
 function curl({ path, headers, body }) {
-  const lines = [`curl ${headers.accept ? "-N " : ""}${quoted(location.origin + path)}`];
+  const lines = [`curl ${headers.accept ? "-N " : ""}${quoted(urlOf(path))}`];
   for (const [name, value] of Object.entries(headers)) {
     // The key is the operator's secret, and this drawer is made to be shown to others.
     lines.push(name === "x-api-key" ? '-H "x-api-key: $PARLOR_API_KEY"' : `-H ${quoted(`${name}: ${value}`)}`);

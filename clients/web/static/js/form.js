@@ -1,6 +1,6 @@
 // Form controls. None of them knows a limit: the server judges, and its refusal is shown.
 
-import { h } from "./dom.js";
+import { h, oneAtATime } from "./dom.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
 
@@ -129,13 +129,11 @@ export const readAll = (named) => Object.fromEntries(Object.entries(named).map((
  * @param {...Child} children
  */
 export function form(className, submit, ...children) {
-  let busy = false;
+  const send = oneAtATime(submit);
   /** @param {SubmitEvent} event */
-  const onsubmit = async (event) => {
+  const onsubmit = (event) => {
     event.preventDefault();
-    if (busy) return;
-    busy = true;
-    await submit().finally(() => (busy = false));
+    return send();
   };
   return h("form", { class: className, onsubmit }, ...children);
 }

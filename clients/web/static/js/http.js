@@ -1,6 +1,7 @@
 // One call to the REST API, repeated until the server has answered it.
 
 import { sleep } from "./dom.js";
+import { urlOf } from "./paths.js";
 
 /**
  * @typedef {object} Call
@@ -15,6 +16,8 @@ import { sleep } from "./dom.js";
 export const observers = {
   /** @type {(call: Call) => void} hears of each call as it starts, and of each outcome */
   call() {},
+  /** @type {() => void} hears that the calls so far hold secrets from whoever is at the screen next */
+  forget() {},
   /** @type {(message: string) => void} hears why calls are held up, or "" once none is */
   trouble() {},
 };
@@ -31,6 +34,8 @@ export class Refusal extends Error {
   constructor(status) {
     super(status.message);
     this.reason = status.details?.find((detail) => detail.reason)?.reason ?? "";
+    /** The JSON path of the field at fault, if one is. */
+    this.field = status.details?.find((detail) => detail.fieldViolations)?.fieldViolations?.[0].field ?? "";
   }
 }
 
@@ -48,10 +53,12 @@ export async function request(method, path, { body, token, apiKey, signal }) {
   if (token) call.headers.authorization = `Bearer ${token}`;
   if (apiKey) call.headers["x-api-key"] = apiKey;
   const init = { method, headers: new Headers(call.headers), body: JSON.stringify(body), signal };
+  // No form on another site can send this, so the server trusts the call behind any proxy.
+  if (body) init.headers.set("content-type", "application/json");
   report(call, "");
   try {
     for (let failures = 0; ; failures++) {
-      const response = await fetch(path, init).catch(() => undefined);
+      const response = await fetch(urlOf(path), init).catch(() => undefined);
       const json = await response?.json().catch(() => undefined);
       report(call, signal?.aborted ? "cancelled" : String(response?.status ?? "no answer"));
       signal?.throwIfAborted();

@@ -10,6 +10,7 @@ import { notFoundPage, refusalPage } from "./pages/problems.js";
 import { referencePage } from "./pages/reference.js";
 import { sessionPage } from "./pages/session.js";
 import { setupPage } from "./pages/setup.js";
+import { ignoreRepeatedPresses } from "./presses.js";
 import { start } from "./router.js";
 import { browser } from "./storage.js";
 
@@ -52,11 +53,12 @@ function themeButton() {
 }
 
 const drawer = callsDrawer();
-const connection = /** @type {Element} */ (document.querySelector(".connection"));
 observers.call = drawer.show;
-observers.trouble = (message) => say(connection, message);
+observers.forget = drawer.clear;
+observers.trouble = (message) => document.querySelectorAll(".connection").forEach((notice) => say(notice, message));
 document.querySelector(".masthead")?.append(drawer.opener, themeButton());
 document.body.append(drawer.element);
+ignoreRepeatedPresses();
 
 start((path) => {
   for (const [pattern, page] of routes) {

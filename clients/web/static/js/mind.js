@@ -5,6 +5,7 @@ import { fill, h, say, sleep, times } from "./dom.js";
 import { numberField, refusalNote } from "./form.js";
 import { attempt } from "./http.js";
 import { withApiKey } from "./pages/problems.js";
+import { explain } from "./refusals.js";
 import { count } from "./words.js";
 
 /** @type {[keyof Parlor.Mind, string][]} */
@@ -16,16 +17,17 @@ const operands = [
 ];
 
 /**
- * @param {string} bot the built-in bot to start from
+ * @param {string | URLSearchParams} start a built-in bot, or what query() gave
  * @param {AbortSignal} signal
  */
-export function mindEditor(bot, signal) {
+export function mindEditor(start, signal) {
   const ranges = operands.map(([name, meaning]) => {
     const [min, max] = ["min", "max"].map((end) =>
       h("input", {
         type: "number",
         step: "any",
         required: true,
+        value: typeof start === "string" ? undefined : (start.get(`${name}.${end}`) ?? ""),
         name: `${name}.${end}`,
         "aria-label": `${name} ${end}`,
       }),
@@ -61,14 +63,34 @@ export function mindEditor(bot, signal) {
       say(refusal, "");
       plot(chart, diagram);
     };
-    attempt(task, ({ message }) => say(refusal, message));
+    attempt(task, (problem) => refuse(explain(problem, { form: controls })));
   }
 
-  controls.addEventListener("input", () => controls.querySelector(":invalid") ?? draw({ mind: read() }, 200));
+  /** @param {string} reason why there is no chart for what is entered */
+  function refuse(reason) {
+    drawing.abort();
+    fill(chart);
+    say(refusal, reason);
+  }
+
+  function redraw() {
+    if (!controls.querySelector(":invalid")) draw({ mind: read() }, 200);
+    else
+      refuse(
+        controls.querySelector(".range :invalid") ? "Each range needs two numbers." : "Give a whole number of cards.",
+      );
+  }
+
+  /** The mind as a query, which carries it to another page. */
+  const query = () =>
+    new URLSearchParams(ranges.flatMap(({ min, max }) => [min, max].map((input) => [input.name, input.value])));
+
+  controls.addEventListener("input", redraw);
   /** @param {string} name */
   const load = (name) => draw({ bot: name }, 0);
-  load(bot);
-  return { element: h("div", "mind", controls, h("div", {}, chart, refusal)), read, load };
+  if (typeof start === "string") load(start);
+  else redraw();
+  return { element: h("div", "mind", controls, h("div", {}, chart, refusal)), read, load, query };
 }
 
 /**

@@ -1,6 +1,8 @@
 // Shows the page for the address. web.go lists the same addresses.
 
 import { fill, set } from "./dom.js";
+import { pathOf, urlOf } from "./paths.js";
+import { hasModifier } from "./presses.js";
 
 /**
  * Builds a page. The signal aborts when the visitor leaves it.
@@ -17,21 +19,25 @@ let shownPath = "";
 /** @param {typeof route} pageFor */
 export function start(pageFor) {
   route = pageFor;
-  addEventListener("popstate", () => location.pathname !== shownPath && reload());
+  // The links of index.html are relative to the first address, which is about to change.
+  for (const link of document.querySelectorAll("a, link[rel=icon]")) {
+    set(/** @type {HTMLElement} */ (link), { href: new URL(link.getAttribute("href") ?? "", location.href).href });
+  }
+  addEventListener("popstate", () => pathOf(location) !== shownPath && reload());
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a");
-    const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
-    if (link && plain && !link.target && link.getAttribute("href")?.startsWith("/")) {
+    const plain = !hasModifier(event) && !event.shiftKey;
+    if (link && plain && !link.target && !link.hash && pathOf(link)) {
       event.preventDefault();
-      go(link.href);
+      go(pathOf(link) + link.search);
     }
   });
   reload();
 }
 
-/** @param {string} url */
-export function go(url) {
-  history.pushState(null, "", url);
+/** @param {string} path */
+export function go(path) {
+  history.pushState(null, "", urlOf(path));
   reload();
 }
 
@@ -41,7 +47,7 @@ export async function reload() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
-  shownPath = location.pathname;
+  shownPath = pathOf(location);
   const [page, parameter] = route(shownPath);
   main.inert = true;
   const element = await page(signal, parameter);
@@ -50,7 +56,7 @@ export async function reload() {
   main.inert = false;
   fill(main, element);
   for (const link of document.querySelectorAll("a")) {
-    if (link.matches(".masthead nav a")) set(link, { "aria-current": link.pathname === shownPath && "page" });
+    if (link.matches(".masthead nav a")) set(link, { "aria-current": pathOf(link) === shownPath && "page" });
   }
   if (!first) main.focus({ preventScroll: true });
   scrollTo(0, 0);

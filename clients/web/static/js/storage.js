@@ -1,7 +1,19 @@
 // What the browser remembers: seats, and a few preferences.
 
 /** @typedef {Record<number, string>} Tokens by seat */
-/** @typedef {{id: string, tokens: Tokens, over?: boolean}} Kept */
+
+/**
+ * What is kept of one session. Browsers hold these across upgrades, so fields are only ever added.
+ * @typedef {object} Kept
+ * @property {string} id
+ * @property {Tokens} tokens
+ * @property {boolean} [over] the game had ended when it was last seen
+ * @property {string} [next] the id of its rematch
+ * @property {boolean} [closed] there is no rematch to look out for
+ * @property {{name: string, requestId: string}} [joining] a call to join that has had no answer
+ * @property {number} [joined] the seat that was taken by invitation
+ * @property {boolean} [hints] hints are switched on
+ */
 
 /** Only so many sessions are remembered; finished ones go first. */
 const mostSessions = 100;
@@ -10,7 +22,7 @@ const mostSessions = 100;
  * Web storage, or memory where the browser blocks it.
  * @param {() => Storage} open
  */
-function shelf(open) {
+function store(open) {
   /** @type {Map<string, unknown>} */
   const unsaved = new Map();
   return {
@@ -34,45 +46,50 @@ function shelf(open) {
   };
 }
 
-export const browser = shelf(() => localStorage);
-export const tab = shelf(() => sessionStorage);
+export const browser = store(() => localStorage);
+export const tab = store(() => sessionStorage);
 
 /** @type {(where: typeof tab) => Kept[]} newest first */
 const sessions = (where) => where.get("sessions", []);
 
-/**
- * The seats to play here. A tab that took seats plays only those, so that two tabs can play each
- * other; any other tab plays all that the browser holds.
- * @param {string} id
- * @returns {Tokens}
- */
-export const tokensFor = (id) => [...sessions(tab), ...sessions(browser)].find((kept) => kept.id === id)?.tokens ?? {};
-
-/** The ids of this browser's games that were not over when last seen, newest first. */
-export const unfinished = () => sessions(browser).flatMap((kept) => (kept.over ? [] : kept.id));
+/** Every session in which this browser has a seat, newest first. */
+export const allKept = () => sessions(browser);
 
 /**
+ * A tab that took seats plays only those, so that two tabs can play each other; any other tab plays
+ * all that the browser holds.
  * @param {string} id
- * @param {number} seat
- * @param {string} token
+ * @returns {Kept}
  */
-export function keepSeat(id, seat, token) {
+export const keptFor = (id) => [...sessions(tab), ...allKept()].find((kept) => kept.id === id) ?? { id, tokens: {} };
+
+/**
+ * Adds to what is kept of a session, and makes it the newest.
+ * @param {string} id
+ * @param {Partial<Kept>} facts
+ */
+export function keep(id, facts) {
   for (const where of [tab, browser]) {
     const all = sessions(where);
-    const tokens = { ...all.find((kept) => kept.id === id)?.tokens, [seat]: token };
-    const others = all.filter((kept) => kept.id !== id).sort((a, b) => Number(!!a.over) - Number(!!b.over));
-    where.set("sessions", [{ id, tokens }, ...others].slice(0, mostSessions));
+    const old = all.find((kept) => kept.id === id);
+    const others = all.filter((kept) => kept !== old).sort((a, b) => Number(!!a.over) - Number(!!b.over));
+    const tokens = { ...old?.tokens, ...facts.tokens };
+    where.set("sessions", [{ ...old, ...facts, id, tokens }, ...others].slice(0, mostSessions));
   }
 }
+
+/**
+ * Changes what is kept of a session, if anything is.
+ * @param {string} id
+ * @param {Partial<Kept>} facts
+ */
+export const update = (id, facts) => change(id, (kept) => Object.assign(kept, facts));
 
 /**
  * @param {string} id
  * @param {number} seat
  */
 export const dropSeat = (id, seat) => change(id, (kept) => delete kept.tokens[seat]);
-
-/** @param {string} id */
-export const markOver = (id) => change(id, (kept) => (kept.over = true));
 
 /**
  * @param {string} id
@@ -82,7 +99,7 @@ function change(id, edit) {
   for (const where of [tab, browser]) {
     const all = sessions(where);
     all.filter((kept) => kept.id === id).forEach(edit);
-    const seated = all.filter((kept) => Object.keys(kept.tokens).length > 0);
+    const seated = all.filter((kept) => kept.joining || Object.keys(kept.tokens).length > 0);
     where.set("sessions", seated);
   }
 }

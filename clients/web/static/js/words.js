@@ -31,6 +31,16 @@ export const list = (names) => new Intl.ListFormat("en-GB").format(names);
 /** @param {string | undefined} duration the API's form, such as "1.5s" */
 export const seconds = (duration) => parseFloat(duration ?? "0");
 
+/**
+ * A length of time in the largest unit that divides it.
+ * @param {number} total in seconds
+ */
+export function timeSpan(total) {
+  const units = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
+  const [unit, size] = units.find(([, length]) => total % length === 0) ?? ["second", 1];
+  return count(total / size, unit);
+}
+
 /** @param {string} time */
 export function ago(time) {
   const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);

@@ -1,10 +1,12 @@
 // Battleship: place a fleet on one board, then fire at the other.
 
-import { button, fill, h, say, set, times } from "../dom.js";
+import { button, fill, h } from "../dom.js";
 import { checkField, fields, numberField, readAll, selectField, textField } from "../form.js";
-import { addressOf, buttonGrid, indexOf } from "../grid.js";
+import { addressOf, indexOf } from "../grid.js";
 import { icon } from "../icons.js";
 import { count, percent } from "../words.js";
+import { dock } from "./battleship/dock.js";
+import { hull, spoken, waters } from "./battleship/waters.js";
 
 /**
  * @typedef {{name: string, length: number}} Ship
@@ -27,9 +29,6 @@ import { count, percent } from "../words.js";
  * @typedef {Web.Game<Config, View, Action, Event>} Game
  */
 
-/** @type {Record<string, string>} */
-const meanings = { ".": "not fired at", S: "ship", o: "miss", x: "hit" };
-
 /** @type {Game} */
 export default {
   key: "battleship",
@@ -43,21 +42,6 @@ export default {
   settings,
   board,
 };
-
-/** @param {string} name */
-const spoken = (name) => name.replaceAll("_", " ");
-
-/**
- * A ship, lying over the cells of a grid from the given grid lines.
- * @param {number} column
- * @param {number} row
- * @param {number} length
- * @param {boolean} vertical
- */
-function hull(column, row, length, vertical) {
-  const area = `${row} / ${column} / span ${vertical ? length : 1} / span ${vertical ? 1 : length}`;
-  return h("span", { class: vertical ? "hull vertical" : "hull", "--area": area, "aria-hidden": "true" });
-}
 
 /** @type {Game["settings"]} */
 function settings(defaults) {
@@ -122,7 +106,7 @@ function board(table, config) {
    */
   function press(seat, index) {
     if (seat === you) placing?.press(index);
-    else table.act({ fire: { cell: addressOf(index, columns) } });
+    else table.act({ fire: { cell: addressOf(index, columns) } }, sides[seat - 1].cells[index]);
   }
 
   return {
@@ -163,194 +147,6 @@ function board(table, config) {
     prompt: ({ phase }) => (phase === "PLACING" ? "Place your fleet." : "Pick a cell to fire at."),
     key(key) {
       if (key === "r") placing?.rotate();
-    },
-  };
-}
-
-/**
- * One seat's board, with the list of its ships.
- * @param {Config} config
- * @param {(index: number) => void} press
- */
-function waters({ columns, rows, fleet }, press) {
-  const grid = buttonGrid({ label: "", columns, count: columns * rows, lettered: true, press });
-  const { cells } = grid;
-  const heading = h("h2");
-  const hulls = h("div", "hulls");
-  const ghost = h("div", "hulls ghost");
-  const roster = h("ul", "roster");
-  grid.element.append(hulls, ghost);
-  /** @type {(index: number, length: number, vertical: boolean) => HTMLElement} beside the letters and numbers */
-  const hullAt = (index, length, vertical) =>
-    hull((index % columns) + 2, Math.floor(index / columns) + 2, length, vertical);
-
-  return {
-    element: h("section", "waters", heading, h("div", "scroller", grid.element), roster),
-    on: grid.on,
-    /**
-     * @param {Waters} view
-     * @param {string} title
-     */
-    draw(view, title) {
-      say(heading, title);
-      set(grid.element, { "aria-label": title });
-      [...view.rows.join("")].forEach((symbol, i) => {
-        const address = addressOf(i, columns);
-        set(cells[i], {
-          "data-symbol": symbol,
-          "data-last": address === view.lastShot,
-          "aria-label": `${address}: ${meanings[symbol]}`,
-        });
-      });
-      fill(
-        hulls,
-        ...view.ships.map(({ name, cell, length, vertical }) => {
-          const ship = hullAt(indexOf(cell, columns), length, vertical);
-          ship.classList.toggle("sunk", view.sunk.includes(name));
-          return ship;
-        }),
-      );
-      fill(
-        roster,
-        ...fleet.map(({ name, length }) => {
-          const sunk = view.sunk.includes(name);
-          return h(
-            "li",
-            { class: sunk && "sunk" },
-            spoken(name),
-            h("small", {}, `${length}`),
-            sunk && h("span", "unseen", "sunk"),
-          );
-        }),
-      );
-    },
-    /**
-     * @param {number} index
-     * @param {boolean} hit
-     */
-    strike: (index, hit) => set(cells[index], { "data-symbol": hit ? "x" : "o", class: "cell struck" }),
-    /** @param {{cell: string, value: number}[]} shots best first */
-    heat(shots) {
-      const chances = new Map(shots.map(({ cell, value }) => [indexOf(cell, columns), value]));
-      const most = Math.max(1e-9, ...chances.values());
-      cells.forEach((cell, i) => {
-        const chance = chances.get(i);
-        set(cell, {
-          "--heat": chance && (chance / most) ** 2,
-          "data-best": addressOf(i, columns) === shots[0]?.cell,
-          "aria-description": chance !== undefined && `${percent(chance)}% to hit`,
-        });
-      });
-    },
-    /** @param {{index: number, length: number, vertical: boolean, fits: boolean}} [ship] none to clear it */
-    preview(ship) {
-      fill(ghost, ship && hullAt(ship.index, ship.length, ship.vertical));
-      ghost.classList.toggle("misfit", ship?.fits === false);
-    },
-  };
-}
-
-/**
- * The ships still to place, and the preview of the next one.
- * @param {Web.Table<Action>} table
- * @param {Config} config
- * @param {ReturnType<typeof waters>} side
- */
-function dock(table, { columns, rows }, side) {
-  const list = h("div", { class: "ships", role: "group", "aria-label": "Ships to place" });
-  const note = h("p", { role: "status" });
-  const direction = h("span");
-  /** @type {Waters} */
-  let own;
-  /** @type {Ship | undefined} */
-  let ship;
-  let vertical = false;
-  let pointed = -1;
-  /** A finger cannot hover, so its first tap on a cell only shows the preview. */
-  let firstTap = false;
-
-  function preview() {
-    say(direction, vertical ? "Vertical" : "Horizontal");
-    if (!ship || pointed < 0) return side.preview();
-    const [column, row] = [pointed % columns, Math.floor(pointed / columns)];
-    const length = Math.min(ship.length, vertical ? rows - row : columns - column);
-    const under = times(length, (i) => (vertical ? own.rows[row + i][column] : own.rows[row][column + i]));
-    const fits = length === ship.length && !under.includes("S");
-    side.preview({ index: pointed, length, vertical, fits });
-    say(
-      note,
-      `The ${spoken(ship.name)} ${fits ? "fits" : "does not fit"} at ${addressOf(pointed, columns)}.${fits && firstTap ? " Tap again to place it." : ""}`,
-    );
-  }
-
-  /** @param {number} index */
-  function point(index) {
-    pointed = index;
-    preview();
-  }
-
-  function rotate() {
-    vertical = !vertical;
-    preview();
-  }
-
-  /** @param {Ship | undefined} next */
-  function choose(next) {
-    ship = next;
-    own.unplaced.forEach(({ name }, i) => list.children[i].setAttribute("aria-pressed", String(name === ship?.name)));
-    say(note, ship ? `Pick a cell for the ${spoken(ship.name)}.` : "");
-    preview();
-  }
-
-  side.on("pointerdown", (index, { pointerType }) => (firstTap = pointerType === "touch" && pointed !== index));
-  side.on("pointerover", (index, { pointerType }) => pointerType === "touch" || point(index));
-  side.on("focusin", point);
-  side.on("contextmenu", (_, event) => {
-    event.preventDefault();
-    rotate();
-  });
-
-  const controls = h(
-    "div",
-    "row",
-    button([icon("restart"), direction], rotate, {
-      name: "rotate",
-      "aria-keyshortcuts": "R",
-      title: "Turn the ship (R)",
-    }),
-    button("Place at random", () => table.act({ autoPlace: {} }), { class: "button gold", name: "random" }),
-  );
-
-  return {
-    element: h("section", "dock", h("h2", {}, "Ships to place"), controls, note, list),
-    rotate,
-    /** @param {Waters} view */
-    draw(view) {
-      if (view.unplaced.length !== own?.unplaced.length) pointed = -1;
-      own = view;
-      fill(
-        list,
-        ...view.unplaced.map((next) =>
-          button(
-            [
-              h("span", {}, spoken(next.name)),
-              h("span", { class: "hull", "--length": next.length }),
-              h("small", {}, `${next.length}`),
-            ],
-            () => choose(next),
-            { class: "ship" },
-          ),
-        ),
-      );
-      choose(view.unplaced.find(({ name }) => name === ship?.name) ?? view.unplaced[0]);
-    },
-    /** @param {number} index */
-    press(index) {
-      point(index);
-      // The server has the last word on a ship that does not seem to fit.
-      if (ship && !firstTap)
-        table.act({ place: { ships: [{ name: ship.name, cell: addressOf(index, columns), vertical }] } });
-      firstTap = false;
     },
   };
 }

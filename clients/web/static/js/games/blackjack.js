@@ -2,14 +2,15 @@
 
 import { button, fill, h, say, set } from "../dom.js";
 import { checkField, fields, numberField, readAll, segmentedField, selectField } from "../form.js";
-import { emblem } from "../icons.js";
 import { capitalized, count, signed } from "../words.js";
+import { adviceFor } from "./blackjack/advice.js";
+import { cardElement, cardName, handElement } from "./blackjack/cards.js";
 
 /**
- * @typedef {{rules: string, maxRounds?: number}} Config
+ * @typedef {{rules: string, points: number, maxRounds?: number, dealerPeeks?: boolean, blackjackPays?: string}} Config
  * @typedef {{rank: string, suit: "SPADES" | "HEARTS" | "DIAMONDS" | "CLUBS"}} Card
  * @typedef {{cards: Card[], total: number, soft: boolean, blackjack?: boolean, bust?: boolean, bet?: number}} Hand
- * @typedef {{result: "WIN" | "LOSS" | "DRAW", delta: number, handDeltas: number[]}} RoundResult
+ * @typedef {{result: "WIN" | "LOSS" | "DRAW", delta: number, handDeltas: number[], insuranceDelta: number}} RoundResult
  * @typedef {object} View
  * @property {"BETWEEN_ROUNDS" | "PLAYING"} phase
  * @property {number} round
@@ -130,7 +131,7 @@ function board(table, config) {
   const player = h("div", "hands");
   const tally = h("div", "tally");
   const verdict = h("p", "verdict");
-  const bet = h("input", { type: "number", name: "bet" });
+  const bet = h("input", { type: "number", name: "bet", inputmode: "numeric", required: true });
   const betField = h("label", "bet", "Bet", bet);
   const buttons = h("div", "row");
   const element = h(
@@ -145,16 +146,20 @@ function board(table, config) {
   /** @type {View} what lies on the table, which events change card by card */
   let view;
   let holeCard = false;
-  let busy = false;
 
-  /** @param {string} move */
-  async function play(move) {
-    // A double click on "Hit" must not take a second card.
-    if (busy || buttons.matches(".waiting")) return;
-    busy = true;
-    await table.act({ move, bet: move === "DEAL" && view.bets && bet.value ? bet.valueAsNumber : undefined });
-    busy = false;
+  /** @param {string} move one that has no button now is not played */
+  function play(move) {
+    const control = [...buttons.querySelectorAll("button")].find((choice) => choice.dataset.move === move);
+    if (!control) return;
+    const bets = move === "DEAL" ? view.bets : undefined;
+    if (bets && !bet.value) table.refuse(`Enter a bet from ${bets.min} to ${bets.max}.`);
+    else table.act({ move, bet: bets && bet.valueAsNumber }, control);
   }
+  bet.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    play("DEAL");
+  });
 
   function layOut() {
     dealer.draw("Dealer", view.dealer, holeCard);
@@ -171,7 +176,7 @@ function board(table, config) {
       hand.element.classList.toggle("active", shown > 1 && view.activeHand === i + 1);
     });
     const last = view.lastRound;
-    say(verdict, last ? roundResult(last) : ruleSets[config.rules]);
+    fill(verdict, last ? roundResult(last) : ruleSets[config.rules], h("small", {}, last && insuranceResult(last)));
     set(verdict, { "data-result": last?.result });
   }
 
@@ -184,24 +189,28 @@ function board(table, config) {
       const facts = [
         view.round > 0 && `Round ${view.round}${config.maxRounds ? ` of ${config.maxRounds}` : ""}`,
         view.cardsLeft !== undefined && `${view.cardsLeft} cards in the shoe`,
-        view.insurance > 0 && `Insured for ${view.insurance}`,
+        // A dealer who peeked and plays on has no blackjack.
+        view.insurance > 0 &&
+          !view.lastRound &&
+          `${config.dealerPeeks ? "Insurance lost:" : "Insured for"} ${view.insurance}`,
       ];
       fill(tally, h("span", {}, facts.filter(Boolean).join(" · ")), h("strong", {}, count(view.points, "point")));
 
       const moves = table.actor() ? view.moves : [];
-
       fill(
         buttons,
         ...moves.map((move) =>
-          button([capitalized(move), h("small")], () => play(move), {
-            class: move === "DEAL" ? "button large gold" : "button large",
-            "data-move": move,
-          }),
+          button(
+            [move === "INSURE" ? `Insure for ${insurancePrice(view)}` : capitalized(move), h("small")],
+            () => play(move),
+            {
+              class: move === "DEAL" ? "button large gold" : "button large",
+              "data-move": move,
+            },
+          ),
         ),
       );
-
       buttons.classList.remove("waiting");
-      busy = false; // The frame can overtake the answer to its action.
       betField.hidden = !view.bets || !moves.length;
       if (view.bets) {
         set(bet, view.bets);
@@ -237,109 +246,44 @@ function board(table, config) {
       await table.pause(roundStarted ? 80 : (view.dealer?.cards.length ?? 0) > 1 ? 480 : 240);
     },
     describe: (event) => describe(event, table.name(1)),
-    hint(options) {
+    hint(all) {
+      const { options, words } = adviceFor(all, view?.bets && (bet.validity.valid ? bet.valueAsNumber : NaN));
       for (const choice of buttons.querySelectorAll("button")) {
         const option = options.find(({ action }) => action.move === choice.dataset.move);
         say(/** @type {Element} */ (choice.lastChild), option ? signed(option.value, 2) : "");
         choice.classList.toggle("best", option !== undefined && option === options[0]);
       }
-      return options.length
-        ? `${capitalized(options[0].action.move)} is best. Each number is the points to expect.`
-        : "";
+      return words;
     },
     score: ({ points }) => count(points, "point"),
-    prompt: ({ moves }) =>
-      moves.includes("DEAL") ? "Deal a round, or quit with your points." : moves.includes("INSURE") ? "Insurance?" : "",
+    prompt(next) {
+      if (next.moves.includes("DEAL")) return "Deal a round, or quit with your points.";
+      if (!next.moves.includes("INSURE")) return "";
+      const price = insurancePrice(next);
+      return `Insurance costs ${price}, and wins ${2 * price} if the dealer has a blackjack.`;
+    },
+    ending({ points, round }) {
+      const score = `${count(points, "point")}, from ${config.points.toLocaleString("en")} at the start.`;
+      const smallestBet = config.rules !== "CASINO" ? 1 : config.blackjackPays === "SIX_TO_FIVE" ? 10 : 2;
+      if (points < smallestBet) return points ? `Too few points for another round: ${score}` : "Ran out of points.";
+      return round === config.maxRounds ? `That was the last round: ${score}` : `Quit with ${score}`;
+    },
     key(key) {
       if (key in moveKeys) play(moveKeys[key]);
     },
   };
 }
 
-/** One hand on the table. Cards that stay are not drawn anew, so only new ones slide in. */
-function handElement() {
-  const cards = h("div", "cards");
-  const label = h("div", "label");
-  const element = h("div", { class: "hand", role: "group" }, cards, label);
-  /**
-   * @param {string} name
-   * @param {Hand | undefined} hand
-   * @param {boolean} holeCard
-   */
-  function draw(name, hand, holeCard) {
-    const wanted = [...(hand?.cards ?? []), ...(holeCard ? [undefined] : [])];
-    wanted.forEach((card, i) => {
-      const old = cards.children[i];
-      if (old?.getAttribute("aria-label") === cardName(card)) return;
-      const fresh = cardElement(card);
-      fresh.classList.add(old ? "turned" : "dealt");
-      if (old) old.replaceWith(fresh);
-      else cards.append(fresh);
-    });
-    [...cards.children].slice(wanted.length).forEach((card) => card.remove());
-    const total = hand?.blackjack
-      ? "Blackjack"
-      : hand?.bust
-        ? `${hand.total}, bust`
-        : hand?.soft
-          ? `Soft ${hand.total}`
-          : `${hand?.total}`;
-    set(element, { "aria-label": name });
-    set(cards, { "--count": wanted.length });
-    fill(
-      label,
-      h("bdi", {}, name),
-      !!hand?.total && h("strong", hand.bust ? "total bust" : "total", total),
-      !!hand?.bet && h("span", "chip", `Bet ${hand.bet}`),
-    );
-  }
-  return { element, draw };
-}
-
-const ranks = ["ACE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN"];
-
-/** Where the pips of the ace to the ten lie: a column from 0 to 2, then a height from 0 to 12. */
-const pipLayouts = [
-  "1,6",
-  "1,0 1,12",
-  "1,0 1,6 1,12",
-  "0,0 2,0 0,12 2,12",
-  "0,0 2,0 1,6 0,12 2,12",
-  "0,0 2,0 0,6 2,6 0,12 2,12",
-  "0,0 2,0 1,3 0,6 2,6 0,12 2,12",
-  "0,0 2,0 1,3 0,6 2,6 1,9 0,12 2,12",
-  "0,0 2,0 0,4 2,4 1,6 0,8 2,8 0,12 2,12",
-  "0,0 2,0 1,2 0,4 2,4 0,8 2,8 1,10 0,12 2,12",
-];
-
-/** @param {Card | undefined} card */
-const cardName = (card) => (card ? `${card.rank} of ${card.suit}`.toLowerCase() : "face-down card");
-
-/** @param {Card | undefined} card undefined for one that lies face down */
-function cardElement(card) {
-  const element = h("div", {
-    class: "card",
-    role: "img",
-    "aria-label": cardName(card),
-    "data-suit": card?.suit,
-    "data-rank": card?.rank,
-  });
-  if (!card) return element;
-  const number = ranks.indexOf(card.rank);
-  const corner = () => h("span", "corner", number > 0 ? `${number + 1}` : card.rank[0], emblem(card.suit));
-  const pips = pipLayouts[number]?.split(" ").map((place) => {
-    const [x, y] = place.split(",").map(Number);
-    return h("span", { class: y > 6 ? "pip low" : "pip", "--x": x, "--y": y }, emblem(card.suit));
-  });
-  const court = () =>
-    h("span", "court", emblem(/** @type {"JACK" | "QUEEN" | "KING"} */ (card.rank)), emblem(card.suit));
-  element.append(corner(), ...(pips ?? [court()]), corner());
-  return element;
-}
-
 /** @param {RoundResult} outcome */
 const roundResult = ({ result, delta }) =>
   result === "DRAW" ? "Round drawn" : `Round ${result === "WIN" ? "won" : "lost"}: ${signed(delta)}`;
+
+/** @param {View} view */
+const insurancePrice = ({ hands }) => (hands[0].bet ?? 0) / 2;
+
+/** @param {RoundResult} outcome */
+const insuranceResult = ({ insuranceDelta }) =>
+  insuranceDelta ? `Insurance ${insuranceDelta > 0 ? "won" : "lost"}: ${signed(insuranceDelta)}` : "";
 
 /**
  * @param {Event} e
@@ -352,7 +296,11 @@ function describe(e, name) {
   if (e.holeCardShown) return `Dealer shows the ${cardName(e.holeCardShown.card)}: ${e.holeCardShown.total}.`;
   if (e.stood) return `${name} stands on ${e.stood.total}.`;
   if (e.busted) return `${name} is bust with ${e.busted.total}.`;
-  if (e.roundEnded) return `${roundResult(e.roundEnded.outcome)}. That makes ${count(e.roundEnded.points, "point")}.`;
+  if (e.roundEnded) {
+    const { outcome, points } = e.roundEnded;
+    const results = [insuranceResult(outcome), roundResult(outcome)].filter(Boolean).join(". ");
+    return `${results}. That makes ${count(points, "point")}.`;
+  }
   if (e.playerQuit) return `${name} quits with ${count(e.playerQuit.points, "point")}.`;
   if (e.insuranceOffered) return `Insurance is offered for ${e.insuranceOffered.cost}.`;
   if (e.insuranceDecided) return `${name} ${e.insuranceDecided.stake ? "takes" : "declines"} insurance.`;

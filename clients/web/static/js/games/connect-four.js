@@ -40,13 +40,19 @@ const hole = (seat) => h("span", "hole", h("span", { class: "disc", "data-seat":
 
 /** @type {Game["board"]} */
 function board(table, { columns, rows }) {
-  const grid = buttonGrid({ label: "Columns", columns, count: columns, press: (c) => table.act({ column: c + 1 }) });
+  const grid = buttonGrid({ label: "Columns", columns, count: columns, press });
   const values = times(columns, () => h("span", { class: "value", "aria-hidden": "true" }));
   const discs = grid.cells.map((cell, c) => {
     cell.append(h("span", "above", h("span", "disc ghost"), values[c]), ...times(rows, () => hole(0)));
+    cell.append(h("span", { class: "legend", "aria-hidden": "true" }, `${c + 1}`));
     return [...cell.querySelectorAll("span")].filter((span) => span.matches(".hole .disc"));
   });
   const element = h("div", { class: "four", "--across": columns, "--down": rows }, grid.element);
+
+  /** @param {number} c */
+  function press(c) {
+    table.act({ column: c + 1 }, grid.cells[c]);
+  }
 
   return {
     element,
@@ -92,9 +98,8 @@ function board(table, { columns, rows }) {
       if (!options.length) return "";
       return `Column ${options[0].action.column} is best. Above 0 wins, the sooner the higher; below 0 loses.`;
     },
-
     key(key) {
-      if (/^[1-9]$/.test(key)) table.act({ column: Number(key) });
+      if (/^[1-9]$/.test(key) && Number(key) <= columns) press(Number(key) - 1);
     },
   };
 }

@@ -5,6 +5,7 @@ import { durationField, fields, numberField, readAll, textField } from "../form.
 import { buttonGrid } from "../grid.js";
 import { icon } from "../icons.js";
 import { mindEditor } from "../mind.js";
+import { urlOf } from "../paths.js";
 import { count, seconds, signed } from "../words.js";
 
 /**
@@ -51,16 +52,23 @@ function settings(defaults, signal) {
     secondCard: durationField("secondCard", "Bot’s second card, s", seconds(defaults.delays.secondCard)),
     resultRow: durationField("resultRow", "Each result row, s", seconds(defaults.delays.resultRow)),
   };
-  /** @type {Set<{name: () => string, mind: () => object}>} */
+  /** @type {Set<Parlor.Bot & {mind: () => object}>} */
   const minds = new Set();
   const list = h("div", "stack");
   const changed = () => list.dispatchEvent(new CustomEvent("change", { bubbles: true }));
   let made = 0;
 
-  function addMind() {
+  /** @param {string | URLSearchParams} start */
+  function addMind(start) {
     const name = textField("mind", "Name, to pick for a seat", `custom ${++made}`, { required: true });
-    const editor = mindEditor("average", signal);
-    const entry = { name: name.read, mind: editor.read };
+    const editor = mindEditor(start, signal);
+    const entry = {
+      get name() {
+        return name.read();
+      },
+      description: "A mind of your own design.",
+      mind: editor.read,
+    };
     const remove = () => {
       minds.delete(entry);
       box.remove();
@@ -70,6 +78,7 @@ function settings(defaults, signal) {
     minds.add(entry);
     list.append(box);
     changed();
+    return entry;
   }
 
   // A map holds a name once, so the server could not tell of a second mind with it.
@@ -81,16 +90,20 @@ function settings(defaults, signal) {
     }
   });
 
-  const add = button([icon("plus"), "Design a bot’s mind"], addMind, { class: "button small add-mind" });
-  const compare = h("a", { href: "/diagram", target: "_blank" }, "See how the built-in bots forget");
+  const add = button([icon("plus"), "Design a bot’s mind"], () => addMind("average"), {
+    class: "button small add-mind",
+  });
+  const compare = h("a", { href: urlOf("/diagram"), target: "_blank" }, "See how the built-in bots forget");
+  const fromDiagram = new URLSearchParams(location.search);
   return {
     element: h("div", "stack", fields(pairs, ...Object.values(delays)), list, h("div", "row", add, compare)),
     read: () => ({
       pairs: pairs.read(),
       delays: readAll(delays),
-      minds: Object.fromEntries([...minds].map(({ name, mind }) => [name(), mind()])),
+      minds: Object.fromEntries([...minds].map(({ name, mind }) => [name, mind()])),
     }),
-    bots: () => [...minds].map(({ name }) => ({ name: name(), description: "A mind of your own design." })),
+    bots: () => [...minds],
+    opponent: fromDiagram.has("add.min") ? addMind(fromDiagram).name : undefined,
   };
 }
 
@@ -117,7 +130,9 @@ function board(table, config) {
 
   /** @param {View} view */
   function deal({ columns, cards: { length } }) {
-    const grid = buttonGrid({ label: "Cards", columns, count: length, press: (i) => table.act({ card: i + 1 }) });
+    /** @param {number} i */
+    const press = (i) => table.act({ card: i + 1 }, cards[i]);
+    const grid = buttonGrid({ label: "Cards", columns, count: length, press });
     cards = grid.cells;
     for (const card of cards) card.append(...sides());
 
@@ -151,6 +166,7 @@ function board(table, config) {
 
   return {
     element,
+    interruptible: true,
     draw(view, session) {
       if (!cards.length) deal(view);
       alone = view.pairs.length === 1;

@@ -3,6 +3,7 @@
 import { button, fill, h, say, set } from "../dom.js";
 import { checkField, fields, numberField, readAll, segmentedField } from "../form.js";
 import { addressOf, buttonGrid, indexOf } from "../grid.js";
+import { scroller } from "../scroller.js";
 import { capitalized, count, percent } from "../words.js";
 
 /**
@@ -109,7 +110,10 @@ function board(table, { columns, rows }) {
     "div",
     "row selection",
     selection,
-    button("Uncover", () => table.act({ uncover: {} }), { class: "button small", name: "uncover" }),
+    button("Uncover", () => table.act({ uncover: { cell: addressOf(selected, columns) } }, cells[selected]), {
+      class: "button small",
+      name: "uncover",
+    }),
     button("Flag", () => toggle(selected, "F"), { class: "button small", name: "flag" }),
     button("Suspect", () => toggle(selected, "?"), { class: "button small", name: "suspect" }),
   );
@@ -117,7 +121,7 @@ function board(table, { columns, rows }) {
     "div",
     { class: cells.length > 1500 ? "mines vast" : "mines", "--across": columns, "--down": rows },
     counters,
-    h("div", "scroller", grid.element),
+    scroller(grid.element),
     tool.element,
     onSelected,
   );
@@ -131,9 +135,9 @@ function board(table, { columns, rows }) {
   /** @param {number} index */
   function press(index) {
     const cell = addressOf(index, columns);
-    if (tool.read() === "select") table.act({ select: { cell } });
-    else if (/[1-8]/.test(symbolAt(index))) table.act({ chord: { cell } });
-    else if (tool.read() === "uncover") table.act({ uncover: { cell } });
+    if (tool.read() === "select") table.act({ select: { cell } }, cells[index]);
+    else if (/[1-8]/.test(symbolAt(index))) table.act({ chord: { cell } }, cells[index]);
+    else if (tool.read() === "uncover") table.act({ uncover: { cell } }, cells[index]);
     else toggle(index, tool.read() === "flag" ? "F" : "?");
   }
 
@@ -144,7 +148,7 @@ function board(table, { columns, rows }) {
    */
   function toggle(index, symbol) {
     const marker = symbolAt(index) === symbol ? "NONE" : symbol === "F" ? "DETECTED" : "SUSPECTED";
-    table.act({ mark: { cell: addressOf(index, columns), marker } });
+    table.act({ mark: { cell: addressOf(index, columns), marker } }, cells[index]);
   }
 
   grid.on("contextmenu", (index, event) => {
@@ -167,6 +171,8 @@ function board(table, { columns, rows }) {
 
   return {
     element,
+    queuesMoves: true,
+    interruptible: true,
     draw(view, session) {
       [...view.rows.join("")].forEach((symbol, index) => paint(index, symbol));
       cells[selected]?.removeAttribute("aria-selected");
@@ -207,16 +213,18 @@ function board(table, { columns, rows }) {
         set(cells[index], { "data-risk": false, "data-best": false, "aria-description": false });
         say(cells[index], caption(symbolAt(index)));
       }
-      hinted = options.flatMap(({ action, value }, rank) => {
-        if (!action.uncover?.cell) return [];
-        const index = indexOf(action.uncover.cell, columns);
+      hinted = options.map(({ action, value }, rank) => {
+        // The option for a flagged cell is to take its flag off.
+        const index = indexOf((action.uncover ?? action.mark)?.cell ?? "", columns);
         const safe = percent(value);
         set(cells[index], { "data-risk": risk(safe), "data-best": rank === 0, "aria-description": `${safe}% safe` });
         if (symbolAt(index) === "#") say(cells[index], `${safe}`);
         return index;
       });
       if (!hinted.length) return "";
-      return `Uncover ${addressOf(hinted[0], columns)}, which is ${percent(options[0].value)}% safe. Green is sure to be safe, red is a mine.`;
+      const [{ action, value }] = options;
+      const advice = `${action.mark ? "Take the flag off" : "Uncover"} ${addressOf(hinted[0], columns)}`;
+      return `${advice}, which is ${percent(value)}% safe. Green is sure to be safe, red is a mine.`;
     },
     prompt: ({ state }) => (state === "READY" ? "The first cell is always safe." : "Click a number to open around it."),
     key(key) {

@@ -3,6 +3,8 @@
 import { fill, h } from "../dom.js";
 import { form, refusalNote, textField } from "../form.js";
 import { Refusal } from "../http.js";
+import { urlOf } from "../paths.js";
+import { explain } from "../refusals.js";
 import { main, setTitle } from "../router.js";
 import { tab } from "../storage.js";
 
@@ -14,29 +16,28 @@ import { tab } from "../storage.js";
  */
 function problem(title, ...children) {
   setTitle(title);
-  const mark = h("img", { src: "/img/icon.svg", alt: "", width: 56, height: 56 });
+  const mark = h("img", { src: urlOf("/img/icon.svg"), alt: "", width: 56, height: 56 });
   return h("section", "problem panel", mark, h("h1", {}, title), ...children);
 }
 
-const homeLink = () => h("a", { class: "button primary", href: "/" }, "Choose a game");
+const homeLink = () => h("a", { class: "button primary", href: urlOf("/") }, "Choose a game");
 
 export const notFoundPage = () =>
   problem("This link leads nowhere", h("p", {}, "There is no page at this address. Was all of it copied?"), homeLink());
 
 /** @param {string} title of a game that the server has, and this client cannot draw */
 export const undrawablePage = (title) =>
-  problem(`${title} cannot be shown here`, h("p", {}, "The server referees it, but this page has no board for it."), homeLink());
-
-/** @param {Refusal} refusal */
-export function refusalPage({ reason, message }) {
-  const words = h("p", "muted", `The server says: ${message}`);
-  if (reason !== "SESSION_NOT_FOUND") return problem("That did not work", words, homeLink());
-  return problem(
-    "There is no such game",
-    h("p", {}, "The link is cut short, or its game was deleted."),
-    words,
+  problem(
+    `${title} cannot be shown here`,
+    h("p", {}, "The server referees it, but this page has no board for it."),
     homeLink(),
   );
+
+/** @param {Refusal} refusal */
+export function refusalPage(refusal) {
+  if (refusal.reason !== "SESSION_NOT_FOUND")
+    return problem("That did not work", h("p", {}, explain(refusal)), homeLink());
+  return problem("There is no such game", h("p", {}, "The link is cut short, or its game was deleted."), homeLink());
 }
 
 /**
@@ -51,7 +52,7 @@ export async function withApiKey(call) {
       return await call(key);
     } catch (error) {
       if (!(error instanceof Refusal && error.reason === "API_KEY_INVALID")) throw error;
-      tab.set("apiKey", await askForKey(key && error.message));
+      tab.set("apiKey", await askForKey(key && explain(error)));
     }
   }
 }
@@ -85,7 +86,7 @@ function askForKey(complaint) {
         h("p", {}, "Its operator has a key for starting games and drawing diagrams. Joining and watching need none."),
         form("row", submit, key.element, h("button", "button primary", "Continue")),
         refusal,
-        h("a", { href: "/" }, "Back to the lobby"),
+        h("a", { href: urlOf("/") }, "Back to the lobby"),
       ),
     );
     main.querySelector("input")?.focus();

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { request } from "../http.js";
+import { urlOf } from "../paths.js";
 import { setTitle } from "../router.js";
 
 /** @import { Child } from "../dom.js" */
@@ -100,14 +101,14 @@ function introduction({ info }) {
       "p",
       {},
       "These are the REST calls; gRPC has the same, with the same messages. For code generators there is ",
-      h("a", { href: "/openapi.json", target: "_blank" }, "openapi.json"),
+      h("a", { href: urlOf("/openapi.json"), target: "_blank" }, "openapi.json"),
       ". A whole game takes two calls:",
     ),
     h(
       "pre",
       {},
-      `curl ${location.origin}/v1/sessions -d '{"config":{"connectFour":{}}}'\n\n` +
-        `curl ${location.origin}/v1/sessions/$ID:act -H "authorization: Bearer $TOKEN" \\\n` +
+      `curl ${urlOf("/v1/sessions")} -d '{"config":{"connectFour":{}}}'\n\n` +
+        `curl ${urlOf("/v1/sessions")}/$ID:act -H "authorization: Bearer $TOKEN" \\\n` +
         `  -d '{"action":{"connectFour":{"column":4}},"wait":true}'  # until FINISHED`,
     ),
   );
@@ -140,7 +141,7 @@ function callSection(method, path, { operationId, summary, description, paramete
       if (code === "default") section.append(h("p", "muted", "An error is a ", ...typeOf(schema), "."));
       else
         section.append(
-          h("h4", {}, type.endsWith("json") ? "Response" : `Response as ${type}`),
+          h("h4", {}, type === "application/json" ? "Response" : `Response as ${type}`),
           schema.type === "string" ? prose(schema.description) : inline(schema),
         );
     }

@@ -2,7 +2,8 @@
 
 import { getSession, listGames } from "../api.js";
 import { games } from "../games/index.js";
-import { Refusal } from "../http.js";
+import { attempt, Refusal } from "../http.js";
+import { claimReservedSeats, finishJoining } from "../seats.js";
 import { dropSeat } from "../storage.js";
 import { Seating } from "../table/seating.js";
 import { table } from "../table/table.js";
@@ -10,6 +11,11 @@ import { undrawablePage } from "./problems.js";
 
 /** @type {import("../router.js").Page} */
 export async function sessionPage(signal, id) {
+  // If the seat is refused, the table shows who has it.
+  await attempt(
+    () => finishJoining(id, signal),
+    () => undefined,
+  );
   const seating = new Seating(id, signal);
   // Several people at one screen start from what all of them may see.
   const viewer = seating.held.length === 1 ? seating.held[0] : 0;
@@ -21,6 +27,7 @@ export async function sessionPage(signal, id) {
     dropSeat(id, viewer); // It was given back, in another tab.
     return sessionPage(signal, id);
   }
+  if (await claimReservedSeats(session, signal)) return sessionPage(signal, id);
   const game = (await listGames(signal)).find((candidate) => candidate.id === session.game);
   const module = games.get(session.game);
   signal.throwIfAborted();

@@ -1,12 +1,11 @@
 // The parts of a table's page around the board.
 
-import { button, copyButton, fill, h, say, set } from "../dom.js";
-import { form, textField } from "../form.js";
+import { copyButton, fill, h, say, set } from "../dom.js";
 import { serverNow } from "../http.js";
 import { icon } from "../icons.js";
-import { browser } from "../storage.js";
+import { urlOf } from "../paths.js";
 import { seconds } from "../words.js";
-import { nameOf } from "./wording.js";
+import { departure, nameOf, sharesName } from "./wording.js";
 
 /**
  * @param {Parlor.Session} session
@@ -20,12 +19,19 @@ export function seatItems(session, held, score) {
         ? "bot"
         : `bot: ${bot}`
       : held.includes(number) && (held.length > 1 ? "here" : "you");
-    const notes = [role, resigned && "gave up", !ready && !open && "not here yet"].filter(Boolean);
+    const notes = [role, resigned && departure(session), !ready && !open && !session.outcome && "not here yet"].filter(
+      Boolean,
+    );
     return h(
       "li",
       { "data-seat": number, class: open && "open", "aria-current": session.toAct.includes(number) && "true" },
-      h("span", "token", icon(bot ? "bot" : open ? "plus" : "person")),
-      h("span", "who", h("bdi", {}, open ? "Open seat" : name), h("small", "muted", notes.join(", "))),
+      h("span", "token", sharesName(session, number) ? `${number}` : icon(bot ? "bot" : open ? "plus" : "person")),
+      h(
+        "span",
+        "who",
+        h("bdi", {}, open ? "Open seat" : nameOf(session, number)),
+        h("small", "muted", notes.join(", ")),
+      ),
       h("span", "score", score(number)),
     );
   });
@@ -65,57 +71,22 @@ function clockFace(left) {
   return `${minutes}:${String(left % 60).padStart(2, "0")}`;
 }
 
-/** @param {string} id */
-export const linkTo = (id) => `${location.origin}/sessions/${id}`;
-
 /**
- * What covers the board while a seat is open: a link to send, and a form to take the seat.
- * @param {string} id
- * @param {boolean} seated whether this screen has a seat already
- * @param {(name: string) => Promise<void>} join
+ * @param {Parlor.Game} game
+ * @param {string} id the session's
+ * @param {HTMLElement} moves
+ * @param {HTMLElement} proof
  */
-export function invitation(id, seated, join) {
-  const name = textField("name", seated ? "Their name" : "Your name", seated ? "" : browser.get("name", ""), {
-    autocomplete: "nickname",
-  });
-  const submit = () => {
-    if (!seated) browser.set("name", name.read());
-    return join(name.read());
-  };
-  const joining = form("row", submit, name.element, h("button", "button primary", "Take the seat"));
-  if (!seated)
-    return h(
-      "div",
-      "panel",
-      h("h2", {}, "There is a seat for you"),
-      joining,
-      h("p", "muted", "Or just stay, and watch."),
-    );
-  const link = h("code", "link", linkTo(id));
+export function morePanel(game, id, moves, proof) {
+  const link = h("code", "link", urlOf(`/sessions/${id}`));
   return h(
     "div",
-    "panel",
-    h("h2", {}, "Invite a player"),
-    h("p", "muted", "The first to accept this link takes the seat. Anyone after them can watch."),
-    h("div", "row", link, copyButton("Copy link", link, "button primary")),
-    h("details", {}, h("summary", {}, "Take the open seat in this browser"), joining),
-  );
-}
-
-/**
- * What covers the board while a shared screen changes hands.
- * @param {Parlor.Session} session
- * @param {number} seat
- * @param {() => void} ready
- */
-export function handover(session, seat, ready) {
-  const name = nameOf(session, seat);
-  return h(
-    "div",
-    "panel handover",
-    h("h2", {}, "Pass the screen to ", h("bdi", {}, name)),
-    h("p", "muted", "Everyone else, look away."),
-    button("Show my board", ready, { class: "button primary large" }),
+    "more panel",
+    h("h2", {}, "Moves"),
+    moves,
+    h("details", {}, h("summary", {}, "Rules"), h("p", "muted", game.rules)),
+    h("details", {}, h("summary", {}, "Link for spectators"), h("div", "row", link, copyButton("Copy", link))),
+    h("details", {}, h("summary", {}, "Fair play"), proof),
   );
 }
 

@@ -1,4 +1,5 @@
-// Plays a stream's frames at a pace that people can follow.
+// Plays frames at a pace that people can follow. They come from the stream and as answers to moves,
+// so a step may come twice; it is played once.
 
 import { sleep } from "../dom.js";
 
@@ -9,16 +10,18 @@ export class Playback {
   #signal;
   #show;
   #queue = Promise.resolve();
-  /** Steps up to this version are history: they are recorded, but were never news. */
-  #start;
+  // Each of these is a version.
+  #queued;
   #received;
   #playing;
+  /** Steps up to here are in the view that is drawn: they are recorded, but not animated. */
   #drawn;
-  /** Steps up to this version are not waited for. */
+  /** Steps up to here are not waited for. */
   #skipThrough;
   #hurry = new AbortController();
 
   /**
+   * @param {number} after the version after which steps are recorded
    * @param {number} version the one that is drawn already
    * @param {AbortSignal} signal
    * @param {object} show
@@ -26,27 +29,36 @@ export class Playback {
    * @param {(event: Parlor.Event, step: Parlor.Step) => void} show.record
    * @param {(session: Parlor.Session) => void} show.draw
    */
-  constructor(version, signal, show) {
-    this.#start = this.#received = this.#playing = this.#drawn = this.#skipThrough = version;
+  constructor(after, version, signal, show) {
+    this.#queued = after;
+    this.#received = this.#playing = this.#drawn = this.#skipThrough = version;
     this.#signal = signal;
     this.#show = show;
   }
 
+  /** Whether no step waits behind the one that is showing. */
+  get atLastStep() {
+    return this.#playing === this.#received;
+  }
+
   /** @param {Parlor.Frame} frame */
   add({ steps, session }) {
-    this.#received = Math.max(this.#received, steps.at(-1)?.version ?? 0);
+    // An answer can be ahead of the stream by more than its own steps. The stream then brings them all.
+    const fresh = steps[0]?.version > this.#queued + 1 ? [] : steps.filter((step) => step.version > this.#queued);
+    this.#queued += fresh.length;
+    this.#received = Math.max(this.#received, this.#queued, session?.version ?? 0);
     if (this.#received - this.#playing > longestBacklog) this.skip();
     const play = async () => {
-      for (const step of steps) {
-        this.#playing = step.version;
+      for (const step of fresh) {
+        this.#playing = Math.max(this.#playing, step.version);
         for (const event of step.events) {
-          if (step.version > this.#start && !this.#signal.aborted) await this.#show.animate(event);
+          if (step.version > this.#drawn && !this.#signal.aborted) await this.#show.animate(event);
           if (!this.#signal.aborted) this.#show.record(event, step);
         }
       }
-      // A stream opens with a session that may be drawn already. Drawing it again could swallow a click.
-      if (!session || session.version === this.#drawn || this.#signal.aborted) return;
-      this.#drawn = session.version;
+      // Drawing a session again could swallow a click.
+      if (!session || session.version <= this.#drawn || this.#signal.aborted) return;
+      this.#playing = this.#drawn = session.version;
       this.#show.draw(session);
     };
     this.#queue = this.#queue.then(play).catch(reportError);

@@ -1,16 +1,25 @@
-// A session on the screen. The stream is the only source of what is drawn: a click sends an
-// action, and its effect comes back as a frame like anyone else's.
+// A session on the screen. Only the server's frames are drawn: a click sends an action, and its
+// effect comes back as steps like anyone else's.
 
-import { getHint, getSession, watch } from "../api.js";
-import { button, confirmed, copyButton, fill, h, say, set, sleep } from "../dom.js";
+import { getSession, watch } from "../api.js";
+import { fill, h, say, set, sleep } from "../dom.js";
 import { refusalNote } from "../form.js";
-import { attempt } from "../http.js";
+import { attempt, observers } from "../http.js";
 import { icon } from "../icons.js";
+import { urlOf } from "../paths.js";
+import { hasModifier, isTyping } from "../presses.js";
+import { explain } from "../refusals.js";
 import { go, reload, setTitle } from "../router.js";
-import { dropSeat, markOver } from "../storage.js";
-import { fairPlay, handover, invitation, linkTo, moveList, seatItems, turnClock } from "./panels.js";
+import { join, noteEnd } from "../seats.js";
+import { dropSeat } from "../storage.js";
+import { commands } from "./commands.js";
+import { invitation, showHandover } from "./covers.js";
+import { hints } from "./hints.js";
+import { Outbox } from "./outbox.js";
+import { fairPlay, morePanel, moveList, seatItems, turnClock } from "./panels.js";
 import { Playback } from "./playback.js";
-import { describeLifecycle, headline, nameOf } from "./wording.js";
+import { followRematch } from "./rematch.js";
+import { describeLifecycle, headline, nameOf, rematchNews, whyNoMove } from "./wording.js";
 
 /** @import { Refusal } from "../http.js" */
 
@@ -28,6 +37,7 @@ const lastLook = 1100;
  */
 export function table(game, module, seating, first, signal) {
   const { held } = seating;
+  /** Whether people with secrets from each other pass this screen between them. */
   const passed = Boolean(module.secret) && held.length > 1;
   /** The newest session heard of, and the one that playback has reached. */
   let [latest, shown] = [first, first];
@@ -35,55 +45,65 @@ export function table(game, module, seating, first, signal) {
   let sitting = new AbortController();
   /** @type {Playback} */
   let playback;
+  /** @type {Outbox} */
+  let outbox;
   /** @type {ReturnType<Web.AnyGame["board"]>} */
   let board;
-  let hinting = false;
   let covering = "";
 
   const title = h("strong");
-  const detail = h("span");
+  const [detail, news] = [h("span"), h("span")];
   const clock = turnClock(signal);
   const seats = h("ol", { class: "seats panel", "aria-label": "Players" });
-  const surface = h("div", { class: "stage surface", "data-game": game.id });
-  const cover = h("div", "cover");
   const refusal = refusalNote();
-  const advice = h("p", { class: "advice", role: "status" });
+  const hint = hints(first.id, markHint, showRefusal);
+  const surface = h("div", { class: "stage surface", "data-game": game.id, oninput: hint.redraw });
+  const cover = h("div", "cover");
   const moves = moveList();
   const proof = h("div");
-  const link = h("code", "link", linkTo(first.id));
-  const again = button("Play again", () => run(playAgain), { class: "button primary again" });
-  const onward = h("a", "button", "Watch the next game");
-  const hint = button([icon("hint"), "Hints"], toggleHints, { class: "button hints", "aria-pressed": "false" });
-  const restart = button([icon("restart"), "Restart"], () => run(playAgain), { class: "button restart" });
-  const resign = button("", () => run(giveUp), { class: "button resign" });
+  const buttons = commands(seating, { latest: () => latest, run, stopWatching: () => sitting.abort() }, signal);
   const element = h(
     "div",
     { class: "table", "data-game": game.id },
     h(
       "header",
       {},
-      h("a", { class: "button quiet square", href: "/", "aria-label": "Back to the menu" }, icon("back")),
+      h("a", { class: "button quiet square", href: urlOf("/"), "aria-label": "Back to the menu" }, icon("back")),
       h("h1", {}, game.title),
     ),
     seats,
     h(
       "div",
       "play",
-      h("div", "headline", h("p", { role: "status" }, title, " ", detail), clock.element, again, onward),
+      h(
+        "div",
+        "headline",
+        h("p", { role: "status" }, title, " ", h("span", "detail", detail, " ", news)),
+        h("div", "row", clock.element, buttons.again, buttons.onward),
+        h(
+          "div",
+          "notes",
+          h("p", { class: "connection", role: "status" }),
+          refusal,
+          hint.advice,
+          h("p", "sending", "Sending your move…"),
+        ),
+      ),
       h("div", "layers", surface, cover),
-      h("div", "notes", refusal, advice),
     ),
-    h("div", "row actions", hint, restart, resign),
-    h(
-      "div",
-      "more panel",
-      h("h2", {}, "Moves"),
-      moves.element,
-      h("details", {}, h("summary", {}, "Rules"), h("p", "muted", game.rules)),
-      h("details", {}, h("summary", {}, "Link for spectators"), h("div", "row", link, copyButton("Copy", link))),
-      h("details", {}, h("summary", {}, "Fair play"), proof),
-    ),
+    h("div", "row actions", hint.toggle, buttons.restart, buttons.resign),
+    morePanel(game, first.id, moves.element, proof),
   );
+
+  /** @type {Web.Table<unknown>} */
+  const forBoard = {
+    act,
+    refuse: (text) => say(refusal, text),
+    actor: () => actorIn(latest),
+    name: (seat) => nameOf(latest, seat),
+    pause: (ms) => playback.pause(ms),
+    hold: (ms) => playback.hold(ms),
+  };
 
   /** @param {Parlor.Session} session */
   function actorIn(session) {
@@ -91,65 +111,68 @@ export function table(game, module, seating, first, signal) {
     return session.toAct.includes(session.you) ? session.you : 0;
   }
 
-  /** @type {Web.Table<unknown>} */
-  const forBoard = {
-    async act(action) {
-      if (!held.length) return say(refusal, "You are watching this game, and have no seat in it.");
-      const actor = actorIn(latest);
-      if (actor) playback.skip();
-      else if (passed) return; // The screen is about to change hands.
-      // Out of turn it is sent all the same: the server says why not.
-      await run(() => seating.act(actor || held[0], { [module.key]: action }, latest));
-    },
-    actor: () => actorIn(latest),
-    name: (seat) => nameOf(latest, seat),
-    pause: (ms) => playback.pause(ms),
-    hold: (ms) => playback.hold(ms),
-  };
+  /**
+   * Every move of every game comes through here, and is sent only if the player saw its position.
+   * @param {unknown} action
+   * @param {HTMLElement} control
+   */
+  async function act(action, control) {
+    const actor = actorIn(latest);
+    if (!outbox.empty && !board.queuesMoves) return;
+    if (!actor) return say(refusal, whyNoMove(latest, held));
+    const samePerson = held.length === 1 || actor === actorIn(shown);
+    const seen = shown.version === latest.version || (board.interruptible && playback.atLastStep && samePerson);
+    playback.skip();
+    if (seen) await run(() => outbox.send(seating.access(actor), { [module.key]: action }, latest, control));
+  }
 
   /**
-   * Shows the table as one viewer sees it, and follows it from there.
+   * Shows the table as one viewer sees it, and follows it from there. Nothing of the last viewer's stays.
    * @param {Parlor.Session} session
    */
   function sit(session) {
     sitting.abort();
     sitting = new AbortController();
     const current = AbortSignal.any([signal, sitting.signal]);
-    const stream = new AbortController();
-    latest = session;
-    playback = new Playback(session.version, current, { animate, record, draw });
-    board = module.board(forBoard, session.config[module.key]);
-    fill(surface, board.element);
-    moves.clear();
-    draw(session);
-
+    const after = Math.max(0, session.version - recentSteps);
     /** @param {Parlor.Frame} frame */
     const receive = (frame) => {
-      latest = frame.session ?? latest;
+      if (current.aborted) return;
+      if (frame.session && frame.session.version > latest.version) latest = frame.session;
       playback.add(frame);
-      // Browsers allow few connections to a server, so hold one only while there can be news.
-      const others = latest.seats.some((seat) => !seat.bot && !held.includes(seat.number));
-      if (frame.session?.outcome && (latest.nextSessionId || !others)) stream.abort();
+    };
+    latest = session;
+    playback = new Playback(after, session.version, current, { animate, record, draw });
+    outbox = new Outbox({ answered: receive, changed: () => set(element, { "data-pending": !outbox.empty }) });
+    board = module.board(forBoard, session.config[module.key]);
+    fill(surface, board.element);
+    set(element, { "data-pending": false });
+    say(refusal, "");
+    moves.clear();
+    if (passed) observers.forget();
+    draw(session);
+
+    const stream = new AbortController();
+    const access = { ...seating.access(session.you), signal: AbortSignal.any([current, stream.signal]) };
+    /** @param {Parlor.Frame} frame */
+    const onFrame = (frame) => {
+      receive(frame);
+      if (frame.session?.outcome) stream.abort();
     };
     /** @param {Refusal} problem */
-    const refused = ({ reason, message }) => {
-      if (reason === "TOKEN_INVALID") dropSeat(session.id, session.you);
-      if (reason === "TOKEN_INVALID" || reason === "SESSION_NOT_FOUND") reload();
-      else say(refusal, `${message} Reload the page to go on.`);
+    const onRefusal = (problem) => {
+      if (problem.reason === "TOKEN_INVALID") dropSeat(session.id, session.you);
+      if (problem.reason === "TOKEN_INVALID" || problem.reason === "SESSION_NOT_FOUND") reload();
+      else say(refusal, `${explain(problem)} Reload the page to go on.`);
     };
-    const access = { ...seating.access(session.you), signal: AbortSignal.any([current, stream.signal]) };
-    watch(access, Math.max(0, session.version - recentSteps), receive, refused);
+    watch(access, after, onFrame, onRefusal);
   }
-
-  /** @param {number} seat 0 for the view that anyone may see */
-  const switchTo = (seat) => run(async () => sit(await getSession(seating.access(seat))));
 
   /** @param {Parlor.Event} event */
   async function animate(event) {
     if (!event[module.key]) return;
     set(element, { "data-playing": true });
-    board.hint([]);
-    say(advice, "");
+    hint.show();
     await board.animate(event[module.key]);
   }
 
@@ -168,15 +191,16 @@ export function table(game, module, seating, first, signal) {
   /** @param {Parlor.Session} session */
   function draw(session) {
     if (session.toAct.join() !== shown.toAct.join()) say(refusal, "");
+    const ends = session.outcome && element.dataset.status !== "FINISHED";
     shown = session;
     const focused = document.activeElement;
     const wasPlaying = surface.contains(focused) || cover.contains(focused);
     const view = session.view?.[module.key];
     const actor = actorIn(session);
     const words = headline(session, held, actor);
-    const rematch = session.nextSessionId && held.length ? "The next game is waiting for you." : "";
+    const completed = session.outcome?.reason === "COMPLETED";
     say(title, words.title);
-    say(detail, rematch || words.detail || (actor && board.prompt?.(view)) || "");
+    say(detail, (completed && board.ending?.(view)) || words.detail || (actor && board.prompt?.(view)) || "");
     setTitle(`${words.title} · ${game.title}`);
     set(element, {
       "data-status": session.status,
@@ -188,31 +212,32 @@ export function table(game, module, seating, first, signal) {
     fill(seats, ...seatItems(session, held, (seat) => view && board.score?.(view, seat)));
     clock.draw(session);
     if (view) board.draw(view, session);
-    if (session.outcome || !proof.firstChild) fill(proof, ...fairPlay(session));
-    if (session.outcome) markOver(session.id);
-    drawButtons(session);
+    if (ends || !proof.firstChild) fill(proof, ...fairPlay(session));
+    if (ends) finish(session);
+    buttons.draw(session);
+    hint.toggle.hidden = buttons.resign.hidden || session.hints !== "ALLOWED" || session.status !== "ACTIVE";
     drawCover(session);
-    if (wasPlaying && focused?.getClientRects().length === 0) refocus();
-    showHint();
+    if (wasPlaying && document.activeElement?.closest(".handover") === null && !focused?.checkVisibility()) refocus();
+    const hintable = actor && session.version === latest.version;
+    hint.show(hintable ? { access: seating.access(actor), version: session.version } : undefined);
+  }
+
+  /** @param {Parlor.Session} session */
+  function finish(session) {
+    noteEnd(session);
+    /** @param {Parlor.Session} rematch */
+    const report = (rematch) => {
+      say(news, rematchNews(rematch, held));
+      buttons.drawRematch(rematch);
+    };
+    attempt(() => followRematch(session, signal, report), showRefusal);
   }
 
   /** Gives the keyboard a place to go on from, when the control that it was on has gone. */
   function refocus() {
+    const { again } = buttons;
     const choices = again.hidden ? (surface.inert ? cover : surface).querySelectorAll("button") : [again];
     [...choices].find((choice) => choice.tabIndex === 0 && choice.offsetParent)?.focus({ preventScroll: true });
-  }
-
-  /** @param {Parlor.Session} session */
-  function drawButtons(session) {
-    const playing = held.some((seat) => !session.seats[seat - 1].resigned) && !session.outcome;
-    const alone = session.seats.filter((seat) => !seat.bot).length === 1;
-    again.hidden = !session.outcome || !held.length || session.seats.some((seat) => seat.open);
-    onward.hidden = !session.nextSessionId || held.length > 0;
-    onward.href = `/sessions/${session.nextSessionId}`;
-    hint.hidden = !playing || session.hints !== "ALLOWED" || session.status !== "ACTIVE";
-    restart.hidden = !playing || !alone;
-    resign.hidden = !playing;
-    fill(resign, icon("flag"), session.status === "WAITING" ? "Leave" : "Resign");
   }
 
   /** @param {Parlor.Session} session */
@@ -225,78 +250,47 @@ export function table(game, module, seating, first, signal) {
 
     fill(cover);
     if (inviting) {
-      fill(
-        cover,
-        invitation(session.id, held.length > 0, (name) => run(() => seating.join(name).then(reload))),
-      );
+      /** @param {string} name */
+      const takeSeat = (name) => run(() => join(session.id, name, signal).then(reload));
+      fill(cover, invitation(session, held.length > 0, takeSeat));
     } else if (next && session.you) {
-      // The cover lies over a spectator's view, so the page then holds no secret at all.
-      sleep(lastLook, signal).then(() => (covering === wanted && !signal.aborted ? switchTo(0) : undefined));
+      // The view is dropped here, and not swapped for a spectator's, which would wait on the network.
+      const hide = () => covering === wanted && !signal.aborted && sit({ ...shown, you: 0, view: undefined });
+      sleep(lastLook, signal).then(hide);
     } else if (next) {
-      fill(
-        cover,
-        handover(session, next, () => switchTo(next)),
-      );
-      cover.querySelector("button")?.focus({ preventScroll: true });
+      showHandover(cover, session, next, () => run(async () => sit(await getSession(seating.access(next)))));
     }
     surface.inert = cover.hasChildNodes();
   }
 
-  function toggleHints() {
-    hinting = !hinting;
-    set(hint, { "aria-pressed": String(hinting) });
-    showHint();
+  /** @param {Parlor.Hint["options"]} options */
+  function markHint(options) {
+    return board.hint(options.map(({ action, value }) => ({ action: action[module.key], value })));
   }
 
-  function showHint() {
-    const session = shown;
-    const actor = actorIn(session);
-    board.hint([]);
-    say(advice, "");
-    if (!hinting || !actor || session.version !== latest.version) return;
-    const wanted = () => hinting && latest.version === session.version;
-    const ask = async () => {
-      const { options, exact, version } = await getHint(seating.access(actor));
-      if (!wanted() || version !== session.version) return;
-      const words = board.hint(options.map(({ action, value }) => ({ action: action[module.key], value })));
-      say(advice, exact || !words ? words : `${words} This is an estimate.`);
-    };
-    attempt(ask, ({ message }) => wanted() && say(refusal, message));
-  }
-
-  async function playAgain() {
-    go(`/sessions/${await seating.restart()}`);
-  }
-
-  async function giveUp() {
-    const seat = seating.toAct(latest) || (held.find((number) => !latest.seats[number - 1].resigned) ?? 0);
-    if (latest.status === "WAITING") {
-      sitting.abort(); // A seat that is given back takes its token, and so its stream, with it.
-      await seating.resign(seat);
-      go("/");
-    } else if (
-      await confirmed(held.length > 1 ? `Resign for ${nameOf(latest, seat)}?` : "Resign this game?", "Resign")
-    ) {
-      await seating.resign(seat);
-    }
+  /** @param {Refusal} problem */
+  function showRefusal(problem) {
+    // The headline says so already, and says why.
+    if (problem.reason === "GAME_OVER" && latest.outcome) return;
+    say(refusal, explain(problem, { form: element, name: forBoard.name }));
   }
 
   /** @param {() => Promise<unknown>} task */
   function run(task) {
     say(refusal, "");
-    return attempt(task, ({ message }) => say(refusal, message));
+    return attempt(task, showRefusal);
   }
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    const typing = event.target instanceof HTMLInputElement && event.target.type !== "radio";
-    const chord = event.ctrlKey || event.metaKey || event.altKey;
-    if (typing || chord || event.repeat || event.defaultPrevented || document.querySelector("dialog")) return;
-    if (event.key === "Escape") go("/");
+    if (isTyping(event) || hasModifier(event) || event.defaultPrevented || document.querySelector("dialog")) return;
+    if (event.key === "Escape" && !event.repeat) go("/");
     else if (!surface.inert) board.key?.(event.key.toLowerCase());
   }
 
   addEventListener("keydown", onKey, { signal });
+  hint.toggle.addEventListener("click", () => say(refusal, ""));
+  if (passed) signal.addEventListener("abort", () => observers.forget());
   sit(first);
   return element;
 }

@@ -1,12 +1,36 @@
 // What to say about a session, whatever its game.
 
-import { list } from "../words.js";
+import { list, seconds, timeSpan } from "../words.js";
 
 /**
  * @param {Parlor.Session} session
  * @param {number} seat
  */
-export const nameOf = (session, seat) => session.seats[seat - 1].name || `Seat ${seat}`;
+export function sharesName({ seats }, seat) {
+  const name = seats[seat - 1].name.toLowerCase();
+  return name !== "" && seats.filter((other) => other.name.toLowerCase() === name).length > 1;
+}
+
+/**
+ * @param {Parlor.Session} session
+ * @param {number} seat
+ */
+export function nameOf(session, seat) {
+  const { name } = session.seats[seat - 1];
+  return sharesName(session, seat) ? `${name} (seat ${seat})` : name || `Seat ${seat}`;
+}
+
+/**
+ * How the seats that are out of the game left it. The outcome tells only of the step that ended the
+ * game, so at a larger table it may not hold for all of them.
+ * @param {Parlor.Session} session
+ */
+export function departure({ outcome, seats }) {
+  const together = seats.length <= 2 || seats.filter((seat) => seat.resigned).length === 1;
+  /** @type {Record<string, string>} */
+  const ways = { RESIGNED: "resigned", TIMED_OUT: "ran out of time", ABANDONED: "left" };
+  return (together && ways[outcome?.reason ?? ""]) || "dropped out";
+}
 
 /**
  * The line above the board.
@@ -38,13 +62,13 @@ function ending(session, { reason, results }, held, names) {
   /** @param {string} wanted */
   const seatsWith = (wanted) => results.filter(({ result }) => result === wanted).map(({ seat }) => seat);
   const quitters = names(session.seats.filter((seat) => seat.resigned).map((seat) => seat.number));
-  const detail = {
-    COMPLETED: "",
-    RESIGNED: `${quitters} resigned.`,
-    TIMED_OUT: `${quitters} ran out of time.`,
-    ABANDONED: "It was abandoned.",
-    STEP_LIMIT: "It reached the most steps that a game may have.",
-  }[reason];
+  if (reason === "ABANDONED") {
+    return { title: "The game was called off", detail: quitters ? `${quitters} left.` : "Nobody played for too long." };
+  }
+  const left = `${quitters} ${departure(session)}.`;
+  const detail = { COMPLETED: "", RESIGNED: left, TIMED_OUT: left, STEP_LIMIT: "It reached the limit on moves." }[
+    reason
+  ];
   const [winners, losers] = [seatsWith("WIN"), seatsWith("LOSS")];
   const own = held.length === 1 ? results[held[0] - 1].result : "";
 
@@ -52,10 +76,37 @@ function ending(session, { reason, results }, held, names) {
   if (own === "LOSS") return { title: "You lose", detail: detail || (winners.length ? `${names(winners)} wins.` : "") };
   if (winners.length) return { title: `${names(winners)} wins!`, detail, mood: "won" };
   if (seatsWith("DRAW").length) return { title: "It’s a draw", detail };
-  return {
-    title: losers.length === 1 && reason !== "ABANDONED" ? `${names(losers)} loses` : "The game is over",
-    detail,
-  };
+  return { title: losers.length === 1 ? `${names(losers)} loses` : "The game is over", detail };
+}
+
+/**
+ * Why a press on the board makes no move; empty where the headline says it.
+ * @param {Parlor.Session} session
+ * @param {number[]} held
+ */
+export function whyNoMove(session, held) {
+  if (session.outcome) return "";
+  if (!held.length) return "You are watching this game, and have no seat in it.";
+  if (session.status === "WAITING") return "The game has not started.";
+  if (held.every((seat) => session.seats[seat - 1].resigned)) return "You are out of this game, and can only watch.";
+  return `It is not your turn. Wait for ${list(session.toAct.map((seat) => nameOf(session, seat)))}.`;
+}
+
+/**
+ * @param {Parlor.Session} rematch
+ * @param {number[]} held the seats played at this screen in the game before it
+ */
+export function rematchNews({ status, outcome, seats }, held) {
+  if (outcome) return outcome.reason === "ABANDONED" ? "The next game was called off." : "The next game is over too.";
+  if (status === "ACTIVE") return "The next game has begun.";
+  const awaited = held.some((seat) => !seats[seat - 1].ready);
+  return awaited ? "The next game is waiting for you." : "The next game is waiting for its players.";
+}
+
+/** @param {Parlor.Session} session one with a clock */
+export function clockTerms({ turnLimit, onTimeout }) {
+  const penalty = onTimeout === "AUTOPLAY" ? "a move is made for you at random" : "you lose";
+  return `There is a clock: ${timeSpan(seconds(turnLimit))} a move, or ${penalty}. It starts when the last seat is taken.`;
 }
 
 /**

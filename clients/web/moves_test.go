@@ -1,0 +1,142 @@
+package web_test
+
+import (
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+)
+
+// movesSent counts the calls in the drawer, which lists a move as soon as a press makes it.
+func (p *page) movesSent() int {
+	return await[[]int](p, `[$$(".calls li code").filter((e) => e.textContent.endsWith(":act")).length]`)[0]
+}
+
+func (p *page) wantMovesSent(n int) {
+	p.t.Helper()
+	if got := p.movesSent(); got != n {
+		p.t.Fatalf("%d moves were sent, want %d; the list of moves says: %s", got, n, p.text(".moves"))
+	}
+}
+
+// casino starts a game, and deals for a bet of 100.
+func (p *page) casino(serverURL, seed string, settings ...string) {
+	p.t.Helper()
+	p.visit(serverURL + "/games/blackjack")
+	p.click("[name=rules][value=CASINO]")
+	p.start(append(settings, "seed", seed)...)
+	p.enter("bet", "100")
+	p.move("[data-move=DEAL]")
+}
+
+// stopTimer makes the page's waits of this length last until the player ends them.
+func (p *page) stopTimer(milliseconds int) {
+	await[bool](p, `!!(window.setTimeout = ((real) => (f, ms) => ms === %s ? 0 : real(f, ms))(setTimeout.bind(window)))`, milliseconds)
+}
+
+// In each case the second half comes when the next position is drawn, which is the worst time.
+func TestDoubleClickMakesOneMove(t *testing.T) {
+	url := serve(t).URL
+	onEveryScreen(t, func(p *page) {
+		p.visit(url + "/games/connect_four")
+		p.start("seat2", "here")
+		p.move(column(4))
+		p.pressAgain()
+		p.wantMovesSent(1)
+		p.press(deliberate)
+		p.see(`[aria-label="Column 4: from the bottom Player 1, Player 2"]`, "")
+
+		p.casino(url, "s0")
+		p.move("[data-move=DECLINE]")
+		p.pressAgain()
+		p.wantMovesSent(2)
+		p.move("[data-move=STAND]")
+		p.pressAgain()
+		p.wantMovesSent(3)
+	})
+}
+
+func TestKeyPressedTwiceInHasteMakesOneMove(t *testing.T) {
+	p := open(t, serve(t).URL+"/games/connect_four")
+	p.start("seat2", "here")
+	for i, key := range []string{"4", kb.Enter} {
+		await[bool](p, `($(".four .cell").focus(), true)`)
+		before := p.version()
+		p.keys(key)
+		await[bool](p, `$(".table:not([data-pending])")?.dataset.version > %s`, before)
+		p.keysAfter(hasty, key)
+		p.wantMovesSent(i + 1)
+	}
+}
+
+func TestPressesWhileAMoveIsPendingAreNotPlayed(t *testing.T) {
+	server := serve(t)
+	onEveryScreen(t, func(p *page) {
+		p.visit(server.URL + "/games/connect_four")
+		p.start("seat2", "here")
+		server.Stop()
+		for n := range 3 {
+			p.click(column(n + 1))
+		}
+		p.wantMovesSent(1)
+		p.want(column(1)+"[aria-busy]", 1)
+		server.Restart()
+		p.see(".headline", "Player 2, your turn")
+		p.turn()
+		p.wantMovesSent(1)
+		p.want(".disc[data-seat], [aria-busy]", 1)
+	}, unreachable, "status of 503")
+}
+
+func TestClickWhileAMissShowsDoesNotTurnTheNextPersonsCard(t *testing.T) {
+	url := serve(t).URL
+	onEveryScreen(t, func(p *page) {
+		p.visit(url + "/games/memory")
+		p.start("seat2", "here", "reveal", "10", "seed", "pairs")
+		p.stopTimer(10000)
+		p.move(labelled("Card 1"))
+		p.click(labelled("Card 2"))
+		p.see(".table:not([data-pending]) "+labelled("Card 2")+".up", "")
+		p.click(labelled("Card 3"))
+		p.see(".headline", "Player 2, your turn")
+		p.wantMovesSent(2)
+		p.want(".cell.up", 0)
+	})
+}
+
+func TestDoubleClickOnShowMyBoardMakesNoMove(t *testing.T) {
+	url := serve(t).URL
+	onEveryScreen(t, func(p *page) {
+		p.visit(url + "/games/battleship")
+		p.start("seat2", "here")
+		for range 3 { // Each places a fleet, and then the first is to fire.
+			p.click(".handover button")
+			p.turn()
+			sent := p.movesSent()
+			p.pressAgain()
+			p.wantMovesSent(sent)
+			if p.count("[name=random]") > 0 {
+				p.click("[name=random]")
+			}
+		}
+	})
+}
+
+func TestQuickMinesweeperMovesAreAllPlayedAndEachOnce(t *testing.T) {
+	network := networkTo(t, serve(t).URL)
+	onEveryScreen(t, func(p *page) {
+		p.visit(network.URL + "/games/minesweeper")
+		p.start()
+		p.click("[name=tool][value=flag]")
+		release := network.delay(":act")
+		for _, cell := range []string{"A1", "B1", "A1", "C1"} {
+			p.x, p.y = p.middle(labelled(cell))
+			p.press(hasty)
+		}
+		p.want("[aria-busy]", 3)
+		await[bool](p, `$(".sending").checkVisibility({visibilityProperty: true})`)
+		release()
+		p.see(".counters", "Mines left7")
+		p.turn()
+		p.wantMovesSent(3)
+	})
+}

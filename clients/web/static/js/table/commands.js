@@ -1,0 +1,77 @@
+// The buttons that end a game or lead to the next one. Whatever gives a game up asks first.
+
+import { button, confirmed, fill, h, oneAtATime, say } from "../dom.js";
+import { icon } from "../icons.js";
+import { urlOf } from "../paths.js";
+import { go } from "../router.js";
+import { enterRematch } from "../seats.js";
+import { keptFor } from "../storage.js";
+import { nameOf } from "./wording.js";
+
+/**
+ * @param {import("./seating.js").Seating} seating
+ * @param {object} table
+ * @param {() => Parlor.Session} table.latest
+ * @param {(task: () => Promise<unknown>) => Promise<void>} table.run shows a task's refusal
+ * @param {() => void} table.stopWatching
+ * @param {AbortSignal} signal
+ */
+export function commands(seating, { latest, run, stopWatching }, signal) {
+  const { held } = seating;
+  const { id } = latest();
+  /** @param {() => Promise<unknown>} task */
+  const command = (task) => oneAtATime(() => run(task));
+  const again = button("Play again", command(playAgain), { class: "button primary again" });
+  const onward = h("a", { class: "button", hidden: true }, "Watch the next game");
+  const restart = button([icon("restart"), "Restart"], command(startOver), { class: "button restart" });
+  const resign = button("", command(giveUp), { class: "button resign" });
+
+  async function playAgain() {
+    go(`/sessions/${await enterRematch(id, signal)}`);
+  }
+
+  async function startOver() {
+    if (await confirmed("Give this game up, and start a new one?", "Restart", signal)) await playAgain();
+  }
+
+  /** @returns {Promise<void>} */
+  async function giveUp() {
+    const session = latest();
+    const seat = seating.toAct(session) || (held.find((number) => !session.seats[number - 1].resigned) ?? 0);
+    if (session.status === "WAITING") return leave(seat);
+    const question = held.length > 1 ? `Resign for ${nameOf(session, seat)}?` : "Resign this game?";
+    if (await confirmed(question, "Resign", signal)) await seating.resign(seat);
+  }
+
+  /** @param {number} seat */
+  async function leave(seat) {
+    // A guest only gives the seat back, and can take it again.
+    const guest = keptFor(id).joined === seat;
+    if (!guest && !(await confirmed("Leave, and call the game off for everyone?", "Leave", signal))) return;
+    if (latest().status === "ACTIVE") return giveUp(); // It began while the question was open.
+    stopWatching(); // A seat that is given back takes its token, and so its stream, with it.
+    if (!latest().outcome) await seating.resign(seat);
+    go("/");
+  }
+
+  return {
+    again,
+    onward,
+    restart,
+    resign,
+    /** @param {Parlor.Session} session */
+    draw(session) {
+      const playing = held.some((seat) => !session.seats[seat - 1].resigned) && !session.outcome;
+      again.hidden = !session.outcome || !held.length || session.seats.some((seat) => seat.open);
+      restart.hidden = !playing || session.seats.filter((seat) => !seat.bot).length > 1;
+      resign.hidden = !playing;
+      fill(resign, icon("flag"), session.status === "WAITING" ? "Leave" : "Resign");
+    },
+    /** @param {Parlor.Session} rematch */
+    drawRematch(rematch) {
+      say(again, rematch.status === "WAITING" ? "Play again" : "Next game");
+      onward.hidden = held.length > 0;
+      onward.href = urlOf(`/sessions/${rematch.id}`);
+    },
+  };
+}

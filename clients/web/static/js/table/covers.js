@@ -1,0 +1,54 @@
+// What stands in for the board: the invitation while a seat is open, and the handover of a shared screen.
+
+import { button, copyButton, h, oneAtATime } from "../dom.js";
+import { form, textField } from "../form.js";
+import { urlOf } from "../paths.js";
+import { isNearPointer } from "../presses.js";
+import { browser } from "../storage.js";
+import { clockTerms, nameOf } from "./wording.js";
+
+/**
+ * A link to send, and a form to take the seat.
+ * @param {Parlor.Session} session
+ * @param {boolean} seated whether this screen has a seat already
+ * @param {(name: string) => Promise<void>} join
+ */
+export function invitation(session, seated, join) {
+  const name = textField("name", seated ? "Their name" : "Your name", seated ? "" : browser.get("name", ""), {
+    autocomplete: "nickname",
+  });
+  const joining = form("row", () => join(name.read()), name.element, h("button", "button primary", "Take the seat"));
+  const clock = session.turnLimit && h("p", {}, clockTerms(session));
+  if (!seated) {
+    const watching = h("p", "muted", "Or just stay, and watch.");
+    return h("div", "panel", h("h2", {}, "There is a seat for you"), clock, joining, watching);
+  }
+  const link = h("code", "link", urlOf(`/sessions/${session.id}`));
+  return h(
+    "div",
+    "panel",
+    h("h2", {}, "Invite a player"),
+    h("p", "muted", "The first to accept this link takes the seat. Anyone after them can watch."),
+    clock,
+    h("div", "row", link, copyButton("Copy link", link, "button primary")),
+    h("details", {}, h("summary", {}, "Take the open seat in this browser"), joining),
+  );
+}
+
+/**
+ * Asks for the screen to be passed. Its button neither takes the focus nor appears under the pointer,
+ * so that one press too many by the last player cannot show the next one's secrets.
+ * @param {HTMLElement} cover
+ * @param {Parlor.Session} session
+ * @param {number} seat
+ * @param {() => Promise<void>} ready
+ */
+export function showHandover(cover, session, seat, ready) {
+  const heading = h("h2", { tabindex: -1 }, "Pass the screen to ", h("bdi", {}, nameOf(session, seat)));
+  const show = button("Show my board", oneAtATime(ready), { class: "button primary large" });
+  const panel = h("div", "panel handover", heading, h("p", "muted", "Everyone else, look away."), show);
+  cover.append(panel);
+  panel.scrollIntoView({ block: "nearest" });
+  panel.classList.toggle("dodging", isNearPointer(show));
+  heading.focus({ preventScroll: true });
+}
