@@ -166,7 +166,7 @@ func TestClientWorksUnderAPrefix(t *testing.T) {
 	p := open(t, home+"games/minesweeper")
 	wantLinksInside := func() {
 		t.Helper()
-		outside := await[[]string](p, `$$("a, [rel=icon]").map((e) => e.href).filter((url) => !url.startsWith(%s))`, home)
+		outside := await[[]string](p, `$$("a[href], [rel=icon]").map((e) => e.href).filter((url) => !url.startsWith(%s))`, home)
 		if len(outside) > 0 {
 			t.Errorf("%s links to %v", p.address(), outside)
 		}
