@@ -37,6 +37,9 @@ func TestHintNeitherCoversNorMovesAButton(t *testing.T) {
 	p.see(".advice", "is best")
 	p.see("[data-move=SPLIT] small", ".")
 	p.wantNothingOverControls()
+	if await[[]bool](p, `[$$(".notes :empty").some((e) => e.offsetHeight > 0)]`)[0] {
+		t.Error("an empty note lies over the hint")
+	}
 	if after := p.places(buttons); after != before {
 		t.Errorf("the hint moved the buttons from %s to %s", before, after)
 	}
