@@ -28,7 +28,7 @@ func TestBackEndDoesNotLockItselfOutByItsConnections(t *testing.T) {
 	s := start(t, withKey, withTwoStreamsEach)
 	g := s.tableOf(parse[pb.CreateSessionResponse](s.rest("POST /v1/sessions", twoPeople, "X-Api-Key: sesame").body))
 	for range 20 {
-		wantEqual(t, "a watch", s.open("GET "+g.path(":watch"), "", "X-Api-Key: sesame").StatusCode, http.StatusOK)
+		wantEqual(t, "a watch", s.open("GET "+g.path(":watch"), "", "X-Api-Key: sesame").StatusCode, http.StatusOK) //nolint:bodyclose // It stays open until the test ends.
 	}
 	wantEqual(t, "/healthz", s.rest("GET /healthz", "").code, http.StatusOK)
 	s.awaitMetric("parlor_refused_connections_total 0")

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -142,6 +143,19 @@ func TestBasePathIsTakenWithOrWithoutItsSlashes(t *testing.T) {
 	}
 	if _, err := run(t, nil, "--base-path", "https://example.com/parlor"); err == nil || !strings.Contains(err.Error(), "base path") {
 		t.Errorf("a URL as the base path: got %v", err)
+	}
+}
+
+func TestEachWorkerGetsAProcessorUnlessTheOperatorHasChosen(t *testing.T) {
+	for chosen, want := range map[string]int{"": 5, "2": 0} {
+		t.Run("GOMAXPROCS="+chosen, func(t *testing.T) {
+			t.Setenv("GOMAXPROCS", chosen)
+			before := runtime.GOMAXPROCS(0)
+			startDaemon(t, "--bot-workers=2", "--analysis-workers=3")
+			if added := runtime.GOMAXPROCS(0) - before; added != want {
+				t.Errorf("%d processors were added, want %d", added, want)
+			}
+		})
 	}
 }
 

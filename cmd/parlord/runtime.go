@@ -1,6 +1,20 @@
 package main
 
-import "os"
+import (
+	"os"
+	"runtime"
+)
+
+// addProcessors raises GOMAXPROCS by one for each worker, unless the operator has set it.
+// While every processor is busy thinking, Go looks at the network only every 10 ms, and
+// a call has several such waits.
+func addProcessors(workers int) (restore func()) {
+	if os.Getenv("GOMAXPROCS") != "" {
+		return func() {}
+	}
+	before := runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + workers)
+	return func() { runtime.GOMAXPROCS(before) }
+}
 
 // ballast counts as live heap but is never touched, so it takes no memory. While it is
 // kept, as much more garbage may gather between collections. The server keeps so little
