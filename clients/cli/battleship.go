@@ -29,7 +29,8 @@ type preview struct {
 func (*battleship) about() about {
 	return about{
 		id: "battleship", title: "Battleship", nicknames: []string{"battleships", "ships"}, unit: "hit", private: true,
-		examples: []string{"--bot best", "--name Ann --name Bob", "--columns 6 --rows 6 --fleet cruiser:3,raft:1"},
+		examples:  []string{"--bot best", "--name Ann --name Bob", "--columns 6 --rows 6 --fleet cruiser:3,raft:1"},
+		typeAhead: func(s *scene) bool { return len(ownBoard(s).GetUnplaced()) > 0 },
 		moves: [][]string{
 			{"b7", "put the next ship's top or left end there; later, fire there"},
 			{"carrier b7 down", "place a ship of your choice, down or across"},
@@ -169,22 +170,22 @@ func (b *battleship) ask(s *scene) string {
 	return "Fire at which cell?"
 }
 
-func (*battleship) tell(s *scene, _ int32, event *parlorv1.Event) string {
+func (*battleship) tell(s *scene, seat int32, event *parlorv1.Event) string {
 	switch kind := event.GetBattleship().GetKind().(type) {
 	case *battleshipv1.Event_Placed:
 		if kind.Placed.GetReady() {
 			return s.name(kind.Placed.GetSeat()) + " completed the fleet."
 		}
+		if s.playing && kind.Placed.GetSeat() == s.seat {
+			return "" // its owner is told which ship, and where
+		}
 		return s.name(kind.Placed.GetSeat()) + " placed part of the fleet."
 	case *battleshipv1.Event_Positioned:
-		if s.playing {
-			return "" // the board shows it, and to its owner alone
-		}
 		var ships []string
 		for _, ship := range kind.Positioned.GetShips() {
-			ships = append(ships, shipText(ship.GetName())+" "+ship.GetCell()+" "+directionText(ship.GetVertical()))
+			ships = append(ships, fmt.Sprintf("the %s %s from %s", shipText(ship.GetName()), directionText(ship.GetVertical()), ship.GetCell()))
 		}
-		return sentence(strings.Join(ships, ", "))
+		return s.name(seat) + " placed " + list(ships, "and") + "."
 	case *battleshipv1.Event_Fired:
 		result := "a miss."
 		if kind.Fired.GetHit() {
@@ -195,6 +196,11 @@ func (*battleship) tell(s *scene, _ int32, event *parlorv1.Event) string {
 		return fmt.Sprintf("%s sank the %s.", s.name(kind.Sank.GetSeat()), shipText(kind.Sank.GetName()))
 	}
 	return ""
+}
+
+// tellsOfShips reports whether the news of a step says where ships lie.
+func tellsOfShips(step *parlorv1.Step) bool {
+	return slices.ContainsFunc(step.GetEvents(), func(event *parlorv1.Event) bool { return event.GetBattleship().GetPositioned() != nil })
 }
 
 func (b *battleship) parse(s *scene, said []string) ([]*parlorv1.Action, error) {
@@ -209,7 +215,7 @@ func (b *battleship) parse(s *scene, said []string) ([]*parlorv1.Action, error) 
 	case isCell:
 		action.Kind = &battleshipv1.Action_Fire{Fire: &battleshipv1.Fire{Cell: cell.String()}}
 	default:
-		return nil, notUnderstood(said, "a cell such as b7")
+		return nil, notUnderstood("a cell such as b7")
 	}
 	return []*parlorv1.Action{{Game: &parlorv1.Action_Battleship{Battleship: action}}}, nil
 }
@@ -271,7 +277,7 @@ func (b *battleship) parsePlacing(s *scene, said []string, action *battleshipv1.
 		}
 		return nil
 	}
-	return notUnderstood(said, "a cell such as b7, a ship and a cell, rotate, auto")
+	return notUnderstood("a cell such as b7, a ship and a cell, rotate, auto")
 }
 
 func findShip(s *scene, name string) *battleshipv1.Ship {

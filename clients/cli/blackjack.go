@@ -200,7 +200,12 @@ func (b *blackjack) tell(s *scene, seat int32, event *parlorv1.Event) string {
 	case *blackjackv1.Event_Busted:
 		return fmt.Sprintf("%s went bust with %d.", you, kind.Busted.GetTotal())
 	case *blackjackv1.Event_RoundEnded:
-		return fmt.Sprintf("%s %s, which makes %d.", you, deltaText(kind.RoundEnded.GetOutcome().GetDelta()), kind.RoundEnded.GetPoints())
+		outcome := kind.RoundEnded.GetOutcome()
+		line := fmt.Sprintf("%s %s, which makes %d.", you, deltaText(outcome.GetDelta()), kind.RoundEnded.GetPoints())
+		if outcome.GetInsuranceDelta() != 0 {
+			line += " That includes the insurance, which " + deltaText(outcome.GetInsuranceDelta()) + "."
+		}
+		return line
 	case *blackjackv1.Event_PlayerQuit:
 		return you + " left the table."
 	case *blackjackv1.Event_InsuranceOffered:
@@ -269,7 +274,7 @@ func (b *blackjack) parse(s *scene, said []string) ([]*parlorv1.Action, error) {
 	case len(said) == 0 && offered < 0:
 		return nil, nil
 	case len(meant) == 0, offered < 0 && meant[0] == blackjackv1.Action_QUIT: // in mid-round, quit is leave
-		return nil, notUnderstood(said, strings.ToLower(strings.TrimSuffix(b.ask(s), "?")))
+		return nil, notUnderstood(strings.NewReplacer(", or ", ", ", " or ", ", ", "?", "").Replace(strings.ToLower(b.ask(s))))
 	}
 	action.Move = meant[max(offered, 0)]
 	if action.GetMove() == blackjackv1.Action_DEAL && view.GetBets() != nil {

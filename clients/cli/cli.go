@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/parlor-games/parlor/clients/goclient"
 	"github.com/parlor-games/parlor/internal/version"
@@ -52,7 +53,7 @@ func (p Program) Run(ctx context.Context, args []string) int {
 	case a.json:
 		_ = printJSON(a.Stderr, "error", errorMessage(a.advise(err))) // there is nowhere else to say it
 	default:
-		fmt.Fprintln(a.Stderr, "parlor:", errorText(a.advise(err)))
+		fmt.Fprintln(a.Stderr, "parlor:", errorText(a.advise(a.reword(err, nil))))
 	}
 	return exitFailed
 }
@@ -67,6 +68,7 @@ type app struct {
 	apiKey, configDir string
 	json              bool
 
+	flags   *pflag.FlagSet // of the command that runs
 	client  *goclient.Client
 	reached atomic.Bool // whether the server has answered yet
 	console console     // nil unless the command reads lines
@@ -89,7 +91,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetErr(a.Stderr)
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w\nSee %s --help.", err, cmd.CommandPath()) //nolint:revive,staticcheck // it is printed as it stands
+		return invalidRequest(fmt.Errorf("%w\nSee %s --help.", err, cmd.CommandPath())) //nolint:revive,staticcheck // it is printed as it stands
 	})
 
 	flags := root.PersistentFlags()
@@ -112,6 +114,7 @@ func (a *app) rootCommand() *cobra.Command {
 // online makes a command of a function that needs the server.
 func (a *app) online(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
+		a.flags = cmd.Flags()
 		if err := a.connect(); err != nil {
 			return err
 		}

@@ -67,6 +67,7 @@ func (a *app) connect() error {
 
 	a.Server = strings.TrimSuffix(strings.TrimSpace(a.Server), "/")
 	if scheme, address, ok := strings.Cut(a.Server, "://"); ok {
+		address, _, _ = strings.Cut(address, "/") // a link to the web client may have a path
 		a.Server, a.TLS = address, a.TLS || strings.EqualFold(scheme, "https")
 	}
 	if a.TLS = a.TLS || a.CAFile != ""; a.TLS {
@@ -144,6 +145,9 @@ func (a *app) advise(err error) error {
 		advised.Message += " (use --api-key, or set PARLOR_API_KEY)"
 	case reason == parlorv1.Error_HINTS_FORBIDDEN.String():
 		advised.Message = "this game allows no hints; start one with --hints allowed"
+	case reason == "" && !a.reached.Load() && answeredAsHTTP(failure):
+		advised.Message = fmt.Sprintf("%s is an HTTP port, for browsers and REST; give --server the gRPC address that parlord prints as it starts, such as %s",
+			a.Server, defaultServer)
 	case reason == "" && failure.Code() == codes.Unavailable && a.reached.Load():
 		advised.Message = fmt.Sprintf("the server at %s no longer answers (%s)", a.Server, failure.Message())
 	case reason == "" && failure.Code() == codes.Unavailable:
@@ -152,6 +156,16 @@ func (a *app) advise(err error) error {
 		return err
 	}
 	return status.ErrorProto(advised)
+}
+
+// answeredAsHTTP reports whether a call reached a web server, which gRPC tells only in
+// words: over HTTP/1.1, or with TLS over HTTP/2. An UNAVAILABLE of the second kind is
+// from a proxy whose server is down.
+func answeredAsHTTP(failure *status.Status) bool {
+	if failure.Code() == codes.Unavailable {
+		return strings.Contains(failure.Message(), "HTTP/1.1")
+	}
+	return strings.Contains(failure.Message(), "unexpected HTTP status code") || strings.Contains(failure.Message(), "unexpected content-type")
 }
 
 // unreachable is the error of a first call that found no server.

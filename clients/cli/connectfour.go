@@ -87,7 +87,7 @@ func (connectFour) parse(_ *scene, said []string) ([]*parlorv1.Action, error) {
 	}
 	column, ok := parseNumber(strings.Join(without(said, "drop", "play", "column", "col"), " "))
 	if !ok {
-		return nil, notUnderstood(said, "a column's number")
+		return nil, notUnderstood("a column's number")
 	}
 	return []*parlorv1.Action{{Game: &parlorv1.Action_ConnectFour{ConnectFour: &connectfourv1.Action{Column: column}}}}, nil
 }

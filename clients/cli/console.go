@@ -5,13 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // A console is where a command that reads lines meets its user: a [screen] or a
 // [transcript].
 type console interface {
 	// lines delivers what is typed, and is closed when the input ends.
-	lines() <-chan string
+	lines() <-chan entry
 	// tell adds to the story so far.
 	tell(news string)
 	// note answers the last line. An empty note withdraws the one before.
@@ -20,6 +21,15 @@ type console interface {
 	refuse(err error)
 	// show draws how things stand, and what is wanted next.
 	show(picture, question string)
+}
+
+// entry is a line of input.
+type entry struct {
+	text string
+	// typed is when a person at a screen ended the line.
+	typed time.Time
+	// err says why the line cannot be used, if it cannot.
+	err error
 }
 
 // errLeft ends a conversation that its user walked away from.
@@ -62,26 +72,32 @@ type transcript struct {
 	*app
 	ctx     context.Context
 	fail    context.CancelCauseFunc
-	input   chan string
+	input   chan entry
 	refused bool // whether the last line was
 }
 
 // lines starts to read only when asked, so that a spectator leaves the input alone.
 // Blank lines and comments are not delivered.
-func (t *transcript) lines() <-chan string {
+func (t *transcript) lines() <-chan entry {
 	if t.input != nil {
 		return t.input
 	}
-	t.input = make(chan string)
+	t.input = make(chan entry)
 	go func() {
 		defer close(t.input)
 		scanner := scanLines(t.Stdin)
 		for scanner.Scan() {
-			if said := words(scanner.Text()); len(said) == 0 || strings.HasPrefix(said[0], "#") {
+			line := entry{text: scanner.Text()}
+			switch said := words(line.text); {
+			case strings.HasPrefix(at(said, 1), "#"):
+				continue
+			case len(line.text) >= maxLineBytes:
+				line = entry{err: errLongLine}
+			case len(said) == 0:
 				continue
 			}
 			select {
-			case t.input <- scanner.Text():
+			case t.input <- line:
 			case <-t.ctx.Done():
 				return
 			}

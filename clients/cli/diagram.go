@@ -106,20 +106,22 @@ func (d diagram) edit(ctx context.Context) error {
 		return err
 	}
 	for {
-		var line string
+		var line entry
 		var more bool
 		select {
 		case line, more = <-d.console.lines():
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		if !more || slices.Contains([]string{"quit", "q", "exit", "leave"}, squash(line)) {
+		if !more || slices.Contains([]string{"quit", "q", "exit", "leave"}, squash(line.text)) {
 			return nil
 		}
 		d.console.note("")
-		changed, err := d.change(line)
-		if err == nil {
+		changed, err := d.change(line.text)
+		if err = cmp.Or(line.err, err); err == nil {
 			err = changed.show(ctx)
+		} else {
+			err = invalidRequest(err)
 		}
 		switch status.Code(err) {
 		case codes.OK:
@@ -134,7 +136,7 @@ func (d diagram) edit(ctx context.Context) error {
 
 func (d diagram) change(line string) (diagram, error) {
 	d.request, d.changes = proto.CloneOf(d.request), proto.CloneOf(d.changes)
-	said := words(strings.ReplaceAll(line, "=", " "))
+	said := splitAtCommas(words(strings.ReplaceAll(line, "=", " ")))
 	switch name := at(said, 1); {
 	case name == "":
 	case name == "cards" || name == "accuracy":

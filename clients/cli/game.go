@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlor-games/parlor/internal/gamename"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -41,6 +42,9 @@ type about struct {
 	moves     [][]string // what to type, and what it does
 	unit      string     // of the score, if it is worth showing
 	private   bool       // whether people at one screen must not see each other's view
+	// typeAhead, unless nil, reports whether a move means the same whatever the moves
+	// before it showed, so that it may be typed before they are answered.
+	typeAhead func(*scene) bool
 }
 
 func games() []game {
@@ -53,7 +57,7 @@ func findGame(words ...string) (game, error) {
 	for _, game := range games() {
 		about := game.about()
 		for _, known := range append(about.nicknames, about.id) {
-			if squash(name) == squash(known) {
+			if gamename.Means(squash(name), known) {
 				return game, nil
 			}
 		}
@@ -64,6 +68,23 @@ func findGame(words ...string) (game, error) {
 // unknownGame is worded for a slip, and for a game that only the server has.
 func unknownGame(name string) error {
 	return fmt.Errorf("this command cannot draw the game %q; it draws %s", dashed(name), list(gameNames(), "and"))
+}
+
+// misspeltGame suggests the game whose name is nearest to a slip, if one is near.
+func misspeltGame(name string) error {
+	for _, game := range games() {
+		// Cobra measures the distance, as it does for commands.
+		names := &cobra.Command{SuggestionsMinimumDistance: 2}
+		for _, known := range append(game.about().nicknames, game.about().id) {
+			if len(known) > 4 { // any short word is near "c4"
+				names.AddCommand(&cobra.Command{Use: squash(known), Run: func(*cobra.Command, []string) {}})
+			}
+		}
+		if squash(name) != "" && len(names.SuggestionsFor(squash(name))) > 0 {
+			return fmt.Errorf("there is no game %q; did you mean %s?", name, dashed(game.about().id))
+		}
+	}
+	return unknownGame(name)
 }
 
 func gameNames() []string {
@@ -118,11 +139,23 @@ func (s *scene) name(seat int32) string {
 		return fmt.Sprintf("Seat %d", seat)
 	}
 	for _, other := range s.GetSeats() {
-		if other.GetName() == name && other.GetNumber() != seat && !s.isYou(other.GetNumber()) {
+		shown := other.GetName()
+		if s.isYou(other.GetNumber()) {
+			shown = "You"
+		}
+		if strings.EqualFold(shown, name) && other.GetNumber() != seat {
 			return fmt.Sprintf("%s (%d)", name, seat)
 		}
 	}
 	return name
+}
+
+// nameWithin returns what to call a seat within a sentence.
+func (s *scene) nameWithin(seat int32) string {
+	if s.isYou(seat) {
+		return "you"
+	}
+	return s.name(seat)
 }
 
 func (s *scene) names(seats []int32) string {

@@ -16,8 +16,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// maxLineBytes is the most that the server takes in a request.
+const maxLineBytes = 64 << 10
+
+var errLongLine = fmt.Errorf("that line was skipped, since it is over the limit of %d KiB; give one move a line", maxLineBytes>>10)
+
 // scanLines reads text as any system saves it: in UTF-8 or, after a byte order
-// mark, UTF-16, and with any line ends.
+// mark, UTF-16, and with any line ends. It cuts a line off at maxLineBytes.
 func scanLines(in io.Reader) *bufio.Scanner {
 	// The decoder waits for three bytes, which a first line such as "4\n" does not
 	// have, so it is only asked where a mark of UTF-16 begins.
@@ -27,21 +32,33 @@ func scanLines(in io.Reader) *bufio.Scanner {
 		in = transform.NewReader(buffered, textunicode.BOMOverride(transform.Nop))
 	}
 	scanner := bufio.NewScanner(in)
-	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		if end := bytes.IndexAny(data, "\r\n"); end >= 0 {
-			return end + 1, data[:end], nil // the rest of a CR LF is a blank line
+	scanner.Buffer(nil, maxLineBytes)
+	cutOff := false // whether what comes is the rest of a line that was cut off
+	scanner.Split(func(data []byte, atEOF bool) (advance int, line []byte, err error) {
+		end, isRest := bytes.IndexAny(data, "\r\n"), cutOff
+		switch {
+		case end >= 0:
+			advance, line, cutOff = end+1, data[:end], false // the rest of a CR LF is a blank line
+		case len(data) >= maxLineBytes, atEOF && len(data) > 0:
+			advance, line, cutOff = len(data), data, true
+		default:
+			return 0, nil, nil
 		}
-		return bufio.ScanLines(data, atEOF)
+		if isRest {
+			line = line[:0]
+		}
+		return advance, line, nil
 	})
 	return scanner
 }
 
 // words splits a line into lower-case words, without the quotes, commas, final
 // stops and invisible characters that come along when text is typed or pasted.
+// A number such as 1,000 stays one word.
 func words(line string) []string {
 	line = strings.Map(func(r rune) rune {
 		switch {
-		case unicode.In(r, unicode.Cc, unicode.Quotation_Mark), r == ',', r == ';', r == '`':
+		case unicode.In(r, unicode.Cc, unicode.Quotation_Mark), r == ';', r == '`':
 			return ' '
 		case unicode.Is(unicode.Cf, r):
 			return -1
@@ -49,12 +66,25 @@ func words(line string) []string {
 		return unicode.ToLower(r)
 	}, norm.NFKC.String(line))
 	var found []string
-	for word := range strings.FieldsSeq(line) {
-		if word = strings.TrimRight(word, ".!"); word != "" {
-			found = append(found, word)
+	for field := range strings.FieldsSeq(line) {
+		parts := strings.Split(field, ",")
+		if number := strings.TrimRight(field, ",.!"); groupedNumber.MatchString(number) {
+			parts = []string{number}
+		}
+		for _, word := range parts {
+			if word = strings.TrimRight(word, ".!"); word != "" {
+				found = append(found, word)
+			}
 		}
 	}
 	return found
+}
+
+var groupedNumber = regexp.MustCompile(`^\$?[1-9]\d{0,2}(,\d{3})+$`)
+
+// splitAtCommas is for words that are a list of numbers, where 7,120 is two of them.
+func splitAtCommas(words []string) []string {
+	return strings.Fields(strings.ReplaceAll(strings.Join(words, " "), ",", " "))
 }
 
 // without returns words less those that add nothing.
@@ -69,7 +99,10 @@ func squash(name string) string {
 }
 
 func parseNumber(word string) (int32, bool) {
-	n, err := strconv.ParseInt(strings.TrimSpace(word), 10, 32)
+	if word = strings.TrimSpace(word); groupedNumber.MatchString(word) {
+		word = strings.ReplaceAll(word, ",", "")
+	}
+	n, err := strconv.ParseInt(word, 10, 32)
 	return int32(n), err == nil
 }
 
@@ -114,7 +147,10 @@ func parseID(text string) string {
 	return text
 }
 
-// notUnderstood is the error for a line that is no move.
-func notUnderstood(words []string, want string) error {
-	return fmt.Errorf("%.40q is not a move; type %s, or help", strings.Join(words, " "), want)
-}
+// notUnderstood is the error for a line that is no move. It says what would be one.
+type notUnderstood string
+
+func (want notUnderstood) Error() string { return "is not a move; type " + string(want) + ", or help" }
+
+// quoteLine gives the start of a line as it was typed, for a message about it.
+func quoteLine(line string) string { return fmt.Sprintf("%.40q", strings.TrimSpace(line)) }

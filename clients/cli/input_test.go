@@ -33,21 +33,23 @@ func opening(t testing.TB, id string) (game, *scene) {
 // typed has, for each game, a move and the lines that mean it. No move is a refusal.
 var typed = map[string]map[string][]string{
 	"blackjack": {
-		"hit":     {"h", "HIT", " Hit me! ", "\ufeffhit", `"hit"`},
-		"stand":   {"s", "stay", "Stand."},
-		"deal":    {"", "d", "y", "deal"},
-		"deal 50": {"50", "bet $50", "deal 50"},
-		"quit":    {"n", "q"},
-		"":        {"hot", "deal fifty", "deal 1,000", "2.5"},
+		"hit":       {"h", "HIT", " Hit me! ", "\ufeffhit", `"hit"`},
+		"stand":     {"s", "stay", "Stand."},
+		"deal":      {"", "d", "y", "deal"},
+		"deal 50":   {"50", "bet $50", "deal 50"},
+		"deal 1000": {"deal 1,000", "bet $1,000.", "1,000"},
+		"quit":      {"n", "q"},
+		"":          {"hot", "deal fifty", "deal 1,00", "2.5"},
 	},
 	"connect_four": {
 		"4": {"4", " 04 ", "column 4", "４", "4.", "\u200b4\u00a0"},
 		"":  {"four", "4 5", "4.5", "99999999999"},
 	},
 	"memory": {
-		"7":     {"7", "card 7"},
-		"7, 12": {"7 12", "7,12", "7 and 12", "7\t12"},
-		"":      {"7 x", "1 2 3"},
+		"7":      {"7", "card 7"},
+		"7, 12":  {"7 12", "7,12", "7 and 12", "7\t12"},
+		"7, 120": {"7,120"},
+		"":       {"7 x", "1 2 3"},
 	},
 	"minesweeper": {
 		"B7":         {"b7", "B 7", "7b", "b-7", "b,7", "u b7", "Uncover B 7"},

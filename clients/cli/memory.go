@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -152,14 +153,17 @@ func (memory) tell(s *scene, _ int32, event *parlorv1.Event) string {
 	return ""
 }
 
-func (memory) parse(_ *scene, said []string) ([]*parlorv1.Action, error) {
+func (memory) parse(s *scene, said []string) ([]*parlorv1.Action, error) {
 	var actions []*parlorv1.Action
-	for _, word := range without(said, "turn", "flip", "card", "cards", "and") {
+	for _, word := range without(splitAtCommas(said), "turn", "flip", "card", "cards", "and") {
 		card, ok := parseNumber(word)
 		if !ok || len(actions) == 2 {
-			return nil, notUnderstood(said, "the number of a card or two")
+			return nil, notUnderstood("the number of a card or two")
 		}
 		actions = append(actions, &parlorv1.Action{Game: &parlorv1.Action_Memory{Memory: &memoryv1.Action{Card: card}}})
+	}
+	if s.live && len(actions) == 2 && s.GetView().GetMemory().GetUpCard() != 0 {
+		return nil, errors.New("one card is up already, so name only the second") // the other would begin the next turn
 	}
 	return actions, nil
 }

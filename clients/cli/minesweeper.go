@@ -20,7 +20,8 @@ type minesweeper struct{}
 func (minesweeper) about() about {
 	return about{
 		id: "minesweeper", title: "Minesweeper", nicknames: []string{"mines"},
-		examples: []string{"--mode expert --no-guess", "--columns 20 --rows 10 --mines 30", "--mode custom"},
+		examples:  []string{"--mode expert --no-guess", "--columns 20 --rows 10 --mines 30", "--mode custom"},
+		typeAhead: func(*scene) bool { return true },
 		moves: [][]string{
 			{"b7, uncover b7", "uncover a cell"},
 			{"flag b7, ? b7", "mark it as a mine, or as suspect; clear b7 undoes that"},
@@ -172,7 +173,7 @@ func (minesweeper) parse(_ *scene, said []string) ([]*parlorv1.Action, error) {
 	case "clear", "unflag", "unmark":
 		mark(minesweeperv1.Mark_NONE)
 	default:
-		return nil, notUnderstood(said, "a cell such as b7, flag b7")
+		return nil, notUnderstood("a cell such as b7, flag b7")
 	}
 	return []*parlorv1.Action{{Game: &parlorv1.Action_Minesweeper{Minesweeper: action}}}, nil
 }

@@ -19,9 +19,7 @@ import (
 	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/parlor-games/parlor/clients/goclient"
 	"github.com/parlor-games/parlor/internal/plaintext"
-	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
 // terminal returns the terminal that a stream is, if it is one that takes escapes.
@@ -136,9 +134,4 @@ func errorText(err error) string {
 		lines[i] = scrub(line)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// errorMessage words an error for programs.
-func errorMessage(err error) *parlorv1.Error {
-	return &parlorv1.Error{Code: int32(status.Code(err)), Message: errorText(err), Reason: goclient.Reason(err)}
 }

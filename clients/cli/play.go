@@ -23,7 +23,7 @@ func (a *app) playCommand() *cobra.Command {
 			if len(args) == 0 {
 				return errors.New("name a game: " + list(gameNames(), "or"))
 			}
-			return unknownGame(args[0])
+			return invalidRequest(misspeltGame(strings.Join(args, " ")))
 		},
 	}
 	for _, game := range games() {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"time"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -16,10 +17,11 @@ import (
 // screen is the console of a person at a terminal. It redraws in place, above a
 // line editor that keeps what is half typed.
 type screen struct {
-	editor *term.Terminal
-	size   func() (width, height int)
-	finish func(string) string
-	input  chan string
+	editor  *term.Terminal
+	size    func() (width, height int)
+	finish  func(string) string
+	input   chan entry
+	history history
 
 	mu                        sync.Mutex // a lost connection is noted from the stream's goroutine
 	picture, question, notice string
@@ -29,6 +31,10 @@ type screen struct {
 
 // mostNews is how many lines of news stay on the screen, if there is room.
 const mostNews = 6
+
+// doublePress is how soon after a line a bare Enter is taken for a slip of the finger.
+// It would answer a question that nobody has had time to read.
+const doublePress = 300 * time.Millisecond
 
 // takeOver makes a screen of a terminal until restore is called. It calls leave
 // when Esc, Ctrl-C or Ctrl-D is pressed.
@@ -55,20 +61,24 @@ func (a *app) takeOver(in, out *os.File, leave func()) (s *screen, restore func(
 }
 
 func newScreen(in io.Reader, out io.Writer, size func() (int, int), finish func(string) string, leave func()) *screen {
+	keys := &keyboard{in: in, Writer: out}
 	s := &screen{
-		editor: term.NewTerminal(keyboard{in, out}, "> "),
+		editor: term.NewTerminal(keys, "> "),
 		size:   size,
 		finish: finish,
-		input:  make(chan string, 256), // so that Esc gets past lines typed ahead
+		input:  make(chan entry, 256), // so that Esc gets past lines typed ahead
 	}
+	s.editor.History = &s.history
 	go func() {
 		defer leave()
-		for {
+		for last := (time.Time{}); ; last = keys.lastRead {
 			line, err := s.editor.ReadLine()
 			if err != nil && !errors.Is(err, term.ErrPasteIndicator) {
 				return
 			}
-			s.input <- line
+			if line != "" || keys.lastRead.Sub(last) >= doublePress {
+				s.input <- entry{text: line, typed: keys.lastRead}
+			}
 		}
 	}()
 	return s
@@ -78,17 +88,50 @@ func newScreen(in io.Reader, out io.Writer, size func() (int, int), finish func(
 type keyboard struct {
 	in io.Reader
 	io.Writer
+	lastRead time.Time
 }
 
-func (k keyboard) Read(keys []byte) (int, error) {
+func (k *keyboard) Read(keys []byte) (int, error) {
 	n, err := k.in.Read(keys)
+	k.lastRead = time.Now()
 	if 0 < n && n < len(keys) && keys[n-1] == ansi.ESC { // an arrow key sends more after it
 		return n - 1, io.EOF
 	}
 	return n, err
 }
 
-func (s *screen) lines() <-chan string { return s.input }
+// history is the lines that the up arrow brings back. Unlike the editor's own, it can
+// be cleared.
+type history struct {
+	mu    sync.Mutex
+	lines []string
+}
+
+func (h *history) Add(line string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.lines = append(h.lines, line)
+}
+
+func (h *history) Len() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.lines)
+}
+
+func (h *history) At(back int) string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return at(h.lines, int32(len(h.lines)-back))
+}
+
+func (h *history) clear() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.lines = nil
+}
+
+func (s *screen) lines() <-chan entry { return s.input }
 
 func (s *screen) tell(news string) {
 	s.mu.Lock()
@@ -97,8 +140,11 @@ func (s *screen) tell(news string) {
 	s.news = s.news[max(0, len(s.news)-mostNews):]
 }
 
-// forget clears the news, for a new game.
-func (s *screen) forget() { s.repaint(func() { s.news = nil }) }
+// forget clears the news and what was typed, for a new game or for other eyes.
+func (s *screen) forget() {
+	s.history.clear()
+	s.repaint(func() { s.news = nil })
+}
 
 func (s *screen) note(text string) { s.repaint(func() { s.notice = text }) }
 

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/sys/unix"
@@ -50,6 +51,12 @@ func (p *process) page(pattern string) string {
 	return ansi.Strip(shown[strings.LastIndex(shown, ansi.CursorHomePosition):])
 }
 
+// pressEnter presses it as a person does who has read the page.
+func (p *process) pressEnter() {
+	time.Sleep(2 * doublePress)
+	p.say("")
+}
+
 func TestColourIsForTerminalsThatWantIt(t *testing.T) {
 	ann := newUser(t, parlortest.Start(t).GRPCAddr)
 	coloured := regexp.MustCompile("\x1b\\[[0-9;]*m").MatchString
@@ -71,10 +78,10 @@ func TestPassingTheScreenHidesEachFleetFromTheOther(t *testing.T) {
 	for _, turn := range []struct{ name, ship, move string }{
 		{"Ann", "", "a1"}, {"Bob", "", "c3"}, {"Ann", " 1 ■ ■ ·", "j10"}, {"Bob", " 3 · · ■ ■ ·", "resign"},
 	} {
-		if page := player.page("Pass the screen to " + turn.name); strings.Contains(page, "■") {
+		if page := player.page("Pass the screen to " + turn.name); strings.Contains(page, "■") || strings.Contains(page, "placed the") {
 			t.Fatalf("a fleet shows while the screen is passed:\n%s", page)
 		}
-		player.say("")
+		player.pressEnter()
 		page := player.page(turn.name + ", your turn")
 		if !strings.Contains(page, turn.ship) || strings.Count(page, "■") != strings.Count(turn.ship, "■") {
 			t.Fatalf("%s should see the ship %q and no other:\n%s", turn.name, turn.ship, page)

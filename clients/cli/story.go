@@ -61,13 +61,15 @@ func tellSession(g game, s *scene, seat int32, event *parlorv1.Event) (line stri
 // verdict says how a session ended.
 func verdict(g game, s *scene, outcome *parlorv1.Outcome) string {
 	seats := map[parlorv1.SeatResult_Result][]int32{}
-	var scores []string
+	details := map[parlorv1.Outcome_Reason][]string{
+		parlorv1.Outcome_RESIGNED: {"by resignation"}, parlorv1.Outcome_TIMED_OUT: {"on time"},
+	}[outcome.GetReason()]
 	for _, result := range outcome.GetResults() {
 		seats[result.GetResult()] = append(seats[result.GetResult()], result.GetSeat())
 		if unit := g.about().unit; unit != "" && len(outcome.GetResults()) == 1 {
-			scores = append(scores, count(result.GetScore(), unit))
+			details = append(details, count(result.GetScore(), unit))
 		} else if unit != "" {
-			scores = append(scores, s.name(result.GetSeat())+": "+count(result.GetScore(), unit))
+			details = append(details, s.name(result.GetSeat())+": "+count(result.GetScore(), unit))
 		}
 	}
 	won, drew, lost := seats[parlorv1.SeatResult_WIN], seats[parlorv1.SeatResult_DRAW], seats[parlorv1.SeatResult_LOSS]
@@ -91,14 +93,14 @@ func verdict(g game, s *scene, outcome *parlorv1.Outcome) string {
 	default:
 		text, style = s.names(lost)+" lost.", red.Bold(true)
 	}
-	if len(scores) == 0 {
+	if len(details) == 0 {
 		return style.Render(text)
 	}
-	return style.Render(text) + " (" + strings.Join(scores, ", ") + ")"
+	return style.Render(text) + " (" + strings.Join(details, ", ") + ")"
 }
 
-// waitingFor says who keeps a session from starting.
-func waitingFor(s *scene, invitation string) string {
+// waitingFor says who keeps a session from starting, and how they can come.
+func waitingFor(s *scene, invitation, wayBack string) string {
 	var open int
 	var late []int32
 	for _, seat := range s.GetSeats() {
@@ -109,10 +111,17 @@ func waitingFor(s *scene, invitation string) string {
 			late = append(late, seat.GetNumber())
 		}
 	}
-	if open == 0 {
+	switch {
+	case open == 0 && wayBack == "":
 		return "Waiting for " + s.names(late) + " to play again."
+	case open == 0:
+		return "Waiting for " + s.names(late) + " to play again. Whoever has left gets back with:\n  " + bold.Render(wayBack)
 	}
-	return "Waiting for " + count(open, "more player") + ". To take a seat:\n  " + bold.Render(invitation)
+	limit := ""
+	if s.GetTurnLimit() != nil {
+		limit = fmt.Sprintf(", with %v for each move", s.GetTurnLimit().AsDuration())
+	}
+	return "Waiting for " + count(open, "more player") + limit + ". To take a seat:\n  " + bold.Render(invitation)
 }
 
 // clock says how much time the seats to act have, if it is limited.
@@ -149,7 +158,7 @@ func drawHint(g game, s *scene, hint *parlorv1.GetHintResponse) string {
 func drawHelp(g game) string {
 	return align(append(g.about().moves,
 		[]string{"hint", "show the best move, and what others are worth"},
-		[]string{"resign, restart", "give up; or play again"},
+		[]string{"resign, restart", "give up; or give up and play again"},
 		[]string{"leave, Esc", "go away, and keep the seat for parlor resume"},
 	))
 }

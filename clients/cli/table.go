@@ -26,9 +26,13 @@ type table struct {
 	told    int32             // the last step that was told
 	awaited int32             // the version that must be seen before the next line is read
 	movedAt time.Time         // when the last move was seen
+	shownAt time.Time         // when the position, or the cover, was first shown
 	seat    int32             // whose turn it is at this screen, or was last
 	covered bool              // whether the screen waits to be passed to that seat
 	pending []*parlorv1.Step  // steps whose session has not come yet
+
+	confirming bool   // whether the next line says if the game is to be given up for a new one
+	wayBack    string // the command that leads a player of the previous game to this one
 
 	frames     <-chan arrival
 	stopStream context.CancelFunc
@@ -94,7 +98,7 @@ func (t *table) run(ctx context.Context) error {
 	}
 
 	for !t.done {
-		var lines <-chan string
+		var lines <-chan entry
 		if t.wantsLine() {
 			lines = t.console.lines()
 		}
@@ -182,11 +186,21 @@ func (t *table) take(ctx context.Context, frame *parlorv1.Frame, first bool) err
 		t.save()
 	}
 	t.changeSeat(ctx, first)
-	t.draw()
+	if screen, ok := t.console.(*screen); ok && t.covered && slices.ContainsFunc(steps, tellsOfShips) {
+		screen.forget()
+	}
+	t.confirming = t.confirming && !t.over()
+	t.showAnew()
 	if t.over() && len(t.Tokens) == 0 {
 		return t.watchNext(ctx)
 	}
 	return nil
+}
+
+// showAnew draws a position that lines typed until now were not meant for.
+func (t *table) showAnew() {
+	t.shownAt = time.Now()
+	t.draw()
 }
 
 // changeSeat hands the screen to another of its people, when it is their turn.
@@ -221,8 +235,10 @@ func (t *table) watchNext(ctx context.Context) error {
 }
 
 func (t *table) moveTo(session *parlorv1.Session, tokens map[int32]string) (err error) {
-	t.next, err = t.newTable(session, tokens, t.follow)
 	t.done = true
+	if t.next, err = t.newTable(session, tokens, t.follow); err == nil && len(tokens) > 0 {
+		t.next.wayBack = t.app.command("resume", t.ID)
+	}
 	return err
 }
 

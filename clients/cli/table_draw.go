@@ -51,8 +51,10 @@ func (t *table) question(s *scene) string {
 	switch {
 	case t.covered:
 		return bold.Render("Pass the screen to " + s.name(t.seat) + ", then press Enter.")
+	case t.confirming:
+		return bold.Render("Give this game up, and start a new one? ") + faint.Render("[y/N]")
 	case s.GetStatus() == parlorv1.Session_WAITING:
-		return waitingFor(s, t.app.command("join", s.GetId()))
+		return waitingFor(s, t.app.command("join", s.GetId()), t.wayBack)
 	case s.over() && len(t.Tokens) > 0 && !t.done:
 		return stack(verdict(t.game, s, s.GetOutcome()), "Play again? "+faint.Render("[Y/n]"))
 	case s.over() && t.follow:

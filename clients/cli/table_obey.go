@@ -17,48 +17,65 @@ import (
 
 // obey carries out one line. A line that is refused asks again; only an error
 // that the next line would meet too is returned.
-func (t *table) obey(ctx context.Context, line string) error {
+func (t *table) obey(ctx context.Context, line entry) error {
 	t.console.note("")
 	err := t.carryOut(ctx, line)
 	switch status.Code(err) {
 	case codes.OK:
 	case codes.Unknown, codes.InvalidArgument, codes.FailedPrecondition, codes.Aborted, codes.ResourceExhausted:
-		t.console.refuse(t.advise(err))
+		t.console.refuse(t.advise(t.reword(err, t.scene())))
 	default:
 		return err
 	}
 	return nil
 }
 
-func (t *table) carryOut(ctx context.Context, line string) error {
-	said := words(line)
+func (t *table) carryOut(ctx context.Context, line entry) error {
+	said := words(line.text)
 	is := func(commands ...string) bool { return slices.Contains(commands, strings.Join(said, " ")) }
 	switch {
-	case is("leave", "exit"), t.over() && is("n", "no"):
+	case line.err != nil:
+		return invalidAction(line.err)
+	case is("leave", "exit"), t.over() && isNo(said):
 		t.done = true
 	case is("quit", "q"):
 		t.done = true
-		if actions, err := t.parse(line); err == nil && t.toAct(t.seat) {
+		if actions, err := t.parse(line.text); err == nil && t.toAct(t.seat) {
 			return t.play(ctx, actions) // the game has a way to quit of its own
 		}
 	case len(t.Tokens) == 0:
 		return errors.New("you are watching; type leave to go")
+	case t.typedAhead(line) && !is("help", "?", "hint"):
+		if len(said) > 0 {
+			t.console.tell(yellow.Render("A line that was typed ahead was not played."))
+			t.draw()
+		}
 	case t.covered:
 		t.covered = false
+		t.showAnew()
+	case t.confirming && isYes(said):
+		t.confirming = false
+		t.draw()
+		return t.restart(ctx)
+	case t.confirming:
+		t.confirming = false
+		t.console.note("The game goes on.")
 		t.draw()
 	case is("help", "?"):
 		t.console.note(drawHelp(t.game))
-	case t.over() && !is("", "y", "yes") && (is("hint", "resign") || t.isMove(line)):
-		// It was typed ahead, and is no answer to a question that came since.
-		return errors.New("the game is over; type y to play again, or n")
-	case t.over(), is("restart", "again", "play again", "new", "new game"):
-		return t.restart(ctx)
+	case is("restart", "again", "play again", "new", "new game"), t.over() && (is("") || isYes(said)):
+		if t.confirming = t.mustConfirmRestart(); !t.confirming {
+			return t.restart(ctx)
+		}
+		t.draw()
+	case t.over():
+		return localRefusal{errors.New("the game is over; type y to play again, or n"), codes.FailedPrecondition, parlorv1.Error_GAME_OVER}
 	case is("hint"):
 		return t.hint(ctx)
 	case is("resign", "give up"):
 		return t.resign(ctx)
 	default:
-		actions, err := t.parse(line)
+		actions, err := t.parse(line.text)
 		if err == nil {
 			err = t.play(ctx, actions)
 		}
@@ -70,9 +87,32 @@ func (t *table) carryOut(ctx context.Context, line string) error {
 	return nil
 }
 
-func (t *table) isMove(line string) bool {
-	actions, _ := t.parse(line)
-	return len(actions) > 0
+// isYes and isNo go by the first word, as in "sure, why not" and "no thanks".
+func isYes(said []string) bool {
+	return slices.Contains([]string{"y", "yes", "yeah", "yep", "yup", "sure", "ok", "okay"}, at(said, 1))
+}
+
+func isNo(said []string) bool {
+	return slices.Contains([]string{"n", "no", "nope", "nah", "not"}, at(said, 1))
+}
+
+// typedAhead reports whether a person typed a line before they could see the position
+// that it would be played in. A script's lines are all written ahead, on purpose.
+func (t *table) typedAhead(line entry) bool {
+	if !t.live || !line.typed.Before(t.shownAt) {
+		return false
+	}
+	harmless := t.game.about().typeAhead
+	return t.over() || t.covered || harmless == nil || !harmless(t.scene())
+}
+
+// mustConfirmRestart reports whether a person would give a game up by restarting it.
+// Where others play too, the server refuses a restart. A script is not asked, since
+// its next line is no answer.
+func (t *table) mustConfirmRestart() bool {
+	people := slices.DeleteFunc(slices.Clone(t.session.GetSeats()), func(seat *parlorv1.Seat) bool { return seat.GetBot() != "" })
+	_, typed := terminal(t.Stdin)
+	return typed && !t.json && !t.over() && len(people) == 1
 }
 
 // parse reads a line in the game's own words, or as an Action in JSON.
@@ -80,12 +120,19 @@ func (t *table) parse(line string) ([]*parlorv1.Action, error) {
 	if line = strings.Trim(line, "\ufeff \t"); strings.HasPrefix(line, "{") {
 		action := &parlorv1.Action{}
 		if err := lenient.Unmarshal([]byte(line), action); err != nil {
-			return nil, fmt.Errorf("that is no action in JSON: %w", err)
+			return nil, invalidAction(fmt.Errorf("that is no action in JSON: %w", err))
 		}
 		return []*parlorv1.Action{action}, nil
 	}
 	// Not a scrubbed session: a ship's name must go back as it came.
-	return t.game.parse(&scene{Session: t.session, seat: t.seat}, words(line))
+	actions, err := t.game.parse(&scene{Session: t.session, seat: t.seat, live: t.live}, words(line))
+	if _, ok := errors.AsType[notUnderstood](err); ok {
+		err = fmt.Errorf("%s %w", quoteLine(line), err)
+	}
+	if err != nil {
+		return nil, invalidAction(err)
+	}
+	return actions, nil
 }
 
 func (t *table) play(ctx context.Context, actions []*parlorv1.Action) error {
@@ -107,11 +154,12 @@ func (t *table) play(ctx context.Context, actions []*parlorv1.Action) error {
 	return nil
 }
 
-// ifVersion ties a move to the position on the screen where the clock may move for
-// the seat, so that a late one is not played in the next. Seats that act together
-// do not wait for each other's steps.
+// ifVersion ties a move to the position that was shown, so that a late one is not played
+// in the next. A script needs that only where the clock may move for its seat. Seats that
+// act together do not wait for each other's steps.
 func (t *table) ifVersion() *int32 {
-	if t.session.GetOnTimeout() != parlorv1.Session_AUTOPLAY || len(t.session.GetToAct()) != 1 || !t.toAct(t.seat) {
+	overtakable := t.live || t.session.GetOnTimeout() == parlorv1.Session_AUTOPLAY && t.toAct(t.seat)
+	if !overtakable || len(t.session.GetToAct()) != 1 {
 		return nil
 	}
 	return new(max(t.told, t.awaited))
