@@ -78,6 +78,8 @@ func newScreen(in io.Reader, out io.Writer, size func() (int, int), finish func(
 			}
 			if line != "" || keys.lastRead.Sub(last) >= doublePress {
 				s.input <- entry{text: line, typed: keys.lastRead}
+			} else {
+				s.repaint(func() {}) // or the ignored line's prompt would stay
 			}
 		}
 	}()
