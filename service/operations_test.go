@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc/encoding/gzip"
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/reflection/grpc_reflection_v1"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/internal/parlortest"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -93,10 +94,12 @@ func TestAnswersToGzipRequestsDoNotPassForUnread(t *testing.T) {
 	for range 3 {
 		g.act(1, `{"minesweeper": {"select": {"cell": "`+strings.Repeat("x", 60_000)+`"}}}`)
 	}
-	for range 250 { // 45 MB, which gzip would make a thousandth of that
-		if _, err := s.ListSteps(g.as(1), &pb.ListStepsRequest{Id: g.id}, grpc.UseCompressor(gzip.Name)); err != nil {
-			t.Fatal(err)
+	for read := 0; read < 40<<20; { // which gzip would make a thousandth of that
+		page, err := s.ListSteps(g.as(1), &pb.ListStepsRequest{Id: g.id}, grpc.UseCompressor(gzip.Name))
+		if err != nil || proto.Size(page) < 60_000 {
+			t.Fatalf("after %d bytes: got %d more, and %v", read, proto.Size(page), err)
 		}
+		read += proto.Size(page)
 	}
 }
 
