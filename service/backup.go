@@ -16,8 +16,8 @@ import (
 var errInMemory = errors.New("a store in memory belongs to one running server, so it has no export or import; name a folder or a PostgreSQL URL")
 
 // Export writes every session of the store that config names to w, and returns
-// how many. The archive holds every token and seed. A PostgreSQL store may be in
-// use meanwhile; a folder may not.
+// how many. The archive holds every token and seed, and the stored player
+// secret. A PostgreSQL store may be in use meanwhile; a folder may not.
 func Export(ctx context.Context, config Config, w io.Writer) (sessions int, err error) {
 	if err := checkSource(config.Store); err != nil {
 		return 0, err
@@ -88,6 +88,9 @@ type Imported struct {
 	Unchanged int
 	// Diverged were there with other steps than the archive's, and were left alone.
 	Diverged int
+	// PlayerSecretDiffers says that the store kept its own secret for players' tokens,
+	// and the archive has another. Tokens that the archive's signed do not work here.
+	PlayerSecretDiffers bool
 }
 
 // Import adds the sessions of an archive from [Export] to the store that config

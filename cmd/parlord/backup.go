@@ -73,6 +73,9 @@ func importCommand() *cobra.Command {
 				return fmt.Errorf("import %s: %w", path, err)
 			}
 			cmd.PrintErrf("Sessions added: %d; brought up to date: %d; there already: %d.\n", n.Added, n.Advanced, n.Unchanged)
+			if n.PlayerSecretDiffers {
+				cmd.PrintErrln("The store keeps its own player secret, and the archive has another, so the archive's players need new tokens.")
+			}
 			if n.Diverged > 0 {
 				return fmt.Errorf("sessions left as they are, because the store has other moves for them than the archive: %d", n.Diverged)
 			}

@@ -28,12 +28,16 @@ const (
 	importBytes   = 16 << 20
 )
 
-// Export writes every session of a store to w, and returns how many. Replicas may
-// run meanwhile: each session is written whole, as it was at one moment, and one that
+// Export writes a store's player secret and its sessions to w, and returns how many.
+// Replicas may run meanwhile: each session is written whole, as it was at one moment, and one that
 // is created or deleted during the export may be left out. After an error, what has
 // been written is an archive that Check and Import refuse as cut off.
 func Export(ctx context.Context, from store.Store, w io.Writer) (sessions int, err error) {
-	file := newWriter(w)
+	secret, err := from.Value(ctx, store.PlayerSecret)
+	if err != nil {
+		return 0, fmt.Errorf("cannot read the player secret: %w", err)
+	}
+	file := newWriter(w, secret)
 	for query := (store.Query{Unlisted: true, Limit: exportPage}); ; {
 		if err := ctx.Err(); err != nil {
 			return sessions, err
@@ -76,7 +80,11 @@ func Export(ctx context.Context, from store.Store, w io.Writer) (sessions int, e
 // Salvage writes to w those of the sessions with these ids that can be read whole,
 // and returns the ids of the others. Nothing may write to the store meanwhile.
 func Salvage(ctx context.Context, from store.Store, ids []string, w io.Writer) (lost []string, err error) {
-	file := newWriter(w)
+	secret, err := from.Value(ctx, store.PlayerSecret)
+	if err != nil && !errors.Is(err, store.ErrDamaged) {
+		return nil, fmt.Errorf("cannot read the player secret: %w", err)
+	}
+	file := newWriter(w, secret)
 	for _, id := range ids {
 		var s *session
 		record, err := from.Load(ctx, id)
@@ -136,7 +144,11 @@ func readLog(ctx context.Context, from store.Store, record store.Record) ([]stor
 
 // Check reads a whole archive, and returns the error for which Import would refuse it.
 func Check(r io.Reader) error {
-	for _, err := range read(r) {
+	file, err := newReader(r)
+	if err != nil {
+		return err
+	}
+	for _, err := range file.sessions() {
 		if err != nil {
 			return err
 		}
@@ -154,6 +166,8 @@ type Summary struct {
 	Unchanged int
 	// Diverged were there with other steps than the archive's, and were left alone.
 	Diverged int
+	// PlayerSecretDiffers says that the store kept its own secret, and the archive has another.
+	PlayerSecretDiffers bool
 }
 
 // Import stores the sessions of an archive. It never takes a step away from a stored
@@ -168,9 +182,16 @@ func Import(ctx context.Context, into store.Store, r io.Reader) (Summary, error)
 		mu      sync.Mutex
 		room    = semaphore.NewWeighted(importBytes)
 	)
+	file, err := newReader(r)
+	if err != nil {
+		return summary, err
+	}
+	if summary.PlayerSecretDiffers, err = adoptSecret(ctx, into, file.playerSecret); err != nil {
+		return summary, fmt.Errorf("cannot store the player secret: %w", err)
+	}
 	writers, ctx := errgroup.WithContext(ctx)
 	var readErr error
-	for s, err := range read(r) {
+	for s, err := range file.sessions() {
 		if readErr = err; err != nil {
 			break
 		}
@@ -194,6 +215,19 @@ func Import(ctx context.Context, into store.Store, r io.Reader) (Summary, error)
 		return summary, err
 	}
 	return summary, readErr
+}
+
+// adoptSecret gives a store the archive's player secret, unless it has one: replacing
+// that would lock out the players that it has now.
+func adoptSecret(ctx context.Context, into store.Store, secret []byte) (differs bool, err error) {
+	if len(secret) == 0 {
+		return false, nil
+	}
+	if err := into.Swap(ctx, store.PlayerSecret, nil, secret); !errors.Is(err, store.ErrConflict) {
+		return false, err
+	}
+	stored, err := into.Value(ctx, store.PlayerSecret)
+	return err == nil && !bytes.Equal(stored, secret), err
 }
 
 // restore stores what is missing of a session, and returns the field that counts it.

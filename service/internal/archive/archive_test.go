@@ -42,6 +42,7 @@ func samples(n int) []*session {
 		if i%3 == 1 {
 			s.record.WakeTime, s.steps[0].RequestKey = storetest.Epoch().Add(time.Hour), nil
 		}
+		s.record.Tags = [][]string{nil, {"b", "a"}, {"é"}}[i%3]
 		all = append(all, s)
 	}
 	return all
@@ -59,7 +60,7 @@ func newStore(t testing.TB, sessions ...*session) store.Store {
 
 func fileOf(t testing.TB, sessions ...*session) []byte {
 	var file bytes.Buffer
-	w := newWriter(&file)
+	w := newWriter(&file, nil)
 	for _, s := range sessions {
 		must(t, w.write(s))
 	}
@@ -130,6 +131,24 @@ func TestImportOnlyEverAddsSteps(t *testing.T) {
 	file := fileOf(t, sample("same", 3), sample("new", 3), sample("forked", 3), sample("behind", 3), sample("ahead", 3))
 	expectImport(t, db, file, Summary{Added: 1, Advanced: 1, Unchanged: 2, Diverged: 1})
 	expectStored(t, db, sample("same", 3), sample("new", 3), forked, sample("behind", 3), sample("ahead", 5))
+}
+
+func TestImportAdoptsThePlayerSecretOnlyIfTheStoreHasNone(t *testing.T) {
+	withSecret := func(secret string) store.Store {
+		db := newStore(t)
+		must(t, db.Swap(t.Context(), store.PlayerSecret, nil, []byte(secret)))
+		return db
+	}
+	for _, test := range []struct {
+		archived, stored, want string
+		differs                bool
+	}{{"a", "", "a", false}, {"a", "a", "a", false}, {"a", "b", "b", true}, {"", "b", "b", false}, {"", "", "", false}} {
+		into := withSecret(test.stored)
+		expectImport(t, into, export(t, withSecret(test.archived), 0), Summary{PlayerSecretDiffers: test.differs})
+		if got, err := into.Value(t.Context(), store.PlayerSecret); err != nil || string(got) != test.want {
+			t.Errorf("%+v: the store has %q, %v", test, got, err)
+		}
+	}
 }
 
 // meddled is a store that others change just after its first page is listed.

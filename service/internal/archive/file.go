@@ -13,7 +13,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// A file is the magic and then frames: the versions, one for each session, and an
+// A file is the magic and then frames: the header, one for each session, and an
 // empty one. A frame is a length, a checksum, that many bytes and a checksum. The
 // first checksum tells a damaged length from a file that is cut off. Each covers all
 // lengths and contents before it, so that a frame cannot go missing or move either.
@@ -21,7 +21,7 @@ const (
 	magic = "parlor archive\n"
 	// version is that of the file's layout. What a session's bytes mean is
 	// store.Format, which the file also names.
-	version = 1
+	version = 2
 
 	maxFrame = 256 << 20
 )
@@ -48,10 +48,10 @@ type writer struct {
 	scratch []byte
 }
 
-func newWriter(w io.Writer) *writer {
+func newWriter(w io.Writer, playerSecret []byte) *writer {
 	file := &writer{out: bufio.NewWriterSize(w, 64<<10)}
 	_, _ = file.out.WriteString(magic)
-	_ = file.frame(binary.AppendUvarint(binary.AppendUvarint(nil, version), store.Format))
+	_ = file.frame(appendBytes([]byte{version, store.Format}, playerSecret))
 	return file
 }
 
@@ -82,16 +82,25 @@ func writeFailed(err error) error {
 	return nil
 }
 
-// read yields an archive's sessions, each checked, and stops after any error.
-func read(r io.Reader) iter.Seq2[*session, error] {
+type reader struct {
+	in  *bufio.Reader
+	sum checksum
+
+	version      int
+	playerSecret []byte // empty if the archive has none
+}
+
+// newReader reads an archive's header.
+func newReader(r io.Reader) (*reader, error) {
+	file := &reader{in: bufio.NewReaderSize(r, 64<<10)}
+	return file, file.header()
+}
+
+// sessions yields the archive's sessions, each checked, and stops after any error.
+func (r *reader) sessions() iter.Seq2[*session, error] {
 	return func(yield func(*session, error) bool) {
-		file := reader{in: bufio.NewReaderSize(r, 64<<10)}
-		if err := file.header(); err != nil {
-			yield(nil, err)
-			return
-		}
 		for count := 0; ; count++ {
-			s, err := file.next()
+			s, err := r.next()
 			if err != nil {
 				yield(nil, fmt.Errorf("%w (whole sessions before that: %d)", err, count))
 				return
@@ -101,11 +110,6 @@ func read(r io.Reader) iter.Seq2[*session, error] {
 			}
 		}
 	}
-}
-
-type reader struct {
-	in  *bufio.Reader
-	sum checksum
 }
 
 func (r *reader) header() error {
@@ -124,7 +128,11 @@ func (r *reader) header() error {
 		return err
 	}
 	d := decoder{rest: content}
-	switch layout, format := d.number(1<<31-1), d.number(1<<31-1); {
+	layout, format := d.number(1<<31-1), d.number(1<<31-1)
+	if r.version = layout; layout >= 2 {
+		r.playerSecret = d.bytes()
+	}
+	switch {
 	case layout > version:
 		return fmt.Errorf("%w: it has version %d, and this one reads version %d", errNewer, layout, version)
 	case format > store.Format:
@@ -142,7 +150,7 @@ func (r *reader) next() (*session, error) {
 		return nil, err
 	}
 	if len(content) > 0 {
-		s, err := parseSession(content)
+		s, err := parseSession(content, r.version)
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", errCorrupt, err)
 		}

@@ -26,18 +26,23 @@ func framed(contents ...[]byte) []byte {
 	return file
 }
 
-func TestVersion1IsAsDocumented(t *testing.T) {
-	want := framed([]byte{1, 1}, []byte("\x02id\x06memory\x02\x01\x06\x08\x05state\x02\x01k\x03one\x00\x03two"), nil)
+func TestBothVersionsAreAsDocumented(t *testing.T) {
+	const untagged = "\x02id\x06memory\x02\x01\x06\x08\x05state\x02\x01k\x03one\x00\x03two"
 	s := sample("id", 2)
 	s.record.Status, s.record.Data = 2, []byte("state")
 	s.record.CreateTime, s.record.WakeTime = time.UnixMicro(3), time.UnixMicro(4)
 	s.steps = []store.Step{{RequestKey: []byte("k"), Data: []byte("one")}, {Data: []byte("two")}}
-	if got := fileOf(t, s); !bytes.Equal(got, want) {
-		t.Errorf("got  %q\nwant %q", got, want)
-	}
 	db := newStore(t)
+	expectImport(t, db, framed([]byte{1, 1}, []byte(untagged), nil), Summary{Added: 1})
+	expectStored(t, db, s)
+
+	s.record.Tags, db = []string{"b", "aa"}, newStore(t)
+	want := framed([]byte("\x02\x02\x06secret"), []byte(untagged+"\x02\x01b\x02aa"), nil)
 	expectImport(t, db, want, Summary{Added: 1})
 	expectStored(t, db, s)
+	if got := export(t, db, 1); !bytes.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
 }
 
 func TestEveryCutAndEveryFlippedBitIsRefusedByName(t *testing.T) {
@@ -62,7 +67,7 @@ func TestEveryCutAndEveryFlippedBitIsRefusedByName(t *testing.T) {
 
 func TestBadFilesAreRefusedByName(t *testing.T) {
 	const endSize = 12
-	all, header := samples(2), []byte{version, store.Format}
+	all, header := samples(2), []byte{version, store.Format, 0}
 	repeated := sample("a", 2)
 	repeated.steps[1] = repeated.steps[0]
 	for name, test := range map[string]struct {
@@ -98,10 +103,10 @@ func TestImportStoresOnlyTheWholeSessionsBeforeDamage(t *testing.T) {
 }
 
 func TestPromisedLengthsClaimNoMemory(t *testing.T) {
-	header := []byte{version, store.Format}
+	header := []byte{version, store.Format, 0}
 	promise := func(length uint32) []byte {
 		head := binary.BigEndian.AppendUint32(nil, length)
-		sum := crc32.ChecksumIEEE(slices.Concat([]byte{0, 0, 0, 2}, header, head))
+		sum := crc32.ChecksumIEEE(slices.Concat([]byte{0, 0, 0, 3}, header, head))
 		return binary.BigEndian.AppendUint32(append(framed(header), head...), sum)
 	}
 	manySteps := binary.AppendUvarint([]byte("\x01a\x01g\x01\x00\x00\x00\x00"), maxSteps)
@@ -127,18 +132,15 @@ func FuzzRead(f *testing.F) {
 		f.Add(s.appendTo(nil))
 	}
 	f.Fuzz(func(t *testing.T, input []byte) {
-		for _, file := range [][]byte{input, framed([]byte{version, store.Format}, input, nil)} {
-			for s, err := range read(bytes.NewReader(file)) {
-				if err != nil {
-					if !slices.ContainsFunc([]error{errForeign, errNewer, errCutOff, errCorrupt}, func(e error) bool { return errors.Is(err, e) }) {
-						t.Fatalf("refused without a name: %v", err)
-					}
-					continue
-				}
-				again, err := parseSession(s.appendTo(nil))
-				if err != nil || !reflect.DeepEqual(s, again) {
-					t.Fatalf("%+v was written and read back as %+v, %v", s, again, err)
-				}
+		for _, file := range [][]byte{input, framed([]byte{1, 1}, input, nil), framed([]byte{version, store.Format, 0}, input, nil)} {
+			err := Check(bytes.NewReader(file))
+			if err != nil && !slices.ContainsFunc([]error{errForeign, errNewer, errCutOff, errCorrupt}, func(e error) bool { return errors.Is(err, e) }) {
+				t.Fatalf("refused without a name: %v", err)
+			}
+		}
+		if s, err := parseSession(input, version); err == nil {
+			if again, err := parseSession(s.appendTo(nil), version); err != nil || !reflect.DeepEqual(s, again) {
+				t.Fatalf("%+v was written and read back as %+v, %v", s, again, err)
 			}
 		}
 	})

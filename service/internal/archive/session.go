@@ -21,6 +21,9 @@ type session struct {
 func (s *session) size() int {
 	const stepOverhead = 48 // two slices
 	size := len(s.record.Data)
+	for _, tag := range s.record.Tags {
+		size += len(tag)
+	}
 	for _, step := range s.steps {
 		size += stepOverhead + len(step.Data) + len(step.RequestKey)
 	}
@@ -39,6 +42,10 @@ func (s *session) appendTo(b []byte) []byte {
 	for _, step := range s.steps {
 		b = appendBytes(appendBytes(b, step.RequestKey), step.Data)
 	}
+	b = binary.AppendUvarint(b, uint64(len(r.Tags)))
+	for _, tag := range r.Tags {
+		b = appendBytes(b, tag)
+	}
 	return b
 }
 
@@ -47,7 +54,7 @@ func appendBytes[T string | []byte](b []byte, field T) []byte {
 }
 
 // parseSession returns a session that any store accepts. It refers to content.
-func parseSession(content []byte) (*session, error) {
+func parseSession(content []byte, version int) (*session, error) {
 	d := decoder{rest: content}
 	r := store.Record{
 		ID:         string(d.bytes()),
@@ -62,6 +69,11 @@ func parseSession(content []byte) (*session, error) {
 	steps := make([]store.Step, r.Version)
 	for i := range steps {
 		steps[i] = store.Step{RequestKey: d.bytes(), Data: d.bytes()}
+	}
+	if version >= 2 {
+		for range d.number(store.MaxTags) {
+			r.Tags = append(r.Tags, string(d.bytes()))
+		}
 	}
 	if !d.done() {
 		return nil, errors.New("a session is malformed")

@@ -3,11 +3,19 @@ package store
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
 )
+
+// MaxTags is how many tags a Record may have.
+const MaxTags = 32
 
 const (
 	maxNameLength       = 64
 	maxRequestKeyLength = 32
+	maxTagLength        = 1024
+	maxValueNameLength  = 128
 )
 
 // ValidID reports whether a session may have this id.
@@ -22,13 +30,28 @@ func ValidID(id string) bool {
 
 // ValidGame reports whether a Record may name this game: in at most 64 visible
 // ASCII characters.
-func ValidGame(game string) bool {
-	for _, c := range []byte(game) {
+func ValidGame(game string) bool { return visible(game, maxNameLength) }
+
+// ValidTag reports whether a Record may have this tag.
+func ValidTag(tag string) bool {
+	return tag != "" && len(tag) <= maxTagLength && utf8.ValidString(tag) && !strings.Contains(tag, "\x00")
+}
+
+// CheckValueName returns the error with which every store refuses the name of a value, or nil.
+func CheckValueName(name string) error {
+	if !visible(name, maxValueNameLength) {
+		return fmt.Errorf("the name %.140q is not 1 to %d visible ASCII characters", name, maxValueNameLength)
+	}
+	return nil
+}
+
+func visible(name string, maxLength int) bool {
+	for _, c := range []byte(name) {
 		if c <= ' ' || c > '~' {
 			return false
 		}
 	}
-	return game != "" && len(game) <= maxNameLength
+	return name != "" && len(name) <= maxLength
 }
 
 // CheckCommit returns the error with which every store refuses these arguments of
@@ -44,10 +67,20 @@ func CheckCommit(record Record, steps []Step) error {
 	case record.CreateTime.Year() < 1 || record.CreateTime.Year() > 9999,
 		record.WakeTime.Year() < 1 || record.WakeTime.Year() > 9999:
 		return errors.New("a time is outside the years 1 to 9999")
+	case len(record.Tags) > MaxTags:
+		return fmt.Errorf("a record has %d tags, over the limit of %d", len(record.Tags), MaxTags)
 	case len(steps) == 0:
 		return errors.New("a commit needs at least one step")
 	case record.Version < len(steps):
 		return fmt.Errorf("version %d cannot follow from %d steps: %w", record.Version, len(steps), ErrConflict)
+	}
+	for i, tag := range record.Tags {
+		if !ValidTag(tag) {
+			return fmt.Errorf("the tag %.70q is not 1 to %d bytes of UTF-8 without NUL", tag, maxTagLength)
+		}
+		if slices.Contains(record.Tags[:i], tag) {
+			return fmt.Errorf("a record has the tag %.70q twice", tag)
+		}
 	}
 	seen := map[string]bool{}
 	for _, step := range steps {

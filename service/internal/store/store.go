@@ -11,7 +11,10 @@ import (
 
 // Format is the version of the stored format that this build writes. A store
 // records it, migrates an older one when it opens, and refuses a newer one.
-const Format = 1
+const Format = 2
+
+// PlayerSecret names the value that signs players' tokens. Archives carry it.
+const PlayerSecret = "player-secret"
 
 var (
 	// ErrNotFound says that there is no such session or request.
@@ -24,6 +27,8 @@ var (
 	// ErrDamaged is wrapped by every failure to read what was stored. Trying again
 	// does not help, but other sessions may be whole.
 	ErrDamaged = errors.New("the store is damaged")
+	// ErrBadCursor says that no store can have made a cursor.
+	ErrBadCursor = errors.New("the cursor is malformed")
 )
 
 // Store is safe for concurrent use, and linearizable: a read sees every write
@@ -54,6 +59,24 @@ type Store interface {
 	// List returns the records that match, newest first: by CreateTime and then by
 	// ID as bytes, both descending.
 	List(ctx context.Context, query Query) ([]Record, error)
+
+	// Changes returns the InFeed records that were committed after a cursor. Following
+	// Next misses no commit, across crashes and replicas; a record may come again. A call
+	// does bounded work, so a page may be short or empty without being CaughtUp. A call
+	// with nothing new is very cheap.
+	Changes(ctx context.Context, query ChangeQuery) (ChangePage, error)
+
+	// Now returns the cursor of the present: each commit is either visible to a read
+	// that begins after this call, or after the cursor.
+	Now(ctx context.Context) (Cursor, error)
+
+	// Value returns a small named value that belongs to no session, or nil if there is
+	// none. A name is up to 128 visible ASCII characters.
+	Value(ctx context.Context, name string) ([]byte, error)
+
+	// Swap durably replaces a value if it is old, and otherwise fails with ErrConflict.
+	// Empty stands for none, on either side.
+	Swap(ctx context.Context, name string, old, value []byte) error
 
 	// Delete removes a session with its steps, durably, or fails with ErrNotFound.
 	// Unless version is 0, it fails with ErrConflict if the session is at another.
@@ -86,12 +109,19 @@ type Record struct {
 	// WakeTime is when the session needs attention without a caller; zero for never.
 	WakeTime time.Time
 
-	// The rest is what List selects and sorts by. Only Status ever changes.
+	// The rest is what List selects and sorts by. Only Status and Tags ever change.
 	Game       string
 	Status     int // from 1 to 255
 	Listed     bool
 	CreateTime time.Time
+	// Tags are further terms to find the session by, such as its players and labels: up
+	// to 32 different ones, each of 1 to 1,024 bytes of UTF-8 without NUL. A store
+	// returns them in the order given.
+	Tags []string
 }
+
+// InFeed reports whether Changes reports the record. Others pay nothing for it.
+func (r *Record) InFeed() bool { return r.Listed || len(r.Tags) > 0 }
 
 // Step is one entry of a session's log.
 type Step struct {
@@ -115,6 +145,9 @@ type Query struct {
 	Status int
 	// Unlisted includes the records that are not Listed.
 	Unlisted bool
+	// Tag, unless empty, selects the records that have it, listed or not. Status and
+	// After still apply, by an index; Game and Unlisted do not.
+	Tag string
 	// After, unless zero, is the last record of the previous page.
 	After Position
 	// Limit is at least 1.
@@ -125,6 +158,33 @@ type Query struct {
 type Position struct {
 	CreateTime time.Time
 	ID         string
+}
+
+// ChangeQuery selects a page of changes.
+type ChangeQuery struct {
+	// After is where to start. An empty one is the beginning, and so is one that this
+	// store's own history does not contain: another store's, or one from beyond the point
+	// that a backup or standby was restored to. One that no store can have made fails
+	// with ErrBadCursor.
+	After Cursor
+	// Tag, unless empty, skips the records that lack it, cheaply. Cursors mean the same
+	// whatever the Tag.
+	Tag string
+	// Limit is at least 1.
+	Limit int
+}
+
+// ChangePage is the answer to a ChangeQuery.
+type ChangePage struct {
+	// Records are each the newest version at some moment of the call. No session comes
+	// twice in a page.
+	Records []Record
+	// Next is the After of the next call.
+	Next Cursor
+	// CaughtUp says that every commit that had returned before this call began is at or
+	// before Next. It is reached under a steady stream of commits too, as long as the
+	// caller reads faster than they come.
+	CaughtUp bool
 }
 
 // Change is a hint to read the store again. It may be late or needless, and is no

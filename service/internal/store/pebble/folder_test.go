@@ -121,7 +121,12 @@ func tryOpen(t *testing.T, what string, files snapshot) (all []string, warnings 
 		return nil, ""
 	}
 	defer s.Close()
-	return keys(t, s), fmt.Sprint(logs.All())
+	return keysButEpochs(t, s), fmt.Sprint(logs.All())
+}
+
+// keysButEpochs leaves out what differs between two migrations of one folder.
+func keysButEpochs(t *testing.T, s *Store) []string {
+	return slices.DeleteFunc(keys(t, s), func(key string) bool { return key[0] == epochSpace })
 }
 
 func TestAStoppedFolderWithAHarmedFileOpensWholeOrIsRefusedUntouched(t *testing.T) {
@@ -174,7 +179,7 @@ func TestAnInventoryThatAnOlderParlorIgnoredIsNoObstacle(t *testing.T) {
 	s, err := open(before.restore(t).files, "data", zap.NewNop())
 	must(t, err)
 	addSessions(t, s, "later", 1, 10)
-	want := keys(t, s)
+	want := keysButEpochs(t, s)
 	must(t, s.Close())
 	if got, _ := tryOpen(t, "stale", takeSnapshot(t, s.folder).with(inventoryName, before[inventoryName])); !slices.Equal(got, want) {
 		t.Errorf("got %d of %d keys", len(got), len(want))

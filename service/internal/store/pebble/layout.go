@@ -1,8 +1,11 @@
 package pebble
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
+	"hash/crc32"
+	"strings"
 	"time"
 
 	"github.com/parlor-games/parlor/service/internal/store"
@@ -10,11 +13,16 @@ import (
 
 // The first byte of a key says what it holds.
 const (
-	formatSpace = 'f' // → the format, in decimal
-	listSpace   = 'l' // partition, position
-	recordSpace = 'r' // id → record
-	logSpace    = 's' // position, 0, then requestEntry or stepEntry
-	wakeSpace   = 'w' // wake time, id
+	changeSpace    = 'c' // change → id, hashes of tags
+	epochSpace     = 'e' // epoch → its last change
+	formatSpace    = 'f' // → the format, in decimal
+	listSpace      = 'l' // partition, position
+	migrationSpace = 'm' // → the key of the next record to migrate
+	recordSpace    = 'r' // id → record
+	logSpace       = 's' // position, 0, then requestEntry or stepEntry
+	tagSpace       = 't' // tag, 0, status, position
+	valueSpace     = 'v' // name → value
+	wakeSpace      = 'w' // wake time, id
 
 	requestEntry = 'k' // request key → version
 	stepEntry    = 'v' // version → step
@@ -23,11 +31,12 @@ const (
 const (
 	timeSize    = 8
 	versionSize = 8
+	numberSize  = 8
 )
 
 var errMalformed = errors.New("a stored value is malformed")
 
-// newKey returns room for the longest key.
+// newKey returns room for any key but that of a long tag.
 func newKey() []byte { return make([]byte, 0, 144) }
 
 // appendTime writes microseconds with the sign flipped, so that bytes sort as times do.
@@ -44,6 +53,10 @@ func appendVersion(b []byte, version int) []byte {
 }
 
 func readVersion(b []byte) int { return int(binary.BigEndian.Uint64(b)) }
+
+func appendNumber(b []byte, n uint64) []byte { return binary.BigEndian.AppendUint64(b, n) }
+
+func readNumber(b []byte) uint64 { return binary.BigEndian.Uint64(b) }
 
 func appendFlag(b []byte, flag bool) []byte {
 	if flag {
@@ -98,27 +111,78 @@ func readPartition(b []byte) (s listPartition, rest []byte, err error) {
 	if err != nil || len(rest) < 2 {
 		return listPartition{}, nil, errMalformed
 	}
-	return listPartition{string(game), int(rest[0]), rest[1] == 1}, rest[2:], nil
+	return listPartition{string(game), int(rest[0]), rest[1]&1 == 1}, rest[2:], nil
 }
 
 func appendListKey(b []byte, r *store.Record) []byte {
 	return appendPosition(appendPartition(append(b, listSpace), partitionOf(r)), r.CreateTime, r.ID)
 }
 
+// appendTagPrefix starts every key of a tag.
+func appendTagPrefix(b []byte, tag string) []byte {
+	return append(append(append(b, tagSpace), tag...), 0)
+}
+
+func appendTagKey(b []byte, tag string, r *store.Record) []byte {
+	return appendPosition(append(appendTagPrefix(b, tag), byte(r.Status)), r.CreateTime, r.ID)
+}
+
+func appendChangeKey(b []byte, number uint64) []byte {
+	return appendNumber(append(b, changeSpace), number)
+}
+
+// appendChange writes an id and the hashes of its tags, by which a reader of one tag
+// passes over other sessions without loading them.
+func appendChange(b []byte, r *store.Record) []byte {
+	b = append(append(b, byte(len(r.ID))), r.ID...)
+	for _, tag := range r.Tags {
+		b = appendTagHash(b, tag)
+	}
+	return b
+}
+
+func appendTagHash(b []byte, tag string) []byte {
+	return binary.BigEndian.AppendUint32(b, crc32.ChecksumIEEE([]byte(tag)))
+}
+
+func valueKey(name string) []byte { return append([]byte{valueSpace}, name...) }
+
+// storedRecord is a record with the number of its entry in the feed, or 0 if it has none.
+type storedRecord struct {
+	store.Record
+	change uint64
+}
+
+// inFeedFlag is set in a record's last byte of partition if a change and tags follow.
+// Other records are the same as in format 1.
+const inFeedFlag = 2
+
 // appendRecordHead writes what precedes a record's Data.
-func appendRecordHead(b []byte, r *store.Record) []byte {
+func appendRecordHead(b []byte, r *storedRecord) []byte {
 	b = appendTime(appendTime(appendVersion(b, r.Version), r.WakeTime), r.CreateTime)
-	return appendPartition(b, partitionOf(r))
+	b = appendPartition(b, partitionOf(&r.Record))
+	if r.change == 0 {
+		return b
+	}
+	b[len(b)-1] |= inFeedFlag
+	b = appendNumber(b, r.change)
+	for _, tag := range r.Tags {
+		b = append(append(b, tag...), 0)
+	}
+	return append(b, 0)
 }
 
 // readRecord returns a record whose Data is part of b.
-func readRecord(id string, b []byte) (store.Record, error) {
+func readRecord(id string, b []byte) (storedRecord, error) {
 	const fixedSize = versionSize + 2*timeSize
 	if len(b) < fixedSize {
-		return store.Record{}, errMalformed
+		return storedRecord{}, errMalformed
 	}
 	s, data, err := readPartition(b[fixedSize:])
-	return store.Record{
+	if err != nil {
+		return storedRecord{}, err
+	}
+	r := storedRecord{Record: store.Record{
 		ID:         id,
 		Version:    readVersion(b),
 		Data:       data,
@@ -127,7 +191,24 @@ func readRecord(id string, b []byte) (store.Record, error) {
 		Status:     s.status,
 		Listed:     s.listed,
 		CreateTime: readTime(b[versionSize+timeSize:]),
-	}, err
+	}}
+	if flags := b[len(b)-len(data)-1]; flags&inFeedFlag == 0 {
+		return r, nil
+	}
+	if len(data) <= numberSize {
+		return storedRecord{}, errMalformed
+	}
+	r.change, data = readNumber(data), data[numberSize:]
+	if data[0] == 0 {
+		r.Data = data[1:]
+		return r, nil
+	}
+	tags, data, found := bytes.Cut(data, []byte{0, 0})
+	if !found {
+		return storedRecord{}, errMalformed
+	}
+	r.Tags, r.Data = strings.Split(string(tags), "\x00"), data
+	return r, nil
 }
 
 // appendStepHead writes what precedes a step's Data.

@@ -17,7 +17,14 @@ func (s *Store) List(_ context.Context, query store.Query) ([]store.Record, erro
 	defer snapshot.Close()
 	defer s.awaitSync()
 
-	iter, err := snapshot.NewIter(&pebble.IterOptions{LowerBound: []byte{listSpace}, UpperBound: []byte{listSpace + 1}})
+	index := []byte{listSpace}
+	if query.Tag != "" {
+		if !store.ValidTag(query.Tag) {
+			return nil, nil
+		}
+		index = appendTagPrefix(nil, query.Tag)
+	}
+	iter, err := snapshot.NewIter(&pebble.IterOptions{LowerBound: index, UpperBound: append(slices.Clip(index), 0xff, 0xff)})
 	if err != nil {
 		return nil, readFailed(err)
 	}
@@ -27,24 +34,25 @@ func (s *Store) List(_ context.Context, query store.Query) ([]store.Record, erro
 	}
 	records := make([]store.Record, len(positions))
 	for i, position := range positions {
-		if records[i], err = load(snapshot, position[timeSize:]); err != nil {
+		record, err := load(snapshot, position[timeSize:])
+		if err != nil {
 			return nil, err
 		}
+		records[i] = record.Record
 	}
 	return records, nil
 }
 
 // newest returns the encoded positions of a page. It visits each partition, of which
-// there are a few for each game, and reads at most a page from it.
+// there are a few for each game or tag, and reads at most a page from it.
 func newest(iter *pebble.Iterator, query store.Query) ([]string, error) {
 	var page []string
 	for ok := iter.Last(); ok; {
-		s, _, err := readPartition(iter.Key()[1:])
+		prefix, matches, err := partitionAt(iter.Key(), query)
 		if err != nil {
 			return nil, err
 		}
-		prefix := appendPartition([]byte{listSpace}, s)
-		if s.matches(query) {
+		if matches {
 			if query.After != (store.Position{}) {
 				iter.SeekLT(appendPosition(slices.Clip(prefix), query.After.CreateTime, query.After.ID))
 			}
@@ -54,6 +62,21 @@ func newest(iter *pebble.Iterator, query store.Query) ([]string, error) {
 		ok = iter.Error() == nil && iter.SeekLT(prefix)
 	}
 	return page, nil
+}
+
+// partitionAt returns the prefix of the partition that has a key, and whether the
+// query selects it. A tag has a partition for each status.
+func partitionAt(key []byte, query store.Query) (prefix []byte, matches bool, err error) {
+	if query.Tag == "" {
+		s, _, err := readPartition(key[1:])
+		return appendPartition([]byte{listSpace}, s), s.matches(query), err
+	}
+	prefix = appendTagPrefix(nil, query.Tag)
+	if len(key) <= len(prefix) {
+		return nil, false, errMalformed
+	}
+	status := key[len(prefix)]
+	return append(prefix, status), query.Status == 0 || query.Status == int(status), nil
 }
 
 // mergePartition adds to a page what belongs there of one partition, from iter backwards.

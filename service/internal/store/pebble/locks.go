@@ -3,10 +3,9 @@ package pebble
 import (
 	"hash/crc32"
 	"hash/maphash"
+	"slices"
 	"strings"
 	"sync"
-
-	"github.com/parlor-games/parlor/service/internal/store"
 )
 
 // recentLocks is how many idle locks are kept for what they remember: about 2 MB.
@@ -38,7 +37,7 @@ type lock struct {
 
 	mu sync.Mutex
 	// head is the record without its Data; zero if it is absent or not read yet.
-	head     store.Record
+	head     storedRecord
 	requests requestFilter
 }
 
@@ -73,8 +72,13 @@ func (ls *locks) release(l *lock) {
 	}
 }
 
-func (l *lock) remember(record store.Record) {
+func (l *lock) remember(record storedRecord) {
 	record.ID, record.Data = l.id, nil
+	if slices.Equal(record.Tags, l.head.Tags) {
+		record.Tags = l.head.Tags
+	} else {
+		record.Tags = slices.Clone(record.Tags) // the caller may change its own
+	}
 	l.head = record
 }
 

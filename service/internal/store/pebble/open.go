@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -20,8 +19,6 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
-
-	"github.com/parlor-games/parlor/service/internal/store"
 )
 
 // subfolder holds the database, so that it is private and alone even when the data
@@ -30,8 +27,8 @@ const subfolder = "sessions"
 
 var errLocked = errors.New("locked")
 
-// Open opens the store in the folder dir, making both if need be. When a write to
-// the disk fails, the store ends the process through log's Fatal, since it can no
+// Open opens the store in the folder dir, making or migrating it if need be. When a write
+// to the disk fails, the store ends the process through log's Fatal, since it can no
 // longer tell what is stored.
 func Open(dir string, log *zap.Logger) (*Store, error) {
 	s, err := open(vfs.Default, dir, log)
@@ -73,16 +70,25 @@ func open(files vfs.FS, dir string, log *zap.Logger) (*Store, error) {
 		}
 		return nil, openFailed(dir, err)
 	}
-	if err = checkFormat(s.db); errors.Is(err, pebble.ErrNotFound) {
-		err = s.db.Set([]byte{formatSpace}, []byte(strconv.Itoa(store.Format)), pebble.Sync)
-	}
-	if err == nil {
-		err = s.folder.removeInventory()
-	}
-	if err != nil {
+	if err := s.start(); err != nil {
 		return nil, errors.Join(openFailed(dir, err), s.db.Close())
 	}
 	return s, nil
+}
+
+// start readies a database that has just been opened.
+func (s *Store) start() error {
+	format, err := readFormat(s.db)
+	if err != nil {
+		return err
+	}
+	if err := s.history.load(s.db); err != nil {
+		return err
+	}
+	if err := s.migrate(format); err != nil {
+		return err
+	}
+	return s.folder.removeInventory()
 }
 
 func newStore(files vfs.FS, dir string, log *zap.Logger) *Store {
@@ -159,20 +165,6 @@ func (s *Store) options() *pebble.Options {
 		return pebble.SpanPolicy{}, []byte{first[0] + 1}, nil
 	}
 	return o
-}
-
-// checkFormat refuses any format but this build's. A new database gives [pebble.ErrNotFound].
-func checkFormat(db *pebble.DB) error {
-	current := strconv.Itoa(store.Format)
-	value, closer, err := db.Get([]byte{formatSpace})
-	if err != nil {
-		return err
-	}
-	defer closer.Close()
-	if string(value) != current {
-		return fmt.Errorf("it has format %.20s, and this Parlor reads format %s; run a newer Parlor", value, current)
-	}
-	return nil
 }
 
 // privateFS makes folders that only their owner can enter, and tells a lock that is

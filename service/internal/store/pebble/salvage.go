@@ -39,7 +39,8 @@ func OpenSalvage(dir string, log *zap.Logger) (*Salvage, error) {
 	if s.db, err = pebble.Open(s.folder.path, o); err != nil {
 		return nil, fmt.Errorf("nothing in the data folder %q can be read, so restore it from a copy: %s", dir, err.Error())
 	}
-	if err := checkFormat(s.db); err != nil && !isDamage(err) && !errors.Is(err, pebble.ErrNotFound) {
+	// Records of format 1 can be read as they are, so a folder need not be migrated.
+	if _, err := readFormat(s.db); err != nil && !isDamage(err) {
 		return nil, errors.Join(openFailed(dir, err), s.Close())
 	}
 	return s, nil

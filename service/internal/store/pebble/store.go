@@ -29,6 +29,8 @@ type Store struct {
 	locks    *locks
 	unsynced atomic.Int64 // writes under way
 	wakes    wakeFloor
+	history  history
+	values   sync.Mutex // held to read a named value, or to write one until it is on disk
 }
 
 var _ store.Store = (*Store)(nil)
@@ -54,7 +56,7 @@ func (s *Store) Commit(record store.Record, steps ...store.Step) error {
 		}
 		record.Game, record.Listed = old.Game, old.Listed
 		for _, step := range steps {
-			if _, err := s.findRequest(l, &old, step.RequestKey); err == nil {
+			if _, err := s.findRequest(l, &old.Record, step.RequestKey); err == nil {
 				return store.ErrConflict
 			} else if !errors.Is(err, store.ErrNotFound) {
 				return err
@@ -68,8 +70,12 @@ func (s *Store) Commit(record store.Record, steps ...store.Step) error {
 	for i, step := range steps {
 		w.addStep(&record, old.Version+1+i, step)
 	}
-	w.replaceRecord(&old, &record)
-	s.apply(w, pebble.Sync)
+	if record.InFeed() {
+		s.applyToFeed(w, &old, &storedRecord{Record: record})
+	} else {
+		w.replaceRecord(&old, &storedRecord{Record: record})
+		s.apply(w, pebble.Sync)
+	}
 	return nil
 }
 
@@ -88,14 +94,14 @@ func (s *Store) Delete(_ context.Context, id string, version int) error {
 
 	// Key by key, since each range deletion slows all reads until the next flush.
 	w := s.newWrite(l)
-	err = s.scan(appendLogPrefix(nil, &old), append(appendLogPrefix(nil, &old), 0xff), func(key []byte) bool {
+	err = s.scan(appendLogPrefix(nil, &old.Record), append(appendLogPrefix(nil, &old.Record), 0xff), func(key []byte) bool {
 		w.erase(key)
 		return true
 	})
 	if err != nil {
 		return err
 	}
-	w.replaceRecord(&old, &store.Record{})
+	w.replaceRecord(&old, &storedRecord{})
 	s.apply(w, pebble.Sync)
 	return nil
 }
@@ -108,7 +114,7 @@ func (s *Store) Load(_ context.Context, id string) (store.Record, error) {
 	if err == nil {
 		l.remember(record)
 	}
-	return record, err
+	return record.Record, err
 }
 
 // Steps implements [store.Store].
@@ -145,8 +151,8 @@ func (s *Store) openLog(id string, span store.Span) (*pebble.Iterator, error) {
 		return nil, nil
 	}
 	iter, err := s.db.NewIter(&pebble.IterOptions{
-		LowerBound: appendStepKey(nil, &record, after+1),
-		UpperBound: appendStepKey(nil, &record, through+1),
+		LowerBound: appendStepKey(nil, &record.Record, after+1),
+		UpperBound: appendStepKey(nil, &record.Record, through+1),
 	})
 	return iter, readFailed(err)
 }
@@ -160,7 +166,7 @@ func (s *Store) FindRequest(_ context.Context, id string, key []byte) (int, erro
 	if err != nil {
 		return 0, err
 	}
-	return s.findRequest(l, &record, key)
+	return s.findRequest(l, &record.Record, key)
 }
 
 // Listen returns at once, since the store has no replicas.
@@ -197,21 +203,21 @@ func (s *Store) findRequest(l *lock, record *store.Record, key []byte) (int, err
 }
 
 // peek returns a locked session's record without its Data.
-func (s *Store) peek(l *lock) (store.Record, error) {
+func (s *Store) peek(l *lock) (storedRecord, error) {
 	if l.head.Version == 0 {
 		record, err := load(s.db, l.id)
 		if err != nil {
-			return store.Record{}, err
+			return storedRecord{}, err
 		}
 		l.remember(record)
 	}
 	return l.head, nil
 }
 
-func load(from pebble.Reader, id string) (store.Record, error) {
+func load(from pebble.Reader, id string) (storedRecord, error) {
 	value, closer, err := from.Get(appendRecordKey(make([]byte, 0, 1+len(id)), id))
 	if err != nil {
-		return store.Record{}, readFailed(err)
+		return storedRecord{}, readFailed(err)
 	}
 	defer closer.Close()
 	record, err := readRecord(id, bytes.Clone(value))

@@ -42,7 +42,7 @@ func TestAnUnusableFolderIsRefusedByName(t *testing.T) {
 	defer holder.Close()
 	s, err := Open(newer, zap.NewNop())
 	must(t, err)
-	must(t, s.db.Set([]byte{formatSpace}, []byte("2"), pebble.Sync))
+	must(t, s.db.Set([]byte{formatSpace}, []byte("3"), pebble.Sync))
 	must(t, s.Close())
 
 	// Permissions do not stop root, so the file system has to pretend.
@@ -59,8 +59,8 @@ func TestAnUnusableFolderIsRefusedByName(t *testing.T) {
 		dir, want string
 	}{
 		{vfs.Default, locked, "in use by another server"},
-		{vfs.Default, newer, "has format 2, and this Parlor reads format 1"},
-		{vfs.Default, newer, "has format 2"}, // and a refusal left it unlocked
+		{vfs.Default, newer, "has format 3, and this Parlor reads format 2"},
+		{vfs.Default, newer, "has format 3"}, // and a refusal left it unlocked
 		{vfs.Default, file, "is a file"},
 		{vfs.Default, "", "no name"},
 		{refusing(errorfs.OpMkdirAll, syscall.EROFS), "volume", "not writable"},
@@ -103,9 +103,9 @@ func keys(t *testing.T, s *Store) []string {
 	return all
 }
 
-func TestFormat1HasItsDocumentedKeysAndADeletedSessionLeavesNone(t *testing.T) {
+func TestTheFormatHasItsDocumentedKeysAndADeletedSessionLeavesNone(t *testing.T) {
 	s, _ := openGated(t)
-	record := store.Record{ID: "id", Game: "go", Listed: true, CreateTime: time.UnixMicro(5)}
+	record := store.Record{ID: "id", Game: "go", Listed: true, CreateTime: time.UnixMicro(5), Tags: []string{"tag"}}
 	// Index entries that come and go and come again, with flushes between some.
 	for version := 1; version <= 9; version++ {
 		record.Version, record.Status, record.WakeTime = version, 1+version%2, time.UnixMicro(int64(6+version%2))
@@ -116,7 +116,8 @@ func TestFormat1HasItsDocumentedKeysAndADeletedSessionLeavesNone(t *testing.T) {
 	}
 	const seven = "\x00\x00\x00\x00\x00\x00\x00"
 	const position = "\x80\x00\x00\x00\x00\x00\x00\x05id"
-	want := []string{"f", "l\x02go\x02\x01" + position, "rid", "w\x80\x00\x00\x00\x00\x00\x00\x07id"}
+	epoch := string(appendNumber([]byte("e"), s.history.epoch))
+	want := []string{"c" + seven + "\x09", epoch, "f", "ttag\x00\x02" + position, "l\x02go\x02\x01" + position, "rid", "w\x80\x00\x00\x00\x00\x00\x00\x07id"}
 	for version := 1; version <= 9; version++ {
 		want = append(want, fmt.Sprint("s"+position+"\x00k", version), "s"+position+"\x00v"+seven+string(rune(version)))
 	}
@@ -126,7 +127,7 @@ func TestFormat1HasItsDocumentedKeysAndADeletedSessionLeavesNone(t *testing.T) {
 
 	must(t, s.Delete(t.Context(), "id", 0))
 	must(t, s.db.Compact(t.Context(), []byte{0}, []byte{0xff}, false))
-	if got := keys(t, s); !slices.Equal(got, []string{"f"}) {
+	if got := keys(t, s); !slices.Equal(got, []string{epoch, "f"}) {
 		t.Errorf("got the keys %q after the deletion", got)
 	}
 }

@@ -1,6 +1,8 @@
 package pebble
 
 import (
+	"slices"
+
 	"github.com/cockroachdb/pebble/v2"
 	"go.uber.org/zap"
 
@@ -41,7 +43,7 @@ func (w *write) addStep(record *store.Record, version int, step store.Step) {
 
 // replaceRecord writes a record, and those of its index entries that differ from
 // the old one's. The zero Record stands for none.
-func (w *write) replaceRecord(old, record *store.Record) {
+func (w *write) replaceRecord(old, record *storedRecord) {
 	key, head := newKey(), newKey()
 	w.remember(*record)
 	if record.Version == 0 {
@@ -51,10 +53,28 @@ func (w *write) replaceRecord(old, record *store.Record) {
 	}
 	if old.Status != record.Status {
 		if old.Version > 0 {
-			w.erase(appendListKey(key, old))
+			w.erase(appendListKey(key, &old.Record))
 		}
 		if record.Version > 0 {
-			w.set(appendListKey(key, record), nil, nil)
+			w.set(appendListKey(key, &record.Record), nil, nil)
+		}
+	}
+	for _, tag := range old.Tags {
+		if old.Status != record.Status || !slices.Contains(record.Tags, tag) {
+			w.erase(appendTagKey(key, tag, &old.Record))
+		}
+	}
+	for _, tag := range record.Tags {
+		if old.Status != record.Status || !slices.Contains(old.Tags, tag) {
+			w.set(appendTagKey(key, tag, &record.Record), nil, nil)
+		}
+	}
+	if old.change != record.change {
+		if old.change > 0 {
+			w.erase(appendChangeKey(key, old.change))
+		}
+		if record.change > 0 {
+			w.set(appendChangeKey(key, record.change), appendChange(head, &record.Record), nil)
 		}
 	}
 	if old.WakeTime.UnixMicro() != record.WakeTime.UnixMicro() {
@@ -65,6 +85,34 @@ func (w *write) replaceRecord(old, record *store.Record) {
 			w.wake = appendWakeKey(nil, record.WakeTime, w.id)
 			w.set(w.wake, nil, nil)
 		}
+	}
+}
+
+// endEpoch records the last change of an epoch so far. The feed's own entries cannot
+// tell it, since the newest may be deleted.
+func (w *write) endEpoch(epoch, change uint64) {
+	w.set(appendNumber(append(newKey(), epochSpace), epoch), appendNumber(newKey(), change), nil)
+}
+
+// applyToFeed is replaceRecord and apply for a commit that takes the feed's next number.
+func (s *Store) applyToFeed(w write, old, record *storedRecord) {
+	defer s.dieOnPanic()
+	h := &s.history
+	s.unsynced.Add(1)
+
+	h.writing.Lock()
+	record.change = h.last.Load() + 1
+	w.replaceRecord(old, record)
+	w.endEpoch(h.epoch, record.change)
+	s.dieOn(s.db.ApplyNoSyncWait(w.batch, pebble.Sync))
+	h.last.Store(record.change)
+	h.writing.Unlock()
+
+	s.dieOn(w.batch.SyncWait())
+	_ = w.batch.Close()
+	s.unsynced.Add(-1)
+	if w.wake != nil {
+		s.wakes.lower(w.wake)
 	}
 }
 
@@ -92,15 +140,21 @@ func (s *Store) awaitSync() {
 // commitOrDie returns only if the batch was committed. After a failure, readers
 // might see what is not on disk, and only a restart can tell what is.
 func (s *Store) commitOrDie(batch *pebble.Batch, options *pebble.WriteOptions) {
-	// Pebble reports some failures by a panic. A caller further up would recover
-	// from that, and serve on with a store that hangs.
-	defer func() {
-		if cause := recover(); cause != nil {
-			s.log.Fatal("cannot write to the data folder", zap.Any("error", cause))
-		}
-	}()
-	if err := batch.Commit(options); err != nil {
+	defer s.dieOnPanic()
+	s.dieOn(batch.Commit(options))
+	_ = batch.Close() // only hands it back for reuse
+}
+
+func (s *Store) dieOn(err error) {
+	if err != nil {
 		s.log.Fatal("cannot write to the data folder", zap.Error(err))
 	}
-	_ = batch.Close() // only hands it back for reuse
+}
+
+// dieOnPanic is deferred by a write. Pebble reports some failures by a panic. A caller
+// further up would recover from that, and serve on with a store that hangs.
+func (s *Store) dieOnPanic() {
+	if cause := recover(); cause != nil {
+		s.log.Fatal("cannot write to the data folder", zap.Any("error", cause))
+	}
 }

@@ -13,7 +13,8 @@ import (
 )
 
 // commitSQL writes a batch, and returns the places in it, from 1, of the commits
-// whose conditions held. The steps of all of them lie end to end in $11 and $12.
+// whose conditions held. The steps of all of them lie end to end in $11 and $12, and
+// their tags in $13.
 //
 // The update avoids a plain "=", which would allow a hash or merge join over the
 // whole table. The one plan left looks up each session in the batch's order, which
@@ -21,11 +22,15 @@ import (
 const commitSQL = `
 	WITH input AS (
 		SELECT * FROM unnest($1::text[], $2::bigint[], $3::bytea[], $4::timestamptz[], $5::smallint[],
-			$6::text[], $7::boolean[], $8::timestamptz[], $9::integer[], $10::integer[])
-		WITH ORDINALITY AS i (id, previous, data, wake_time, status, game, listed, create_time, first, last, place)
+			$6::text[], $7::boolean[], $8::timestamptz[], $9::integer[], $10::integer[], $14::integer[], $15::integer[])
+		WITH ORDINALITY AS i (id, previous, data, wake_time, status, game, listed, create_time, first, last, first_tag, last_tag, place)
+	), this AS MATERIALIZED (
+		SELECT parlor_shift() + pg_current_xact_id()::text::bigint AS change
 	), updated AS (
-		UPDATE parlor_sessions s
-		SET version = i.previous + (i.last - i.first + 1), data = i.data, wake_time = i.wake_time, status = i.status
+		UPDATE parlor_records s
+		SET version = i.previous + (i.last - i.first + 1), data = i.data, wake_time = i.wake_time, status = i.status,
+			tags = CASE WHEN first_tag <= last_tag THEN ($13::text[])[first_tag:last_tag] END,
+			change = CASE WHEN s.listed OR first_tag <= last_tag THEN (TABLE this) ELSE 0 END
 		FROM input i
 		WHERE s.id = ANY (ARRAY[i.id]) AND (s.version, s.create_time) IS NOT DISTINCT FROM (i.previous, i.create_time) AND (
 			SELECT true FROM parlor_steps
@@ -34,10 +39,12 @@ const commitSQL = `
 			LIMIT 1) IS NULL
 		RETURNING s.id, s.serial, s.version, i.first, i.last, i.place
 	), created AS (
-		INSERT INTO parlor_sessions (id, version, data, wake_time, status, game, listed, create_time)
-		SELECT id, last - first + 1, data, wake_time, status, game, listed, create_time
+		INSERT INTO parlor_records (id, version, data, wake_time, status, game, listed, create_time, tags, change)
+		SELECT id, last - first + 1, data, wake_time, status, game, listed, create_time,
+			CASE WHEN first_tag <= last_tag THEN ($13)[first_tag:last_tag] END,
+			CASE WHEN listed OR first_tag <= last_tag THEN (TABLE this) ELSE 0 END
 		FROM input i
-		WHERE previous = 0 AND (SELECT true FROM parlor_sessions WHERE id = i.id) IS NULL
+		WHERE previous = 0 AND (SELECT true FROM parlor_records WHERE id = i.id) IS NULL
 		ON CONFLICT (id) DO NOTHING
 		RETURNING id, serial, version, array_position($1, id) AS place
 	), written AS (
@@ -51,7 +58,7 @@ const commitSQL = `
 		FROM written
 	)
 	SELECT array_agg(place), CASE WHEN count(*) > 0 THEN
-		pg_notify('` + channel + `', $13::text || string_agg(' ' || id || ':' || version, '')) END
+		pg_notify('` + channel + `', $16::text || string_agg(' ' || id || ':' || version, '')) END
 	FROM written`
 
 const (
@@ -102,12 +109,14 @@ func (s *Store) commitBatch(batch []*call) error {
 func commitArguments(batch []*call) []any {
 	n := len(batch)
 	var (
-		ids, games         = make([]string, n), make([]string, n)
-		wakes, creations   = make([]pgtype.Timestamptz, n), make([]pgtype.Timestamptz, n)
-		firsts, lasts      = make([]int32, n), make([]int32, n)
-		previous, statuses = make([]int64, n), make([]int16, n)
-		data, listed       = make([][]byte, n), make([]bool, n)
-		keys, stepData     = make([][]byte, 0, n), make([][]byte, 0, n)
+		ids, games          = make([]string, n), make([]string, n)
+		wakes, creations    = make([]pgtype.Timestamptz, n), make([]pgtype.Timestamptz, n)
+		firsts, lasts       = make([]int32, n), make([]int32, n)
+		previous, statuses  = make([]int64, n), make([]int16, n)
+		data, listed        = make([][]byte, n), make([]bool, n)
+		keys, stepData      = make([][]byte, 0, n), make([][]byte, 0, n)
+		firstTags, lastTags = make([]int32, n), make([]int32, n)
+		tags                []string
 	)
 	for i, c := range batch {
 		r := &c.record
@@ -116,6 +125,8 @@ func commitArguments(batch []*call) []any {
 		wakes[i] = pgtype.Timestamptz{Time: r.WakeTime, Valid: !r.WakeTime.IsZero()}
 		creations[i] = pgtype.Timestamptz{Time: r.CreateTime, Valid: true}
 		firsts[i], lasts[i] = int32(len(keys)+1), int32(len(keys)+len(c.steps))
+		firstTags[i], lastTags[i] = int32(len(tags)+1), int32(len(tags)+len(r.Tags))
+		tags = append(tags, r.Tags...)
 		for _, step := range c.steps {
 			if len(step.RequestKey) == 0 {
 				step.RequestKey = nil
@@ -123,7 +134,7 @@ func commitArguments(batch []*call) []any {
 			keys, stepData = append(keys, step.RequestKey), append(stepData, notNull(step.Data))
 		}
 	}
-	return []any{ids, previous, data, wakes, statuses, games, listed, creations, firsts, lasts, keys, stepData}
+	return []any{ids, previous, data, wakes, statuses, games, listed, creations, firsts, lasts, keys, stepData, tags, firstTags, lastTags}
 }
 
 // notNull keeps empty bytes from being sent as NULL.

@@ -13,17 +13,17 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-const recordColumns = `id, version, data, wake_time, game, status, listed, create_time`
+const recordColumns = `id, version, data, wake_time, game, status, listed, create_time, tags`
 
 func scanRecord(row pgx.CollectableRow) (store.Record, error) {
 	var r store.Record
 	var wake, creation pgtype.Timestamptz
-	err := row.Scan(&r.ID, &r.Version, &r.Data, &wake, &r.Game, &r.Status, &r.Listed, &creation)
+	err := row.Scan(&r.ID, &r.Version, &r.Data, &wake, &r.Game, &r.Status, &r.Listed, &creation, &r.Tags)
 	r.WakeTime, r.CreateTime = wake.Time.UTC(), creation.Time.UTC()
 	return r, err
 }
 
-const loadSQL = `SELECT ` + recordColumns + ` FROM parlor_sessions WHERE id = ANY ($1)`
+const loadSQL = `SELECT ` + recordColumns + ` FROM parlor_records WHERE id = ANY ($1)`
 
 // Load implements [store.Store].
 func (s *Store) Load(ctx context.Context, id string) (store.Record, error) {
@@ -56,7 +56,7 @@ func (s *Store) loadBatch(batch []*call) error {
 // stepsSQL goes from step to step, so that it reads none beyond the byte limit.
 const stepsSQL = `
 	WITH RECURSIVE log (session, version, request_key, data, size) AS (
-		SELECT serial, $2::bigint, NULL::bytea, NULL::bytea, 0::bigint FROM parlor_sessions WHERE id = $1
+		SELECT serial, $2::bigint, NULL::bytea, NULL::bytea, 0::bigint FROM parlor_records WHERE id = $1
 		UNION ALL
 		SELECT step.session, step.version, step.request_key, step.data, log.size + length(step.data)
 		FROM log, LATERAL (
@@ -83,7 +83,7 @@ func (s *Store) Steps(ctx context.Context, id string, span store.Span) ([]store.
 const findRequestSQL = `
 	SELECT version FROM parlor_steps
 	WHERE request_key IS NOT NULL
-		AND int8send(session) || request_key = (SELECT int8send(serial) || $2 FROM parlor_sessions WHERE id = $1)`
+		AND int8send(session) || request_key = (SELECT int8send(serial) || $2 FROM parlor_records WHERE id = $1)`
 
 // FindRequest implements [store.Store].
 func (s *Store) FindRequest(ctx context.Context, id string, key []byte) (int, error) {
@@ -101,20 +101,38 @@ func (s *Store) FindRequest(ctx context.Context, id string, key []byte) (int, er
 // that no filter tells apart) and reads at most a page from it.
 const listSQL = `
 	WITH RECURSIVE partitions AS (
-		(SELECT game, status, listed FROM parlor_sessions ORDER BY 1, 2, 3 LIMIT 1)
+		(SELECT game, status, listed FROM parlor_records ORDER BY 1, 2, 3 LIMIT 1)
 		UNION ALL
 		SELECT next.* FROM partitions, LATERAL (
-			SELECT game, status, listed FROM parlor_sessions
+			SELECT game, status, listed FROM parlor_records
 			WHERE (game, status, listed) > (partitions.game, partitions.status, partitions.listed)
 			ORDER BY 1, 2, 3 LIMIT 1) next
 	)
 	SELECT page.* FROM partitions, LATERAL (
-		SELECT ` + recordColumns + ` FROM parlor_sessions
+		SELECT ` + recordColumns + ` FROM parlor_records
 		WHERE game = partitions.game AND status = partitions.status AND listed = partitions.listed
 			AND (create_time, id) < ($4, $5)
 		ORDER BY create_time DESC, id DESC LIMIT $6) page
 	WHERE $1::text IN ('', partitions.game) AND $2::bigint IN (0, partitions.status) AND ($3 OR partitions.listed)
 	ORDER BY create_time DESC, id DESC LIMIT $6`
+
+// listTagSQL reads at most a page for each status that the tag has, as listSQL does.
+const listTagSQL = `
+	WITH RECURSIVE statuses AS (
+		(SELECT status FROM parlor_tags WHERE tag = $1 ORDER BY status LIMIT 1)
+		UNION ALL
+		SELECT next.status FROM statuses, LATERAL (
+			SELECT status FROM parlor_tags WHERE tag = $1 AND status > statuses.status ORDER BY status LIMIT 1) next
+	), page AS (
+		SELECT part.* FROM statuses, LATERAL (
+			SELECT create_time, id FROM parlor_tags
+			WHERE tag = $1 AND status = statuses.status AND (create_time, id) < ($3, $4)
+			ORDER BY create_time DESC, id DESC LIMIT $5) part
+		WHERE $2::bigint IN (0, statuses.status)
+		ORDER BY create_time DESC, id DESC LIMIT $5
+	)
+	SELECT record.* FROM page, LATERAL (SELECT ` + recordColumns + ` FROM parlor_records WHERE id = page.id LIMIT 1) record
+	ORDER BY page.create_time DESC, page.id DESC`
 
 // List implements [store.Store].
 func (s *Store) List(ctx context.Context, query store.Query) ([]store.Record, error) {
@@ -122,7 +140,7 @@ func (s *Store) List(ctx context.Context, query store.Query) ([]store.Record, er
 	// not look like an outage. These changes keep its place among real sessions.
 	before := pgtype.Timestamptz{Time: query.After.CreateTime, Valid: true}
 	switch year := before.Time.Year(); {
-	case query.Game != "" && !store.ValidGame(query.Game), year < 0:
+	case query.Tag == "" && query.Game != "" && !store.ValidGame(query.Game), query.Tag != "" && !store.ValidTag(query.Tag), year < 0:
 		return nil, nil
 	case query.After == store.Position{}, year > 10000:
 		before.InfinityModifier = pgtype.Infinity
@@ -130,6 +148,9 @@ func (s *Store) List(ctx context.Context, query store.Query) ([]store.Record, er
 	id := []byte(query.After.ID)
 	for i, c := range id {
 		id[i] = min(max(c, 1), 0x7f)
+	}
+	if query.Tag != "" {
+		return collect(ctx, s, s.pool, scanRecord, listTagSQL, query.Tag, query.Status, before, string(id), query.Limit)
 	}
 	return collect(ctx, s, s.pool, scanRecord, listSQL, query.Game, query.Status, query.Unlisted, before, string(id), query.Limit)
 }

@@ -23,7 +23,8 @@ func roleCannotWrite(t *testing.T, owner string) {
 	address.User = url.UserPassword("limited", "secret")
 	s := open(t, address.String())
 	for _, right := range []string{
-		"INSERT ON parlor_sessions", "UPDATE ON parlor_sessions", "DELETE ON parlor_sessions", "INSERT ON parlor_steps", "DELETE ON parlor_steps",
+		"INSERT ON parlor_records", "UPDATE ON parlor_records", "DELETE ON parlor_records", "INSERT ON parlor_steps", "DELETE ON parlor_steps",
+		"INSERT ON parlor_tags", "DELETE ON parlor_tags", "INSERT ON parlor_epochs", "UPDATE ON parlor_epochs", "UPDATE ON parlor_values",
 	} {
 		must(t, s.Ping(t.Context()))
 		execute(t, owner, "REVOKE "+right+" FROM limited")

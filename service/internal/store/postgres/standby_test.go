@@ -78,7 +78,7 @@ func TestNothingThatASynchronousStandbyLacksIsAcknowledgedOrShown(t *testing.T) 
 	}
 	for id, interrupt := range interruptions {
 		expectFailure("a commit that was "+id, interrupt, func() error { return put(s, id, 2) })
-		await(t, primary.URL, `SELECT version = 2 FROM parlor_sessions WHERE id = $1`, id) // PostgreSQL shows it
+		await(t, primary.URL, `SELECT version = 2 FROM parlor_records WHERE id = $1`, id) // PostgreSQL shows it
 	}
 	cancel := interruptions["cancelled"]
 	expectFailure("a deletion", cancel, func() error { return s.Delete(ctx, "deleted", 0) })

@@ -32,10 +32,10 @@ var _ store.Store = (*Store)(nil)
 // The row is locked by a statement of its own, so that the next one sees, and
 // deletes, the steps of a commit that it had to wait for.
 const (
-	lockSQL   = `SELECT FROM parlor_sessions WHERE id = $1 FOR UPDATE`
+	lockSQL   = `SELECT FROM parlor_records WHERE id = $1 FOR UPDATE`
 	deleteSQL = `
 		WITH deleted AS (
-			DELETE FROM parlor_sessions WHERE id = $1 AND $2::bigint IN (0, version) RETURNING id, serial
+			DELETE FROM parlor_records WHERE id = $1 AND $2::bigint IN (0, version) RETURNING id, serial
 		), steps AS (
 			DELETE FROM parlor_steps WHERE session = (SELECT serial FROM deleted)
 		)
@@ -67,13 +67,13 @@ func (s *Store) Delete(ctx context.Context, id string, version int) error {
 const claimSQL = `
 	WITH due AS (
 		SELECT ARRAY(
-			SELECT id FROM parlor_sessions WHERE wake_time <= $1
+			SELECT id FROM parlor_records WHERE wake_time <= $1
 			ORDER BY wake_time LIMIT $3 FOR NO KEY UPDATE SKIP LOCKED) AS ids
 	), claimed AS (
-		UPDATE parlor_sessions SET wake_time = $2 WHERE id = ANY ((SELECT ids FROM due)::text[])
+		UPDATE parlor_records SET wake_time = $2 WHERE id = ANY ((SELECT ids FROM due)::text[])
 	)
 	SELECT ids,
-		coalesce((SELECT wake_time FROM parlor_sessions WHERE wake_time < $2 AND id <> ALL (ids) ORDER BY wake_time LIMIT 1), $2),
+		coalesce((SELECT wake_time FROM parlor_records WHERE wake_time < $2 AND id <> ALL (ids) ORDER BY wake_time LIMIT 1), $2),
 		set_config('synchronous_commit', 'off', true)
 	FROM due`
 
@@ -94,13 +94,22 @@ func (s *Store) Claim(ctx context.Context, now, until time.Time, limit int) ([]s
 	return ids, next.UTC(), nil
 }
 
-// Ping implements [store.Store]. It runs a commit and a deletion of nothing, which
-// need the same rights as real ones.
+// otherWritesSQL needs the rights that the functions in the database do, and writes nothing.
+const otherWritesSQL = `
+	WITH tagged AS (INSERT INTO parlor_tags SELECT * FROM parlor_tags WHERE false),
+		untagged AS (DELETE FROM parlor_tags WHERE false),
+		begun AS (INSERT INTO parlor_epochs SELECT * FROM parlor_epochs WHERE false)
+	UPDATE parlor_epochs SET last_change = NULL WHERE false`
+
+// Ping implements [store.Store]. It runs each kind of write on nothing, which needs
+// the same rights as a real one.
 func (s *Store) Ping(ctx context.Context) error {
 	return s.try(ctx, func(ctx context.Context) error {
 		var transaction pgx.Batch
 		transaction.Queue(commitSQL, append(commitArguments(nil), s.origin)...)
 		transaction.Queue(deleteSQL, "", 0, s.origin)
+		transaction.Queue(swapSQL, "", []byte{}, []byte{})
+		transaction.Queue(otherWritesSQL)
 		return send(ctx, s.pool, &transaction)
 	})
 }

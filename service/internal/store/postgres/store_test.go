@@ -121,9 +121,9 @@ func newerFormat(t *testing.T, url string) {
 	if format != store.Format {
 		t.Errorf("the migrations lead to format %d, not %d", format, store.Format)
 	}
-	_, err := s.pool.Exec(t.Context(), `INSERT INTO parlor_format (version_id, is_applied) VALUES (2, true)`)
+	_, err := s.pool.Exec(t.Context(), `INSERT INTO parlor_format (version_id, is_applied) VALUES (3, true)`)
 	must(t, err)
-	if _, err := Open(t.Context(), url, zap.NewNop()); err == nil || !strings.Contains(err.Error(), "has format 2, and this Parlor reads format 1") {
+	if _, err := Open(t.Context(), url, zap.NewNop()); err == nil || !strings.Contains(err.Error(), "has format 3, and this Parlor reads format 2") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -167,7 +167,7 @@ func notifications(t *testing.T, url string) {
 		must(t, put(listener, id, 1))
 		batch = append(batch, &call{record: storetest.Record(id, math.MaxInt-9), steps: []store.Step{{}}})
 	}
-	_, err := writer.pool.Exec(t.Context(), `UPDATE parlor_sessions SET version = $1`, math.MaxInt-10)
+	_, err := writer.pool.Exec(t.Context(), `UPDATE parlor_records SET version = $1`, math.MaxInt-10)
 	must(t, err)
 	must(t, writer.commitBatch(batch))
 	for _, c := range batch {

@@ -32,6 +32,14 @@ func Run(t *testing.T, create func(t *testing.T) (open func() (store.Store, erro
 		"ClaimAgreesWithAModel":                claimModel,
 		"RacingClaimsShareNoSession":           racingClaims,
 		"ClaimMissesNoWakeUpCommittedMeantime": claimsBesideCommits,
+		"TagsAndChangesAgreeWithAModel":        feedModel,
+		"AReaderMissesNoRacingCommit":          readerBesideCommits,
+		"AForeignCursorReplaysAndABadOneFails": foreignCursors,
+		"ACursorOutlivesTheNewestSession":      cursorAfterDeletion,
+		"ATagIsFoundAmongManyChanges":          rareTag,
+		"TagsKeepToTheirLimits":                tagLimits,
+		"AValueChangesOnlyFromWhatItIs":        values,
+		"OneOfManyRacingSwapsWins":             racingSwaps,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := &subject{t: t, open: create(t)}
