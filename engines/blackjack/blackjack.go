@@ -29,7 +29,7 @@ func (rules) Info() engines.Info {
 		Summary: "Draw cards to get nearer to 21 than the dealer without going over. Faces count 10, an ace 1 or 11, " +
 			"and the dealer draws to 17. Play round after round, and quit with more points than you began with to win. " +
 			"The CASINO rules add bets, doubling, splitting and insurance.",
-		RulesVersion: 1,
+		RulesVersion: 2,
 		MinSeats:     1,
 		MaxSeats:     1,
 		DefaultSeats: 1,
@@ -48,7 +48,7 @@ func (rules) Start(config *pb.Config, _ int, chance engines.Chance) *pb.State {
 
 func (rules) Apply(config *pb.Config, state *pb.State, _ engines.Seat, action *pb.Action, chance engines.Chance) (effect, error) {
 	t := load(config, state)
-	if err := checkAction(&t.Position, action); err != nil {
+	if err := checkAction(situation{&t.Position, config, state.GetRound()}, action); err != nil {
 		return effect{}, err
 	}
 
@@ -59,7 +59,7 @@ func (rules) Apply(config *pb.Config, state *pb.State, _ engines.Seat, action *p
 		state.Quit = true
 		story.quit()
 	case pb.Action_DEAL:
-		bet := cmp.Or(int(action.GetBet()), t.Rules.MinBet())
+		bet := cmp.Or(int(action.GetBet()), lowestBet(config))
 		state.Round++
 		story.roundStarted(bet)
 		t.Deal(bet)
@@ -86,7 +86,7 @@ func (rules) Settle(config *pb.Config, state *pb.State) effect {
 
 func (rules) ToAct(config *pb.Config, state *pb.State) []engines.Seat {
 	if state.GetActiveHand() == 0 {
-		broke := int(state.GetPoints()) < tableRules(config).MinBet()
+		broke := int(state.GetPoints()) < lowestBet(config)
 		lastRound := config.MaxRounds != nil && state.GetRound() >= config.GetMaxRounds()
 		if state.GetQuit() || broke || lastRound {
 			return nil
@@ -95,11 +95,11 @@ func (rules) ToAct(config *pb.Config, state *pb.State) []engines.Seat {
 	return []engines.Seat{player}
 }
 
-func (rules) Actions(_ *pb.Config, view *pb.View, _ engines.Seat) []*pb.Action {
+func (rules) Actions(config *pb.Config, view *pb.View, _ engines.Seat) []*pb.Action {
 	var actions []*pb.Action
 	for _, move := range view.GetMoves() {
 		if move == pb.Action_DEAL {
-			actions = append(actions, deals(view)...)
+			actions = append(actions, deals(config, view)...)
 		} else {
 			actions = append(actions, &pb.Action{Move: move})
 		}
@@ -108,14 +108,14 @@ func (rules) Actions(_ *pb.Config, view *pb.View, _ engines.Seat) []*pb.Action {
 }
 
 // deals offers a few of the legal bets, the smallest first.
-func deals(view *pb.View) []*pb.Action {
+func deals(config *pb.Config, view *pb.View) []*pb.Action {
 	legal := view.GetBets()
 	if legal == nil {
 		return []*pb.Action{{Move: pb.Action_DEAL}}
 	}
 	actions := []*pb.Action{{Move: pb.Action_DEAL, Bet: new(legal.GetMin())}}
-	for _, bet := range []int32{10, 50, 100, maxBet} {
-		if legal.GetMin() < bet && bet <= legal.GetMax() {
+	for _, bet := range []int32{10, 50, 100, int32(highestBet(config))} {
+		if actions[len(actions)-1].GetBet() < bet && bet <= legal.GetMax() {
 			actions = append(actions, &pb.Action{Move: pb.Action_DEAL, Bet: new(bet)})
 		}
 	}

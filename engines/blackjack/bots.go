@@ -45,7 +45,7 @@ func (b bot) move(ctx context.Context, turn turn) (*pb.Action, []byte, error) {
 		return nil, nil, err
 	}
 	if turn.View.GetPhase() == pb.View_BETWEEN_ROUNDS {
-		return deals(turn.View)[0], nil, nil
+		return deals(turn.Config, turn.View)[0], nil, nil
 	}
 	p := readView(turn.Config, turn.View)
 	return &pb.Action{Move: moveNames[b.strategy(p.Rules, turn.Rand)(p)]}, nil, nil

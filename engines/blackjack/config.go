@@ -50,12 +50,41 @@ func (rules) Configure(config *pb.Config, seating engines.Table) error {
 
 	fill(&config.Points, points)
 	if seating.HasBot {
-		fill(&config.MaxRounds, botRounds)
+		fill(&config.MaxRounds, max(botRounds, config.GetMinRounds()))
 	}
 	return cmp.Or(
-		checkRange("points", config.Points, tableRules(config).MinBet(), maxPoints),
-		checkRange("maxRounds", config.MaxRounds, 1, maxRounds),
+		checkBetLimit("minBet", config.MinBet, config, tableRules(config).MinBet()),
+		checkBetLimit("maxBet", config.MaxBet, config, lowestBet(config)),
+		checkRange("points", config.Points, lowestBet(config), maxPoints),
+		checkRange("minRounds", config.MinRounds, 1, maxRounds),
+		checkRange("maxRounds", config.MaxRounds, max(1, int(config.GetMinRounds())), maxRounds),
 	)
+}
+
+// RulesVersion is 2 only with one of the limits that this version added.
+func (rules) RulesVersion(config *pb.Config) int {
+	if config.MinRounds != nil || config.MinBet != nil || config.MaxBet != nil {
+		return 2
+	}
+	return 1
+}
+
+// lowestBet is the least that a round can be dealt for.
+func lowestBet(config *pb.Config) int {
+	return cmp.Or(int(config.GetMinBet()), tableRules(config).MinBet())
+}
+
+// highestBet is the most that a round can be dealt for, given the points.
+func highestBet(config *pb.Config) int { return cmp.Or(int(config.GetMaxBet()), maxBet) }
+
+func checkBetLimit(field string, limit *int32, config *pb.Config, least int) error {
+	if limit == nil {
+		return nil
+	}
+	if bet, step := int(*limit), tableRules(config).MinBet(); bet < least || bet > maxBet || bet%step != 0 {
+		return engines.InvalidConfig(field, wholeBets, field, step, least, maxBet, bet)
+	}
+	return nil
 }
 
 func configureCasino(config *pb.Config) error {
@@ -83,7 +112,7 @@ func configureCasino(config *pb.Config) error {
 // setting added later is refused without being named here.
 func refuseCasinoSettings(config *pb.Config) error {
 	settings := proto.CloneOf(config)
-	settings.Rules, settings.Points, settings.MaxRounds = 0, nil, nil
+	settings.Rules, settings.Points, settings.MinRounds, settings.MaxRounds = 0, nil, nil, nil
 	fields := settings.ProtoReflect().Descriptor().Fields()
 	for i := range fields.Len() {
 		if field := fields.Get(i); settings.ProtoReflect().Has(field) {

@@ -51,11 +51,13 @@ func hintDeal(ctx context.Context, r *table.Rules, turn turn) (hint, error) {
 	if err != nil {
 		return hint{}, err
 	}
-	for _, deal := range deals(turn.View) {
+	for _, deal := range deals(turn.Config, turn.View) {
 		value := round.Value(max(int(deal.GetBet()), r.MinBet()), int(turn.View.GetPoints()))
 		h.Options = append(h.Options, option{Action: deal, Value: value})
 	}
-	h.Options = append(h.Options, option{Action: &pb.Action{Move: pb.Action_QUIT}})
+	if slices.Contains(turn.View.GetMoves(), pb.Action_QUIT) {
+		h.Options = append(h.Options, option{Action: &pb.Action{Move: pb.Action_QUIT}})
+	}
 	return h, nil
 }
 

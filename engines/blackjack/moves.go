@@ -27,9 +27,21 @@ func tableMove(name pb.Action_Move) (table.Move, bool) {
 	return table.Move(i), i >= 0
 }
 
+// situation is a position with what else decides whether an action is legal.
+type situation struct {
+	*table.Position
+	config *pb.Config
+	round  int32
+}
+
+func (p situation) mayQuit() bool { return p.round >= p.config.GetMinRounds() }
+
 // legalMoves lists the moves of a game that is not over.
-func legalMoves(p *table.Position) []pb.Action_Move {
+func legalMoves(p situation) []pb.Action_Move {
 	if !p.Playing() {
+		if !p.mayQuit() {
+			return []pb.Action_Move{pb.Action_DEAL}
+		}
 		return []pb.Action_Move{pb.Action_DEAL, pb.Action_QUIT}
 	}
 	var names []pb.Action_Move
@@ -42,7 +54,7 @@ func legalMoves(p *table.Position) []pb.Action_Move {
 }
 
 // checkAction refuses an action that is not legal, and says why.
-func checkAction(p *table.Position, action *pb.Action) error {
+func checkAction(p situation, action *pb.Action) error {
 	name := action.GetMove()
 	move, withinRound := tableMove(name)
 	betweenRounds := name == pb.Action_DEAL || name == pb.Action_QUIT
@@ -62,28 +74,33 @@ func checkAction(p *table.Position, action *pb.Action) error {
 		return engines.Refuse(pb.Refusal_ROUND_IN_PROGRESS, "%s must wait until this round is over; %s", name, advice(p))
 	case withinRound && !p.Playing():
 		return engines.Refuse(pb.Refusal_NO_ROUND_IN_PROGRESS, "there is no hand to play between rounds; %s", advice(p))
+	case name == pb.Action_QUIT && !p.mayQuit():
+		return engines.Refuse(pb.Refusal_TOO_FEW_ROUNDS, "you may quit after round %d, and have played %d; %s", p.config.GetMinRounds(), p.round, advice(p))
 	case action.Bet != nil:
 		return checkBet(p, int(action.GetBet()))
 	case withinRound && !p.Legal(move):
-		reason, why := objection(p, move)
+		reason, why := objection(p.Position, move)
 		return engines.Refuse(reason, "%s; %s", why, advice(p))
 	}
 	return nil
 }
 
-func checkBet(p *table.Position, bet int) error {
-	step := p.Rules.MinBet()
+const wholeBets = "%s must be a multiple of %d from %d to %d, so that every payout is whole, not %d"
+
+func checkBet(p situation, bet int) error {
+	step, least, most := p.Rules.MinBet(), lowestBet(p.config), highestBet(p.config)
 	switch {
-	case bet < step || bet > maxBet || bet%step != 0:
-		return engines.InvalidAction("bet", "bet must be a multiple of %d from %d to %d, so that every payout is whole, not %d", step, step, maxBet, bet)
+	case bet < least || bet > most || bet%step != 0:
+		return engines.InvalidAction("bet", wholeBets, "bet", step, least, most, bet)
 	case bet > p.Points:
-		return engines.Refuse(pb.Refusal_NOT_ENOUGH_POINTS, "you have %d points, too few to bet %d; bet at most %d", p.Points, bet, highestBet(p))
+		return engines.Refuse(pb.Refusal_NOT_ENOUGH_POINTS, "you have %d points, too few to bet %d; bet at most %d", p.Points, bet, affordableBet(p))
 	}
 	return nil
 }
 
-func highestBet(p *table.Position) int {
-	return min(maxBet, p.Points-p.Points%p.Rules.MinBet())
+// affordableBet is the highest bet that the table takes and the points cover.
+func affordableBet(p situation) int {
+	return min(highestBet(p.config), p.Points-p.Points%p.Rules.MinBet())
 }
 
 // objection explains why a move is not legal in the round being played.
@@ -139,11 +156,14 @@ func whyNoSplit(p *table.Position) string {
 }
 
 // advice lists the legal moves: "play HIT, STAND or DOUBLE".
-func advice(p *table.Position) string {
+func advice(p situation) string {
 	var names []string
 	for _, move := range legalMoves(p) {
 		names = append(names, move.String())
 	}
-	last := len(names) - 1 // a player who is asked always has a choice
+	last := len(names) - 1
+	if last == 0 {
+		return "play " + names[0]
+	}
 	return "play " + strings.Join(names[:last], ", ") + " or " + names[last]
 }

@@ -30,6 +30,7 @@ func TestIllegalActionIsRefusedWithItsOwnReason(t *testing.T) {
 		{simplified, "T6", "99", "", "HIT", "NO_ROUND_IN_PROGRESS", "play DEAL or QUIT"},
 		{simplified, "T6", "99", "DEAL STAND", "STAND", "NO_ROUND_IN_PROGRESS", "play DEAL or QUIT"},
 		{simplified, "T6", "99", "QUIT", "DEAL", "GAME_OVER", "over"},
+		{`{"minRounds": 2}`, "T6", "99", "DEAL STAND", "QUIT", "TOO_FEW_ROUNDS", "after round 2, and have played 1"},
 		{casino(`"points": 15`), "T6", "99", "", "DEAL:16", "NOT_ENOUGH_POINTS", "bet at most 14"},
 		{casino(`"points": 19`), "55", "99", "DEAL:10", "DOUBLE", "NOT_ENOUGH_POINTS", "10 more points, and you have 9"},
 		{casino(`"points": 24`), "55", "A9", "DEAL:10 INSURE", "SPLIT", "NOT_ENOUGH_POINTS", "10 more points, and you have 9"},

@@ -14,8 +14,8 @@ import (
 // them by what they won, in initial bets: 1.5 for a blackjack paid at 3 to 2.
 //
 // It plays by the same rules and shuffle as a match, but makes no messages, and
-// so is fast enough to measure a house edge. The config's points and maxRounds
-// play no part.
+// so is fast enough to measure a house edge. The config's points, and its
+// limits on rounds and bets, play no part.
 func Simulate(ctx context.Context, config *pb.Config, botName, seed string, rounds int) (map[float64]int, error) {
 	filled, err := Game.Configure(config, engines.Table{})
 	if err != nil {

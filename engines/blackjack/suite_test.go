@@ -21,6 +21,7 @@ func TestPassesTheEngineSuite(t *testing.T) {
 			{Name: "CutCard", Config: parseConfig(t, casino(
 				`"maxRounds": 30, "points": 100, "decks": 1, "penetration": 90, "dealerPeeks": false`,
 				`"blackjackPays": "SIX_TO_FIVE", "resplitAces": true`))},
+			{Name: "Limits", Config: parseConfig(t, casino(`"minRounds": 8, "maxRounds": 12, "minBet": 20, "maxBet": 60, "points": 150`))},
 		},
 		Arbitrary: arbitrary,
 		Disguise:  disguise,

@@ -36,10 +36,10 @@ func (rules) View(config *pb.Config, state *pb.State, viewer engines.Viewer) *pb
 	if viewer.Over {
 		return view
 	}
-	view.Moves = legalMoves(&t.Position)
+	now := situation{&t.Position, config, state.GetRound()}
+	view.Moves = legalMoves(now)
 	if t.Rules.Variant == table.Casino && !t.Playing() {
-		step := int32(t.Rules.MinBet())
-		view.Bets = &pb.BetRange{Min: step, Max: int32(highestBet(&t.Position)), Step: step}
+		view.Bets = &pb.BetRange{Min: int32(lowestBet(config)), Max: int32(affordableBet(now)), Step: int32(t.Rules.MinBet())}
 	}
 	return view
 }

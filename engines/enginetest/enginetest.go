@@ -48,6 +48,9 @@ type Case[C proto.Message] struct {
 	Config C
 	// Seats is the game's default when 0.
 	Seats int
+	// StartShowsLuck is set if the views before the first move depend on the seed.
+	// That they hold no secret is then left to the disguise of that move.
+	StartShowsLuck bool
 }
 
 // Scene is one move of a running game, and someone who saw it. Its messages are

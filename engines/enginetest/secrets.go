@@ -19,7 +19,9 @@ func (s Suite[C, S, A]) checkSecrets(t *testing.T, c Case[C]) {
 	disguised := 0
 	for _, game := range games {
 		for _, viewer := range game.viewers() {
-			demandAlike(t, "at the start, under two seeds", viewer, game.start, games[0].start)
+			if !c.StartShowsLuck {
+				demandAlike(t, "at the start, under two seeds", viewer, game.start, games[0].start)
+			}
 			for i, move := range game.moves {
 				switch {
 				case s.Disguise == nil:

@@ -60,16 +60,22 @@ func (b board) numbers() []byte {
 	return numbers
 }
 
+// awayFrom returns the cells that may hold a mine when first is to be a zero.
+func awayFrom(g grid.Grid, first grid.Cell) []grid.Cell {
+	near := append(slices.Collect(g.Neighbours(first)), first)
+	away := make([]grid.Cell, 0, g.Cells())
+	for cell := range grid.Cell(g.Cells()) {
+		if !slices.Contains(near, cell) {
+			away = append(away, cell)
+		}
+	}
+	return away
+}
+
 // layMines makes every layout equally likely that leaves first a zero and, if
 // the config asks for it, needs no guess from there.
 func (b board) layMines(first grid.Cell, random *rand.Rand) {
-	opening := append(slices.Collect(b.Neighbours(first)), first)
-	free := make([]grid.Cell, 0, b.Cells())
-	for cell := range grid.Cell(b.Cells()) {
-		if !slices.Contains(opening, cell) {
-			free = append(free, cell)
-		}
-	}
+	free := awayFrom(b.Grid, first)
 	mines := free[:b.config.GetMines()]
 	for {
 		for i := range mines {

@@ -21,6 +21,21 @@ var presets = map[pb.Config_Mode]preset{
 }
 
 func (rules) Configure(config *pb.Config, _ engines.Table) error {
+	if err := configureBoard(config); err != nil {
+		return err
+	}
+	return configureOpening(config)
+}
+
+// RulesVersion is 2 only with an opening, which is all that version added.
+func (rules) RulesVersion(config *pb.Config) int {
+	if config.GetOpening() != "" {
+		return 2
+	}
+	return 1
+}
+
+func configureBoard(config *pb.Config) error {
 	if config.Mode == pb.Config_MODE_UNSPECIFIED {
 		config.Mode = pb.Config_BEGINNER
 		if config.Columns != nil || config.Rows != nil || config.Mines != nil {
@@ -74,6 +89,23 @@ func checkCustom(config *pb.Config) error {
 			cells-firstOpening, columns, rows, mines)
 	case config.NoGuess:
 		return engines.InvalidConfig("noGuess", "a custom board cannot be noGuess; leave it out, or choose the mode BEGINNER, INTERMEDIATE or EXPERT")
+	}
+	return nil
+}
+
+func configureOpening(config *pb.Config) error {
+	if config.Opening == "" {
+		return nil
+	}
+	g := gridOf(config)
+	cell, err := g.Parse(config.Opening)
+	if err != nil {
+		return engines.InvalidConfig("opening", "%v", err)
+	}
+	config.Opening = g.Address(cell)
+	if len(awayFrom(g, cell)) == int(config.GetMines()) {
+		return engines.InvalidConfig("opening", "every cell away from %s would be a mine, so the opening alone would win; ask for fewer mines",
+			config.Opening)
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ func (rules) Info() engines.Info {
 		Title: "Minesweeper",
 		Summary: "Uncover every cell that hides no mine. A number tells how many of the eight cells around it are mines, " +
 			"and the first cell is always safe. Uncovering a mine loses.",
-		RulesVersion: 1,
+		RulesVersion: 2,
 		MinSeats:     1,
 		MaxSeats:     1,
 		DefaultSeats: 1,
@@ -37,7 +37,24 @@ func (rules) Info() engines.Info {
 	}
 }
 
-func (rules) Start(*pb.Config, int, engines.Chance) *pb.State { return &pb.State{} }
+// Start uncovers the opening, if there is one. It draws layouts until one leaves
+// the player something to do. There always is one: a mine on the edge next to a
+// corner keeps that corner covered.
+func (rules) Start(config *pb.Config, _ int, chance engines.Chance) *pb.State {
+	if config.Opening == "" {
+		return &pb.State{}
+	}
+	first, _ := gridOf(config).Parse(config.Opening) // Configure has checked it
+	random := chance.Stream("mines")
+	for {
+		b := boardOf(config, &pb.State{})
+		b.layMines(first, random)
+		b.spread(b.uncovered, first)
+		if !b.won() {
+			return b.state
+		}
+	}
+}
 
 func (rules) ToAct(config *pb.Config, state *pb.State) []engines.Seat {
 	if b := boardOf(config, state); b.lost() || b.won() {

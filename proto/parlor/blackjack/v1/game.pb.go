@@ -215,7 +215,8 @@ const (
 	Action_HIT Action_Move = 2
 	// Take no more cards on this hand.
 	Action_STAND Action_Move = 3
-	// End the game with the points held. Only between rounds.
+	// End the game with the points held. Only between rounds, and not before
+	// `Config.min_rounds` are played.
 	Action_QUIT Action_Move = 4
 	// CASINO: double the bet of a two-card hand, and take exactly one card.
 	Action_DOUBLE Action_Move = 5
@@ -577,21 +578,24 @@ const (
 	Refusal_CANNOT_SPLIT Refusal_Reason = 8
 	// SURRENDER after the first move, or at a table without it.
 	Refusal_CANNOT_SURRENDER Refusal_Reason = 9
+	// QUIT before `Config.min_rounds` are played.
+	Refusal_TOO_FEW_ROUNDS Refusal_Reason = 10
 )
 
 // Enum value maps for Refusal_Reason.
 var (
 	Refusal_Reason_name = map[int32]string{
-		0: "REASON_UNSPECIFIED",
-		1: "ROUND_IN_PROGRESS",
-		2: "NO_ROUND_IN_PROGRESS",
-		3: "NOT_ENOUGH_POINTS",
-		4: "INSURANCE_PENDING",
-		5: "INSURANCE_NOT_OFFERED",
-		6: "CANNOT_HIT",
-		7: "CANNOT_DOUBLE",
-		8: "CANNOT_SPLIT",
-		9: "CANNOT_SURRENDER",
+		0:  "REASON_UNSPECIFIED",
+		1:  "ROUND_IN_PROGRESS",
+		2:  "NO_ROUND_IN_PROGRESS",
+		3:  "NOT_ENOUGH_POINTS",
+		4:  "INSURANCE_PENDING",
+		5:  "INSURANCE_NOT_OFFERED",
+		6:  "CANNOT_HIT",
+		7:  "CANNOT_DOUBLE",
+		8:  "CANNOT_SPLIT",
+		9:  "CANNOT_SURRENDER",
+		10: "TOO_FEW_ROUNDS",
 	}
 	Refusal_Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":    0,
@@ -604,6 +608,7 @@ var (
 		"CANNOT_DOUBLE":         7,
 		"CANNOT_SPLIT":          8,
 		"CANNOT_SURRENDER":      9,
+		"TOO_FEW_ROUNDS":        10,
 	}
 )
 
@@ -635,7 +640,8 @@ func (Refusal_Reason) EnumDescriptor() ([]byte, []int) {
 }
 
 // Config sets up a table. The settings from `decks` on belong to the CASINO
-// rules, and are refused under the others.
+// rules, and are refused under the others. Giving `min_rounds`, `min_bet` or
+// `max_bet` makes the rules version 2; they are never filled in.
 type Config struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The rule set. Default SIMPLIFIED.
@@ -644,8 +650,11 @@ type Config struct {
 	// Default 10, or 1,000 under CASINO.
 	Points *int32 `protobuf:"varint,2,opt,name=points,proto3,oneof" json:"points,omitempty"`
 	// The game ends after this many rounds, 1 to 10,000. By default there is no
-	// limit, but 100 when a bot plays.
+	// limit, but when a bot plays it is 100, or `min_rounds` if that is more.
 	MaxRounds *int32 `protobuf:"varint,3,opt,name=max_rounds,json=maxRounds,proto3,oneof" json:"max_rounds,omitempty"`
+	// QUIT is refused until this many rounds are played, 1 to `max_rounds` or
+	// 10,000. Running out of points still ends the game.
+	MinRounds *int32 `protobuf:"varint,15,opt,name=min_rounds,json=minRounds,proto3,oneof" json:"min_rounds,omitempty"`
 	// Decks of 52 cards in the shoe, 1 to 8. Default 6.
 	Decks *int32 `protobuf:"varint,4,opt,name=decks,proto3,oneof" json:"decks,omitempty"`
 	// Where the cut card lies, as a percentage of the shoe, 0 to 90: the shoe is
@@ -672,7 +681,14 @@ type Config struct {
 	ResplitAces *bool `protobuf:"varint,13,opt,name=resplit_aces,json=resplitAces,proto3,oneof" json:"resplit_aces,omitempty"`
 	// Whether the first two cards may be given up for half the bet, after the
 	// dealer's peek if there is one. Default false.
-	Surrender     *bool `protobuf:"varint,14,opt,name=surrender,proto3,oneof" json:"surrender,omitempty"`
+	Surrender *bool `protobuf:"varint,14,opt,name=surrender,proto3,oneof" json:"surrender,omitempty"`
+	// The smallest bet: an even number up to 500 (a multiple of 10 where blackjack
+	// pays SIX_TO_FIVE). The game ends when the points no longer cover it. By
+	// default 2, or 10.
+	MinBet *int32 `protobuf:"varint,16,opt,name=min_bet,json=minBet,proto3,oneof" json:"min_bet,omitempty"`
+	// The largest bet of a DEAL, in the same steps, from `min_bet` to 500. A double
+	// or a split may stake more. By default 500.
+	MaxBet        *int32 `protobuf:"varint,17,opt,name=max_bet,json=maxBet,proto3,oneof" json:"max_bet,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -724,6 +740,13 @@ func (x *Config) GetPoints() int32 {
 func (x *Config) GetMaxRounds() int32 {
 	if x != nil && x.MaxRounds != nil {
 		return *x.MaxRounds
+	}
+	return 0
+}
+
+func (x *Config) GetMinRounds() int32 {
+	if x != nil && x.MinRounds != nil {
+		return *x.MinRounds
 	}
 	return 0
 }
@@ -805,14 +828,28 @@ func (x *Config) GetSurrender() bool {
 	return false
 }
 
+func (x *Config) GetMinBet() int32 {
+	if x != nil && x.MinBet != nil {
+		return *x.MinBet
+	}
+	return 0
+}
+
+func (x *Config) GetMaxBet() int32 {
+	if x != nil && x.MaxBet != nil {
+		return *x.MaxBet
+	}
+	return 0
+}
+
 // Action is one move of the player. `View.moves` lists those that are legal.
 type Action struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The move. Required.
 	Move Action_Move `protobuf:"varint,1,opt,name=move,proto3,enum=parlor.blackjack.v1.Action_Move" json:"move,omitempty"`
 	// The points to bet, only with DEAL under CASINO: an even number from 2 to
-	// 500 (a multiple of 10 where blackjack pays SIX_TO_FIVE), and no more than
-	// the points held. Default: the smallest bet.
+	// 500 (a multiple of 10 where blackjack pays SIX_TO_FIVE), within the table's
+	// limits and no more than the points held. Default: the smallest bet.
 	Bet           *int32 `protobuf:"varint,2,opt,name=bet,proto3,oneof" json:"bet,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2510,25 +2547,29 @@ var File_parlor_blackjack_v1_game_proto protoreflect.FileDescriptor
 
 const file_parlor_blackjack_v1_game_proto_rawDesc = "" +
 	"\n" +
-	"\x1eparlor/blackjack/v1/game.proto\x12\x13parlor.blackjack.v1\"\xbc\b\n" +
+	"\x1eparlor/blackjack/v1/game.proto\x12\x13parlor.blackjack.v1\"\xc3\t\n" +
 	"\x06Config\x127\n" +
 	"\x05rules\x18\x01 \x01(\x0e2!.parlor.blackjack.v1.Config.RulesR\x05rules\x12\x1b\n" +
 	"\x06points\x18\x02 \x01(\x05H\x00R\x06points\x88\x01\x01\x12\"\n" +
 	"\n" +
-	"max_rounds\x18\x03 \x01(\x05H\x01R\tmaxRounds\x88\x01\x01\x12\x19\n" +
-	"\x05decks\x18\x04 \x01(\x05H\x02R\x05decks\x88\x01\x01\x12%\n" +
-	"\vpenetration\x18\x05 \x01(\x05H\x03R\vpenetration\x88\x01\x01\x121\n" +
-	"\x12dealer_hits_soft17\x18\x06 \x01(\bH\x04R\x10dealerHitsSoft17\x88\x01\x01\x12&\n" +
-	"\fdealer_peeks\x18\a \x01(\bH\x05R\vdealerPeeks\x88\x01\x01\x12I\n" +
+	"max_rounds\x18\x03 \x01(\x05H\x01R\tmaxRounds\x88\x01\x01\x12\"\n" +
+	"\n" +
+	"min_rounds\x18\x0f \x01(\x05H\x02R\tminRounds\x88\x01\x01\x12\x19\n" +
+	"\x05decks\x18\x04 \x01(\x05H\x03R\x05decks\x88\x01\x01\x12%\n" +
+	"\vpenetration\x18\x05 \x01(\x05H\x04R\vpenetration\x88\x01\x01\x121\n" +
+	"\x12dealer_hits_soft17\x18\x06 \x01(\bH\x05R\x10dealerHitsSoft17\x88\x01\x01\x12&\n" +
+	"\fdealer_peeks\x18\a \x01(\bH\x06R\vdealerPeeks\x88\x01\x01\x12I\n" +
 	"\x0eblackjack_pays\x18\b \x01(\x0e2\".parlor.blackjack.v1.Config.PayoutR\rblackjackPays\x12A\n" +
 	"\tdouble_on\x18\t \x01(\x0e2$.parlor.blackjack.v1.Config.DoublingR\bdoubleOn\x121\n" +
 	"\x12double_after_split\x18\n" +
-	" \x01(\bH\x06R\x10doubleAfterSplit\x88\x01\x01\x12 \n" +
-	"\tmax_hands\x18\v \x01(\x05H\aR\bmaxHands\x88\x01\x01\x12)\n" +
-	"\x0ehit_split_aces\x18\f \x01(\bH\bR\fhitSplitAces\x88\x01\x01\x12&\n" +
-	"\fresplit_aces\x18\r \x01(\bH\tR\vresplitAces\x88\x01\x01\x12!\n" +
-	"\tsurrender\x18\x0e \x01(\bH\n" +
-	"R\tsurrender\x88\x01\x01\"E\n" +
+	" \x01(\bH\aR\x10doubleAfterSplit\x88\x01\x01\x12 \n" +
+	"\tmax_hands\x18\v \x01(\x05H\bR\bmaxHands\x88\x01\x01\x12)\n" +
+	"\x0ehit_split_aces\x18\f \x01(\bH\tR\fhitSplitAces\x88\x01\x01\x12&\n" +
+	"\fresplit_aces\x18\r \x01(\bH\n" +
+	"R\vresplitAces\x88\x01\x01\x12!\n" +
+	"\tsurrender\x18\x0e \x01(\bH\vR\tsurrender\x88\x01\x01\x12\x1c\n" +
+	"\amin_bet\x18\x10 \x01(\x05H\fR\x06minBet\x88\x01\x01\x12\x1c\n" +
+	"\amax_bet\x18\x11 \x01(\x05H\rR\x06maxBet\x88\x01\x01\"E\n" +
 	"\x05Rules\x12\x15\n" +
 	"\x11RULES_UNSPECIFIED\x10\x00\x12\x0e\n" +
 	"\n" +
@@ -2551,7 +2592,8 @@ const file_parlor_blackjack_v1_game_proto_rawDesc = "" +
 	"\rTEN_OR_ELEVEN\x10\x03\x12\t\n" +
 	"\x05NEVER\x10\x04B\t\n" +
 	"\a_pointsB\r\n" +
-	"\v_max_roundsB\b\n" +
+	"\v_max_roundsB\r\n" +
+	"\v_min_roundsB\b\n" +
 	"\x06_decksB\x0e\n" +
 	"\f_penetrationB\x15\n" +
 	"\x13_dealer_hits_soft17B\x0f\n" +
@@ -2562,7 +2604,11 @@ const file_parlor_blackjack_v1_game_proto_rawDesc = "" +
 	"\x0f_hit_split_acesB\x0f\n" +
 	"\r_resplit_acesB\f\n" +
 	"\n" +
-	"_surrender\"\xe3\x01\n" +
+	"_surrenderB\n" +
+	"\n" +
+	"\b_min_betB\n" +
+	"\n" +
+	"\b_max_bet\"\xe3\x01\n" +
 	"\x06Action\x124\n" +
 	"\x04move\x18\x01 \x01(\x0e2 .parlor.blackjack.v1.Action.MoveR\x04move\x12\x15\n" +
 	"\x03bet\x18\x02 \x01(\x05H\x00R\x03bet\x88\x01\x01\"\x83\x01\n" +
@@ -2723,8 +2769,8 @@ const file_parlor_blackjack_v1_game_proto_rawDesc = "" +
 	"\x04hand\x18\x01 \x01(\x05R\x04hand\"\r\n" +
 	"\vSurrendered\"\n" +
 	"\n" +
-	"\bShuffled\"\xf1\x01\n" +
-	"\aRefusal\"\xe5\x01\n" +
+	"\bShuffled\"\x85\x02\n" +
+	"\aRefusal\"\xf9\x01\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11ROUND_IN_PROGRESS\x10\x01\x12\x18\n" +
@@ -2736,7 +2782,9 @@ const file_parlor_blackjack_v1_game_proto_rawDesc = "" +
 	"CANNOT_HIT\x10\x06\x12\x11\n" +
 	"\rCANNOT_DOUBLE\x10\a\x12\x10\n" +
 	"\fCANNOT_SPLIT\x10\b\x12\x14\n" +
-	"\x10CANNOT_SURRENDER\x10\tBFZDgithub.com/parlor-games/parlor/proto/parlor/blackjack/v1;blackjackv1b\x06proto3"
+	"\x10CANNOT_SURRENDER\x10\t\x12\x12\n" +
+	"\x0eTOO_FEW_ROUNDS\x10\n" +
+	"BFZDgithub.com/parlor-games/parlor/proto/parlor/blackjack/v1;blackjackv1b\x06proto3"
 
 var (
 	file_parlor_blackjack_v1_game_proto_rawDescOnce sync.Once

@@ -295,7 +295,11 @@ type Config struct {
 	Mines *int32 `protobuf:"varint,4,opt,name=mines,proto3,oneof" json:"mines,omitempty"`
 	// Asks for a board that logic alone can finish, wherever you start. Only the
 	// three presets offer it.
-	NoGuess       bool `protobuf:"varint,5,opt,name=no_guess,json=noGuess,proto3" json:"no_guess,omitempty"`
+	NoGuess bool `protobuf:"varint,5,opt,name=no_guess,json=noGuess,proto3" json:"no_guess,omitempty"`
+	// The address of a cell, such as "C3", that is uncovered before the first
+	// move, so that one seed is one board. It is a zero, and never clears the
+	// board by itself. Using it makes the rules version 2.
+	Opening       string `protobuf:"bytes,6,opt,name=opening,proto3" json:"opening,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -363,6 +367,13 @@ func (x *Config) GetNoGuess() bool {
 		return x.NoGuess
 	}
 	return false
+}
+
+func (x *Config) GetOpening() string {
+	if x != nil {
+		return x.Opening
+	}
+	return ""
 }
 
 // Action is one thing that the player does.
@@ -1236,13 +1247,14 @@ var File_parlor_minesweeper_v1_game_proto protoreflect.FileDescriptor
 
 const file_parlor_minesweeper_v1_game_proto_rawDesc = "" +
 	"\n" +
-	" parlor/minesweeper/v1/game.proto\x12\x15parlor.minesweeper.v1\"\xa3\x02\n" +
+	" parlor/minesweeper/v1/game.proto\x12\x15parlor.minesweeper.v1\"\xbd\x02\n" +
 	"\x06Config\x126\n" +
 	"\x04mode\x18\x01 \x01(\x0e2\".parlor.minesweeper.v1.Config.ModeR\x04mode\x12\x1d\n" +
 	"\acolumns\x18\x02 \x01(\x05H\x00R\acolumns\x88\x01\x01\x12\x17\n" +
 	"\x04rows\x18\x03 \x01(\x05H\x01R\x04rows\x88\x01\x01\x12\x19\n" +
 	"\x05mines\x18\x04 \x01(\x05H\x02R\x05mines\x88\x01\x01\x12\x19\n" +
-	"\bno_guess\x18\x05 \x01(\bR\anoGuess\"T\n" +
+	"\bno_guess\x18\x05 \x01(\bR\anoGuess\x12\x18\n" +
+	"\aopening\x18\x06 \x01(\tR\aopening\"T\n" +
 	"\x04Mode\x12\x14\n" +
 	"\x10MODE_UNSPECIFIED\x10\x00\x12\f\n" +
 	"\bBEGINNER\x10\x01\x12\x10\n" +

@@ -27,7 +27,7 @@ const (
 // n % 8 of byte n / 8, and bytes beyond the end are zero.
 type State struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Where the mines lie; empty until the first uncover.
+	// Where the mines lie; empty until the first cell is uncovered.
 	Mines []byte `protobuf:"bytes,1,opt,name=mines,proto3" json:"mines,omitempty"`
 	// The cells that are open, mines that blew up included.
 	Uncovered []byte `protobuf:"bytes,2,opt,name=uncovered,proto3" json:"uncovered,omitempty"`
