@@ -101,6 +101,26 @@ func (h *history) lookAt(at float64, version int32) {
 	h.record(call{kind: look, start: second(at), end: second(at + 0.01), version: version})
 }
 
+// renewAt turns the timeout, which was due at second 8, into a renewal.
+func (h *history) renewAt(at float64, outages ...outage) {
+	h.step(7).Time, h.outages = timestamppb.New(second(at)), outages
+	h.step(7).Events[0] = &parlorv1.Event{Kind: &parlorv1.Event_DeadlineRenewed{DeadlineRenewed: &parlorv1.DeadlineRenewed{}}}
+}
+
+func TestDeadlineMayBeRenewedAfterAnOutage(t *testing.T) {
+	for name, doctor := range map[string]func(*history){
+		"long overdue":               func(h *history) { h.renewAt(13.1) },
+		"an outage late in the turn": func(h *history) { h.renewAt(8.1, outage{second(6.5), second(7)}) },
+		"an outage past the turn":    func(h *history) { h.renewAt(9.5, outage{second(8.1), second(9.4)}) },
+	} {
+		h := honestHistory(t)
+		doctor(h)
+		if err := checkDeadlinesOnce(h); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
 func TestCheckersPassWhatAnHonestServerMayDo(t *testing.T) {
 	for name, doctor := range map[string]func(*history){
 		"a plain game":         func(*history) {},
@@ -122,7 +142,6 @@ func TestCheckersPassWhatAnHonestServerMayDo(t *testing.T) {
 
 func TestCheckersCatchDoctoredHistories(t *testing.T) {
 	restarted := &parlorv1.Step{Events: []*parlorv1.Event{{Kind: &parlorv1.Event_Restarted{Restarted: &parlorv1.Restarted{}}}}}
-	renewed := &parlorv1.Event{Kind: &parlorv1.Event_DeadlineRenewed{DeadlineRenewed: &parlorv1.DeadlineRenewed{}}}
 	for _, test := range []struct {
 		guarantee, says string
 		doctor          func(*history)
@@ -167,7 +186,10 @@ func TestCheckersCatchDoctoredHistories(t *testing.T) {
 
 		{"DeadlinesOnce", "500ms before", func(h *history) { h.step(7).Time = timestamppb.New(second(7.5)) }},
 		{"DeadlinesOnce", "step 8 is a timeout", func(h *history) { h.step(8).Events = h.step(7).Events }},
-		{"DeadlinesOnce", "only 500ms overdue", func(h *history) { h.step(7).Events[0] = renewed }},
+		{"DeadlinesOnce", "only 500ms overdue", func(h *history) { h.renewAt(8.5) }},
+		{"DeadlinesOnce", "no outage near", func(h *history) { h.renewAt(8.5, outage{second(1), second(3.9)}) }},
+		{"DeadlinesOnce", "no outage near", func(h *history) { h.renewAt(8.5, outage{second(8.6), second(9)}) }},
+		{"DeadlinesOnce", "renewal 500ms before", func(h *history) { h.renewAt(7.5, outage{second(6), second(7)}) }},
 		{"DeadlinesOnce", "1s after", func(h *history) { h.moveOf(9).start, h.moveOf(9).end = second(12), second(13) }},
 	} {
 		h := honestHistory(t)

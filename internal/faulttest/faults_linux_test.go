@@ -30,6 +30,8 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 	onBothStores(t, func(t *testing.T, deploy deployer) {
 		d := deploy(t, "--bot-pace=20ms")
 		w := &workload{endpoints: d.endpoints}
+		n := &nemesis{deployment: d, chance: rand.New(rand.NewPCG(*seedFlag, 0)), done: make(tally)}
+		n.outageSince(time.Now()) // the servers have only just started
 		ctx, abort := context.WithCancelCause(t.Context())
 
 		var playing sync.WaitGroup
@@ -50,7 +52,6 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 
 		// Faults keep step with the games and not with the clock, so a slow machine
 		// tests as much as a quick one.
-		n := &nemesis{deployment: d, chance: rand.New(rand.NewPCG(*seedFlag, 0)), done: make(tally)}
 		for n.done[kills] < *killsFlag && !t.Failed() {
 			for _, strike := range n.round() {
 				target := w.moves.Load() + 10 + n.chance.Int64N(40)
@@ -66,7 +67,7 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 		defer time.AfterFunc(patience, func() { abort(errors.New("the game did not end")) }).Stop()
 		playing.Wait()
 		d.killAndRestart()
-		w.check(t)
+		w.check(t, n.outages)
 
 		seen := count(w.histories)
 		t.Logf("seed %d\nfaults:\n%vhistory:\n%v", *seedFlag, n.done, seen)
@@ -81,8 +82,13 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 // nemesis does the harm. Each fault is over when its method returns.
 type nemesis struct {
 	*deployment
-	chance *rand.Rand
-	done   tally
+	chance  *rand.Rand
+	done    tally
+	outages []outage
+}
+
+func (n *nemesis) outageSince(start time.Time) {
+	n.outages = append(n.outages, outage{start, time.Now()})
 }
 
 const kills = "servers killed"
@@ -105,6 +111,7 @@ func (n *nemesis) upTo(most time.Duration) time.Duration {
 func (n *nemesis) linger() { time.Sleep(2*tick + n.upTo(4*tick)) }
 
 func (n *nemesis) kill() {
+	defer n.outageSince(time.Now())
 	victims := n.servers
 	if n.chance.IntN(4) > 0 {
 		victims = []*server{pick(n.chance, n.servers...)}
@@ -135,6 +142,7 @@ func (n *nemesis) loseAnswers() {
 
 // loseDatabaseAnswers does the same to the replicas' commits, and loses notifications.
 func (n *nemesis) loseDatabaseAnswers() {
+	defer n.outageSince(time.Now())
 	n.muteAndCut(n.link)
 	n.done["spells of lost answers from PostgreSQL"]++
 }
@@ -151,6 +159,7 @@ func (n *nemesis) muteAndCut(proxies ...*proxy) {
 
 // freeze has a replica wake up with an old idea of its sessions.
 func (n *nemesis) freeze() {
+	defer n.outageSince(time.Now())
 	p := pick(n.chance, n.servers...).process
 	p.signal(syscall.SIGSTOP)
 	n.linger()
@@ -160,6 +169,7 @@ func (n *nemesis) freeze() {
 
 // restartDatabase alternates between a crash and a clean stop.
 func (n *nemesis) restartDatabase() {
+	defer n.outageSince(time.Now())
 	const crashes, stops = "crashes of PostgreSQL", "clean restarts of PostgreSQL"
 	if n.done[crashes] == n.done[stops] {
 		n.database.Crash()

@@ -196,12 +196,10 @@ func checkEveryTurnOnce(h *history) error {
 	return verify.Session(h.session, h.log)
 }
 
-// checkDeadlinesOnce: a deadline fires only when it is due, and no move gets past it.
-// It is for games in which every step sets the clock anew, so a deadline that fired
-// twice would be early the second time.
+// checkDeadlinesOnce: a deadline fires only when it is due, is renewed only after an
+// outage, and lets no move past. It is for games in which every step sets the clock
+// anew, so a deadline that fired twice would be early the second time.
 func checkDeadlinesOnce(h *history) error {
-	// renewAfter is how overdue a deadline must be to count as missed in an outage.
-	const renewAfter = 5 * time.Second
 	if h.session.TurnLimit == nil {
 		return nil
 	}
@@ -212,8 +210,11 @@ func checkDeadlinesOnce(h *history) error {
 		switch late := overdue(step.Version, step.Time.AsTime()); {
 		case late < 0 && len(eventsIn((*parlorv1.Event).GetTimedOut, step)) > 0:
 			return fmt.Errorf("step %d is a timeout %v before the deadline", step.Version, -late)
-		case late < renewAfter && len(eventsIn((*parlorv1.Event).GetDeadlineRenewed, step)) > 0:
-			return fmt.Errorf("step %d renews a deadline that was only %v overdue", step.Version, late)
+		case len(eventsIn((*parlorv1.Event).GetDeadlineRenewed, step)) == 0:
+		case late < 0:
+			return fmt.Errorf("step %d is a renewal %v before the deadline", step.Version, -late)
+		case !h.mayRenew(step.Time.AsTime(), late):
+			return fmt.Errorf("step %d renews a deadline that was only %v overdue, with no outage near it", step.Version, late)
 		}
 	}
 	for _, c := range h.moves() {
@@ -222,6 +223,21 @@ func checkDeadlinesOnce(h *history) error {
 		}
 	}
 	return nil
+}
+
+// mayRenew reports whether a deadline that is found late may be renewed: it is long
+// overdue, or there was an outage between the turn's last seconds and then.
+func (h *history) mayRenew(found time.Time, late time.Duration) bool {
+	const (
+		maxOverdue  = 5 * time.Second
+		lastSeconds = 5 * time.Second
+		// recovery is how long after an outage a server may still meet a broken connection.
+		recovery = 2 * time.Second
+	)
+	lastChance := found.Add(-late - min(lastSeconds, h.session.TurnLimit.AsDuration()))
+	return late > maxOverdue || slices.ContainsFunc(h.outages, func(o outage) bool {
+		return o.start.Before(found) && o.end.Add(recovery).After(lastChance)
+	})
 }
 
 // breaches returns an error for each guarantee that a history breaks, by its name.

@@ -20,7 +20,12 @@ type history struct {
 	// session and log are read back after the last fault; nil if the session is gone.
 	session *parlorv1.Session
 	log     []*parlorv1.Step
+	// outages are those of the whole run.
+	outages []outage
 }
+
+// outage is a time in which a server was not running, or could not reach its database.
+type outage struct{ start, end time.Time }
 
 type callKind int
 

@@ -180,12 +180,12 @@ func (w *workload) takeTurns(ctx context.Context, p plan, c *client) error {
 }
 
 // check reads every session back, and fails the test for each guarantee that is broken.
-func (w *workload) check(t *testing.T) {
+func (w *workload) check(t *testing.T, outages []outage) {
 	t.Helper()
 	broken := make(map[string][]string)
 	for _, h := range w.histories {
 		reader := newClient(overGRPC, w.endpoints...)
-		reader.history = h
+		reader.history, h.outages = h, outages
 		ctx, cancel := context.WithTimeout(t.Context(), patience)
 		err := reader.readBack(ctx)
 		cancel()
