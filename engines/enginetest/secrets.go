@@ -37,8 +37,8 @@ func (s Suite[C, S, A]) checkSecrets(t *testing.T, c Case[C]) {
 	}
 }
 
-// checkTwin plays a disguise of move i, and reports whether it differed at all.
-func (s Suite[C, S, A]) checkTwin(t *testing.T, game record, i int, viewer engines.Seat, random *rand.Rand) bool {
+// twinOf disguises move i for a viewer, and returns the match and the action to play in it.
+func (s Suite[C, S, A]) twinOf(t *testing.T, game record, i int, viewer engines.Seat, random *rand.Rand) (engines.Match, A) {
 	t.Helper()
 	move, before := game.moves[i], game.before(i)
 	twin := s.Disguise(Scene[C, S, A]{
@@ -62,7 +62,15 @@ func (s Suite[C, S, A]) checkTwin(t *testing.T, game record, i int, viewer engin
 	if err != nil {
 		t.Fatalf("Resume the twin: %v", err)
 	}
-	twinAfter, effect, err := twinBefore.Act(move.Seat, twin.Action)
+	return twinBefore, twin.Action
+}
+
+// checkTwin plays a disguise of move i, and reports whether it differed at all.
+func (s Suite[C, S, A]) checkTwin(t *testing.T, game record, i int, viewer engines.Seat, random *rand.Rand) bool {
+	t.Helper()
+	move, before := game.moves[i], game.before(i)
+	twinBefore, action := s.twinOf(t, game, i, viewer, random)
+	twinAfter, effect, err := twinBefore.Act(move.Seat, action)
 	if err != nil {
 		t.Fatalf("seed %q: the twin of move %d {%v} is refused: %v", game.setup.Seed, i+1, move.Action, err)
 	}
