@@ -13,6 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/parlor-games/parlor/service/internal/gateway"
+	"github.com/parlor-games/parlor/service/internal/webhook"
 )
 
 // Config is a server's settings. Start from [DefaultConfig].
@@ -34,6 +35,14 @@ type Config struct {
 	// APIKey, unless empty, is needed to create sessions and for stateless analysis.
 	// It lifts the limits by address, and allows listing every session and deleting.
 	APIKey string
+	// PlayerSecret signs players' tokens, so that a back end can sign its own. It has at
+	// least 32 bytes. By default one is drawn once, and kept in the store.
+	PlayerSecret string
+	// PlayersCreate lets players create sessions on a server that has an APIKey.
+	PlayersCreate bool
+	// WebhookURL, unless empty, is sent each session of the feed that changes, signed with
+	// WebhookSecret as Standard Webhooks says.
+	WebhookURL, WebhookSecret string
 	// CORSOrigins are the other origins whose pages may use the API; "*" is any.
 	CORSOrigins []string
 	// TrustedProxies are the addresses or networks whose X-Forwarded-For is believed.
@@ -59,7 +68,8 @@ type Config struct {
 	// BotPace is the least time between moves where only bots are playing.
 	BotPace time.Duration
 	// BotWorkers is how many bots may think at once, and AnalysisWorkers how many
-	// hints, solves and diagrams may run at once.
+	// hints, solves and diagrams may run at once. A program that embeds the server
+	// should raise GOMAXPROCS by their sum, as parlord does, or calls wait while bots think.
 	BotWorkers, AnalysisWorkers int
 
 	// Web, unless nil, serves the HTTP paths that are not the API's.
@@ -100,6 +110,8 @@ func (c Config) validate() error {
 	require(c.GRPCAddr != "" && c.HTTPAddr != "", "the gRPC and HTTP addresses must not be empty; give HOST:PORT")
 	require((c.TLSCert == "") == (c.TLSKey == ""), "TLS needs both a certificate and a key")
 	require(c.APIKey == strings.TrimSpace(c.APIKey), "the API key must not start or end with a space or a line end")
+	require(c.PlayerSecret == "" || len(c.PlayerSecret) >= 32, "the player secret must have at least 32 bytes, or one token is enough to guess it")
+	require(c.PlayerSecret == strings.TrimSpace(c.PlayerSecret), "the player secret must not start or end with a space or a line end")
 	require(c.RateLimit >= 0 && c.RateLimit <= math.MaxInt32, "the rate limit must be a number of calls a second, or 0 for none")
 	require(c.MaxStreams > 0 && c.MaxStreamsPerClient > 0, "the limits on streams must be at least 1")
 	require(c.ClientTimeout > 0 && c.Heartbeat > 0, "the client timeout and the heartbeat must be more than 0")
@@ -108,6 +120,10 @@ func (c Config) validate() error {
 	require(c.BotWorkers > 0 && c.AnalysisWorkers > 0, "there must be at least 1 bot worker and 1 analysis worker")
 	for _, origin := range c.CORSOrigins {
 		_, err := gateway.CleanOrigin(origin)
+		problems = append(problems, err)
+	}
+	if c.WebhookURL != "" || c.WebhookSecret != "" {
+		_, err := webhook.NewReceiver(c.WebhookURL, c.WebhookSecret)
 		problems = append(problems, err)
 	}
 	_, err := gateway.CleanBasePath(c.BasePath)

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/parlor-games/parlor/service"
 )
 
 var codeBlock = regexp.MustCompile("(?s)```(\\w*)\n(.*?)```")
@@ -23,7 +25,7 @@ func TestCurlExamplesInTheDocsWork(t *testing.T) {
 		}
 	}
 	const separator = "--- end of example ---"
-	for _, page := range []string{"../README.md", "../docs/api.md"} {
+	for _, page := range []string{"../README.md", "../docs/api.md", "../docs/players.md"} {
 		blocks := codeBlock.FindAllStringSubmatch(string(must(os.ReadFile(page))), -1)
 		var script, promised []string
 		for i, block := range blocks {
@@ -41,7 +43,11 @@ func TestCurlExamplesInTheDocsWork(t *testing.T) {
 			t.Fatalf("%s has no curl example", page)
 		}
 
-		text := strings.ReplaceAll(strings.Join(script, "echo '"+separator+"'\n"), "localhost:8080", start(t).URL)
+		text, options := strings.Join(script, "echo '"+separator+"'\n"), []func(*service.Config){}
+		if strings.Contains(text, "$KEY") {
+			text, options = "KEY=sesame\n"+text, append(options, withKey)
+		}
+		text = strings.ReplaceAll(text, "localhost:8080", start(t, options...).URL)
 		output, err := exec.CommandContext(t.Context(), "bash", "-euo", "pipefail", "-c", text).CombinedOutput()
 		if err != nil {
 			t.Fatalf("%s: %v after\n%s", page, err, output)

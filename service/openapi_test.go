@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -43,7 +44,7 @@ func (c *contract) call(route, id, body string, headers ...string) reply {
 	method, path, _ := strings.Cut(route, " ")
 	path, _, _ = strings.Cut(path, "?")
 	operation := c.document.Paths.Value(path).GetOperation(method)
-	got := c.rest(strings.Replace(route, "{id}", id, 1), body, append(headers, "X-Api-Key: sesame")...)
+	got := c.fetch(strings.Replace(route, "{id}", id, 1), body, append(headers, "X-Api-Key: sesame")...)
 
 	response := operation.Responses.Default()
 	if got.code == http.StatusOK {
@@ -67,6 +68,19 @@ func (c *contract) call(route, id, body string, headers ...string) reply {
 		}
 	}
 	return got
+}
+
+// fetch is rest, but leaves the feed, which never ends, once it has caught up.
+func (c *contract) fetch(route, body string, headers ...string) reply {
+	response := c.open(route, body, headers...)
+	defer response.Body.Close()
+	var text strings.Builder
+	for lines := bufio.NewReader(response.Body); ; {
+		line, err := lines.ReadString('\n')
+		if text.WriteString(line); err != nil || strings.Contains(strings.ReplaceAll(line, " ", ""), `"caughtUp":true`) {
+			return reply{response.StatusCode, response.Header, text.String()}
+		}
+	}
 }
 
 func (c *contract) validate(what string, schema *openapi3.SchemaRef, text string) {
@@ -103,6 +117,10 @@ func TestEveryRouteAnswersAsTheOpenAPIDocumentSays(t *testing.T) {
 	id := parse[pb.CreateSessionResponse](c.call("POST /v1/sessions", "", `{"config": {"connectFour": {}}, "seats": [{}, {"open": true}], "turnLimit": "60s"}`).body).Session.Id
 	c.call("GET /v1/sessions", "", "")
 	c.call("POST /v1/sessions/{id}:join", id, `{"name": "Bob"}`)
+	c.call("POST /v1/sessions/{id}:abort", id, "{}")
+	c.call("POST /v1/players:issueToken", "", `{"playerId": "ann"}`)
+	c.call("POST /v1/sessions", "", annAndBob(`, "labels": {"room": "7"}, "waitLimit": "60s"`))
+	c.call("GET /v1/sessions:watch?views=true", "", "", acceptEvents)
 	c.call("DELETE /v1/sessions/{id}", id, "")
 	c.call("POST /v1/connect-four:solve", "", `{"moves": "4455", "perColumn": true, "timeout": "0.1s"}`)
 	c.call("POST /v1/memory:diagram", "", `{"bot": "sharp"}`)

@@ -18,7 +18,7 @@ import (
 )
 
 var ignoreCircumstances = []cmp.Option{
-	protocmp.IgnoreFields(&pb.Session{}, "id", "create_time", "expire_time", "seed_commitment"),
+	protocmp.IgnoreFields(&pb.Session{}, "id", "create_time", "update_time", "expire_time", "seed_commitment"),
 	protocmp.IgnoreFields(&pb.Step{}, "time"),
 }
 

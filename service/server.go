@@ -19,9 +19,12 @@ import (
 
 	"github.com/parlor-games/parlor/engines/catalog"
 	"github.com/parlor-games/parlor/service/internal/gateway"
+	"github.com/parlor-games/parlor/service/internal/player"
+	"github.com/parlor-games/parlor/service/internal/query"
 	"github.com/parlor-games/parlor/service/internal/rpc"
 	"github.com/parlor-games/parlor/service/internal/session"
 	"github.com/parlor-games/parlor/service/internal/store"
+	"github.com/parlor-games/parlor/service/internal/webhook"
 )
 
 const maxSteps = 100_000
@@ -32,6 +35,9 @@ type Server struct {
 	ports   ports
 	store   store.Store
 	referee *session.Referee
+	queries *query.Queries
+	// webhook is nil without one.
+	webhook *webhook.Sender
 	api     *rpc.API
 	health  *health.Server
 
@@ -66,7 +72,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 		s.ports.close()
 		return nil, err
 	}
-	if err := s.wire(config); err != nil {
+	if err := s.wire(ctx, config); err != nil {
 		s.ports.close()
 		return nil, errors.Join(err, s.store.Close())
 	}
@@ -74,7 +80,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	return s, nil
 }
 
-func (s *Server) wire(config Config) error {
+func (s *Server) wire(ctx context.Context, config Config) error {
 	proxies, err := config.trustedProxies()
 	if err != nil {
 		return err
@@ -84,10 +90,25 @@ func (s *Server) wire(config Config) error {
 		Games: games, Store: s.store, Log: s.log,
 		WaitingExpiry: config.WaitingExpiry, ActiveExpiry: config.ActiveExpiry, Retention: config.Retention,
 		BotPace: config.BotPace, BotWorkers: config.BotWorkers, MaxSteps: maxSteps,
+		FeedChanged: func() { s.queries.Notify() },
 	})
+	secret, err := storedSecret(ctx, s.store)
+	if err != nil {
+		return err
+	}
+	if s.queries, err = query.New(s.store, s.referee, secret, s.log); err != nil {
+		return err
+	}
+	if config.WebhookURL != "" {
+		receiver, _ := webhook.NewReceiver(config.WebhookURL, config.WebhookSecret) // validate has checked them
+		if s.webhook, err = webhook.New(ctx, receiver, s.store, s.queries, s.log); err != nil {
+			return err
+		}
+	}
+	tokens := player.NewTokens([]byte(cmp.Or(config.PlayerSecret, string(secret))))
 	s.api, err = rpc.New(rpc.Options{
-		Referee: s.referee, Games: games, Log: s.log, Metrics: registry,
-		APIKey: config.APIKey, RateLimit: config.RateLimit, TrustedProxies: proxies,
+		Referee: s.referee, Queries: s.queries, Tokens: tokens, Games: games, Log: s.log, Metrics: registry,
+		APIKey: config.APIKey, PlayersCreate: config.PlayersCreate, RateLimit: config.RateLimit, TrustedProxies: proxies,
 		MaxStreams: config.MaxStreams, MaxStreamsPerClient: config.MaxStreamsPerClient,
 		AnalysisWorkers: config.AnalysisWorkers, Heartbeat: config.Heartbeat, ClientTimeout: config.ClientTimeout,
 	})
@@ -135,6 +156,10 @@ func (s *Server) serve() {
 	ctx, stop := context.WithCancel(context.Background())
 	s.stopBackground = stop
 	s.background.Go(func() { s.referee.Run(ctx) })
+	s.background.Go(func() { s.queries.Run(ctx) })
+	if s.webhook != nil {
+		s.background.Go(func() { s.webhook.Run(ctx) })
+	}
 	s.background.Go(func() { s.reportHealth(ctx) })
 
 	serve := func(name string, run func(net.Listener) error, listener net.Listener) {

@@ -70,6 +70,9 @@ func TestFailedExportKeepsThePreviousBackup(t *testing.T) {
 	if output, err := run(t, nil, "export", "--store", store, backup); err != nil || !strings.Contains(output, "exported: 10") {
 		t.Fatalf("export: %s, %v", output, err)
 	}
+	if archive, err = os.ReadFile(backup); err != nil {
+		t.Fatal(err)
+	}
 	empty := t.TempDir()
 	parlortest.Start(t, func(c *service.Config) { c.Store = empty }).Stop()
 	for _, wrong := range []string{t.TempDir(), filepath.Dir(store), filepath.Join(store, "sessions"), empty} {

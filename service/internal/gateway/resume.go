@@ -20,8 +20,11 @@ type resumption struct {
 
 // resumptions has the streams that can be resumed. The events of any other have no id.
 var resumptions = map[string]resumption{
-	parlorv1.SessionService_WatchSession_FullMethodName: {field: "after", id: lastVersion, exhausted: hasSeenTheEnd},
+	parlorv1.SessionService_WatchSession_FullMethodName:  {field: "after", id: lastVersion, exhausted: hasSeenTheEnd},
+	parlorv1.SessionService_WatchSessions_FullMethodName: {field: "cursor", id: feedCursor},
 }
+
+func feedCursor(frame proto.Message) string { return frame.(*parlorv1.WatchSessionsResponse).Cursor }
 
 func lastVersion(message proto.Message) string {
 	switch frame := message.(*parlorv1.Frame); {

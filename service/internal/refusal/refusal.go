@@ -38,6 +38,14 @@ func Invalid(field, format string, args ...any) *Error {
 	return e
 }
 
+// NeedsKey refuses a field that only the operator may set.
+func NeedsKey(field string) *Error {
+	e := New(parlorv1.Error_API_KEY_INVALID,
+		`%s needs the server's API key, as "x-api-key" and without "x-parlor-player"; a server has one if it is started with --api-key`, field)
+	e.Field = field
+	return e
+}
+
 // Later refuses a request that is worth repeating after delay.
 func Later(reason parlorv1.Error_Reason, delay time.Duration, format string, args ...any) *Error {
 	e := New(reason, format, args...)

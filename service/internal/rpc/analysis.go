@@ -15,6 +15,7 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/session"
+	"github.com/parlor-games/parlor/service/internal/usertext"
 )
 
 const (
@@ -29,7 +30,7 @@ type analysisService struct {
 }
 
 func (s *analysisService) GetHint(ctx context.Context, request *parlorv1.GetHintRequest) (*parlorv1.GetHintResponse, error) {
-	hinter, err := s.referee.Hinter(ctx, request.Id, callerOf(ctx).token)
+	hinter, err := s.referee.Hinter(ctx, callerOf(ctx).Caller, request.Id)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +71,7 @@ func (s *analysisService) DrawMemoryDiagram(ctx context.Context, request *parlor
 	if request.Cards != nil && *request.Cards < 1 {
 		return nil, refusal.Invalid("cards", "must be from 1 to 1,000,000")
 	}
-	if err := session.CheckSeed(request.Seed); err != nil {
+	if err := usertext.CheckSeed(request.Seed); err != nil {
 		return nil, err
 	}
 	// The number of cards bounds the work, to a few seconds at most.

@@ -14,6 +14,8 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/player"
+	"github.com/parlor-games/parlor/service/internal/query"
 	"github.com/parlor-games/parlor/service/internal/session"
 )
 
@@ -23,11 +25,14 @@ const logInterval = 10 * time.Second
 // Options are the API's parts and settings; service.Config explains the settings.
 type Options struct {
 	Referee *session.Referee
+	Queries *query.Queries
+	Tokens  *player.Tokens
 	Games   []*engines.Game
 	Log     *zap.Logger
 	Metrics prometheus.Registerer
 
 	APIKey              string
+	PlayersCreate       bool
 	RateLimit           float64
 	TrustedProxies      []netip.Prefix
 	MaxStreams          int
@@ -37,7 +42,7 @@ type Options struct {
 	ClientTimeout       time.Duration
 }
 
-// API is Parlor's three services.
+// API is Parlor's services.
 type API struct {
 	options  Options
 	limits   *limits
@@ -65,10 +70,11 @@ func New(options Options) (*API, error) {
 	}
 	a := &API{options: options, limits: newLimits(options), stopping: make(chan struct{})}
 	a.connectionLog.Interval, a.guessLog.Interval = logInterval, logInterval
-	a.sessions = &sessionService{api: a, referee: options.Referee}
+	a.sessions = &sessionService{api: a, referee: options.Referee, queries: options.Queries}
 	analysis := &analysisService{referee: options.Referee, analyst: newAnalyst(options.AnalysisWorkers, a.limits)}
 	a.services = map[*grpc.ServiceDesc]any{
 		&parlorv1.CatalogService_ServiceDesc:  catalog,
+		&parlorv1.PlayerService_ServiceDesc:   &playerService{tokens: options.Tokens, hasKey: options.APIKey != ""},
 		&parlorv1.SessionService_ServiceDesc:  a.sessions,
 		&parlorv1.AnalysisService_ServiceDesc: analysis,
 	}

@@ -10,17 +10,21 @@ import (
 	"google.golang.org/grpc/peer"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/session"
 )
+
+// playerHeader has the API key act as a player.
+const playerHeader = "x-parlor-player"
 
 // caller is what a call's headers say of who makes it.
 type caller struct {
 	// address is what limits are counted by.
 	address netip.Addr
-	// token is the seat token, unchecked; empty for a spectator.
-	token string
-	// operator is set if the call has the API key.
-	operator bool
+	// hasKey is set if the call has the API key, even if it acts as a player.
+	hasKey bool
+	session.Caller
 }
 
 type callerKey struct{}
@@ -28,18 +32,34 @@ type callerKey struct{}
 // callerOf returns the caller of a call whose headers have passed.
 func callerOf(ctx context.Context) *caller { return ctx.Value(callerKey{}).(*caller) }
 
-func (c *caller) readToken(headers metadata.MD) error {
-	values := headers["authorization"]
-	if len(values) == 0 {
+// identify reads whom the call speaks for, once its key has been read.
+func (c *caller) identify(headers metadata.MD, tokens *player.Tokens) error {
+	bearer, actsAs := headers["authorization"], headers[playerHeader]
+	switch {
+	case len(actsAs) > 0 && !c.hasKey:
+		return refusal.New(parlorv1.Error_API_KEY_INVALID, `%q needs the server's API key beside it; a player sends their token instead`, playerHeader)
+	case len(actsAs) > 1 || len(actsAs) == 1 && len(bearer) > 0:
+		return refusal.Invalid(playerHeader, "a call speaks for one seat or player; send it once, and no token beside it")
+	case len(actsAs) == 1:
+		c.Player.ID = strings.TrimSpace(actsAs[0])
+		return player.CheckID(playerHeader, c.Player.ID)
+	}
+	if c.Operator = c.hasKey; len(bearer) == 0 {
 		return nil
 	}
+
 	// An empty token, as from an unset shell variable, must not pass for a spectator.
-	words := strings.Fields(values[0])
-	if len(values) > 1 || len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
-		return refusal.New(parlorv1.Error_TOKEN_INVALID, `send one seat token, as "authorization: Bearer TOKEN"`)
+	words := strings.Fields(bearer[0])
+	if len(bearer) > 1 || len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
+		return refusal.New(parlorv1.Error_TOKEN_INVALID, `send one token, as "authorization: Bearer TOKEN"`)
 	}
-	c.token = words[1]
-	return nil
+	if !player.IsToken(words[1]) {
+		c.Token = words[1]
+		return nil
+	}
+	var err error
+	c.Player, err = tokens.Verify(words[1])
+	return err
 }
 
 // clientAddress follows X-Forwarded-For back from our peer for as long as each hop

@@ -161,7 +161,7 @@ func (s *timedStream) SendMsg(message any) error {
 // cutOff closes the connection, because what an ended call has sent stays queued
 // there until the client takes it. One that carries other people's calls is spared.
 func (s *timedStream) cutOff() {
-	if s.connection.proxy || callerOf(s.Context()).operator {
+	if s.connection.proxy || callerOf(s.Context()).hasKey {
 		s.cancel()
 	} else {
 		s.connection.Close()

@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ import (
 var (
 	errShuttingDown = refusal.New(parlorv1.Error_SHUTTING_DOWN, "the server is stopping; retry with the same requestId, or resume the stream")
 	errStoreAway    = refusal.New(parlorv1.Error_STORE_UNAVAILABLE, "the store cannot be reached; retry with the same requestId")
+	errDamaged      = refusal.New(parlorv1.Error_INTERNAL, "the stored data for this call is damaged; the server's log names the file and the remedy")
 	errInternal     = refusal.New(parlorv1.Error_INTERNAL, "the server failed; its log has the cause")
 )
 
@@ -31,13 +33,13 @@ func (a *API) checkHeaders(ctx context.Context, method string, headers metadata.
 	c := &caller{address: a.clientAddress(ctx, headers)}
 	// A method without a policy is one that we do not serve, and gRPC will say so.
 	policy := policies[method]
-	keyErr := a.readKey(c, connectionOf(ctx), headers, policy.needsKey)
-	err := a.limits.spend(c, policy.cost())
+	keyErr := a.readKey(c, connectionOf(ctx), headers)
+	err := cmp.Or(a.limits.spend(c, policy.cost()), keyErr)
 	if err == nil {
-		err = keyErr
+		err = c.identify(headers, a.options.Tokens)
 	}
 	if err == nil {
-		err = c.readToken(headers)
+		err = a.authorize(c, policy.needs)
 	}
 	if err != nil {
 		return nil, a.conclude(ctx, method, time.Now(), err)
@@ -73,7 +75,7 @@ func (a *API) conclude(ctx context.Context, method string, start time.Time, caus
 	}
 	took := time.Since(start)
 	a.metrics.observe(method, reason, took)
-	if errors.Is(err, errInternal) {
+	if reason == errInternal.Reason {
 		a.options.Log.Error("a call failed", zap.String("method", method), zap.Error(cause))
 	} else if entry := a.options.Log.Check(zap.DebugLevel, "call"); entry != nil {
 		entry.Write(zap.String("method", method), zap.String("reason", reason), zap.Duration("took", took))
@@ -98,6 +100,8 @@ func translate(ctx context.Context, err error) error {
 		return status.FromContextError(ctx.Err()).Err()
 	case errors.Is(err, store.ErrUnavailable):
 		return errStoreAway
+	case errors.Is(err, store.ErrDamaged):
+		return errDamaged
 	case status.Code(err) != codes.Unknown:
 		return err // from the transport
 	default:

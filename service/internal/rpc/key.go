@@ -27,14 +27,11 @@ var (
 	errKeyWrong   = refusal.New(parlorv1.Error_API_KEY_INVALID, "the API key is wrong; ask the server's operator for it")
 )
 
-// readKey makes the caller an operator if the headers have the API key.
-func (a *API) readKey(c *caller, conn *connection, headers metadata.MD, needed bool) error {
+// readKey notes whether the headers have the API key.
+func (a *API) readKey(c *caller, conn *connection, headers metadata.MD) error {
 	values := headers["x-api-key"]
-	switch {
-	case a.options.APIKey == "" || len(values) == 0 && !needed:
+	if a.options.APIKey == "" || len(values) == 0 {
 		return nil
-	case len(values) == 0:
-		return errKeyMissing
 	}
 	// Comparing hashes hides the key's length too.
 	got, want := sha256.Sum256([]byte(strings.TrimSpace(values[0]))), sha256.Sum256([]byte(a.options.APIKey))
@@ -46,7 +43,7 @@ func (a *API) readKey(c *caller, conn *connection, headers metadata.MD, needed b
 		})
 		return refusal.Later(parlorv1.Error_RATE_LIMITED, wait, "your address has tried too many wrong API keys; check the key, and retry later")
 	}
-	if c.operator = right; !right {
+	if c.hasKey = right; !right {
 		return errKeyWrong
 	}
 	return nil

@@ -24,7 +24,7 @@ func apiWithKey(t *testing.T) *API {
 }
 
 func (a *API) tryKeyFrom(address int, conn *connection, key string) error {
-	return a.readKey(callerAt(address), conn, metadata.Pairs("x-api-key", key), true)
+	return a.readKey(callerAt(address), conn, metadata.Pairs("x-api-key", key))
 }
 
 func TestGuesserLearnsOfTenKeysAMinute(t *testing.T) {

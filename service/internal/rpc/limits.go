@@ -1,8 +1,6 @@
 package rpc
 
 import (
-	"cmp"
-	"context"
 	"crypto/sha256"
 	"maps"
 	"net/netip"
@@ -10,7 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -27,8 +24,6 @@ const (
 	minSweep = 1024
 	// maxUnsent is far more than a client that reads ever has on its way.
 	maxUnsent = 32 << 20
-	// maxQueueTime lets an analysis outwait a few hints, but not a long solve.
-	maxQueueTime = 3 * time.Second
 )
 
 // limits shares the server out among client addresses.
@@ -36,8 +31,6 @@ type limits struct {
 	rate                      rate.Limit
 	burst                     int
 	maxStreams, maxPerAddress int
-	analysisWorkers           int64
-	analyses                  *semaphore.Weighted
 
 	mu      sync.Mutex
 	streams int
@@ -48,7 +41,6 @@ type limits struct {
 
 type client struct {
 	bucket               *rate.Limiter
-	analyses             *semaphore.Weighted
 	streams, connections int
 
 	// guesses is the bucket of wrong API keys, and lastWrongKey the hash of the last.
@@ -65,18 +57,16 @@ type client struct {
 
 func newLimits(options Options) *limits {
 	return &limits{
-		rate:            rate.Limit(options.RateLimit),
-		burst:           max(int(options.RateLimit*burstSeconds), heavyCost),
-		maxStreams:      options.MaxStreams,
-		maxPerAddress:   options.MaxStreamsPerClient,
-		analysisWorkers: int64(options.AnalysisWorkers),
-		analyses:        semaphore.NewWeighted(int64(options.AnalysisWorkers)),
-		clients:         make(map[netip.Addr]*client),
-		sweepAt:         minSweep,
+		rate:          rate.Limit(options.RateLimit),
+		burst:         max(int(options.RateLimit*burstSeconds), heavyCost),
+		maxStreams:    options.MaxStreams,
+		maxPerAddress: options.MaxStreamsPerClient,
+		clients:       make(map[netip.Addr]*client),
+		sweepAt:       minSweep,
 	}
 }
 
-func (l *limits) exempt(c *caller) bool { return l.rate == 0 || c.operator }
+func (l *limits) exempt(c *caller) bool { return l.rate == 0 || c.hasKey }
 
 // spend takes cost calls from the caller's share, or says how long to wait.
 func (l *limits) spend(c *caller, cost int) error {
@@ -100,21 +90,6 @@ func (l *limits) spend(c *caller, cost int) error {
 
 func roundUp(wait time.Duration) time.Duration {
 	return wait.Truncate(time.Millisecond) + time.Millisecond
-}
-
-// charge takes calls from the caller's share for work that is already done. The
-// share may go into debt, which later calls wait out.
-func (l *limits) charge(c *caller, calls int) {
-	if l.exempt(c) {
-		return
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	bucket, now := l.client(c.address).bucket, time.Now()
-	// One reservation can take no more than the burst.
-	for ; calls > 0; calls -= l.burst {
-		bucket.ReserveN(now, min(calls, l.burst))
-	}
 }
 
 // openStream takes a place for a stream or a long poll, until release is called.
@@ -164,27 +139,6 @@ func (l *limits) closeConnection(c *connection) {
 	c.released = true
 }
 
-// takeAnalysisWorker waits for a worker, to hold until release is called. An address
-// has no more calls in line than there are workers, so it cannot crowd others out.
-func (l *limits) takeAnalysisWorker(ctx context.Context, c *caller) (release func(), err error) {
-	l.mu.Lock()
-	own := l.client(c.address).analyses
-	l.mu.Unlock()
-
-	queueing, cancel := context.WithTimeout(ctx, maxQueueTime)
-	defer cancel()
-	if own.Acquire(queueing, 1) == nil {
-		if l.analyses.Acquire(queueing, 1) == nil {
-			return func() {
-				l.analyses.Release(1)
-				own.Release(1)
-			}, nil
-		}
-		own.Release(1)
-	}
-	return nil, cmp.Or[error](ctx.Err(), refusal.Later(parlorv1.Error_BUSY, time.Second, "every analysis worker is busy; retry shortly"))
-}
-
 func (l *limits) openStreams() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -205,9 +159,8 @@ func (l *limits) client(address netip.Addr) *client {
 		l.sweepAt = max(2*len(l.clients), minSweep)
 	}
 	l.clients[address] = &client{
-		bucket:   rate.NewLimiter(l.rate, l.burst),
-		guesses:  rate.NewLimiter(rate.Every(guessInterval), guessBurst),
-		analyses: semaphore.NewWeighted(l.analysisWorkers),
+		bucket:  rate.NewLimiter(l.rate, l.burst),
+		guesses: rate.NewLimiter(rate.Every(guessInterval), guessBurst),
 	}
 	return l.clients[address]
 }

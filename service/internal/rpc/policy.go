@@ -10,15 +10,44 @@ import (
 	"google.golang.org/grpc/reflection/grpc_reflection_v1alpha"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
-// policy is what the guard asks of a method's calls. Seat tokens are the referee's
-// to check.
+// policy is what the guard asks of a method's calls. What depends on the request,
+// such as holding a seat, is the handler's to check.
 type policy struct {
-	// needsKey holds only on a server that has an API key.
-	needsKey bool
+	needs right
 	// heavy calls take heavyCost of the rate limit, and others take one.
 	heavy bool
+}
+
+// right is something that a caller may lack.
+type right int
+
+const (
+	// keyIfAny is everyone's on a server without an API key, and otherwise the operator's.
+	keyIfAny right = iota + 1
+	// rightToCreate is also the key's when it acts as a player, and every player's if the
+	// server says so.
+	rightToCreate
+	// beingOperator is nobody's on a server without an API key.
+	beingOperator
+)
+
+func (a *API) authorize(c *caller, needed right) error {
+	keyless := a.options.APIKey == ""
+	switch {
+	case needed == 0 || c.Operator:
+		return nil
+	case needed == beingOperator && keyless:
+		return refusal.New(parlorv1.Error_API_KEY_INVALID, "this call needs an API key, and this server has none; start it with --api-key")
+	case keyless, needed == rightToCreate && (c.hasKey || a.options.PlayersCreate && c.Player.ID != ""):
+		return nil
+	case c.hasKey:
+		return refusal.New(parlorv1.Error_API_KEY_INVALID, "a player may not make this call; send the API key without %q", playerHeader)
+	default:
+		return errKeyMissing
+	}
 }
 
 func (p policy) cost() int {
@@ -32,7 +61,9 @@ func (p policy) cost() int {
 var policies = map[string]policy{
 	parlorv1.CatalogService_ListGames_FullMethodName: {},
 
-	parlorv1.SessionService_CreateSession_FullMethodName:  {needsKey: true, heavy: true},
+	parlorv1.PlayerService_IssueToken_FullMethodName: {},
+
+	parlorv1.SessionService_CreateSession_FullMethodName:  {needs: rightToCreate, heavy: true},
 	parlorv1.SessionService_GetSession_FullMethodName:     {},
 	parlorv1.SessionService_ListSessions_FullMethodName:   {},
 	parlorv1.SessionService_WatchSessions_FullMethodName:  {heavy: true},
@@ -46,11 +77,11 @@ var policies = map[string]policy{
 	parlorv1.SessionService_ResignSession_FullMethodName:  {},
 	parlorv1.SessionService_AbortSession_FullMethodName:   {},
 	parlorv1.SessionService_RestartSession_FullMethodName: {heavy: true},
-	parlorv1.SessionService_DeleteSession_FullMethodName:  {needsKey: true},
+	parlorv1.SessionService_DeleteSession_FullMethodName:  {needs: beingOperator},
 
 	parlorv1.AnalysisService_GetHint_FullMethodName:           {},
-	parlorv1.AnalysisService_SolveConnectFour_FullMethodName:  {needsKey: true, heavy: true},
-	parlorv1.AnalysisService_DrawMemoryDiagram_FullMethodName: {needsKey: true, heavy: true},
+	parlorv1.AnalysisService_SolveConnectFour_FullMethodName:  {needs: keyIfAny, heavy: true},
+	parlorv1.AnalysisService_DrawMemoryDiagram_FullMethodName: {needs: keyIfAny, heavy: true},
 
 	grpc_health_v1.Health_Check_FullMethodName: {},
 	grpc_health_v1.Health_List_FullMethodName:  {},

@@ -19,7 +19,7 @@ func (s *sessionService) WatchSession(request *parlorv1.WatchSessionRequest, str
 
 func (s *sessionService) Play(stream parlorv1.SessionService_PlayServer) error {
 	ctx := stream.Context()
-	if callerOf(ctx).token == "" {
+	if c := callerOf(ctx); c.Token == "" && c.Player.ID == "" {
 		return refusal.New(parlorv1.Error_TOKEN_MISSING, `Play is for a seat; send its token as "authorization: Bearer TOKEN", or use WatchSession`)
 	}
 	first, err := stream.Recv()
@@ -54,7 +54,7 @@ func (s *sessionService) Play(stream parlorv1.SessionService_PlayServer) error {
 // follow is the loop of every stream. It sends frames as they come, and between
 // them plays any requests, so that a result and its frame share one message.
 func (s *sessionService) follow(ctx context.Context, start *parlorv1.WatchSessionRequest, requests <-chan *parlorv1.PlayRequest, send func(*parlorv1.PlayResponse) error) error {
-	watcher, err := s.referee.Watch(ctx, start.Id, callerOf(ctx).token, start.After)
+	watcher, err := s.referee.Watch(ctx, callerOf(ctx).Caller, start.Id, start.After)
 	if err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (s *sessionService) play(ctx context.Context, id string, request *parlorv1.
 		if request.GetAct() == nil {
 			return refusal.Invalid("act", "must be set in every message after the first")
 		}
-		result.Version, err = s.referee.Play(ctx, id, c.token, request.GetAct())
+		result.Version, err = s.referee.Play(ctx, c.Caller, id, request.GetAct())
 		return err
 	})
 	if err != nil {

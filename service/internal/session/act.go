@@ -10,12 +10,13 @@ import (
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/usertext"
 )
 
 // Act plays an action, and answers with the steps from its own onward. It leaves
 // the request's wait to [Referee.Wait].
-func (r *Referee) Act(ctx context.Context, token string, request *parlorv1.ActRequest) (*parlorv1.ActResponse, error) {
-	answer, err := r.act(ctx, request.Id, token, &parlorv1.PlayAction{
+func (r *Referee) Act(ctx context.Context, caller Caller, request *parlorv1.ActRequest) (*parlorv1.ActResponse, error) {
+	answer, err := r.act(ctx, caller, request.Id, &parlorv1.PlayAction{
 		Action: request.Action, RequestId: request.RequestId, IfVersion: request.IfVersion,
 	})
 	if err != nil {
@@ -27,25 +28,25 @@ func (r *Referee) Act(ctx context.Context, token string, request *parlorv1.ActRe
 			return nil, err
 		}
 	}
-	return &parlorv1.ActResponse{Session: s.show(answer.caller), Steps: s.showSteps(steps, answer.caller), More: !s.endsWith(steps)}, nil
+	return &parlorv1.ActResponse{Session: s.show(answer.seat), Steps: s.showSteps(steps, answer.seat), More: !s.endsWith(steps)}, nil
 }
 
 // Play plays an action for a caller that hears the rest from a [Watcher], and
 // returns the version of its step.
-func (r *Referee) Play(ctx context.Context, id, token string, action *parlorv1.PlayAction) (version int32, err error) {
-	answer, err := r.act(ctx, id, token, action)
+func (r *Referee) Play(ctx context.Context, caller Caller, id string, action *parlorv1.PlayAction) (version int32, err error) {
+	answer, err := r.act(ctx, caller, id, action)
 	if err != nil {
 		return 0, err
 	}
 	return answer.step.Version, nil
 }
 
-func (r *Referee) act(ctx context.Context, id, token string, request *parlorv1.PlayAction) (receipt, error) {
-	if err := checkText("requestId", request.RequestId, maxRequestIDLength); err != nil {
+func (r *Referee) act(ctx context.Context, caller Caller, id string, request *parlorv1.PlayAction) (receipt, error) {
+	if err := usertext.Check("requestId", request.RequestId, maxRequestIDLength); err != nil {
 		return receipt{}, err
 	}
-	c := change{
-		id: id, token: token, requestID: request.RequestId, ifVersion: request.IfVersion,
+	return r.submit(ctx, change{
+		id: id, caller: caller, requestID: request.RequestId, ifVersion: request.IfVersion, seated: true,
 		repeat: func(_ *session, first *storagev1.Step) error {
 			if first.Action == nil || !proto.Equal(first.Action, request.Action) {
 				return refusal.New(parlorv1.Error_REQUEST_ID_REUSED,
@@ -53,21 +54,16 @@ func (r *Referee) act(ctx context.Context, id, token string, request *parlorv1.P
 			}
 			return nil
 		},
-		decide: func(d *draft, caller engines.Seat) error {
-			if err := d.checkPlaying(caller); err != nil {
+		decide: func(d *draft, seat engines.Seat) error {
+			if err := d.checkPlaying(seat); err != nil {
 				return err
 			}
 			gameID, action := wire.Unwrap(request.Action)
-			if gameID != d.gameID() && d.match.CheckTurn(caller) == nil {
+			if gameID != d.gameID() && d.match.CheckTurn(seat) == nil {
 				return within("action", d.gameID(), engines.InvalidAction("",
 					`this is a game of %s; send {"action": {"%s": {...}}}`, d.match.Game().Info().Title, jsonName(d.gameID())))
 			}
-			return within("action", d.gameID(), d.play(caller, action))
+			return within("action", d.gameID(), d.play(seat, action))
 		},
-	}
-	if token == "" {
-		// Neither a repeat nor a version is any of a spectator's business.
-		c.requestID, c.ifVersion = "", nil
-	}
-	return r.submit(ctx, c)
+	})
 }

@@ -19,16 +19,22 @@ import (
 )
 
 // Create starts a session, or returns the one that this request started before.
-func (r *Referee) Create(ctx context.Context, request *parlorv1.CreateSessionRequest) (*parlorv1.CreateSessionResponse, error) {
+func (r *Referee) Create(ctx context.Context, caller Caller, request *parlorv1.CreateSessionRequest) (*parlorv1.CreateSessionResponse, error) {
 	requestID, err := secretRequestID(request.RequestId)
 	if err != nil {
 		return nil, err
 	}
-	game, terms, seats, err := r.readTerms(request)
+	switch {
+	case len(request.Labels) > 0 && !caller.Operator:
+		return nil, refusal.NeedsKey("labels")
+	case request.Ranked && !caller.Operator:
+		return nil, refusal.NeedsKey("ranked")
+	}
+	game, terms, seats, err := r.readTerms(caller, request)
 	if err != nil {
 		return nil, err
 	}
-	if terms.RequestDigest, err = requestDigest(request); err != nil {
+	if terms.RequestDigest, err = requestDigest(caller, request); err != nil {
 		return nil, err
 	}
 
@@ -37,10 +43,10 @@ func (r *Referee) Create(ctx context.Context, request *parlorv1.CreateSessionReq
 		return nil, err
 	}
 	if !bytes.Equal(s.record.Terms.RequestDigest, terms.RequestDigest) {
-		return nil, refusal.New(parlorv1.Error_REQUEST_ID_REUSED, "this requestId created a session with other settings; use a new UUID")
+		return nil, refusal.New(parlorv1.Error_REQUEST_ID_REUSED, "this requestId created a session with other settings, or for another player; use a new UUID")
 	}
 
-	response, viewer := new(parlorv1.CreateSessionResponse), engines.Spectator
+	response, viewer := new(parlorv1.CreateSessionResponse), s.seatOf(caller.Player.ID)
 	for i, seat := range s.record.Seats {
 		// The token of a seat that someone has joined since is theirs alone.
 		if seat.Token != "" && seat.JoinVersion == 0 {
@@ -80,12 +86,12 @@ func (r *Referee) open(ctx context.Context, id string, game *engines.Game, terms
 	return &d.session, nil
 }
 
-func requestDigest(request *parlorv1.CreateSessionRequest) ([]byte, error) {
+func requestDigest(caller Caller, request *parlorv1.CreateSessionRequest) ([]byte, error) {
 	if request.RequestId == "" {
 		return nil, nil
 	}
 	rest := proto.CloneOf(request)
 	rest.RequestId = ""
 	data, err := proto.MarshalOptions{Deterministic: true}.Marshal(rest)
-	return digest("request", string(data)), err
+	return digest("request"+caller.Player.ID, string(data)), err
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -50,6 +51,7 @@ func (d *draft) play(seat engines.Seat, action proto.Message) error {
 	}
 	d.match, d.renewClock = match, !effect.Rearranged
 	d.step.Seat, d.step.Action = int32(seat), wire.Wrap[*parlorv1.Action](d.gameID(), action)
+	d.seat(seat).YetToMove = false
 	d.tell(effect)
 	d.finishIfOver(parlorv1.Outcome_COMPLETED)
 	return nil
@@ -68,6 +70,9 @@ func (d *draft) tell(effect engines.Effect[proto.Message]) {
 func (d *draft) startIfReady() {
 	if !slices.ContainsFunc(d.record.Seats, func(seat *storagev1.Seat) bool { return !seat.Ready }) {
 		d.record.Status = parlorv1.Session_ACTIVE
+		for _, seat := range d.record.Seats {
+			seat.YetToMove = seat.Bot == ""
+		}
 		d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Started{Started: &parlorv1.Started{}}})
 	}
 }
@@ -76,6 +81,12 @@ func (d *draft) startIfReady() {
 func (d *draft) callOff(reason parlorv1.Outcome_Reason, atFault ...engines.Seat) {
 	d.match = d.match.CallOff(atFault...)
 	d.finishIfOver(reason)
+}
+
+// callOffStalled calls off a game that does not end, and notes whose turn it was.
+func (d *draft) callOffStalled(reason parlorv1.Outcome_Reason) {
+	d.record.Stalled = wire.Seats[int32](d.toAct())
+	d.callOff(reason)
 }
 
 func (d *draft) finishIfOver(reason parlorv1.Outcome_Reason) {
@@ -94,7 +105,7 @@ func (d *draft) complete(now time.Time, options *Options) {
 	record := d.record
 	d.step.Time, record.UpdateTime = now.UnixMicro(), now.UnixMicro()
 	if d.version() >= options.MaxSteps && !d.finished() {
-		d.callOff(parlorv1.Outcome_STEP_LIMIT)
+		d.callOffStalled(parlorv1.Outcome_STEP_LIMIT)
 	}
 
 	switch {
@@ -111,21 +122,29 @@ func (d *draft) complete(now time.Time, options *Options) {
 
 	record.BotTime = 0
 	if seat, ok := d.botToAct(); ok {
-		pause := d.match.Pause(seat)
-		if !d.hasPeople() {
-			pause = max(pause, options.BotPace)
-		}
-		record.BotTime = now.Add(pause).UnixMicro()
+		record.BotTime = now.Add(d.botPause(seat, options.BotPace)).UnixMicro()
 	}
 
 	switch {
 	case d.waiting():
-		record.ExpireTime = expiry(now, options.WaitingExpiry)
+		record.ExpireTime = expiry(now, cmp.Or(time.Duration(record.Terms.WaitLimit)*time.Microsecond, options.WaitingExpiry))
 	case d.finished():
 		record.ExpireTime = expiry(now, options.Retention)
 	default:
 		// Someone who is still within their time has abandoned nothing.
 		record.ExpireTime = expiry(time.UnixMicro(max(now.UnixMicro(), record.Deadline)), options.ActiveExpiry)
+	}
+}
+
+// botPause is how long a bot waits before it moves, so that people can follow.
+func (s *session) botPause(seat engines.Seat, pace time.Duration) time.Duration {
+	switch {
+	case s.record.Terms.Ranked:
+		return 0
+	case s.hasPeople():
+		return s.match.Pause(seat)
+	default:
+		return max(s.match.Pause(seat), pace)
 	}
 }
 

@@ -76,7 +76,7 @@ func TestSessionKeepsItsRulesAndItsSuccessorTakesTheNewest(t *testing.T) {
 		g.outage(0)
 		check(g.t, g.move(1, column4))
 		g.wantStory("connect_four finished COMPLETED DRAW DRAW")
-		next, err := g.Restart(g.t.Context(), g.id, g.tokens[1])
+		next, err := g.Restart(g.t.Context(), g.tokens[1], &pb.RestartSessionRequest{Id: g.id})
 		if err != nil || next.Session.RulesVersion != 2 {
 			g.t.Errorf("the successor is %v, %v", next, err)
 		}
@@ -123,7 +123,7 @@ func TestCheapBotDoesNotWaitBehindCostlyOnes(t *testing.T) {
 	}}
 	withRig(t, `{"config": {"connectFour": {}}, "seats": [{}, {"bot": "cheap"}]}`, game.install, func(g *rig) {
 		for range 60 {
-			_, err := g.Create(g.t.Context(), parse(g.t, `{"config": {"connectFour": {}}, "seats": [{"bot": "costly"}, {}]}`, new(pb.CreateSessionRequest)))
+			_, err := g.Create(g.t.Context(), Caller{}, parse(g.t, `{"config": {"connectFour": {}}, "seats": [{"bot": "costly"}, {}]}`, new(pb.CreateSessionRequest)))
 			check(g.t, err)
 		}
 		check(g.t, g.move(1, column4))
@@ -135,7 +135,7 @@ func TestCheapBotDoesNotWaitBehindCostlyOnes(t *testing.T) {
 func TestInvisibleNameIsNoName(t *testing.T) {
 	for name, want := range map[string]string{`\u200b`: "Player 1", `\u3164 \u2800\ufe0f\u00ad`: "Player 1", `\ud83d\udc69\u200d\ud83d\ude80`: "👩\u200d🚀"} {
 		withRig(t, `{"config": {"minesweeper": {}}, "seats": [{"name": "`+name+`"}]}`, nil, func(g *rig) {
-			shown, err := g.Get(g.t.Context(), g.id, "")
+			shown, err := g.Get(g.t.Context(), Caller{}, g.id)
 			if err != nil || shown.Seats[0].Name != want {
 				g.t.Errorf("%s gave %v, %v; want %q", name, shown.GetSeats(), err, want)
 			}

@@ -17,21 +17,23 @@ import (
 // change is a request to add one step to a session.
 type change struct {
 	id        string
-	token     string
+	caller    Caller
 	requestID string
 	ifVersion *int32
+	// seated refuses a spectator, to whom neither a version nor a repeat is of any concern.
+	seated bool
 
 	// repeat judges a call whose request id has made the step first already.
 	repeat func(s *session, first *storagev1.Step) error
 	// decide drafts the step, or leaves the draft empty to succeed without one. It
 	// may run several times, and must do nothing else.
-	decide func(d *draft, caller engines.Seat) error
+	decide func(d *draft, seat engines.Seat) error
 }
 
 // receipt is the answer to a change that succeeded.
 type receipt struct {
 	session *session
-	caller  engines.Seat
+	seat    engines.Seat
 	// step is the change's own, be it new or that of the first call; nil for none.
 	step *storagev1.Step
 }
@@ -42,7 +44,7 @@ type receipt struct {
 // change that commits needs no other check, even if it started from a cached
 // version. Every other answer is worked out from the store.
 func (r *Referee) submit(ctx context.Context, c change) (receipt, error) {
-	if cached := r.feeds.cached(c.id); cached != nil {
+	if cached := r.caches.newest(c.id); cached != nil {
 		if answer, err := r.gate(ctx, cached, c); answer.step != nil || isFailure(err) {
 			return answer, err
 		}
@@ -53,7 +55,7 @@ func (r *Referee) submit(ctx context.Context, c change) (receipt, error) {
 			return receipt{}, err
 		}
 		// A write that timed out may have landed since, with nobody to tell the watchers.
-		r.feeds.invalidate(store.Change{ID: s.id, Version: s.version()})
+		r.caches.invalidate(store.Change{ID: s.id, Version: s.version()})
 
 		answer, err := r.gate(ctx, s, c)
 		if answer.step != nil || isFailure(err) {
@@ -81,7 +83,7 @@ func (r *Referee) gate(ctx context.Context, s *session, c change) (receipt, erro
 	if err := ctx.Err(); err != nil {
 		return receipt{}, err
 	}
-	caller, err := s.authenticate(c.token)
+	seat, err := s.authenticate(c.caller)
 	if err != nil {
 		return receipt{}, err
 	}
@@ -89,32 +91,35 @@ func (r *Referee) gate(ctx context.Context, s *session, c change) (receipt, erro
 	if s, err = r.keepDeadline(ctx, s); err != nil {
 		return receipt{}, err
 	}
+	if c.seated && seat == engines.Spectator {
+		return receipt{}, errNoSeat
+	}
 	if c.ifVersion != nil && *c.ifVersion != s.record.Version {
 		return receipt{}, refusal.New(parlorv1.Error_VERSION_MISMATCH,
 			"the session is at version %d, not %d; look at it again before you act", s.record.Version, *c.ifVersion)
 	}
 
 	d := s.draft()
-	if err := c.decide(d, caller); err != nil {
+	if err := c.decide(d, seat); err != nil {
 		return receipt{}, err
 	}
 	if len(d.step.Events) == 0 {
-		return receipt{session: s, caller: caller}, nil
+		return receipt{session: s, seat: seat}, nil
 	}
-	if err := r.commit(d, requestKey(caller, c.requestID)); err != nil {
+	if err := r.commit(d, requestKey(seat, c.requestID)); err != nil {
 		return receipt{}, err
 	}
-	return receipt{&d.session, caller, d.step}, nil
+	return receipt{&d.session, seat, d.step}, nil
 }
 
 // findRepeat answers a change whose request id has made a step already. For any
 // other change its receipt has no step.
 func (r *Referee) findRepeat(ctx context.Context, s *session, c change) (receipt, error) {
-	caller, err := s.authenticate(c.token)
-	if err != nil || c.requestID == "" {
+	seat, err := s.authenticate(c.caller)
+	if err != nil || c.requestID == "" || c.seated && seat == engines.Spectator {
 		return receipt{}, err
 	}
-	version, err := r.store.FindRequest(ctx, s.id, requestKey(caller, c.requestID))
+	version, err := r.store.FindRequest(ctx, s.id, requestKey(seat, c.requestID))
 	switch {
 	case errors.Is(err, store.ErrNotFound):
 		return receipt{}, nil
@@ -127,7 +132,7 @@ func (r *Referee) findRepeat(ctx context.Context, s *session, c change) (receipt
 	if err != nil {
 		return receipt{}, err
 	}
-	return receipt{s, caller, steps[0]}, c.repeat(s, steps[0])
+	return receipt{s, seat, steps[0]}, c.repeat(s, steps[0])
 }
 
 // commit stores a draft, and only then lets anyone know of it. After an error
@@ -148,14 +153,17 @@ func (r *Referee) commit(d *draft, requestKey []byte) error {
 	if err := r.store.Commit(record, store.Step{Data: step, RequestKey: requestKey}); err != nil {
 		if !errors.Is(err, store.ErrConflict) {
 			r.uptime.observe(err)
-			r.feeds.invalidate(store.Change{ID: d.id, Version: d.version()})
+			r.caches.invalidate(store.Change{ID: d.id, Version: d.version()})
 		}
 		return err
 	}
 
 	r.committed.Add(1)
 	r.failures.clear(d.id)
-	r.feeds.publish(d)
+	r.caches.publish(d)
+	if record.InFeed() {
+		r.options.FeedChanged()
+	}
 	r.alarm.notice(wake)
 	r.offerBotTurn(&d.session, now)
 	return nil

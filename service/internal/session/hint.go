@@ -20,18 +20,21 @@ type Hinter struct {
 }
 
 // Hinter refuses a caller who may have no hint now, and so needs no worker.
-func (r *Referee) Hinter(ctx context.Context, id, token string) (*Hinter, error) {
-	s, caller, err := r.loadAs(ctx, id, token)
+func (r *Referee) Hinter(ctx context.Context, caller Caller, id string) (*Hinter, error) {
+	s, seat, err := r.loadAs(ctx, caller, id)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkPlaying(caller); err != nil {
+	if err := s.checkPlaying(seat); err != nil {
 		return nil, err
+	}
+	if s.record.Terms.Ranked {
+		return nil, refusal.New(parlorv1.Error_HINTS_FORBIDDEN, "a ranked game has no hints")
 	}
 	if s.record.Terms.Hints != parlorv1.Session_ALLOWED {
 		return nil, refusal.New(parlorv1.Error_HINTS_FORBIDDEN, `this session allows no hints; create one with "hints": "ALLOWED"`)
 	}
-	return &Hinter{r, s, caller}, s.match.CheckTurn(caller)
+	return &Hinter{r, s, seat}, s.match.CheckTurn(seat)
 }
 
 // Game returns the id of the game.

@@ -10,6 +10,7 @@ import (
 	"github.com/parlor-games/parlor/internal/wire"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/paging"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
@@ -24,7 +25,7 @@ func (r *Referee) readSteps(ctx context.Context, id string, after, through int) 
 	if after >= through {
 		return nil, nil
 	}
-	stored, err := r.store.Steps(ctx, id, store.Span{After: after, Through: min(through, after+maxPageSize), MaxBytes: maxListBytes})
+	stored, err := r.store.Steps(ctx, id, store.Span{After: after, Through: min(through, after+paging.MaxSize), MaxBytes: maxListBytes})
 	if err != nil {
 		return nil, err
 	}

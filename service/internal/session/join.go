@@ -7,27 +7,34 @@ import (
 	"github.com/parlor-games/parlor/engines"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/usertext"
 )
 
-// Join gives the caller an open seat. A token plays no part, but must not be wrong.
-func (r *Referee) Join(ctx context.Context, token string, request *parlorv1.JoinSessionRequest) (*parlorv1.JoinSessionResponse, error) {
+var errTooLateToJoin = refusal.New(parlorv1.Error_GAME_OVER, "the game is over; you can still read its history")
+
+// Join gives the caller an open seat, or a player the seat that is kept for them.
+func (r *Referee) Join(ctx context.Context, caller Caller, request *parlorv1.JoinSessionRequest) (*parlorv1.JoinSessionResponse, error) {
 	requestID, err := secretRequestID(request.RequestId)
 	if err != nil {
 		return nil, err
 	}
-	name, err := readName("name", request.Name)
+	name, err := usertext.Name("name", request.Name)
 	if err != nil {
 		return nil, err
 	}
+	if caller.Player.ID != "" {
+		return r.joinAsPlayer(ctx, caller, request, name)
+	}
 
-	if token != "" {
-		if _, _, err := r.loadAs(ctx, request.Id, token); err != nil {
+	// A seat's token plays no part, but must not be wrong.
+	if caller.Token != "" {
+		if _, _, err := r.loadAs(ctx, caller, request.Id); err != nil {
 			return nil, err
 		}
 	}
-
-	// The change has no token, so that a repeat is one whether or not it sends the new seat's.
+	// The change has no caller, so that a repeat is one whether or not it sends the new seat's token.
 	answer, err := r.submit(ctx, change{
 		id: request.Id, requestID: requestID,
 		repeat: func(s *session, first *storagev1.Step) error {
@@ -35,28 +42,56 @@ func (r *Referee) Join(ctx context.Context, token string, request *parlorv1.Join
 			switch {
 			case s.seat(seat).JoinVersion != first.Version:
 				return refusal.New(parlorv1.Error_REQUEST_ID_REUSED, "this requestId was used for a seat that is no longer its own; join with a new UUID")
-			case s.seat(seat).Name != nameOrDefault(seat, name) || request.Seat != 0 && request.Seat != first.Seat:
+			case s.seat(seat).Name != nameOrDefault(seat, name, player.Player{}) || request.Seat != 0 && request.Seat != first.Seat:
 				return refusal.New(parlorv1.Error_REQUEST_ID_REUSED, "this requestId joined with another name or seat; use a new UUID")
 			}
 			return nil
 		},
-		decide: func(d *draft, _ engines.Seat) error {
-			seat, err := d.openSeat(int(request.Seat))
-			if err != nil {
-				return err
-			}
-			person := newPerson(seat, name)
-			person.JoinVersion, person.FormerToken = d.record.Version, d.seat(seat).FormerToken
-			d.record.Seats[seat-1] = person
-			d.arrive(seat)
-			return nil
-		},
+		decide: func(d *draft, _ engines.Seat) error { return d.takeOpenSeat(int(request.Seat), name, player.Player{}) },
 	})
 	if err != nil {
 		return nil, err
 	}
 	seat := engines.Seat(answer.step.Seat)
 	return &parlorv1.JoinSessionResponse{Session: answer.session.show(seat), Token: answer.session.seat(seat).Token}, nil
+}
+
+// joinAsPlayer needs no request id, since a player who has a seat gets that one again.
+func (r *Referee) joinAsPlayer(ctx context.Context, caller Caller, request *parlorv1.JoinSessionRequest, name string) (*parlorv1.JoinSessionResponse, error) {
+	answer, err := r.submit(ctx, change{id: request.Id, caller: caller, decide: func(d *draft, own engines.Seat) error {
+		switch {
+		case own == engines.Spectator:
+			return d.takeOpenSeat(int(request.Seat), name, caller.Player)
+		case request.Seat != 0 && engines.Seat(request.Seat) != own:
+			return refusal.New(parlorv1.Error_SEAT_TAKEN, "you have seat %d, and a player can hold only one", own)
+		case d.seat(own).Ready:
+			return nil
+		case d.finished():
+			return errTooLateToJoin
+		}
+		// A name that the inviter gave stands, unless the request has another.
+		if seat := d.seat(own); name != "" || seat.Name == nameOrDefault(own, "", player.Player{ID: seat.PlayerId}) {
+			seat.Name = nameOrDefault(own, name, caller.Player)
+		}
+		d.arrive(own)
+		return nil
+	}})
+	if err != nil {
+		return nil, err
+	}
+	return &parlorv1.JoinSessionResponse{Session: answer.session.show(answer.session.seatOf(caller.Player.ID))}, nil
+}
+
+func (d *draft) takeOpenSeat(wanted int, name string, p player.Player) error {
+	seat, err := d.openSeat(wanted)
+	if err != nil {
+		return err
+	}
+	empty, person := d.seat(seat), newPerson(seat, name, p)
+	person.JoinVersion, person.FormerToken, person.FormerPlayerId = d.record.Version, empty.FormerToken, empty.FormerPlayerId
+	d.record.Seats[seat-1] = person
+	d.arrive(seat)
+	return nil
 }
 
 // openSeat returns the seat wanted, or for 0 the first that is open.
@@ -67,7 +102,7 @@ func (s *session) openSeat(wanted int) (engines.Seat, error) {
 	case wanted < 0 || wanted > len(seats):
 		return 0, refusal.Invalid("seat", "must be from 1 to %d; leave it out for the first open seat", len(seats))
 	case s.finished():
-		return 0, refusal.New(parlorv1.Error_GAME_OVER, "the game is over; you can still read its history")
+		return 0, errTooLateToJoin
 	case first == 0:
 		return 0, refusal.New(parlorv1.Error_SEAT_TAKEN, "every seat is taken; you can still watch")
 	case wanted == 0:
@@ -81,7 +116,7 @@ func (s *session) openSeat(wanted int) (engines.Seat, error) {
 // arrive makes a person's seat ready.
 func (d *draft) arrive(seat engines.Seat) {
 	d.seat(seat).Ready, d.step.Seat = true, int32(seat)
-	joined := &parlorv1.Joined{Seat: int32(seat), Name: d.seat(seat).Name}
+	joined := &parlorv1.Joined{Seat: int32(seat), Name: d.seat(seat).Name, PlayerId: d.seat(seat).PlayerId}
 	d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Joined{Joined: joined}})
 	d.startIfReady()
 }

@@ -89,7 +89,7 @@ func TestStreamEndsWhenTheStoreLacksWhatItSent(t *testing.T) {
 			check(g.t, standby.Commit(record, steps...))
 
 			check(g.t, g.move(1, column4))
-			watcher, err := g.Watch(ctx, g.id, "", nil)
+			watcher, err := g.Watch(ctx, Caller{}, g.id, nil)
 			check(g.t, err)
 			defer watcher.Close()
 
@@ -101,7 +101,7 @@ func TestStreamEndsWhenTheStoreLacksWhatItSent(t *testing.T) {
 				check(g.t, other.move(int32(i+1), `{"connectFour": {"column": 1}}`))
 			}
 
-			later, err := g.Watch(ctx, g.id, "", nil)
+			later, err := g.Watch(ctx, Caller{}, g.id, nil)
 			check(g.t, err)
 			defer later.Close()
 			if frame, err := later.Next(ctx); err != nil || int(frame.Session.Version) != 1+movesSince {
@@ -129,7 +129,7 @@ func TestHintReadsOnlyTheStepsThatItsGameNeeds(t *testing.T) {
 				check(g.t, err)
 			}
 			s.stepsRead.Store(0)
-			hinter, err := g.Hinter(ctx, g.id, g.tokens[1])
+			hinter, err := g.Hinter(ctx, g.tokens[1], g.id)
 			check(g.t, err)
 			_, err = hinter.Hint(ctx, time.Second)
 			check(g.t, err)

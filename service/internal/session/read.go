@@ -6,12 +6,13 @@ import (
 
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/paging"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
 // Get returns a session as the caller may know it.
-func (r *Referee) Get(ctx context.Context, id, token string) (*parlorv1.Session, error) {
-	s, viewer, err := r.loadAs(ctx, id, token)
+func (r *Referee) Get(ctx context.Context, caller Caller, id string) (*parlorv1.Session, error) {
+	s, viewer, err := r.loadAs(ctx, caller, id)
 	if err != nil {
 		return nil, err
 	}
@@ -19,13 +20,13 @@ func (r *Referee) Get(ctx context.Context, id, token string) (*parlorv1.Session,
 }
 
 // ListSteps returns a page of history.
-func (r *Referee) ListSteps(ctx context.Context, token string, request *parlorv1.ListStepsRequest) (*parlorv1.ListStepsResponse, error) {
-	s, viewer, err := r.loadAs(ctx, request.Id, token)
+func (r *Referee) ListSteps(ctx context.Context, caller Caller, request *parlorv1.ListStepsRequest) (*parlorv1.ListStepsResponse, error) {
+	s, viewer, err := r.loadAs(ctx, caller, request.Id)
 	if err != nil {
 		return nil, err
 	}
 	after := int(request.After)
-	size, err := readPage(request.PageSize, request.PageToken, "steps", &after)
+	size, err := paging.Read(request.PageSize, request.PageToken, "steps", &after)
 	if err != nil {
 		return nil, err
 	}
@@ -38,19 +39,19 @@ func (r *Referee) ListSteps(ctx context.Context, token string, request *parlorv1
 	}
 	response := &parlorv1.ListStepsResponse{Steps: s.showSteps(steps, viewer)}
 	if !s.endsWith(steps) {
-		response.NextPageToken = pageToken("steps", after+len(steps))
+		response.NextPageToken = paging.Token("steps", after+len(steps))
 	}
 	return response, nil
 }
 
 // ListActions returns a page of the caller's legal actions.
-func (r *Referee) ListActions(ctx context.Context, token string, request *parlorv1.ListActionsRequest) (*parlorv1.ListActionsResponse, error) {
-	s, viewer, err := r.loadAs(ctx, request.Id, token)
+func (r *Referee) ListActions(ctx context.Context, caller Caller, request *parlorv1.ListActionsRequest) (*parlorv1.ListActionsResponse, error) {
+	s, viewer, err := r.loadAs(ctx, caller, request.Id)
 	if err != nil {
 		return nil, err
 	}
 	version, start := s.version(), 0
-	size, err := readPage(request.PageSize, request.PageToken, "actions", &version, &start)
+	size, err := paging.Read(request.PageSize, request.PageToken, "actions", &version, &start)
 	if err != nil {
 		return nil, err
 	}
@@ -64,14 +65,14 @@ func (r *Referee) ListActions(ctx context.Context, token string, request *parlor
 	}
 	actions := s.match.Actions(viewer)
 	if start < 0 || start > len(actions) {
-		return nil, errPageToken
+		return nil, paging.ErrToken
 	}
 	end := min(start+size, len(actions))
 	for _, action := range actions[start:end] {
 		response.Actions = append(response.Actions, wire.Wrap[*parlorv1.Action](s.gameID(), action))
 	}
 	if end < len(actions) {
-		response.NextPageToken = pageToken("actions", version, end)
+		response.NextPageToken = paging.Token("actions", version, end)
 	}
 	return response, nil
 }

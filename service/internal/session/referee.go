@@ -2,13 +2,14 @@
 // as one step, and only then tells the caller and the watchers.
 //
 // One move goes from [Referee.Act] through the gate (gate.go), which drafts a step
-// (draft.go), commits it to the store, and publishes it to the session's feed
-// (feed.go), where each [Watcher] finds it. Whatever happens without a caller is a
+// (draft.go), commits it to the store, and publishes it to the session's cache
+// (cache.go), where each [Watcher] finds it. Whatever happens without a caller is a
 // wake-up time stored with the session (scheduler.go).
 package session
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,6 +17,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/gamename"
+	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/workers"
 )
@@ -34,6 +37,9 @@ type Options struct {
 	BotPace time.Duration
 	// BotWorkers is how many bots may think at length at once.
 	BotWorkers int
+	// FeedChanged is called after a session that is in the feed may have changed, here or
+	// on another replica. It must not block.
+	FeedChanged func()
 	// MaxSteps is the version at which a game is called off.
 	MaxSteps int
 }
@@ -44,7 +50,7 @@ type Referee struct {
 	options  Options
 	games    map[string]*engines.Game
 	store    store.Store
-	feeds    feeds
+	caches   caches
 	alarm    alarm
 	bots     bots
 	failures failures
@@ -61,7 +67,7 @@ func New(options Options) *Referee {
 		options:  options,
 		games:    make(map[string]*engines.Game),
 		store:    options.Store,
-		feeds:    feeds{byID: make(map[string]*feed)},
+		caches:   caches{byID: make(map[string]*cache)},
 		alarm:    alarm{ring: make(chan struct{}, 1)},
 		bots:     bots{pool: workers.New(options.BotWorkers), bySession: make(map[string]*botTurn), perKind: make(map[string]int)},
 		failures: failures{byID: make(map[string]*failure)},
@@ -75,7 +81,12 @@ func New(options Options) *Referee {
 
 // Run moves bots, keeps deadlines and follows other replicas until ctx ends.
 func (r *Referee) Run(ctx context.Context) {
-	r.running.Go(func() { r.store.Listen(ctx, r.feeds.invalidate) })
+	r.running.Go(func() {
+		r.store.Listen(ctx, func(change store.Change) {
+			r.caches.invalidate(change)
+			r.options.FeedChanged()
+		})
+	})
 	r.bots.setRunning(ctx)
 	r.runScheduler(ctx)
 	r.bots.setRunning(nil)
@@ -87,3 +98,16 @@ func (r *Referee) StepsCommitted() int64 { return r.committed.Load() }
 
 // BotsQueued counts the sessions whose bot is waiting for a worker.
 func (r *Referee) BotsQueued() int { return r.bots.pool.Waiting() }
+
+// FindGame returns the id of the game that name means. No name is no game.
+func (r *Referee) FindGame(name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	for id := range r.games {
+		if gamename.Means(name, id) {
+			return id, nil
+		}
+	}
+	return "", refusal.Invalid("game", "there is no game %.64q; the games are %s", name, r.gameNames(strings.Clone))
+}

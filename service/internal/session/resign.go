@@ -11,46 +11,47 @@ import (
 )
 
 // Resign takes the caller's seat out of the game.
-func (r *Referee) Resign(ctx context.Context, id, token string) (*parlorv1.Session, error) {
-	answer, err := r.submit(ctx, change{id: id, token: token, decide: func(d *draft, caller engines.Seat) error {
+func (r *Referee) Resign(ctx context.Context, caller Caller, id string) (*parlorv1.Session, error) {
+	answer, err := r.submit(ctx, change{id: id, caller: caller, seated: true, decide: func(d *draft, seat engines.Seat) error {
 		switch {
-		case caller == engines.Spectator:
-			return errTokenMissing
-		case d.match.HasResigned(caller):
+		case d.match.HasResigned(seat):
 		case d.finished():
 			return errGameOver
-		case d.waiting() && d.seat(caller).JoinVersion != 0:
-			d.leave(caller)
+		case d.waiting() && d.seat(seat).JoinVersion != 0:
+			d.leave(seat)
 		default:
-			d.resign(caller)
+			d.resign(seat)
 		}
 		return nil
 	}})
-	if errors.Is(err, errTokenInvalid) {
-		return r.leftAlready(ctx, id, token)
+	if errors.Is(err, errTokenInvalid) || errors.Is(err, errNoSeat) {
+		return r.leftAlready(ctx, caller, id, err)
 	} else if err != nil {
 		return nil, err
 	}
 	// Whoever gave a seat back is a spectator now.
-	viewer, _ := answer.session.authenticate(token)
+	viewer, _ := answer.session.authenticate(caller)
 	return answer.session.show(viewer), nil
 }
 
-// leftAlready lets a token that died by giving its seat back repeat that call.
-func (r *Referee) leftAlready(ctx context.Context, id, token string) (*parlorv1.Session, error) {
+// leftAlready lets whoever gave a seat back repeat that call. Anyone else stays refused.
+func (r *Referee) leftAlready(ctx context.Context, caller Caller, id string, refused error) (*parlorv1.Session, error) {
 	s, err := r.load(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(s.record.Seats, func(seat *storagev1.Seat) bool { return sameSecret(seat.FormerToken, token) }) {
-		return nil, errTokenInvalid
+	wasTheirs := func(seat *storagev1.Seat) bool {
+		return caller.Token != "" && sameSecret(seat.FormerToken, caller.Token) || caller.Player.ID != "" && seat.FormerPlayerId == caller.Player.ID
+	}
+	if !slices.ContainsFunc(s.record.Seats, wasTheirs) {
+		return nil, refused
 	}
 	return s.show(engines.Spectator), nil
 }
 
 func (d *draft) leave(seat engines.Seat) {
 	d.step.Seat = int32(seat)
-	d.record.Seats[seat-1] = &storagev1.Seat{FormerToken: d.seat(seat).Token}
+	d.record.Seats[seat-1] = &storagev1.Seat{FormerToken: d.seat(seat).Token, FormerPlayerId: d.seat(seat).PlayerId}
 	d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Left{Left: &parlorv1.Left{Seat: int32(seat)}}})
 }
 

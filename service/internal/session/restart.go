@@ -14,27 +14,32 @@ import (
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
-// Restart gives the caller its seat in the session's one successor.
+// Restart gives the caller its seat in the session's one successor, or declines it.
 //
 // That takes up to three writes. Each is safe to repeat, so a call that fails
 // halfway is completed by the next, and the successor is written first, so no
 // session ever points at one that is not there.
-func (r *Referee) Restart(ctx context.Context, id, token string) (*parlorv1.RestartSessionResponse, error) {
-	old, caller, err := r.loadAs(ctx, id, token)
+func (r *Referee) Restart(ctx context.Context, caller Caller, request *parlorv1.RestartSessionRequest) (*parlorv1.RestartSessionResponse, error) {
+	old, seat, err := r.loadAs(ctx, caller, request.Id)
 	if err != nil {
 		return nil, err
 	}
-	if err := old.checkRestart(caller); err != nil {
+	if err := old.checkRestart(seat, request.Decline); err != nil {
 		return nil, err
 	}
 
 	nextID := deriveID("restart", old.record.Terms.Secret)
+	nextSeat := old.nextSeat(seat)
 	if old.record.NextSessionId == "" {
-		if err := r.openSuccessor(ctx, old, nextID, caller); err != nil {
+		ready := nextSeat
+		if request.Decline {
+			ready = engines.Spectator
+		}
+		if err := r.openSuccessor(ctx, old, nextID, ready); err != nil {
 			return nil, err
 		}
-		if _, err := r.submit(ctx, change{id: id, decide: func(d *draft, _ engines.Seat) error {
-			d.pointTo(nextID, caller)
+		if _, err := r.submit(ctx, change{id: old.id, decide: func(d *draft, _ engines.Seat) error {
+			d.pointTo(nextID, seat)
 			return nil
 		}}); err != nil {
 			return nil, err
@@ -42,21 +47,36 @@ func (r *Referee) Restart(ctx context.Context, id, token string) (*parlorv1.Rest
 	}
 
 	next, err := r.submit(ctx, change{id: nextID, decide: func(d *draft, _ engines.Seat) error {
-		if d.waiting() && !d.seat(caller).Ready {
-			d.arrive(caller)
+		if request.Decline {
+			return d.abort(nextSeat, false)
+		}
+		if d.waiting() && !d.seat(nextSeat).Ready {
+			d.arrive(nextSeat)
 		}
 		return nil
 	}})
 	if err != nil {
 		return nil, err
 	}
-	return &parlorv1.RestartSessionResponse{Session: next.session.show(caller), Token: next.session.seat(caller).Token}, nil
+	return &parlorv1.RestartSessionResponse{Session: next.session.show(nextSeat), Token: next.session.seat(nextSeat).Token}, nil
 }
 
-func (s *session) checkRestart(caller engines.Seat) error {
+// nextSeat returns where the holder of a seat sits in the successor.
+func (s *session) nextSeat(seat engines.Seat) engines.Seat {
+	if !s.record.Terms.RotateSeats {
+		return seat
+	}
+	return seat%engines.Seat(len(s.record.Seats)) + 1
+}
+
+func (s *session) checkRestart(seat engines.Seat, decline bool) error {
 	switch {
-	case caller == engines.Spectator:
-		return errTokenMissing
+	case seat == engines.Spectator:
+		return errNoSeat
+	case s.record.Terms.Ranked:
+		return refusal.New(parlorv1.Error_RANKED, "a ranked session is never restarted; create or match a new one")
+	case decline && !s.finished():
+		return refusal.New(parlorv1.Error_GAME_RUNNING, "the game is not over, so there is no rematch to decline")
 	case slices.ContainsFunc(s.record.Seats, isOpen) && s.finished():
 		return refusal.New(parlorv1.Error_NOT_STARTED, "this table was never full, so there is nobody to play again; create a new session")
 	case slices.ContainsFunc(s.record.Seats, isOpen):
@@ -67,9 +87,11 @@ func (s *session) checkRestart(caller engines.Seat) error {
 	return nil
 }
 
-func (r *Referee) openSuccessor(ctx context.Context, old *session, id string, caller engines.Seat) error {
+// openSuccessor stores the successor, in which the bots and the given seat are ready.
+func (r *Referee) openSuccessor(ctx context.Context, old *session, id string, ready engines.Seat) error {
 	terms := proto.CloneOf(old.record.Terms)
 	terms.SeedChosen, terms.RequestDigest = false, nil
+	delete(terms.Labels, PoolLabel)
 	// The successor plays by the newest rules, which may have more defaults to fill in.
 	game := r.games[old.gameID()]
 	_, config := wire.Unwrap(terms.Config)
@@ -81,23 +103,25 @@ func (r *Referee) openSuccessor(ctx context.Context, old *session, id string, ca
 
 	seats := make([]*storagev1.Seat, len(old.record.Seats))
 	for i, seat := range old.record.Seats {
-		seats[i] = &storagev1.Seat{Name: seat.Name, Bot: seat.Bot, Ready: seat.Bot != "" || engines.Seat(i+1) == caller}
-		if seat.Bot == "" {
-			seats[i].Token = rand.Text()
+		number := old.nextSeat(engines.Seat(i + 1))
+		next := &storagev1.Seat{Name: seat.Name, Bot: seat.Bot, PlayerId: seat.PlayerId, Ready: seat.Bot != "" || number == ready}
+		if seat.Token != "" {
+			next.Token = rand.Text()
 		}
+		seats[number-1] = next
 	}
 	_, err = r.open(ctx, id, game, terms, seats)
 	return err
 }
 
 // pointTo records the successor, and resigns a lone person's running game.
-func (d *draft) pointTo(nextID string, caller engines.Seat) {
+func (d *draft) pointTo(nextID string, seat engines.Seat) {
 	if d.record.NextSessionId != "" {
 		return
 	}
-	if !d.finished() && !d.match.HasResigned(caller) {
-		d.resign(caller)
+	if !d.finished() && !d.match.HasResigned(seat) {
+		d.resign(seat)
 	}
-	d.record.NextSessionId, d.step.Seat = nextID, int32(caller)
+	d.record.NextSessionId, d.step.Seat = nextID, int32(seat)
 	d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Restarted{Restarted: &parlorv1.Restarted{NextSessionId: nextID}}})
 }

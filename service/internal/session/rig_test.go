@@ -24,7 +24,7 @@ type rig struct {
 	t      *testing.T
 	stop   func()
 	id     string
-	tokens map[int32]string
+	tokens map[int32]Caller
 }
 
 func withRig(t *testing.T, request string, adjust func(*Options), test func(g *rig)) {
@@ -32,19 +32,19 @@ func withRig(t *testing.T, request string, adjust func(*Options), test func(g *r
 		store, err := pebble.Open(t.TempDir(), zap.NewNop())
 		check(t, err)
 		defer store.Close()
-		options := Options{Games: catalog.Games(), Store: store, Log: zap.NewNop(), BotWorkers: 1, MaxSteps: 1000}
+		options := Options{Games: catalog.Games(), Store: store, Log: zap.NewNop(), BotWorkers: 1, MaxSteps: 1000, FeedChanged: func() {}}
 		if adjust != nil {
 			adjust(&options)
 		}
-		g := &rig{Referee: New(options), t: t, tokens: make(map[int32]string)}
+		g := &rig{Referee: New(options), t: t, tokens: make(map[int32]Caller)}
 		g.run()
 		defer func() { g.stop() }()
 
-		created, err := g.Create(t.Context(), parse(t, request, new(pb.CreateSessionRequest)))
+		created, err := g.Create(t.Context(), Caller{}, parse(t, request, new(pb.CreateSessionRequest)))
 		check(t, err)
 		g.id = created.Session.Id
 		for _, token := range created.Tokens {
-			g.tokens[token.Seat] = token.Token
+			g.tokens[token.Seat] = Caller{Token: token.Token}
 		}
 		test(g)
 	})
@@ -96,7 +96,7 @@ func (g *rig) move(seat int32, action string) error {
 // wantStory checks the steps after the first, each as its kinds of event, and the outcome.
 func (g *rig) wantStory(want string) {
 	g.t.Helper()
-	history, err := g.ListSteps(g.t.Context(), "", &pb.ListStepsRequest{Id: g.id, After: 1})
+	history, err := g.ListSteps(g.t.Context(), Caller{}, &pb.ListStepsRequest{Id: g.id, After: 1})
 	check(g.t, err)
 	var steps []string
 	for _, step := range history.Steps {

@@ -83,7 +83,7 @@ func (r *Referee) runScheduler(ctx context.Context) {
 func (r *Referee) attend(ctx context.Context, id string) error {
 	answer, err := r.submit(ctx, change{id: id, decide: func(d *draft, _ engines.Seat) error {
 		if due(d.record.ExpireTime, time.Now()) && !d.finished() {
-			d.callOff(parlorv1.Outcome_ABANDONED)
+			d.callOffStalled(parlorv1.Outcome_ABANDONED)
 		}
 		return nil
 	}})

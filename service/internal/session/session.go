@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"crypto/subtle"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,11 +19,9 @@ import (
 )
 
 var (
-	errNoSession    = refusal.New(parlorv1.Error_SESSION_NOT_FOUND, "there is no session with this id; check it, or create a session")
-	errTokenMissing = refusal.New(parlorv1.Error_TOKEN_MISSING, `this call is for a seat; send its token as "authorization: Bearer TOKEN"`)
-	errTokenInvalid = refusal.New(parlorv1.Error_TOKEN_INVALID, "the token is not one of this session's; send a seat's token, or none to spectate")
-	errNotStarted   = refusal.New(parlorv1.Error_NOT_STARTED, "the game has not started; wait until every seat is ready")
-	errGameOver     = refusal.New(parlorv1.Error_GAME_OVER, "the game is over; restart it to play again")
+	errNoSession  = refusal.New(parlorv1.Error_SESSION_NOT_FOUND, "there is no session with this id; check it, or create a session")
+	errNotStarted = refusal.New(parlorv1.Error_NOT_STARTED, "the game has not started; wait until every seat is ready")
+	errGameOver   = refusal.New(parlorv1.Error_GAME_OVER, "the game is over; restart it to play again")
 )
 
 // session is a session at one version. Once committed it never changes, so any
@@ -57,12 +54,12 @@ func (r *Referee) load(ctx context.Context, id string) (*session, error) {
 }
 
 // loadAs is load for a caller, whose seat it also returns.
-func (r *Referee) loadAs(ctx context.Context, id, token string) (*session, engines.Seat, error) {
+func (r *Referee) loadAs(ctx context.Context, caller Caller, id string) (*session, engines.Seat, error) {
 	s, err := r.load(ctx, id)
 	if err != nil {
 		return nil, 0, err
 	}
-	viewer, err := s.authenticate(token)
+	viewer, err := s.authenticate(caller)
 	return s, viewer, err
 }
 
@@ -112,30 +109,16 @@ func (s *session) encode(wake time.Time) (store.Record, error) {
 		Game:       s.gameID(),
 		Status:     int(record.Status),
 		Listed:     record.Terms.Listed,
+		Tags:       s.tags(),
 		CreateTime: time.UnixMicro(record.Terms.CreateTime),
 	}, err
 }
-
-// authenticate returns the seat of a token; no token is a spectator.
-func (s *session) authenticate(token string) (engines.Seat, error) {
-	if token == "" {
-		return engines.Spectator, nil
-	}
-	for i, seat := range s.record.Seats {
-		if sameSecret(seat.Token, token) {
-			return engines.Seat(i + 1), nil
-		}
-	}
-	return 0, errTokenInvalid
-}
-
-func sameSecret(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
 
 // checkPlaying refuses a seat that has no running game to play in.
 func (s *session) checkPlaying(seat engines.Seat) error {
 	switch {
 	case seat == engines.Spectator:
-		return errTokenMissing
+		return errNoSeat
 	case s.waiting():
 		return errNotStarted
 	case s.finished():
@@ -152,8 +135,6 @@ func (s *session) waiting() bool  { return s.record.Status == parlorv1.Session_W
 func (s *session) finished() bool { return s.record.Status == parlorv1.Session_FINISHED }
 
 func (s *session) seat(seat engines.Seat) *storagev1.Seat { return s.record.Seats[seat-1] }
-
-func isOpen(seat *storagev1.Seat) bool { return seat.Bot == "" && seat.Token == "" }
 
 func (s *session) toAct() []engines.Seat {
 	if s.record.Status != parlorv1.Session_ACTIVE {

@@ -11,10 +11,35 @@ import (
 	"github.com/parlor-games/parlor/internal/wire"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/store"
 )
 
 // This file is the one place where stored records become what a viewer gets. Its
 // results share memory with the session and with each other: never change one.
+
+// Stored is one version of a session, as a query has read it from the store.
+type Stored struct{ session *session }
+
+// Decode reads a record of the store.
+func (r *Referee) Decode(record store.Record) (*Stored, error) {
+	s, err := r.decode(record)
+	if err != nil {
+		return nil, err
+	}
+	return &Stored{s}, nil
+}
+
+// Show returns the session as the caller may know it, with or without its view. A token
+// of another session makes a spectator.
+func (s *Stored) Show(caller Caller, view bool) *parlorv1.Session {
+	viewer, _ := s.session.authenticate(caller)
+	if view {
+		return s.session.show(viewer)
+	}
+	summary := s.session.summary()
+	summary.You = int32(viewer)
+	return summary
+}
 
 // show returns the session as viewer may know it.
 func (s *session) show(viewer engines.Seat) *parlorv1.Session {
@@ -49,19 +74,23 @@ func (s *session) summary() *parlorv1.Session {
 		CreateTime:     timestamp(terms.CreateTime),
 		ExpireTime:     timestamp(record.ExpireTime),
 		NextSessionId:  record.NextSessionId,
+		UpdateTime:     timestamp(record.UpdateTime),
+		Labels:         terms.Labels,
+		Ranked:         terms.Ranked,
+		RotateSeats:    terms.RotateSeats,
+		TurnLimit:      duration(terms.TurnLimit),
+		WaitLimit:      duration(terms.WaitLimit),
 	}
 	for i, seat := range record.Seats {
 		summary.Seats[i] = &parlorv1.Seat{
 			Number:   int32(i + 1),
 			Name:     seat.Name,
 			Bot:      seat.Bot,
+			PlayerId: seat.PlayerId,
 			Open:     isOpen(seat),
 			Ready:    seat.Ready,
 			Resigned: s.match.HasResigned(engines.Seat(i + 1)),
 		}
-	}
-	if terms.TurnLimit != 0 {
-		summary.TurnLimit = durationpb.New(time.Duration(terms.TurnLimit) * time.Microsecond)
 	}
 	if s.finished() {
 		summary.Seed, summary.SeedSalt = terms.Seed, terms.SeedSalt
@@ -94,4 +123,11 @@ func timestamp(micros int64) *timestamppb.Timestamp {
 		return nil
 	}
 	return timestamppb.New(time.UnixMicro(micros))
+}
+
+func duration(micros int64) *durationpb.Duration {
+	if micros == 0 {
+		return nil
+	}
+	return durationpb.New(time.Duration(micros) * time.Microsecond)
 }

@@ -13,7 +13,7 @@ func TestDeadlineFiresOnceAndReconnectingDoesNotResetIt(t *testing.T) {
 		pass(20 * time.Second)
 		check(g.t, g.move(1, column4))
 		pass(29 * time.Second)
-		watcher, err := g.Watch(g.t.Context(), g.id, g.tokens[2], nil)
+		watcher, err := g.Watch(g.t.Context(), g.tokens[2], g.id, nil)
 		check(g.t, err)
 		watcher.Close()
 		g.wantStory("connect_four")
@@ -123,7 +123,7 @@ func TestIdleSessionIsAbandonedItsWatchersToldAndThenDeleted(t *testing.T) {
 	}
 	for seats, life := range map[string]time.Duration{`[{}, {"open": true}]`: time.Minute, `[{}, {}]`: 2 * time.Minute} {
 		withRig(t, `{"config": {"connectFour": {}}, "seats": `+seats+`}`, lives, func(g *rig) {
-			watcher, err := g.Watch(g.t.Context(), g.id, "", nil)
+			watcher, err := g.Watch(g.t.Context(), Caller{}, g.id, nil)
 			check(g.t, err)
 			defer watcher.Close()
 			first, err := watcher.Next(g.t.Context())
@@ -148,8 +148,8 @@ func TestIdleSessionIsAbandonedItsWatchersToldAndThenDeleted(t *testing.T) {
 
 func TestSeatsHearOfAStepBeforeACrowdOfSpectators(t *testing.T) {
 	withRig(t, timedGame, nil, func(g *rig) {
-		watch := func(token string) *Watcher {
-			watcher, err := g.Watch(g.t.Context(), g.id, token, nil)
+		watch := func(token Caller) *Watcher {
+			watcher, err := g.Watch(g.t.Context(), token, g.id, nil)
 			check(g.t, err)
 			g.t.Cleanup(watcher.Close)
 			_, err = watcher.Next(g.t.Context())
@@ -157,9 +157,9 @@ func TestSeatsHearOfAStepBeforeACrowdOfSpectators(t *testing.T) {
 			return watcher
 		}
 		for range crowd {
-			watch("")
+			watch(Caller{})
 		}
-		seat, spectator, start := watch(g.tokens[2]), watch(""), time.Now()
+		seat, spectator, start := watch(g.tokens[2]), watch(Caller{}), time.Now()
 		check(g.t, g.move(1, column4))
 		<-seat.Changed()
 		seatHeard := time.Since(start)

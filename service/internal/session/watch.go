@@ -19,11 +19,11 @@ var errStepsLost = refusal.New(parlorv1.Error_OUT_OF_RANGE,
 // catching up after a stall are all the same to it. It is for one goroutine.
 type Watcher struct {
 	referee *Referee
-	feed    *feed
+	cache   *cache
 	id      string
-	token   string
+	caller  Caller
 
-	seen   feedState
+	seen   cacheState
 	viewer engines.Seat
 	// cursor is the last version delivered.
 	cursor int
@@ -33,11 +33,11 @@ type Watcher struct {
 
 // Watch returns a watcher whose first frame starts after the given version, or at
 // the present for nil. The caller must close it.
-func (r *Referee) Watch(ctx context.Context, id, token string, after *int32) (*Watcher, error) {
-	w, err := r.newWatcher(ctx, id, token)
+func (r *Referee) Watch(ctx context.Context, caller Caller, id string, after *int32) (*Watcher, error) {
+	w, err := r.newWatcher(ctx, caller, id)
 	if errors.Is(err, errStepsLost) {
-		// That is the concern of those who got the steps. The next feed starts from the store.
-		w, err = r.newWatcher(ctx, id, token)
+		// That is the concern of those who got the steps. The next cache starts from the store.
+		w, err = r.newWatcher(ctx, caller, id)
 	}
 	if err != nil || after == nil {
 		return w, err
@@ -50,10 +50,10 @@ func (r *Referee) Watch(ctx context.Context, id, token string, after *int32) (*W
 	return w, nil
 }
 
-func (r *Referee) newWatcher(ctx context.Context, id, token string) (*Watcher, error) {
+func (r *Referee) newWatcher(ctx context.Context, caller Caller, id string) (*Watcher, error) {
 	// Join before loading, or a step between the two would be missed.
-	w := &Watcher{referee: r, feed: r.feeds.join(id), id: id, token: token}
-	err := w.refresh(ctx, w.feed.head())
+	w := &Watcher{referee: r, cache: r.caches.join(id), id: id, caller: caller}
+	err := w.refresh(ctx, w.cache.head())
 	if err == nil {
 		err = w.look(ctx)
 	}
@@ -66,7 +66,7 @@ func (r *Referee) newWatcher(ctx context.Context, id, token string) (*Watcher, e
 }
 
 // Close releases the watcher.
-func (w *Watcher) Close() { w.referee.feeds.leave(w.feed) }
+func (w *Watcher) Close() { w.referee.caches.leave(w.cache) }
 
 // Next returns the next frame, or nil if there is no news. The first call always
 // has a frame.
@@ -109,37 +109,37 @@ func (w *Watcher) signal() <-chan struct{} {
 
 // Recheck makes the next look ask the store, unless the session's watchers have
 // within the given time. It bounds the delay of a notification that was lost.
-func (w *Watcher) Recheck(within time.Duration) { w.feed.markStaleIfOlder(within) }
+func (w *Watcher) Recheck(within time.Duration) { w.cache.markStaleIfOlder(within) }
 
 // look brings the watcher's sight up to date. It checks the token each time, so
 // that someone who gave a seat back never sees what the next holder may.
 func (w *Watcher) look(ctx context.Context) (err error) {
 	for {
-		state, stale := w.feed.look()
+		state, stale := w.cache.look()
 		if state.lost {
 			return errStepsLost
 		}
 		if !stale {
 			w.seen = state
-			w.viewer, err = state.head.authenticate(w.token)
+			w.viewer, err = state.head.authenticate(w.caller)
 			return err
 		}
 		if err := w.refresh(ctx, state.head); err != nil {
-			w.feed.markStale(0) // pass the job on to another watcher
+			w.cache.markStale(0) // pass the job on to another watcher
 			return err
 		}
 	}
 }
 
-// refresh reads the store on behalf of all the feed's watchers. They know head,
-// which is nil if the feed is new.
+// refresh reads the store on behalf of all the cache's watchers. They know head,
+// which is nil if the cache is new.
 func (w *Watcher) refresh(ctx context.Context, head *session) error {
 	s, err := w.referee.load(ctx, w.id)
 	if err != nil {
 		return err
 	}
 	if head == nil {
-		w.feed.advance(s)
+		w.cache.advance(s)
 		return nil
 	}
 	if s.record.Terms.Secret != head.record.Terms.Secret {
@@ -156,13 +156,13 @@ func (w *Watcher) refresh(ctx context.Context, head *session) error {
 		headTime, steps = steps[0].Time, steps[1:]
 	}
 	if s.version() < head.version() || head.record.UpdateTime != 0 && headTime != head.record.UpdateTime {
-		w.referee.feeds.discard(w.feed)
+		w.referee.caches.discard(w.cache)
 		return errStepsLost
 	}
 	if !s.endsWith(steps) {
 		steps = nil
 	}
-	w.feed.advance(s, steps...)
+	w.cache.advance(s, steps...)
 	return nil
 }
 
@@ -180,8 +180,8 @@ const maxWait = 30 * time.Second
 
 // Wait returns when the caller is to act or the game is over, or for a spectator
 // on any step; failing that, after 30 s or when stop is closed.
-func (r *Referee) Wait(ctx context.Context, token string, request *parlorv1.WaitTurnRequest, stop <-chan struct{}) (*parlorv1.WaitTurnResponse, error) {
-	w, err := r.Watch(ctx, request.Id, token, request.After)
+func (r *Referee) Wait(ctx context.Context, caller Caller, request *parlorv1.WaitTurnRequest, stop <-chan struct{}) (*parlorv1.WaitTurnResponse, error) {
+	w, err := r.Watch(ctx, caller, request.Id, request.After)
 	if err != nil {
 		return nil, err
 	}

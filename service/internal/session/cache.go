@@ -1,0 +1,203 @@
+package session
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+const (
+	// recentSteps is how far a watcher may lag before it has to read the store: enough
+	// for a burst of bots' moves, and little to hold for each watched session.
+	recentSteps = 8
+	// With more than crowd watchers, the seats hear of a step headStart before the
+	// spectators, so that their frames do not queue behind a thousand others.
+	crowd     = 32
+	headStart = 2 * time.Millisecond
+)
+
+// cache is the newest version of a watched session, shared by its watchers. It
+// queues nothing for them. Each has its own cursor into the log, so none can
+// overflow a buffer or hold up a player.
+type cache struct {
+	id       string
+	watchers atomic.Int32 // changed only under caches.mu
+
+	mu    sync.Mutex
+	state cacheState
+	// stale says that the store may know more than the cache.
+	stale bool
+	// confirmed is when the cache was last known to be at the newest version.
+	confirmed time.Time
+}
+
+// cacheState is a moment of a cache; none of it changes afterwards.
+type cacheState struct {
+	head *session
+	// recent are the steps that lead up to head, without a gap.
+	recent []*storagev1.Step
+	// lost is set for good once the store turns out to lack head.
+	lost bool
+	// changed and changedForSpectators are closed when the moment has passed.
+	changed, changedForSpectators chan struct{}
+}
+
+func (s *cacheState) renew() {
+	s.changed, s.changedForSpectators = make(chan struct{}), make(chan struct{})
+}
+
+// look returns the cache's state. If that may be stale it says so to one caller
+// alone, who must then call advance or markStale.
+func (c *cache) look() (state cacheState, stale bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	stale, c.stale = c.stale, false
+	return c.state, stale
+}
+
+// head returns the newest version that the cache has, or nil.
+func (c *cache) head() *session {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.state.head
+}
+
+// advance moves the cache on to s, given any number of the steps that lead up to it.
+// Calls may come out of order, and an old version is ignored.
+func (c *cache) advance(s *session, steps ...*storagev1.Step) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.confirmed = time.Now()
+	head := c.state.head
+	if head != nil && s.version() <= head.version() {
+		return
+	}
+	if head != nil && head.version()+len(steps) == s.version() {
+		kept := max(0, min(len(c.state.recent), recentSteps-len(steps)))
+		steps = slices.Concat(c.state.recent[len(c.state.recent)-kept:], steps)
+	}
+	c.state.head, c.state.recent = s, steps
+	c.signal()
+}
+
+// markStale has a watcher check the store, unless the cache has reached version already.
+// Version 0 is never reached.
+func (c *cache) markStale(version int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if version == 0 || c.state.head == nil || c.state.head.version() < version {
+		c.stale = true
+		c.signal()
+	}
+}
+
+// markStaleIfOlder has the next watcher to look check the store, if none has for a while.
+func (c *cache) markStaleIfOlder(age time.Duration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if time.Since(c.confirmed) >= age {
+		c.stale, c.confirmed = true, time.Now()
+	}
+}
+
+func (c *cache) signal() {
+	close(c.state.changed)
+	if spectators := c.state.changedForSpectators; c.watchers.Load() > crowd {
+		time.AfterFunc(headStart, func() { close(spectators) })
+	} else {
+		close(spectators)
+	}
+	c.state.renew()
+}
+
+// caches holds a cache for each session, for as long as it has watchers.
+type caches struct {
+	mu   sync.RWMutex
+	byID map[string]*cache
+}
+
+func (cs *caches) join(id string) *cache {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	c := cs.byID[id]
+	if c == nil {
+		c = &cache{id: id}
+		c.state.renew()
+		cs.byID[id] = c
+	}
+	c.watchers.Add(1)
+	return c
+}
+
+func (cs *caches) leave(c *cache) {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	if c.watchers.Add(-1) == 0 && cs.byID[c.id] == c {
+		delete(cs.byID, c.id)
+	}
+}
+
+// discard ends a cache whose steps the store lacks. Later watchers get a new one.
+func (cs *caches) discard(c *cache) {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	if cs.byID[c.id] == c {
+		delete(cs.byID, c.id)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.state.lost = true
+	c.signal()
+}
+
+func (cs *caches) find(id string) *cache {
+	cs.mu.RLock()
+	defer cs.mu.RUnlock()
+	return cs.byID[id]
+}
+
+// newest returns the version of a session that is in memory, or nil. The store
+// may have a newer one.
+func (cs *caches) newest(id string) *session {
+	c := cs.find(id)
+	if c == nil {
+		return nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.stale {
+		return nil
+	}
+	return c.state.head
+}
+
+// publish tells a session's watchers of a step that is on disk. Unless it follows
+// from what they know, as when two commits return out of order, they ask the store.
+func (cs *caches) publish(d *draft) {
+	if c := cs.find(d.id); c != nil {
+		if head := c.head(); head != nil && d.follows(head) {
+			c.advance(&d.session, d.step)
+		} else {
+			c.markStale(0)
+		}
+	}
+}
+
+// invalidate tells watchers of a change that was made elsewhere, or may have been.
+func (cs *caches) invalidate(change store.Change) {
+	if change.ID != "" {
+		if c := cs.find(change.ID); c != nil {
+			c.markStale(change.Version)
+		}
+		return
+	}
+	cs.mu.RLock()
+	defer cs.mu.RUnlock()
+	for _, c := range cs.byID {
+		c.markStale(0)
+	}
+}

@@ -1,0 +1,65 @@
+package session
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/parlor-games/parlor/internal/plaintext"
+	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/usertext"
+)
+
+const (
+	// MaxLabels is how many labels a session may have.
+	MaxLabels      = 8
+	maxKeyLength   = 64
+	maxValueLength = 128
+	// PoolLabel is the key of the label that only matching sets.
+	PoolLabel = "pool"
+)
+
+// PlayerTag is what the store finds a player's sessions by.
+func PlayerTag(id string) string { return "p:" + id }
+
+// LabelTag is what the store finds the sessions with a label by.
+func LabelTag(key, value string) string { return "l:" + key + ":" + value }
+
+func (s *session) tags() (tags []string) {
+	for _, seat := range s.record.Seats {
+		if seat.PlayerId != "" {
+			tags = append(tags, PlayerTag(seat.PlayerId))
+		}
+	}
+	for key, value := range s.record.Terms.Labels {
+		tags = append(tags, LabelTag(key, value))
+	}
+	slices.Sort(tags) // so that the store sees at a glance that they have not changed
+	return tags
+}
+
+// CheckLabel refuses what cannot be a label, as the value of the given field.
+func CheckLabel(field, key, value string) error {
+	if plaintext.IsBlank(key) || strings.Contains(key, ":") {
+		return refusal.Invalid(field, "a label's key must not be empty, or have a colon")
+	}
+	if err := usertext.Check(field, key, maxKeyLength); err != nil {
+		return err
+	}
+	return usertext.Check(field, value, maxValueLength)
+}
+
+func checkLabels(labels map[string]string) error {
+	if len(labels) > MaxLabels {
+		return refusal.Invalid("labels", "has %d pairs; the most is %d", len(labels), MaxLabels)
+	}
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		if key == PoolLabel {
+			return refusal.Invalid("labels", "only matching sets the label %q; choose another key", PoolLabel)
+		}
+		if err := CheckLabel("labels", key, labels[key]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,24 @@
+package service
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+// storedSecret returns the secret that all the servers of a store share, and draws
+// it if this is the first.
+func storedSecret(ctx context.Context, s store.Store) ([]byte, error) {
+	for {
+		secret, err := s.Value(ctx, store.PlayerSecret)
+		if err != nil || secret != nil {
+			return secret, err
+		}
+		err = s.Swap(ctx, store.PlayerSecret, nil, []byte(rand.Text()+rand.Text()))
+		if err != nil && !errors.Is(err, store.ErrConflict) {
+			return nil, err
+		}
+	}
+}
