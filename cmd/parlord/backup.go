@@ -95,8 +95,8 @@ func backupCommand(use, short string, run func(cmd *cobra.Command, config servic
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			// The store reports a fatal write through the logger.
-			if config.Logger, err = newLogger("warn", "auto"); err != nil {
+			// The store reports a migration, and a fatal write, through the logger.
+			if config.Logger, err = newLogger("info", "auto"); err != nil {
 				return err
 			}
 			return run(cmd, config, args[0])

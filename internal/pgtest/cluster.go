@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -52,6 +53,16 @@ func (c *Cluster) LaunchStandby() (*Cluster, error) {
 
 // Promote makes a standby a primary.
 func (c *Cluster) Promote() error { return c.run("pg_ctl", "promote") }
+
+// Dump returns SQL that recreates the database at URL in an empty one.
+func (c *Cluster) Dump() (string, error) {
+	if err := c.run("pg_dump", "--dbname="+c.URL, "--file=dump.sql", "--inserts", "--no-owner"); err != nil {
+		return "", err
+	}
+	dump, err := os.ReadFile(filepath.Join(c.dir, "dump.sql"))
+	// Newer versions add two commands that only psql understands.
+	return regexp.MustCompile(`(?m)^\\(un)?restrict .*$`).ReplaceAllString(string(dump), ""), err
+}
 
 // launch starts a cluster in a new folder, which fill puts the data in.
 func launch(settings []string, fill func(*Cluster) error) (*Cluster, error) {

@@ -90,6 +90,13 @@ func (s *Server) Restart() { s.check(s.cluster.Restart()) }
 // Promote is [Cluster.Promote].
 func (s *Server) Promote() { s.check(s.cluster.Promote()) }
 
+// Dump is [Cluster.Dump].
+func (s *Server) Dump() string {
+	dump, err := s.cluster.Dump()
+	s.check(err)
+	return dump
+}
+
 // check does not end the test, so that any goroutine may call it.
 func (s *Server) check(err error) {
 	if err != nil {

@@ -86,6 +86,13 @@ func TestNoReadSeesAWriteBeforeItIsSynced(t *testing.T) {
 		start("Steps", func() { _, _ = s.Steps(ctx, "a", store.Span{Through: 2}) })
 		start("FindRequest", func() { _, _ = s.FindRequest(ctx, "a", storetest.Steps(1, 2)[0].RequestKey) })
 		start("List", func() { _, _ = s.List(ctx, store.Query{Limit: 5}) })
+		start("Changes", func() { _, _ = s.Changes(ctx, store.ChangeQuery{Limit: 5}) })
+		start("Now", func() { _, _ = s.Now(ctx) })
+		start("Swap", func() { _ = s.Swap(ctx, "name", nil, []byte("value")) })
+		for value := []byte(nil); value == nil; time.Sleep(time.Millisecond) {
+			value, _ = get(s.db, valueKey("name"))
+		}
+		start("Value", func() { _, _ = s.Value(ctx, "name") })
 		start("Claim", func() { _, _, _ = s.Claim(ctx, now, now.Add(time.Minute), 5) })
 		start("a refused Commit", func() { _ = commit(s) })
 		start("a refused Delete", func() { _ = s.Delete(ctx, "a", 1) })

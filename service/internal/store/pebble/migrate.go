@@ -73,7 +73,7 @@ func (s *Store) migrate(format int) error {
 // migrateRecords migrates the records from the key next on.
 func (s *Store) migrateRecords(format int, next []byte) error {
 	log := s.log.With(zap.Int("format", format))
-	log.Info("migrating the data folder; a stop loses nothing, and the next start carries on")
+	log.Info("migrating the data folder; if this is interrupted, the next start carries on")
 	total, logged := 0, time.Now()
 	for next != nil {
 		batch := s.db.NewBatch()

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"flag"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -14,13 +15,16 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store/storetest"
 )
 
+var sessions = flag.Int("sessions", 1000, "how many finished games the benchmarks store first")
+
 func BenchmarkStore(b *testing.B) {
 	cluster, err := pgtest.Launch()
 	pgtest.Require(b, err)
 	b.Cleanup(func() { must(b, cluster.Close()) })
 	s := open(b, cluster.URL)
 	listen(b, s) // as a replica does, so that notifications cost what they will
-	storetest.Fill(b, s, 1000)
+	storetest.Fill(b, s, *sessions)
+	storetest.BenchmarkQueries(b, s)
 
 	clocks := map[string]func() time.Duration{
 		"go":       storetest.ProcessCPU,

@@ -87,6 +87,9 @@ func migrate(ctx context.Context, config *pgx.ConnConfig, log *zap.Logger) error
 
 	format, err := readFormat(ctx, db)
 	if err == nil && format < store.Format {
+		if format > 0 {
+			log.Info("migrating the tables; an older Parlor cannot use them afterwards", zap.Int("format", store.Format))
+		}
 		format, err = upgrade(ctx, db, log)
 	}
 	if err != nil {

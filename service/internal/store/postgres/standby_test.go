@@ -93,6 +93,12 @@ func TestNothingThatASynchronousStandbyLacksIsAcknowledgedOrShown(t *testing.T) 
 		"List":                func() error { _, err := s.List(ctx, store.Query{Limit: 9}); return err },
 		"a repeated Commit":   func() error { return put(s, id, 2) },
 		"a repeated Delete":   func() error { return s.Delete(ctx, "deleted", 0) },
+		"List of a tag":       func() error { _, err := s.List(ctx, store.Query{Tag: "a", Limit: 9}); return err },
+		"Changes":             func() error { _, err := s.Changes(ctx, store.ChangeQuery{Tag: "a", Limit: 9}); return err },
+		"Now":                 func() error { _, err := s.Now(ctx); return err },
+		"Value":               func() error { _, err := s.Value(ctx, "a"); return err },
+		"Swap":                func() error { return s.Swap(ctx, "a", nil, []byte("a")) },
+		"a refused Swap":      func() error { return s.Swap(ctx, "a", []byte("b"), nil) },
 		"Ping":                func() error { return s.Ping(ctx) },
 	} {
 		expectFailure(what, cancel, call)

@@ -93,6 +93,8 @@ func TestDatabase(t *testing.T) {
 		"RacingReplicasAgreeOnOneLog":            racingReplicas,
 		"DeleteTakesTheStepsOfACommitUnderWay":   deleteBesideCommit,
 		"PlansMadeForTinyTablesScanNothing":      plansScale,
+		"SlowTransactionsAreReadOnceTheyCommit":  slowTransactions,
+		"Format1MigratesAndItsReplicasFail":      migrationFromFormat1,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, server.NewDatabase(t)) })
 	}
