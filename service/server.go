@@ -19,10 +19,12 @@ import (
 
 	"github.com/parlor-games/parlor/engines/catalog"
 	"github.com/parlor-games/parlor/service/internal/gateway"
+	"github.com/parlor-games/parlor/service/internal/matching"
 	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/query"
 	"github.com/parlor-games/parlor/service/internal/rpc"
 	"github.com/parlor-games/parlor/service/internal/session"
+	"github.com/parlor-games/parlor/service/internal/standings"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/webhook"
 )
@@ -108,6 +110,7 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 	tokens := player.NewTokens([]byte(cmp.Or(config.PlayerSecret, string(secret))))
 	s.api, err = rpc.New(rpc.Options{
 		Referee: s.referee, Queries: s.queries, Tokens: tokens, Games: games, Log: s.log, Metrics: registry,
+		Matcher: matching.New(s.store, s.referee), Standings: standings.New(s.store, s.referee),
 		APIKey: config.APIKey, PlayersCreate: config.PlayersCreate, RateLimit: config.RateLimit, TrustedProxies: proxies,
 		MaxStreams: config.MaxStreams, MaxStreamsPerClient: config.MaxStreamsPerClient,
 		AnalysisWorkers: config.AnalysisWorkers, Heartbeat: config.Heartbeat, ClientTimeout: config.ClientTimeout,

@@ -38,7 +38,7 @@ const (
 	Error_INVALID_ACTION Error_Reason = 3
 	// INVALID_ARGUMENT: the request id was used for a different request.
 	Error_REQUEST_ID_REUSED Error_Reason = 4
-	// INVALID_ARGUMENT: the request is over 64 KiB.
+	// INVALID_ARGUMENT: the request is over 64 KiB, or asks for more than a stated limit.
 	Error_TOO_LARGE Error_Reason = 5
 	// FAILED_PRECONDITION: the seat is not to act.
 	Error_NOT_YOUR_TURN Error_Reason = 6

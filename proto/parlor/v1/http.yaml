@@ -22,6 +22,9 @@ http:
     - selector: parlor.v1.SessionService.JoinSession
       post: "/v1/sessions/{id}:join"
       body: "*"
+    - selector: parlor.v1.SessionService.MatchSession
+      post: "/v1/sessions:match"
+      body: "*"
     - selector: parlor.v1.SessionService.Act
       post: "/v1/sessions/{id}:act"
       body: "*"
@@ -44,6 +47,8 @@ http:
       body: "*"
     - selector: parlor.v1.SessionService.DeleteSession
       delete: "/v1/sessions/{id}"
+    - selector: parlor.v1.StandingsService.ListStandings
+      get: "/v1/standings"
     - selector: parlor.v1.AnalysisService.GetHint
       get: "/v1/sessions/{id}/hint"
     - selector: parlor.v1.AnalysisService.SolveConnectFour

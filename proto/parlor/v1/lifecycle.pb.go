@@ -185,7 +185,8 @@ func (*Created) Descriptor() ([]byte, []int) {
 	return file_parlor_v1_lifecycle_proto_rawDescGZIP(), []int{0}
 }
 
-// Someone took an open seat, or came to the one kept for them.
+// Someone took an open seat, or came to the one kept for them. When matching fills a
+// table and draws its places, there is one of these for every seat.
 type Joined struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The seat.

@@ -914,6 +914,172 @@ func (x *JoinSessionResponse) GetToken() string {
 	return ""
 }
 
+// Asks to be matched. Players meet only if all but `request_id` means the same.
+type MatchSessionRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A game's id, for its defaults. Give this or `config`.
+	Game string `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	// The game and its settings.
+	Config *Config `protobuf:"bytes,2,opt,name=config,proto3" json:"config,omitempty"`
+	// How many are to play: 2 or more, and by default 2.
+	Seats int32 `protobuf:"varint,3,opt,name=seats,proto3" json:"seats,omitempty"`
+	// Whom to meet: up to 128 characters, and "default" unless given. It becomes the
+	// label "pool".
+	Pool string `protobuf:"bytes,4,opt,name=pool,proto3" json:"pool,omitempty"`
+	// Makes the game count. Needs `turn_limit`, and the game's default config.
+	Ranked bool `protobuf:"varint,5,opt,name=ranked,proto3" json:"ranked,omitempty"`
+	// As in CreateSessionRequest.
+	TurnLimit *durationpb.Duration `protobuf:"bytes,6,opt,name=turn_limit,json=turnLimit,proto3" json:"turn_limit,omitempty"`
+	// As in CreateSessionRequest.
+	OnTimeout Session_OnTimeout `protobuf:"varint,7,opt,name=on_timeout,json=onTimeout,proto3,enum=parlor.v1.Session_OnTimeout" json:"on_timeout,omitempty"`
+	// As in CreateSessionRequest, but 2 minutes by default.
+	WaitLimit *durationpb.Duration `protobuf:"bytes,8,opt,name=wait_limit,json=waitLimit,proto3" json:"wait_limit,omitempty"`
+	// Makes the call safe to repeat: any text of up to 128 characters that this player
+	// has not used.
+	RequestId     string `protobuf:"bytes,9,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MatchSessionRequest) Reset() {
+	*x = MatchSessionRequest{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MatchSessionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MatchSessionRequest) ProtoMessage() {}
+
+func (x *MatchSessionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MatchSessionRequest.ProtoReflect.Descriptor instead.
+func (*MatchSessionRequest) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *MatchSessionRequest) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+func (x *MatchSessionRequest) GetConfig() *Config {
+	if x != nil {
+		return x.Config
+	}
+	return nil
+}
+
+func (x *MatchSessionRequest) GetSeats() int32 {
+	if x != nil {
+		return x.Seats
+	}
+	return 0
+}
+
+func (x *MatchSessionRequest) GetPool() string {
+	if x != nil {
+		return x.Pool
+	}
+	return ""
+}
+
+func (x *MatchSessionRequest) GetRanked() bool {
+	if x != nil {
+		return x.Ranked
+	}
+	return false
+}
+
+func (x *MatchSessionRequest) GetTurnLimit() *durationpb.Duration {
+	if x != nil {
+		return x.TurnLimit
+	}
+	return nil
+}
+
+func (x *MatchSessionRequest) GetOnTimeout() Session_OnTimeout {
+	if x != nil {
+		return x.OnTimeout
+	}
+	return Session_ON_TIMEOUT_UNSPECIFIED
+}
+
+func (x *MatchSessionRequest) GetWaitLimit() *durationpb.Duration {
+	if x != nil {
+		return x.WaitLimit
+	}
+	return nil
+}
+
+func (x *MatchSessionRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+// The session in which the player has a seat.
+type MatchSessionResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The session. While it is WAITING, `you` may still change.
+	Session       *Session `protobuf:"bytes,1,opt,name=session,proto3" json:"session,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MatchSessionResponse) Reset() {
+	*x = MatchSessionResponse{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MatchSessionResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MatchSessionResponse) ProtoMessage() {}
+
+func (x *MatchSessionResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MatchSessionResponse.ProtoReflect.Descriptor instead.
+func (*MatchSessionResponse) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *MatchSessionResponse) GetSession() *Session {
+	if x != nil {
+		return x.Session
+	}
+	return nil
+}
+
 // An action for the seat of the caller's token.
 type ActRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -935,7 +1101,7 @@ type ActRequest struct {
 
 func (x *ActRequest) Reset() {
 	*x = ActRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[12]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -947,7 +1113,7 @@ func (x *ActRequest) String() string {
 func (*ActRequest) ProtoMessage() {}
 
 func (x *ActRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[12]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -960,7 +1126,7 @@ func (x *ActRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ActRequest.ProtoReflect.Descriptor instead.
 func (*ActRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{12}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ActRequest) GetId() string {
@@ -1013,7 +1179,7 @@ type ActResponse struct {
 
 func (x *ActResponse) Reset() {
 	*x = ActResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[13]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1025,7 +1191,7 @@ func (x *ActResponse) String() string {
 func (*ActResponse) ProtoMessage() {}
 
 func (x *ActResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[13]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1038,7 +1204,7 @@ func (x *ActResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ActResponse.ProtoReflect.Descriptor instead.
 func (*ActResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{13}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ActResponse) GetSession() *Session {
@@ -1075,7 +1241,7 @@ type WaitTurnRequest struct {
 
 func (x *WaitTurnRequest) Reset() {
 	*x = WaitTurnRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[14]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1087,7 +1253,7 @@ func (x *WaitTurnRequest) String() string {
 func (*WaitTurnRequest) ProtoMessage() {}
 
 func (x *WaitTurnRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[14]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1100,7 +1266,7 @@ func (x *WaitTurnRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WaitTurnRequest.ProtoReflect.Descriptor instead.
 func (*WaitTurnRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{14}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *WaitTurnRequest) GetId() string {
@@ -1132,7 +1298,7 @@ type WaitTurnResponse struct {
 
 func (x *WaitTurnResponse) Reset() {
 	*x = WaitTurnResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[15]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1144,7 +1310,7 @@ func (x *WaitTurnResponse) String() string {
 func (*WaitTurnResponse) ProtoMessage() {}
 
 func (x *WaitTurnResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[15]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1157,7 +1323,7 @@ func (x *WaitTurnResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WaitTurnResponse.ProtoReflect.Descriptor instead.
 func (*WaitTurnResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{15}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *WaitTurnResponse) GetSession() *Session {
@@ -1197,7 +1363,7 @@ type WatchSessionRequest struct {
 
 func (x *WatchSessionRequest) Reset() {
 	*x = WatchSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[16]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1209,7 +1375,7 @@ func (x *WatchSessionRequest) String() string {
 func (*WatchSessionRequest) ProtoMessage() {}
 
 func (x *WatchSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[16]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1222,7 +1388,7 @@ func (x *WatchSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchSessionRequest.ProtoReflect.Descriptor instead.
 func (*WatchSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{16}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *WatchSessionRequest) GetId() string {
@@ -1260,7 +1426,7 @@ type PlayRequest struct {
 
 func (x *PlayRequest) Reset() {
 	*x = PlayRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[17]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1272,7 +1438,7 @@ func (x *PlayRequest) String() string {
 func (*PlayRequest) ProtoMessage() {}
 
 func (x *PlayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[17]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1285,7 +1451,7 @@ func (x *PlayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayRequest.ProtoReflect.Descriptor instead.
 func (*PlayRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{17}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *PlayRequest) GetKind() isPlayRequest_Kind {
@@ -1346,7 +1512,7 @@ type PlayAction struct {
 
 func (x *PlayAction) Reset() {
 	*x = PlayAction{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[18]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1358,7 +1524,7 @@ func (x *PlayAction) String() string {
 func (*PlayAction) ProtoMessage() {}
 
 func (x *PlayAction) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[18]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1371,7 +1537,7 @@ func (x *PlayAction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayAction.ProtoReflect.Descriptor instead.
 func (*PlayAction) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{18}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *PlayAction) GetAction() *Action {
@@ -1408,7 +1574,7 @@ type PlayResponse struct {
 
 func (x *PlayResponse) Reset() {
 	*x = PlayResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[19]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1420,7 +1586,7 @@ func (x *PlayResponse) String() string {
 func (*PlayResponse) ProtoMessage() {}
 
 func (x *PlayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[19]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1433,7 +1599,7 @@ func (x *PlayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayResponse.ProtoReflect.Descriptor instead.
 func (*PlayResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{19}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *PlayResponse) GetResult() *PlayResult {
@@ -1465,7 +1631,7 @@ type PlayResult struct {
 
 func (x *PlayResult) Reset() {
 	*x = PlayResult{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[20]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1477,7 +1643,7 @@ func (x *PlayResult) String() string {
 func (*PlayResult) ProtoMessage() {}
 
 func (x *PlayResult) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[20]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1490,7 +1656,7 @@ func (x *PlayResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayResult.ProtoReflect.Descriptor instead.
 func (*PlayResult) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{20}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *PlayResult) GetRequestId() string {
@@ -1531,7 +1697,7 @@ type ListStepsRequest struct {
 
 func (x *ListStepsRequest) Reset() {
 	*x = ListStepsRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[21]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1543,7 +1709,7 @@ func (x *ListStepsRequest) String() string {
 func (*ListStepsRequest) ProtoMessage() {}
 
 func (x *ListStepsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[21]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1556,7 +1722,7 @@ func (x *ListStepsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListStepsRequest.ProtoReflect.Descriptor instead.
 func (*ListStepsRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{21}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ListStepsRequest) GetId() string {
@@ -1600,7 +1766,7 @@ type ListStepsResponse struct {
 
 func (x *ListStepsResponse) Reset() {
 	*x = ListStepsResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[22]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1612,7 +1778,7 @@ func (x *ListStepsResponse) String() string {
 func (*ListStepsResponse) ProtoMessage() {}
 
 func (x *ListStepsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[22]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1625,7 +1791,7 @@ func (x *ListStepsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListStepsResponse.ProtoReflect.Descriptor instead.
 func (*ListStepsResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{22}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ListStepsResponse) GetSteps() []*Step {
@@ -1658,7 +1824,7 @@ type ListActionsRequest struct {
 
 func (x *ListActionsRequest) Reset() {
 	*x = ListActionsRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[23]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1670,7 +1836,7 @@ func (x *ListActionsRequest) String() string {
 func (*ListActionsRequest) ProtoMessage() {}
 
 func (x *ListActionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[23]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1683,7 +1849,7 @@ func (x *ListActionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListActionsRequest.ProtoReflect.Descriptor instead.
 func (*ListActionsRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{23}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ListActionsRequest) GetId() string {
@@ -1722,7 +1888,7 @@ type ListActionsResponse struct {
 
 func (x *ListActionsResponse) Reset() {
 	*x = ListActionsResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[24]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1734,7 +1900,7 @@ func (x *ListActionsResponse) String() string {
 func (*ListActionsResponse) ProtoMessage() {}
 
 func (x *ListActionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[24]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1747,7 +1913,7 @@ func (x *ListActionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListActionsResponse.ProtoReflect.Descriptor instead.
 func (*ListActionsResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{24}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ListActionsResponse) GetActions() []*Action {
@@ -1782,7 +1948,7 @@ type ResignSessionRequest struct {
 
 func (x *ResignSessionRequest) Reset() {
 	*x = ResignSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[25]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1794,7 +1960,7 @@ func (x *ResignSessionRequest) String() string {
 func (*ResignSessionRequest) ProtoMessage() {}
 
 func (x *ResignSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[25]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1807,7 +1973,7 @@ func (x *ResignSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResignSessionRequest.ProtoReflect.Descriptor instead.
 func (*ResignSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{25}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ResignSessionRequest) GetId() string {
@@ -1828,7 +1994,7 @@ type ResignSessionResponse struct {
 
 func (x *ResignSessionResponse) Reset() {
 	*x = ResignSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[26]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1840,7 +2006,7 @@ func (x *ResignSessionResponse) String() string {
 func (*ResignSessionResponse) ProtoMessage() {}
 
 func (x *ResignSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[26]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1853,7 +2019,7 @@ func (x *ResignSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResignSessionResponse.ProtoReflect.Descriptor instead.
 func (*ResignSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{26}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ResignSessionResponse) GetSession() *Session {
@@ -1874,7 +2040,7 @@ type AbortSessionRequest struct {
 
 func (x *AbortSessionRequest) Reset() {
 	*x = AbortSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1886,7 +2052,7 @@ func (x *AbortSessionRequest) String() string {
 func (*AbortSessionRequest) ProtoMessage() {}
 
 func (x *AbortSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1899,7 +2065,7 @@ func (x *AbortSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortSessionRequest.ProtoReflect.Descriptor instead.
 func (*AbortSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{27}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *AbortSessionRequest) GetId() string {
@@ -1920,7 +2086,7 @@ type AbortSessionResponse struct {
 
 func (x *AbortSessionResponse) Reset() {
 	*x = AbortSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1932,7 +2098,7 @@ func (x *AbortSessionResponse) String() string {
 func (*AbortSessionResponse) ProtoMessage() {}
 
 func (x *AbortSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1945,7 +2111,7 @@ func (x *AbortSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortSessionResponse.ProtoReflect.Descriptor instead.
 func (*AbortSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{28}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *AbortSessionResponse) GetSession() *Session {
@@ -1968,7 +2134,7 @@ type RestartSessionRequest struct {
 
 func (x *RestartSessionRequest) Reset() {
 	*x = RestartSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1980,7 +2146,7 @@ func (x *RestartSessionRequest) String() string {
 func (*RestartSessionRequest) ProtoMessage() {}
 
 func (x *RestartSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1993,7 +2159,7 @@ func (x *RestartSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestartSessionRequest.ProtoReflect.Descriptor instead.
 func (*RestartSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{29}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *RestartSessionRequest) GetId() string {
@@ -2023,7 +2189,7 @@ type RestartSessionResponse struct {
 
 func (x *RestartSessionResponse) Reset() {
 	*x = RestartSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2035,7 +2201,7 @@ func (x *RestartSessionResponse) String() string {
 func (*RestartSessionResponse) ProtoMessage() {}
 
 func (x *RestartSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2048,7 +2214,7 @@ func (x *RestartSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestartSessionResponse.ProtoReflect.Descriptor instead.
 func (*RestartSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{30}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *RestartSessionResponse) GetSession() *Session {
@@ -2076,7 +2242,7 @@ type DeleteSessionRequest struct {
 
 func (x *DeleteSessionRequest) Reset() {
 	*x = DeleteSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2088,7 +2254,7 @@ func (x *DeleteSessionRequest) String() string {
 func (*DeleteSessionRequest) ProtoMessage() {}
 
 func (x *DeleteSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2101,7 +2267,7 @@ func (x *DeleteSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteSessionRequest.ProtoReflect.Descriptor instead.
 func (*DeleteSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{31}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *DeleteSessionRequest) GetId() string {
@@ -2120,7 +2286,7 @@ type DeleteSessionResponse struct {
 
 func (x *DeleteSessionResponse) Reset() {
 	*x = DeleteSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2132,7 +2298,7 @@ func (x *DeleteSessionResponse) String() string {
 func (*DeleteSessionResponse) ProtoMessage() {}
 
 func (x *DeleteSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2145,7 +2311,7 @@ func (x *DeleteSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteSessionResponse.ProtoReflect.Descriptor instead.
 func (*DeleteSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{32}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{34}
 }
 
 var File_parlor_v1_session_service_proto protoreflect.FileDescriptor
@@ -2222,7 +2388,23 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"request_id\x18\x04 \x01(\tR\trequestId\"Y\n" +
 	"\x13JoinSessionResponse\x12,\n" +
 	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\x12\x14\n" +
-	"\x05token\x18\x02 \x01(\tR\x05token\"\xad\x01\n" +
+	"\x05token\x18\x02 \x01(\tR\x05token\"\xe6\x02\n" +
+	"\x13MatchSessionRequest\x12\x12\n" +
+	"\x04game\x18\x01 \x01(\tR\x04game\x12)\n" +
+	"\x06config\x18\x02 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12\x14\n" +
+	"\x05seats\x18\x03 \x01(\x05R\x05seats\x12\x12\n" +
+	"\x04pool\x18\x04 \x01(\tR\x04pool\x12\x16\n" +
+	"\x06ranked\x18\x05 \x01(\bR\x06ranked\x128\n" +
+	"\n" +
+	"turn_limit\x18\x06 \x01(\v2\x19.google.protobuf.DurationR\tturnLimit\x12;\n" +
+	"\n" +
+	"on_timeout\x18\a \x01(\x0e2\x1c.parlor.v1.Session.OnTimeoutR\tonTimeout\x128\n" +
+	"\n" +
+	"wait_limit\x18\b \x01(\v2\x19.google.protobuf.DurationR\twaitLimit\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\t \x01(\tR\trequestId\"D\n" +
+	"\x14MatchSessionResponse\x12,\n" +
+	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\"\xad\x01\n" +
 	"\n" +
 	"ActRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12)\n" +
@@ -2305,14 +2487,15 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\x05token\x18\x02 \x01(\tR\x05token\"&\n" +
 	"\x14DeleteSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x17\n" +
-	"\x15DeleteSessionResponse2\x86\t\n" +
+	"\x15DeleteSessionResponse2\xd7\t\n" +
 	"\x0eSessionService\x12R\n" +
 	"\rCreateSession\x12\x1f.parlor.v1.CreateSessionRequest\x1a .parlor.v1.CreateSessionResponse\x12I\n" +
 	"\n" +
 	"GetSession\x12\x1c.parlor.v1.GetSessionRequest\x1a\x1d.parlor.v1.GetSessionResponse\x12O\n" +
 	"\fListSessions\x12\x1e.parlor.v1.ListSessionsRequest\x1a\x1f.parlor.v1.ListSessionsResponse\x12T\n" +
 	"\rWatchSessions\x12\x1f.parlor.v1.WatchSessionsRequest\x1a .parlor.v1.WatchSessionsResponse0\x01\x12L\n" +
-	"\vJoinSession\x12\x1d.parlor.v1.JoinSessionRequest\x1a\x1e.parlor.v1.JoinSessionResponse\x124\n" +
+	"\vJoinSession\x12\x1d.parlor.v1.JoinSessionRequest\x1a\x1e.parlor.v1.JoinSessionResponse\x12O\n" +
+	"\fMatchSession\x12\x1e.parlor.v1.MatchSessionRequest\x1a\x1f.parlor.v1.MatchSessionResponse\x124\n" +
 	"\x03Act\x12\x15.parlor.v1.ActRequest\x1a\x16.parlor.v1.ActResponse\x12C\n" +
 	"\bWaitTurn\x12\x1a.parlor.v1.WaitTurnRequest\x1a\x1b.parlor.v1.WaitTurnResponse\x12B\n" +
 	"\fWatchSession\x12\x1e.parlor.v1.WatchSessionRequest\x1a\x10.parlor.v1.Frame0\x01\x12;\n" +
@@ -2336,7 +2519,7 @@ func file_parlor_v1_session_service_proto_rawDescGZIP() []byte {
 	return file_parlor_v1_session_service_proto_rawDescData
 }
 
-var file_parlor_v1_session_service_proto_msgTypes = make([]protoimpl.MessageInfo, 34)
+var file_parlor_v1_session_service_proto_msgTypes = make([]protoimpl.MessageInfo, 36)
 var file_parlor_v1_session_service_proto_goTypes = []any{
 	(*CreateSessionRequest)(nil),   // 0: parlor.v1.CreateSessionRequest
 	(*SeatRequest)(nil),            // 1: parlor.v1.SeatRequest
@@ -2350,105 +2533,114 @@ var file_parlor_v1_session_service_proto_goTypes = []any{
 	(*WatchSessionsResponse)(nil),  // 9: parlor.v1.WatchSessionsResponse
 	(*JoinSessionRequest)(nil),     // 10: parlor.v1.JoinSessionRequest
 	(*JoinSessionResponse)(nil),    // 11: parlor.v1.JoinSessionResponse
-	(*ActRequest)(nil),             // 12: parlor.v1.ActRequest
-	(*ActResponse)(nil),            // 13: parlor.v1.ActResponse
-	(*WaitTurnRequest)(nil),        // 14: parlor.v1.WaitTurnRequest
-	(*WaitTurnResponse)(nil),       // 15: parlor.v1.WaitTurnResponse
-	(*WatchSessionRequest)(nil),    // 16: parlor.v1.WatchSessionRequest
-	(*PlayRequest)(nil),            // 17: parlor.v1.PlayRequest
-	(*PlayAction)(nil),             // 18: parlor.v1.PlayAction
-	(*PlayResponse)(nil),           // 19: parlor.v1.PlayResponse
-	(*PlayResult)(nil),             // 20: parlor.v1.PlayResult
-	(*ListStepsRequest)(nil),       // 21: parlor.v1.ListStepsRequest
-	(*ListStepsResponse)(nil),      // 22: parlor.v1.ListStepsResponse
-	(*ListActionsRequest)(nil),     // 23: parlor.v1.ListActionsRequest
-	(*ListActionsResponse)(nil),    // 24: parlor.v1.ListActionsResponse
-	(*ResignSessionRequest)(nil),   // 25: parlor.v1.ResignSessionRequest
-	(*ResignSessionResponse)(nil),  // 26: parlor.v1.ResignSessionResponse
-	(*AbortSessionRequest)(nil),    // 27: parlor.v1.AbortSessionRequest
-	(*AbortSessionResponse)(nil),   // 28: parlor.v1.AbortSessionResponse
-	(*RestartSessionRequest)(nil),  // 29: parlor.v1.RestartSessionRequest
-	(*RestartSessionResponse)(nil), // 30: parlor.v1.RestartSessionResponse
-	(*DeleteSessionRequest)(nil),   // 31: parlor.v1.DeleteSessionRequest
-	(*DeleteSessionResponse)(nil),  // 32: parlor.v1.DeleteSessionResponse
-	nil,                            // 33: parlor.v1.CreateSessionRequest.LabelsEntry
-	(*Config)(nil),                 // 34: parlor.v1.Config
-	(Session_Hints)(0),             // 35: parlor.v1.Session.Hints
-	(*durationpb.Duration)(nil),    // 36: google.protobuf.Duration
-	(Session_OnTimeout)(0),         // 37: parlor.v1.Session.OnTimeout
-	(*Session)(nil),                // 38: parlor.v1.Session
-	(Session_Status)(0),            // 39: parlor.v1.Session.Status
-	(*Action)(nil),                 // 40: parlor.v1.Action
-	(*Step)(nil),                   // 41: parlor.v1.Step
-	(*Frame)(nil),                  // 42: parlor.v1.Frame
-	(*Error)(nil),                  // 43: parlor.v1.Error
+	(*MatchSessionRequest)(nil),    // 12: parlor.v1.MatchSessionRequest
+	(*MatchSessionResponse)(nil),   // 13: parlor.v1.MatchSessionResponse
+	(*ActRequest)(nil),             // 14: parlor.v1.ActRequest
+	(*ActResponse)(nil),            // 15: parlor.v1.ActResponse
+	(*WaitTurnRequest)(nil),        // 16: parlor.v1.WaitTurnRequest
+	(*WaitTurnResponse)(nil),       // 17: parlor.v1.WaitTurnResponse
+	(*WatchSessionRequest)(nil),    // 18: parlor.v1.WatchSessionRequest
+	(*PlayRequest)(nil),            // 19: parlor.v1.PlayRequest
+	(*PlayAction)(nil),             // 20: parlor.v1.PlayAction
+	(*PlayResponse)(nil),           // 21: parlor.v1.PlayResponse
+	(*PlayResult)(nil),             // 22: parlor.v1.PlayResult
+	(*ListStepsRequest)(nil),       // 23: parlor.v1.ListStepsRequest
+	(*ListStepsResponse)(nil),      // 24: parlor.v1.ListStepsResponse
+	(*ListActionsRequest)(nil),     // 25: parlor.v1.ListActionsRequest
+	(*ListActionsResponse)(nil),    // 26: parlor.v1.ListActionsResponse
+	(*ResignSessionRequest)(nil),   // 27: parlor.v1.ResignSessionRequest
+	(*ResignSessionResponse)(nil),  // 28: parlor.v1.ResignSessionResponse
+	(*AbortSessionRequest)(nil),    // 29: parlor.v1.AbortSessionRequest
+	(*AbortSessionResponse)(nil),   // 30: parlor.v1.AbortSessionResponse
+	(*RestartSessionRequest)(nil),  // 31: parlor.v1.RestartSessionRequest
+	(*RestartSessionResponse)(nil), // 32: parlor.v1.RestartSessionResponse
+	(*DeleteSessionRequest)(nil),   // 33: parlor.v1.DeleteSessionRequest
+	(*DeleteSessionResponse)(nil),  // 34: parlor.v1.DeleteSessionResponse
+	nil,                            // 35: parlor.v1.CreateSessionRequest.LabelsEntry
+	(*Config)(nil),                 // 36: parlor.v1.Config
+	(Session_Hints)(0),             // 37: parlor.v1.Session.Hints
+	(*durationpb.Duration)(nil),    // 38: google.protobuf.Duration
+	(Session_OnTimeout)(0),         // 39: parlor.v1.Session.OnTimeout
+	(*Session)(nil),                // 40: parlor.v1.Session
+	(Session_Status)(0),            // 41: parlor.v1.Session.Status
+	(*Action)(nil),                 // 42: parlor.v1.Action
+	(*Step)(nil),                   // 43: parlor.v1.Step
+	(*Frame)(nil),                  // 44: parlor.v1.Frame
+	(*Error)(nil),                  // 45: parlor.v1.Error
 }
 var file_parlor_v1_session_service_proto_depIdxs = []int32{
-	34, // 0: parlor.v1.CreateSessionRequest.config:type_name -> parlor.v1.Config
+	36, // 0: parlor.v1.CreateSessionRequest.config:type_name -> parlor.v1.Config
 	1,  // 1: parlor.v1.CreateSessionRequest.seats:type_name -> parlor.v1.SeatRequest
-	35, // 2: parlor.v1.CreateSessionRequest.hints:type_name -> parlor.v1.Session.Hints
-	36, // 3: parlor.v1.CreateSessionRequest.turn_limit:type_name -> google.protobuf.Duration
-	37, // 4: parlor.v1.CreateSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
-	33, // 5: parlor.v1.CreateSessionRequest.labels:type_name -> parlor.v1.CreateSessionRequest.LabelsEntry
-	36, // 6: parlor.v1.CreateSessionRequest.wait_limit:type_name -> google.protobuf.Duration
-	38, // 7: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
+	37, // 2: parlor.v1.CreateSessionRequest.hints:type_name -> parlor.v1.Session.Hints
+	38, // 3: parlor.v1.CreateSessionRequest.turn_limit:type_name -> google.protobuf.Duration
+	39, // 4: parlor.v1.CreateSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
+	35, // 5: parlor.v1.CreateSessionRequest.labels:type_name -> parlor.v1.CreateSessionRequest.LabelsEntry
+	38, // 6: parlor.v1.CreateSessionRequest.wait_limit:type_name -> google.protobuf.Duration
+	40, // 7: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
 	3,  // 8: parlor.v1.CreateSessionResponse.tokens:type_name -> parlor.v1.SeatToken
-	38, // 9: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
-	39, // 10: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
-	38, // 11: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
-	38, // 12: parlor.v1.WatchSessionsResponse.sessions:type_name -> parlor.v1.Session
-	38, // 13: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
-	40, // 14: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
-	38, // 15: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
-	41, // 16: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
-	38, // 17: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
-	41, // 18: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
-	16, // 19: parlor.v1.PlayRequest.start:type_name -> parlor.v1.WatchSessionRequest
-	18, // 20: parlor.v1.PlayRequest.act:type_name -> parlor.v1.PlayAction
-	40, // 21: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
-	20, // 22: parlor.v1.PlayResponse.result:type_name -> parlor.v1.PlayResult
-	42, // 23: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
-	43, // 24: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
-	41, // 25: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
-	40, // 26: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
-	38, // 27: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
-	38, // 28: parlor.v1.AbortSessionResponse.session:type_name -> parlor.v1.Session
-	38, // 29: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
-	0,  // 30: parlor.v1.SessionService.CreateSession:input_type -> parlor.v1.CreateSessionRequest
-	4,  // 31: parlor.v1.SessionService.GetSession:input_type -> parlor.v1.GetSessionRequest
-	6,  // 32: parlor.v1.SessionService.ListSessions:input_type -> parlor.v1.ListSessionsRequest
-	8,  // 33: parlor.v1.SessionService.WatchSessions:input_type -> parlor.v1.WatchSessionsRequest
-	10, // 34: parlor.v1.SessionService.JoinSession:input_type -> parlor.v1.JoinSessionRequest
-	12, // 35: parlor.v1.SessionService.Act:input_type -> parlor.v1.ActRequest
-	14, // 36: parlor.v1.SessionService.WaitTurn:input_type -> parlor.v1.WaitTurnRequest
-	16, // 37: parlor.v1.SessionService.WatchSession:input_type -> parlor.v1.WatchSessionRequest
-	17, // 38: parlor.v1.SessionService.Play:input_type -> parlor.v1.PlayRequest
-	21, // 39: parlor.v1.SessionService.ListSteps:input_type -> parlor.v1.ListStepsRequest
-	23, // 40: parlor.v1.SessionService.ListActions:input_type -> parlor.v1.ListActionsRequest
-	25, // 41: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
-	27, // 42: parlor.v1.SessionService.AbortSession:input_type -> parlor.v1.AbortSessionRequest
-	29, // 43: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
-	31, // 44: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
-	2,  // 45: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
-	5,  // 46: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
-	7,  // 47: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
-	9,  // 48: parlor.v1.SessionService.WatchSessions:output_type -> parlor.v1.WatchSessionsResponse
-	11, // 49: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
-	13, // 50: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
-	15, // 51: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
-	42, // 52: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
-	19, // 53: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
-	22, // 54: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
-	24, // 55: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
-	26, // 56: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
-	28, // 57: parlor.v1.SessionService.AbortSession:output_type -> parlor.v1.AbortSessionResponse
-	30, // 58: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
-	32, // 59: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
-	45, // [45:60] is the sub-list for method output_type
-	30, // [30:45] is the sub-list for method input_type
-	30, // [30:30] is the sub-list for extension type_name
-	30, // [30:30] is the sub-list for extension extendee
-	0,  // [0:30] is the sub-list for field type_name
+	40, // 9: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
+	41, // 10: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
+	40, // 11: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
+	40, // 12: parlor.v1.WatchSessionsResponse.sessions:type_name -> parlor.v1.Session
+	40, // 13: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
+	36, // 14: parlor.v1.MatchSessionRequest.config:type_name -> parlor.v1.Config
+	38, // 15: parlor.v1.MatchSessionRequest.turn_limit:type_name -> google.protobuf.Duration
+	39, // 16: parlor.v1.MatchSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
+	38, // 17: parlor.v1.MatchSessionRequest.wait_limit:type_name -> google.protobuf.Duration
+	40, // 18: parlor.v1.MatchSessionResponse.session:type_name -> parlor.v1.Session
+	42, // 19: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
+	40, // 20: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
+	43, // 21: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
+	40, // 22: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
+	43, // 23: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
+	18, // 24: parlor.v1.PlayRequest.start:type_name -> parlor.v1.WatchSessionRequest
+	20, // 25: parlor.v1.PlayRequest.act:type_name -> parlor.v1.PlayAction
+	42, // 26: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
+	22, // 27: parlor.v1.PlayResponse.result:type_name -> parlor.v1.PlayResult
+	44, // 28: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
+	45, // 29: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
+	43, // 30: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
+	42, // 31: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
+	40, // 32: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
+	40, // 33: parlor.v1.AbortSessionResponse.session:type_name -> parlor.v1.Session
+	40, // 34: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
+	0,  // 35: parlor.v1.SessionService.CreateSession:input_type -> parlor.v1.CreateSessionRequest
+	4,  // 36: parlor.v1.SessionService.GetSession:input_type -> parlor.v1.GetSessionRequest
+	6,  // 37: parlor.v1.SessionService.ListSessions:input_type -> parlor.v1.ListSessionsRequest
+	8,  // 38: parlor.v1.SessionService.WatchSessions:input_type -> parlor.v1.WatchSessionsRequest
+	10, // 39: parlor.v1.SessionService.JoinSession:input_type -> parlor.v1.JoinSessionRequest
+	12, // 40: parlor.v1.SessionService.MatchSession:input_type -> parlor.v1.MatchSessionRequest
+	14, // 41: parlor.v1.SessionService.Act:input_type -> parlor.v1.ActRequest
+	16, // 42: parlor.v1.SessionService.WaitTurn:input_type -> parlor.v1.WaitTurnRequest
+	18, // 43: parlor.v1.SessionService.WatchSession:input_type -> parlor.v1.WatchSessionRequest
+	19, // 44: parlor.v1.SessionService.Play:input_type -> parlor.v1.PlayRequest
+	23, // 45: parlor.v1.SessionService.ListSteps:input_type -> parlor.v1.ListStepsRequest
+	25, // 46: parlor.v1.SessionService.ListActions:input_type -> parlor.v1.ListActionsRequest
+	27, // 47: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
+	29, // 48: parlor.v1.SessionService.AbortSession:input_type -> parlor.v1.AbortSessionRequest
+	31, // 49: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
+	33, // 50: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
+	2,  // 51: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
+	5,  // 52: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
+	7,  // 53: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
+	9,  // 54: parlor.v1.SessionService.WatchSessions:output_type -> parlor.v1.WatchSessionsResponse
+	11, // 55: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
+	13, // 56: parlor.v1.SessionService.MatchSession:output_type -> parlor.v1.MatchSessionResponse
+	15, // 57: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
+	17, // 58: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
+	44, // 59: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
+	21, // 60: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
+	24, // 61: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
+	26, // 62: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
+	28, // 63: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
+	30, // 64: parlor.v1.SessionService.AbortSession:output_type -> parlor.v1.AbortSessionResponse
+	32, // 65: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
+	34, // 66: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
+	51, // [51:67] is the sub-list for method output_type
+	35, // [35:51] is the sub-list for method input_type
+	35, // [35:35] is the sub-list for extension type_name
+	35, // [35:35] is the sub-list for extension extendee
+	0,  // [0:35] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_session_service_proto_init() }
@@ -2459,21 +2651,21 @@ func file_parlor_v1_session_service_proto_init() {
 	file_parlor_v1_error_proto_init()
 	file_parlor_v1_games_proto_init()
 	file_parlor_v1_session_proto_init()
-	file_parlor_v1_session_service_proto_msgTypes[12].OneofWrappers = []any{}
 	file_parlor_v1_session_service_proto_msgTypes[14].OneofWrappers = []any{}
 	file_parlor_v1_session_service_proto_msgTypes[16].OneofWrappers = []any{}
-	file_parlor_v1_session_service_proto_msgTypes[17].OneofWrappers = []any{
+	file_parlor_v1_session_service_proto_msgTypes[18].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[19].OneofWrappers = []any{
 		(*PlayRequest_Start)(nil),
 		(*PlayRequest_Act)(nil),
 	}
-	file_parlor_v1_session_service_proto_msgTypes[18].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[20].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_v1_session_service_proto_rawDesc), len(file_parlor_v1_session_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   34,
+			NumMessages:   36,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -24,6 +24,7 @@ const (
 	SessionService_ListSessions_FullMethodName   = "/parlor.v1.SessionService/ListSessions"
 	SessionService_WatchSessions_FullMethodName  = "/parlor.v1.SessionService/WatchSessions"
 	SessionService_JoinSession_FullMethodName    = "/parlor.v1.SessionService/JoinSession"
+	SessionService_MatchSession_FullMethodName   = "/parlor.v1.SessionService/MatchSession"
 	SessionService_Act_FullMethodName            = "/parlor.v1.SessionService/Act"
 	SessionService_WaitTurn_FullMethodName       = "/parlor.v1.SessionService/WaitTurn"
 	SessionService_WatchSession_FullMethodName   = "/parlor.v1.SessionService/WatchSession"
@@ -67,6 +68,10 @@ type SessionServiceClient interface {
 	// Takes an open seat, or for a player the one that they are invited to. The game
 	// starts when every seat is ready. A player who has a seat already gets that one.
 	JoinSession(ctx context.Context, in *JoinSessionRequest, opts ...grpc.CallOption) (*JoinSessionResponse, error)
+	// Seats a player with others who ask for the same terms in the same pool: in the
+	// session that waits for them, or else in a new one. Who sits where is drawn when the
+	// table is full. A player who is waiting there already gets the same session.
+	MatchSession(ctx context.Context, in *MatchSessionRequest, opts ...grpc.CallOption) (*MatchSessionResponse, error)
 	// Plays one action for the caller's seat.
 	Act(ctx context.Context, in *ActRequest, opts ...grpc.CallOption) (*ActResponse, error)
 	// Waits until the caller is to act or the game is over; a spectator waits for
@@ -175,6 +180,16 @@ func (c *sessionServiceClient) JoinSession(ctx context.Context, in *JoinSessionR
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(JoinSessionResponse)
 	err := c.cc.Invoke(ctx, SessionService_JoinSession_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *sessionServiceClient) MatchSession(ctx context.Context, in *MatchSessionRequest, opts ...grpc.CallOption) (*MatchSessionResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(MatchSessionResponse)
+	err := c.cc.Invoke(ctx, SessionService_MatchSession_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -324,6 +339,10 @@ type SessionServiceServer interface {
 	// Takes an open seat, or for a player the one that they are invited to. The game
 	// starts when every seat is ready. A player who has a seat already gets that one.
 	JoinSession(context.Context, *JoinSessionRequest) (*JoinSessionResponse, error)
+	// Seats a player with others who ask for the same terms in the same pool: in the
+	// session that waits for them, or else in a new one. Who sits where is drawn when the
+	// table is full. A player who is waiting there already gets the same session.
+	MatchSession(context.Context, *MatchSessionRequest) (*MatchSessionResponse, error)
 	// Plays one action for the caller's seat.
 	Act(context.Context, *ActRequest) (*ActResponse, error)
 	// Waits until the caller is to act or the game is over; a spectator waits for
@@ -393,6 +412,9 @@ func (UnimplementedSessionServiceServer) WatchSessions(*WatchSessionsRequest, gr
 }
 func (UnimplementedSessionServiceServer) JoinSession(context.Context, *JoinSessionRequest) (*JoinSessionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method JoinSession not implemented")
+}
+func (UnimplementedSessionServiceServer) MatchSession(context.Context, *MatchSessionRequest) (*MatchSessionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method MatchSession not implemented")
 }
 func (UnimplementedSessionServiceServer) Act(context.Context, *ActRequest) (*ActResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Act not implemented")
@@ -524,6 +546,24 @@ func _SessionService_JoinSession_Handler(srv interface{}, ctx context.Context, d
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(SessionServiceServer).JoinSession(ctx, req.(*JoinSessionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SessionService_MatchSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(MatchSessionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SessionServiceServer).MatchSession(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SessionService_MatchSession_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SessionServiceServer).MatchSession(ctx, req.(*MatchSessionRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -712,6 +752,10 @@ var SessionService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "JoinSession",
 			Handler:    _SessionService_JoinSession_Handler,
+		},
+		{
+			MethodName: "MatchSession",
+			Handler:    _SessionService_MatchSession_Handler,
 		},
 		{
 			MethodName: "Act",

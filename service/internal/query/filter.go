@@ -2,10 +2,8 @@ package query
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/parlor-games/parlor/service/internal/player"
-	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/session"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
@@ -29,20 +27,9 @@ func (q *Queries) readFilter(caller session.Caller, game, playerID string, label
 		}
 		f.tags = append(f.tags, session.PlayerTag(playerID))
 	}
-	if len(labels) > session.MaxLabels {
-		return f, refusal.Invalid("label", "is given %d times, but no session has more than %d", len(labels), session.MaxLabels)
-	}
-	for _, label := range labels {
-		key, value, ok := strings.Cut(label, ":")
-		if !ok {
-			return f, refusal.Invalid("label", "must be KEY:VALUE, as in channel:general")
-		}
-		if err := session.CheckLabel("label", key, value); err != nil {
-			return f, err
-		}
-		f.tags = append(f.tags, session.LabelTag(key, value))
-	}
-	return f, nil
+	tags, err := session.LabelTags(labels)
+	f.tags = append(f.tags, tags...)
+	return f, err
 }
 
 // matches reports whether a session is wanted, and the caller may see it.

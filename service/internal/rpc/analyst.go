@@ -2,7 +2,6 @@ package rpc
 
 import (
 	"context"
-	"errors"
 	"net/netip"
 	"sync"
 	"time"
@@ -42,11 +41,7 @@ func analyse[T any](ctx context.Context, a *analyst, kind string, work func(cont
 	if !a.limits.exempt(c) {
 		job.Budget = analysisBudget{a, c.address}
 	}
-	result, err := workers.Do(ctx, a.pool, job, work)
-	if errors.Is(err, workers.ErrBusy) {
-		err = refusal.Later(parlorv1.Error_BUSY, time.Second, "every analysis worker is busy; retry shortly")
-	}
-	return result, err
+	return workers.Do(ctx, a.pool, job, work)
 }
 
 // analysisBudget is one address's. It is apart from the rate limit, so that a long

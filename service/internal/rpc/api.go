@@ -14,9 +14,11 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/matching"
 	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/query"
 	"github.com/parlor-games/parlor/service/internal/session"
+	"github.com/parlor-games/parlor/service/internal/standings"
 )
 
 // logInterval is the least time between two lines about one kind of refusal.
@@ -24,12 +26,14 @@ const logInterval = 10 * time.Second
 
 // Options are the API's parts and settings; service.Config explains the settings.
 type Options struct {
-	Referee *session.Referee
-	Queries *query.Queries
-	Tokens  *player.Tokens
-	Games   []*engines.Game
-	Log     *zap.Logger
-	Metrics prometheus.Registerer
+	Referee   *session.Referee
+	Queries   *query.Queries
+	Matcher   *matching.Matcher
+	Standings *standings.Standings
+	Tokens    *player.Tokens
+	Games     []*engines.Game
+	Log       *zap.Logger
+	Metrics   prometheus.Registerer
 
 	APIKey              string
 	PlayersCreate       bool
@@ -73,10 +77,11 @@ func New(options Options) (*API, error) {
 	a.sessions = &sessionService{api: a, referee: options.Referee, queries: options.Queries}
 	analysis := &analysisService{referee: options.Referee, analyst: newAnalyst(options.AnalysisWorkers, a.limits)}
 	a.services = map[*grpc.ServiceDesc]any{
-		&parlorv1.CatalogService_ServiceDesc:  catalog,
-		&parlorv1.PlayerService_ServiceDesc:   &playerService{tokens: options.Tokens, hasKey: options.APIKey != ""},
-		&parlorv1.SessionService_ServiceDesc:  a.sessions,
-		&parlorv1.AnalysisService_ServiceDesc: analysis,
+		&parlorv1.CatalogService_ServiceDesc:   catalog,
+		&parlorv1.PlayerService_ServiceDesc:    &playerService{tokens: options.Tokens, hasKey: options.APIKey != ""},
+		&parlorv1.SessionService_ServiceDesc:   a.sessions,
+		&parlorv1.StandingsService_ServiceDesc: &standingsService{standings: options.Standings},
+		&parlorv1.AnalysisService_ServiceDesc:  analysis,
 	}
 	a.unary = unaryMethods(a.services)
 	a.metrics = newMetrics(options.Metrics, a.services, a.limits, options.Referee)

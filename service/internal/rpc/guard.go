@@ -18,11 +18,13 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/store"
+	"github.com/parlor-games/parlor/service/internal/workers"
 )
 
 var (
 	errShuttingDown = refusal.New(parlorv1.Error_SHUTTING_DOWN, "the server is stopping; retry with the same requestId, or resume the stream")
 	errStoreAway    = refusal.New(parlorv1.Error_STORE_UNAVAILABLE, "the store cannot be reached; retry with the same requestId")
+	errWorkersBusy  = refusal.Later(parlorv1.Error_BUSY, time.Second, "every worker for such calls is busy; retry shortly")
 	errDamaged      = refusal.New(parlorv1.Error_INTERNAL, "the stored data for this call is damaged; the server's log names the file and the remedy")
 	errInternal     = refusal.New(parlorv1.Error_INTERNAL, "the server failed; its log has the cause")
 )
@@ -100,6 +102,8 @@ func translate(ctx context.Context, err error) error {
 		return status.FromContextError(ctx.Err()).Err()
 	case errors.Is(err, store.ErrUnavailable):
 		return errStoreAway
+	case errors.Is(err, workers.ErrBusy):
+		return errWorkersBusy
 	case errors.Is(err, store.ErrDamaged):
 		return errDamaged
 	case status.Code(err) != codes.Unknown:

@@ -68,6 +68,7 @@ var policies = map[string]policy{
 	parlorv1.SessionService_ListSessions_FullMethodName:   {},
 	parlorv1.SessionService_WatchSessions_FullMethodName:  {heavy: true},
 	parlorv1.SessionService_JoinSession_FullMethodName:    {},
+	parlorv1.SessionService_MatchSession_FullMethodName:   {heavy: true},
 	parlorv1.SessionService_Act_FullMethodName:            {},
 	parlorv1.SessionService_WaitTurn_FullMethodName:       {},
 	parlorv1.SessionService_WatchSession_FullMethodName:   {},
@@ -78,6 +79,8 @@ var policies = map[string]policy{
 	parlorv1.SessionService_AbortSession_FullMethodName:   {},
 	parlorv1.SessionService_RestartSession_FullMethodName: {heavy: true},
 	parlorv1.SessionService_DeleteSession_FullMethodName:  {needs: beingOperator},
+
+	parlorv1.StandingsService_ListStandings_FullMethodName: {heavy: true},
 
 	parlorv1.AnalysisService_GetHint_FullMethodName:           {},
 	parlorv1.AnalysisService_SolveConnectFour_FullMethodName:  {needs: keyIfAny, heavy: true},

@@ -32,6 +32,11 @@ func (s *sessionService) JoinSession(ctx context.Context, request *parlorv1.Join
 	return s.referee.Join(ctx, callerOf(ctx).Caller, request)
 }
 
+func (s *sessionService) MatchSession(ctx context.Context, request *parlorv1.MatchSessionRequest) (*parlorv1.MatchSessionResponse, error) {
+	shown, err := s.api.options.Matcher.Match(ctx, callerOf(ctx).Caller, request)
+	return &parlorv1.MatchSessionResponse{Session: shown}, err
+}
+
 func (s *sessionService) Act(ctx context.Context, request *parlorv1.ActRequest) (*parlorv1.ActResponse, error) {
 	c := callerOf(ctx)
 	if !request.Wait {

@@ -105,6 +105,8 @@ func (s *session) openSeat(wanted int) (engines.Seat, error) {
 		return 0, errTooLateToJoin
 	case first == 0:
 		return 0, refusal.New(parlorv1.Error_SEAT_TAKEN, "every seat is taken; you can still watch")
+	case s.matched():
+		return 0, refusal.New(parlorv1.Error_SEAT_TAKEN, "only matching fills these seats; ask to be matched on the same terms")
 	case wanted == 0:
 		return engines.Seat(first), nil
 	case !isOpen(seats[wanted-1]):
@@ -116,7 +118,11 @@ func (s *session) openSeat(wanted int) (engines.Seat, error) {
 // arrive makes a person's seat ready.
 func (d *draft) arrive(seat engines.Seat) {
 	d.seat(seat).Ready, d.step.Seat = true, int32(seat)
+	d.announceJoined(seat)
+	d.startIfReady()
+}
+
+func (d *draft) announceJoined(seat engines.Seat) {
 	joined := &parlorv1.Joined{Seat: int32(seat), Name: d.seat(seat).Name, PlayerId: d.seat(seat).PlayerId}
 	d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Joined{Joined: joined}})
-	d.startIfReady()
 }

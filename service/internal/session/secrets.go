@@ -27,6 +27,9 @@ func deriveID(purpose, secret string) string {
 	return idEncoding.EncodeToString(digest(purpose, secret))
 }
 
+// NewID returns an id that no session has.
+func NewID() string { return deriveID("new", rand.Text()) }
+
 func isID(id string) bool { return len(id) == idLength && strings.Trim(id, idAlphabet) == "" }
 
 // requestKey scopes a request id to a seat. It is a hash, because the id of a

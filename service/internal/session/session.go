@@ -134,6 +134,9 @@ func (s *session) gameID() string { return s.match.Game().Info().ID }
 func (s *session) waiting() bool  { return s.record.Status == parlorv1.Session_WAITING }
 func (s *session) finished() bool { return s.record.Status == parlorv1.Session_FINISHED }
 
+// matched reports whether matching fills the seats.
+func (s *session) matched() bool { return s.record.Terms.MatchKey != "" }
+
 func (s *session) seat(seat engines.Seat) *storagev1.Seat { return s.record.Seats[seat-1] }
 
 func (s *session) toAct() []engines.Seat {

@@ -87,7 +87,7 @@ func (s *session) summary() *parlorv1.Session {
 			Name:     seat.Name,
 			Bot:      seat.Bot,
 			PlayerId: seat.PlayerId,
-			Open:     isOpen(seat),
+			Open:     isOpen(seat) && !s.matched(),
 			Ready:    seat.Ready,
 			Resigned: s.match.HasResigned(engines.Seat(i + 1)),
 		}

@@ -11,8 +11,7 @@ import (
 )
 
 const (
-	// MaxLabels is how many labels a session may have.
-	MaxLabels      = 8
+	maxLabels      = 8
 	maxKeyLength   = 64
 	maxValueLength = 128
 	// PoolLabel is the key of the label that only matching sets.
@@ -25,10 +24,31 @@ func PlayerTag(id string) string { return "p:" + id }
 // LabelTag is what the store finds the sessions with a label by.
 func LabelTag(key, value string) string { return "l:" + key + ":" + value }
 
+// LabelTags returns the tags of a query's labels, which are each KEY:VALUE.
+func LabelTags(labels []string) (tags []string, err error) {
+	if len(labels) > maxLabels {
+		return nil, refusal.Invalid("label", "is given %d times, but no session has more than %d", len(labels), maxLabels)
+	}
+	for _, label := range labels {
+		key, value, ok := strings.Cut(label, ":")
+		if !ok {
+			return nil, refusal.Invalid("label", "must be KEY:VALUE, as in channel:general")
+		}
+		if err := checkLabel("label", key, value); err != nil {
+			return nil, err
+		}
+		tags = append(tags, LabelTag(key, value))
+	}
+	return tags, nil
+}
+
 func (s *session) tags() (tags []string) {
 	for _, seat := range s.record.Seats {
 		if seat.PlayerId != "" {
 			tags = append(tags, PlayerTag(seat.PlayerId))
+		}
+		if seat.RequestTag != "" {
+			tags = append(tags, seat.RequestTag)
 		}
 	}
 	for key, value := range s.record.Terms.Labels {
@@ -38,8 +58,8 @@ func (s *session) tags() (tags []string) {
 	return tags
 }
 
-// CheckLabel refuses what cannot be a label, as the value of the given field.
-func CheckLabel(field, key, value string) error {
+// checkLabel refuses what cannot be a label, as the value of the given field.
+func checkLabel(field, key, value string) error {
 	if plaintext.IsBlank(key) || strings.Contains(key, ":") {
 		return refusal.Invalid(field, "a label's key must not be empty, or have a colon")
 	}
@@ -50,14 +70,14 @@ func CheckLabel(field, key, value string) error {
 }
 
 func checkLabels(labels map[string]string) error {
-	if len(labels) > MaxLabels {
-		return refusal.Invalid("labels", "has %d pairs; the most is %d", len(labels), MaxLabels)
+	if len(labels) > maxLabels {
+		return refusal.Invalid("labels", "has %d pairs; the most is %d", len(labels), maxLabels)
 	}
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if key == PoolLabel {
 			return refusal.Invalid("labels", "only matching sets the label %q; choose another key", PoolLabel)
 		}
-		if err := CheckLabel("labels", key, labels[key]); err != nil {
+		if err := checkLabel("labels", key, labels[key]); err != nil {
 			return err
 		}
 	}

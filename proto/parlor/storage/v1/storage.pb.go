@@ -229,7 +229,9 @@ type Terms struct {
 	// Microseconds that it may wait for its seats; 0 for the server's setting.
 	WaitLimit int64 `protobuf:"varint,15,opt,name=wait_limit,json=waitLimit,proto3" json:"wait_limit,omitempty"`
 	// True if each successor moves everyone on by one seat.
-	RotateSeats   bool `protobuf:"varint,16,opt,name=rotate_seats,json=rotateSeats,proto3" json:"rotate_seats,omitempty"`
+	RotateSeats bool `protobuf:"varint,16,opt,name=rotate_seats,json=rotateSeats,proto3" json:"rotate_seats,omitempty"`
+	// A hash of the terms on which matching fills the seats; empty if it does not.
+	MatchKey      string `protobuf:"bytes,17,opt,name=match_key,json=matchKey,proto3" json:"match_key,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -376,6 +378,13 @@ func (x *Terms) GetRotateSeats() bool {
 	return false
 }
 
+func (x *Terms) GetMatchKey() string {
+	if x != nil {
+		return x.MatchKey
+	}
+	return ""
+}
+
 // A place at the table.
 type Seat struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -400,7 +409,9 @@ type Seat struct {
 	// The player who last gave the seat back, and so may repeat that call.
 	FormerPlayerId string `protobuf:"bytes,10,opt,name=former_player_id,json=formerPlayerId,proto3" json:"former_player_id,omitempty"`
 	// True from the start of the game until the seat's first move.
-	YetToMove     bool `protobuf:"varint,11,opt,name=yet_to_move,json=yetToMove,proto3" json:"yet_to_move,omitempty"`
+	YetToMove bool `protobuf:"varint,11,opt,name=yet_to_move,json=yetToMove,proto3" json:"yet_to_move,omitempty"`
+	// A hash of the request that matched the player, to find the session by when it is repeated.
+	RequestTag    string `protobuf:"bytes,12,opt,name=request_tag,json=requestTag,proto3" json:"request_tag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -510,6 +521,13 @@ func (x *Seat) GetYetToMove() bool {
 		return x.YetToMove
 	}
 	return false
+}
+
+func (x *Seat) GetRequestTag() string {
+	if x != nil {
+		return x.RequestTag
+	}
+	return ""
 }
 
 // One change of a session, with everything that any viewer may come to know of it.
@@ -682,7 +700,7 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\x0fnext_session_id\x18\r \x01(\tR\rnextSessionId\x12\x1f\n" +
 	"\vupdate_time\x18\x0e \x01(\x03R\n" +
 	"updateTime\x12\x18\n" +
-	"\astalled\x18\x0f \x03(\x05R\astalled\"\x80\x05\n" +
+	"\astalled\x18\x0f \x03(\x05R\astalled\"\x9d\x05\n" +
 	"\x05Terms\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12#\n" +
 	"\rrules_version\x18\x02 \x01(\x05R\frulesVersion\x12\x12\n" +
@@ -705,10 +723,11 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\x06ranked\x18\x0e \x01(\bR\x06ranked\x12\x1d\n" +
 	"\n" +
 	"wait_limit\x18\x0f \x01(\x03R\twaitLimit\x12!\n" +
-	"\frotate_seats\x18\x10 \x01(\bR\vrotateSeats\x1a9\n" +
+	"\frotate_seats\x18\x10 \x01(\bR\vrotateSeats\x12\x1b\n" +
+	"\tmatch_key\x18\x11 \x01(\tR\bmatchKey\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xc0\x02\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xe1\x02\n" +
 	"\x04Seat\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03bot\x18\x02 \x01(\tR\x03bot\x12\x14\n" +
@@ -721,7 +740,9 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\tplayer_id\x18\t \x01(\tR\bplayerId\x12(\n" +
 	"\x10former_player_id\x18\n" +
 	" \x01(\tR\x0eformerPlayerId\x12\x1e\n" +
-	"\vyet_to_move\x18\v \x01(\bR\tyetToMove\"\xc5\x01\n" +
+	"\vyet_to_move\x18\v \x01(\bR\tyetToMove\x12\x1f\n" +
+	"\vrequest_tag\x18\f \x01(\tR\n" +
+	"requestTag\"\xc5\x01\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12\x12\n" +

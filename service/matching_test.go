@@ -1,0 +1,101 @@
+package service_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/parlor-games/parlor/internal/pgtest"
+	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+func (s *server) match(playerID, request string) *pb.Session {
+	return must(s.MatchSession(s.asPlayer(playerID), parse[pb.MatchSessionRequest](request))).Session
+}
+
+func TestPlayersMeetOnlyOnTheSameTerms(t *testing.T) {
+	s := start(t, withKey)
+	const request = `{"game": "connect_four", "requestId": "first"}`
+	waiting := s.match("ann", request)
+	wantEqual(t, "the terms", []any{waiting.Labels, waiting.WaitLimit.Seconds, waiting.Seats[1].Open}, []any{map[string]string{"pool": "default"}, int64(120), false})
+	wantEqual(t, "asking again while waiting", s.match("ann", `{"game": "connect_four"}`), waiting)
+	wantReason(t, errOf(s.JoinSession(s.asPlayer("eve"), &pb.JoinSessionRequest{Id: waiting.Id})), "SEAT_TAKEN")
+	for _, other := range []string{`"pool": "club"`, `"turnLimit": "60s"`, `"config": {"connectFour": {"rows": 7}}`} {
+		wantEqual(t, other, s.match("eve", `{"game": "connect_four", `+other+`}`).Status, pb.Session_WAITING)
+	}
+
+	full := s.match("bob", `{"config": {"connectFour": {"rows": 6}}, "pool": "default", "seats": 2}`)
+	wantEqual(t, "Bob's session", []any{full.Id, full.Status}, []any{waiting.Id, pb.Session_ACTIVE})
+	wantEqual(t, "a repeat, once the game runs", s.match("ann", request).Id, waiting.Id)
+	wantEqual(t, "a new request", s.match("ann", `{"game": "connect_four"}`).Status, pb.Session_WAITING)
+	wantReason(t, errOf(s.MatchSession(s.asPlayer("ann"), &pb.MatchSessionRequest{Game: "memory", RequestId: "first"})), "REQUEST_ID_REUSED")
+}
+
+func TestWhoeverStopsWaitingLeavesTheOthersWaiting(t *testing.T) {
+	s := start(t, withKey)
+	const request = `{"game": "memory", "seats": 3}`
+	id := s.match("ann", request).Id
+	s.match("bob", request)
+	for range 2 {
+		must(s.ResignSession(s.asPlayer("ann"), &pb.ResignSessionRequest{Id: id}))
+	}
+	s.match("cy", request)
+	full := s.match("di", request)
+	wantEqual(t, "the session", []any{full.Id, full.Status}, []any{id, pb.Session_ACTIVE})
+
+	deleted := s.match("ann", request).Id
+	must(s.AbortSession(s.asPlayer("ann"), &pb.AbortSessionRequest{Id: deleted}))
+	wantEqual(t, "after an abort", s.match("bob", request).Version, int32(1))
+}
+
+func TestBadRequestsToMatchAreRefusedByName(t *testing.T) {
+	s := start(t, withKey)
+	for request, want := range map[string]string{
+		`{"game": "blackjack"}`:                                                             "played alone",
+		`{"game": "memory", "seats": 1}`:                                                    "seats: must be from 2 to 6",
+		`{"game": "memory", "seats": 2000000000}`:                                           "seats: must be from 2 to 6",
+		`{"game": "memory", "pool": "a\nb"}`:                                                "pool: ",
+		`{"game": "connect_four", "ranked": true}`:                                          "turnLimit: ",
+		`{"config": {"connectFour": {"opening": "44"}}, "ranked": true, "turnLimit": "9s"}`: "config: ",
+	} {
+		if _, err := s.MatchSession(s.asPlayer("ann"), parse[pb.MatchSessionRequest](request)); reason(err) != "INVALID_REQUEST" || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s got %v, want %q", request, err, want)
+		}
+	}
+}
+
+func TestCrowdOnTwoReplicasIsPairedOffAndSeatedByLot(t *testing.T) {
+	database := withStore(pgtest.Start(t).URL)
+	replicas := []*server{start(t, withKey, database), start(t, withKey, database)}
+	const players = 100
+	got := make([]string, 2*players)
+	var crowd errgroup.Group
+	for i := range got {
+		crowd.Go(func() error {
+			s := replicas[i%2] // each request goes to both at once
+			answer, err := s.MatchSession(s.asPlayer(fmt.Sprint(i/2)), &pb.MatchSessionRequest{Game: "connect_four", RequestId: "once"})
+			got[i] = answer.GetSession().GetId()
+			return err
+		})
+	}
+	if err := crowd.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	for i := 0; i < len(got); i += 2 {
+		wantEqual(t, "the two answers to one request", got[i], got[i+1])
+	}
+
+	s := replicas[0]
+	sessions, lastCameFirst := must(s.ListSessions(s.asOperator(), new(pb.ListSessionsRequest))).Sessions, 0
+	for _, session := range sessions {
+		wantEqual(t, "the status", session.Status, pb.Session_ACTIVE)
+		if must(s.ListSteps(t.Context(), &pb.ListStepsRequest{Id: session.Id})).Steps[1].Seat == 1 {
+			lastCameFirst++
+		}
+	}
+	if len(sessions) != players/2 || lastCameFirst == 0 || lastCameFirst == len(sessions) {
+		t.Errorf("%d players made %d games, in %d of which the later player starts", players, len(sessions), lastCameFirst)
+	}
+}
