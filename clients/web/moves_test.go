@@ -109,7 +109,9 @@ func TestDoubleClickOnShowMyBoardMakesNoMove(t *testing.T) {
 		p.visit(url + "/games/battleship")
 		p.start("seat2", "here")
 		for range 3 { // Each places a fleet, and then the first is to fire.
-			p.click(".handover button")
+			p.x, p.y = p.middle(".handover button")
+			p.x -= 60 // Its middle is over the gap between the two boards.
+			p.press(deliberate)
 			p.turn()
 			sent := p.movesSent()
 			p.pressAgain()

@@ -5,7 +5,7 @@ import { lookUp } from "../seats.js";
 import { allKept, update } from "../storage.js";
 import { sessionRow } from "./session-row.js";
 
-/** How many finished games are asked whether they have a rematch. */
+/** How many unfinished games are listed, and how many finished ones are asked for a rematch. */
 const recentGames = 10;
 
 /**
@@ -17,8 +17,9 @@ export function yourGames(catalog, signal) {
   const section = h("section", { class: "yours", hidden: true }, h("h2", {}, "Your games"), rows);
   const load = async () => {
     const kept = allKept();
+    const unfinished = kept.filter(({ over }) => !over).slice(0, recentGames);
     const finished = kept.filter(({ over, closed }) => over && !closed).slice(0, recentGames);
-    for (const { id } of [...kept.filter(({ over }) => !over), ...finished]) {
+    for (const { id } of [...unfinished, ...finished]) {
       const session = await waitingAt(id, signal);
       if (signal.aborted) return;
       if (!session) continue;
