@@ -110,7 +110,9 @@ func TestDoubleClickOnShowMyBoardMakesNoMove(t *testing.T) {
 		p.start("seat2", "here")
 		for range 3 { // Each places a fleet, and then the first is to fire.
 			p.x, p.y = p.middle(".handover button")
-			p.x -= 60 // Its middle is over the gap between the two boards.
+			if !p.touch {
+				p.x -= 60 // On a wide screen its middle is over the gap between the two boards.
+			}
 			p.press(deliberate)
 			p.turn()
 			sent := p.movesSent()
