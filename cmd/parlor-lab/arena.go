@@ -29,6 +29,7 @@ The bots sit in the order given, and the game's default bot takes any other seat
 that the game needs. The same arguments always give the same games, on any
 number of cores. Ctrl-C reports the games played so far.`,
 		Example: `  parlor-lab arena connect-four hard medium --rotate
+  parlor-lab arena battleship best hunter --review --games 200
   parlor-lab arena minesweeper best --config '{"mode": "EXPERT"}' --games 200
   parlor-lab arena memory best sharp average --json`,
 		ValidArgsFunction: completeArena,
@@ -56,6 +57,7 @@ number of cores. Ctrl-C reports the games played so far.`,
 	flags.StringVar(&a.seed, "seed", "arena", "any text; game N is played with the seed SEED/N")
 	flags.StringVar(&config, "config", "", "the game's config, as `JSON`")
 	flags.BoolVar(&a.rotate, "rotate", false, "move every bot on by one seat after each game")
+	flags.BoolVar(&a.review, "review", false, "grade every move, and report each bot's regret")
 	flags.BoolVar(&asJSON, "json", false, "print the report as JSON")
 	addWorkersFlag(cmd, &workers)
 	return cmd
@@ -69,12 +71,18 @@ type arena struct {
 	games  int
 	seed   string
 	rotate bool
+	review bool
 }
 
 // showing is how one bot did in one game.
 type showing struct {
 	engines.Standing
 	moveTimes []time.Duration
+
+	// The rest is set by a review.
+	grades
+	reviewTime time.Duration
+	unit       string
 }
 
 // play plays game i, counted from 0, and returns the showing of each of a.bots.
@@ -84,17 +92,24 @@ func (a *arena) play(ctx context.Context, i int) ([]showing, error) {
 		shift = i % seats
 	}
 	seed := fmt.Sprintf("%s/%d", a.seed, i+1)
-	match, err := a.game.Start(engines.Setup{Config: a.config, Seats: seats, Seed: seed})
+	start, err := a.game.Start(engines.Setup{Config: a.config, Seats: seats, Seed: seed})
 	if err != nil {
 		return nil, err
 	}
 
 	showings := make([]showing, seats)
+	var moves []engines.Move
 	before := threadTime()
-	match, err = match.PlayOut(ctx, rotated(a.bots, shift), func(move engines.Move) {
+	match, err := start.PlayOut(ctx, rotated(a.bots, shift), func(move engines.Move) {
 		now, s := threadTime(), &showings[move.Seat-1]
 		s.moveTimes, before = append(s.moveTimes, now-before), now
+		if a.review {
+			moves = append(moves, move)
+		}
 	})
+	if err == nil && a.review {
+		err = review(ctx, start, moves, showings)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("game %d: %w", i+1, err)
 	}

@@ -19,10 +19,12 @@ type arenaTally struct {
 	results      [engines.Draw + 1]int
 	score, moves sample
 	moveTimes    timings
+	review       reviewTally
 }
 
 func (t *arenaTally) add(s showing) {
 	t.games++
+	t.review.add(s)
 	t.results[s.Result]++
 	t.score.add(float64(s.Score))
 	t.moves.add(float64(len(s.moveTimes)))
@@ -51,6 +53,7 @@ type arenaBotReport struct {
 	Score       estimate      `json:"score"`
 	Moves       estimate      `json:"moves"`
 	MoveSeconds timingSummary `json:"moveSeconds"`
+	Review      *reviewReport `json:"review,omitempty"`
 }
 
 // report prints the tallies, which are those of a.bots.
@@ -78,6 +81,9 @@ func (a *arena) report(out io.Writer, tallies []arenaTally, asJSON bool) error {
 			Moves:       t.moves.estimate(),
 			MoveSeconds: t.moveTimes.summary(),
 		})
+		if a.review {
+			r.Bots[i].Review = t.review.report()
+		}
 	}
 	if asJSON {
 		return writeJSON(out, r)
@@ -117,7 +123,20 @@ func (a *arena) describe(r arenaReport) string {
 	row("move p50", func(b arenaBotReport) any { return formatSeconds(b.MoveSeconds.P50) })
 	row("move p99", func(b arenaBotReport) any { return formatSeconds(b.MoveSeconds.P99) })
 	row("move max", func(b arenaBotReport) any { return formatSeconds(b.MoveSeconds.Max) })
+	if a.review {
+		row("regret", func(b arenaBotReport) any {
+			return fmt.Sprintf("%.5f ± %.5f", b.Review.Regret.Mean, b.Review.Regret.Margin)
+		})
+		row("graded", func(b arenaBotReport) any { return b.Review.Graded })
+		row("exact", func(b arenaBotReport) any { return b.Review.Exact })
+		row("inaccuracies", func(b arenaBotReport) any { return b.Review.Inaccuracies })
+		row("mistakes", func(b arenaBotReport) any { return b.Review.Mistakes })
+		row("blunders", func(b arenaBotReport) any { return b.Review.Blunders })
+	}
 	_ = table.Flush() // a strings.Builder cannot fail
+	if review := r.Bots[0].Review; review != nil {
+		fmt.Fprintf(&text, "\nRegret is that of a move, in the unit %q.\nReviewing a game takes %v.\n", review.Unit, review.GameSeconds)
+	}
 
 	fmt.Fprintf(&text, "\nIntervals are at 95%% confidence. Moves are timed in %s time.\n", r.Clock)
 	return text.String()

@@ -181,3 +181,10 @@ func (g *game) turn() turn {
 	}
 	return given
 }
+
+// seen is the cards that a hint has noted.
+func (g *game) seen() *pb.Notes {
+	seen := &pb.Notes{}
+	noteCards(seen, g.turn())
+	return seen
+}

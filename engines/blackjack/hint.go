@@ -18,18 +18,20 @@ type (
 )
 
 func (rules) Hint(ctx context.Context, turn turn) (hint, error) {
+	seen := &pb.Notes{}
+	noteCards(seen, turn)
 	if turn.View.GetPhase() == pb.View_PLAYING {
-		return bestFirst(hintMove(turn)), nil // too quick to need ctx
+		return bestFirst(hintMove(readView(turn.Config, turn.View), seen)), nil // too quick to need ctx
 	}
 
 	r := tableRules(turn.Config)
-	h, err := hintDeal(ctx, r, turn)
+	h, err := hintDeal(ctx, r, turn, seen)
 	if errors.Is(err, context.DeadlineExceeded) {
 		// Part of an enumeration is no estimate of the whole, but the whole
 		// without splits is, at a fraction of the work.
 		splitting := r.MaxHands > 1
 		r.MaxHands = 1
-		h, err = hintDeal(context.WithoutCancel(ctx), r, turn)
+		h, err = hintDeal(context.WithoutCancel(ctx), r, turn, seen)
 		h.Exact = h.Exact && !splitting
 	}
 	return bestFirst(h), err
@@ -41,8 +43,8 @@ func bestFirst(h hint) hint {
 }
 
 // hintDeal weighs one more round, at each bet on offer, against quitting.
-func hintDeal(ctx context.Context, r *table.Rules, turn turn) (hint, error) {
-	shoe, _ := countCards(r, turn)
+func hintDeal(ctx context.Context, r *table.Rules, turn turn, seen *pb.Notes) (hint, error) {
+	shoe := shoeLeft(r, seen)
 	h := hint{Exact: r.MaxHands <= 1}
 	if !shoe.Suffice() {
 		shoe, h.Exact = odds.Decks(r.Decks), false
@@ -62,9 +64,9 @@ func hintDeal(ctx context.Context, r *table.Rules, turn turn) (hint, error) {
 }
 
 // hintMove values each move for the hand being played.
-func hintMove(turn turn) hint {
-	p := readView(turn.Config, turn.View)
-	shoe, exact := countCards(p.Rules, turn)
+func hintMove(p *table.Position, seen *pb.Notes) hint {
+	// If the shoe ran out in this round, the hole card may be from before the shuffle.
+	shoe, exact := shoeLeft(p.Rules, seen), !seen.GetRanOut()
 	if shoe = withoutOtherHands(shoe, p); !shoe.Suffice() {
 		shoe, exact = withoutOtherHands(odds.Decks(p.Rules.Decks), p), false
 	}
@@ -96,31 +98,4 @@ func withoutOtherHands(shoe odds.Counts, p *table.Position) odds.Counts {
 		shoe[p.Hand().First]++
 	}
 	return shoe
-}
-
-// countCards returns the shoe less the discards of finished rounds. That is not
-// all there is to know if it ran out in the round being played, since the hole
-// card may then have come from before the shuffle.
-func countCards(r *table.Rules, turn turn) (shoe odds.Counts, complete bool) {
-	shoe, complete = odds.Decks(r.Decks), true
-	if r.Penetration == 0 {
-		return shoe, complete
-	}
-	var inPlay []table.Card
-	for _, event := range turn.Events {
-		switch kind := event.GetKind().(type) {
-		case *pb.Event_PlayerDrew:
-			inPlay = append(inPlay, readCard(kind.PlayerDrew.GetCard()))
-		case *pb.Event_DealerDrew:
-			inPlay = append(inPlay, readCard(kind.DealerDrew.GetCard()))
-		case *pb.Event_HoleCardShown:
-			inPlay = append(inPlay, readCard(kind.HoleCardShown.GetCard()))
-		case *pb.Event_RoundEnded:
-			shoe.Remove(inPlay...)
-			inPlay, complete = inPlay[:0], true
-		case *pb.Event_Shuffled:
-			shoe, complete = odds.Decks(r.Decks), len(inPlay) == 0
-		}
-	}
-	return shoe, complete
 }

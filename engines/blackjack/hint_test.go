@@ -152,7 +152,7 @@ func TestHintCountsTheCardsBeforeACutCard(t *testing.T) {
 		}
 		want := odds.Decks(int(config.GetDecks()))
 		want.Remove(recast[table.Card](state.Shoe[:dealtBefore])...)
-		if got, _ := countCards(tableRules(config), g.turn()); got != want {
+		if got := shoeLeft(tableRules(config), g.seen()); got != want {
 			t.Fatalf("{%v}: counted %v, want %v", config, got, want)
 		}
 	})

@@ -159,7 +159,7 @@ func TestCardsAndPointsAreNeverLostUnderAnySettings(t *testing.T) {
 		if err := invariant(g.setup.Config.(*pb.Config), g.state()); err != nil {
 			t.Fatalf("{%v}: %v", g.setup.Config, err)
 		}
-		if _, complete := countCards(tableRules(g.setup.Config.(*pb.Config)), g.turn()); !complete {
+		if g.seen().GetRanOut() {
 			ranOut++
 		}
 	})

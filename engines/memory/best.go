@@ -36,6 +36,12 @@ func (rules) Hint(_ context.Context, t turn) (engines.Hint[*memoryv1.Action], er
 // weigh values each kind of card for someone who forgets nothing, best first,
 // and lists the cards of each kind.
 func weigh(view *memoryv1.View, notes *memoryv1.Notes) ([]strategy.Option, [strategy.Kinds][]int32) {
+	now, cards := situation(view, notes)
+	return strategy.For(len(view.Pairs)).Options(now), cards
+}
+
+// situation returns what bears on the choice of a card, and the cards of each kind.
+func situation(view *memoryv1.View, notes *memoryv1.Notes) (strategy.Turn, [strategy.Kinds][]int32) {
 	cards := sortCards(view, func(card int32) byte { return notes.Faces[card-1] })
 	byKind := [...][]int32{strategy.Sure: cards.sure, strategy.Unseen: cards.unknown, strategy.Spare: cards.spare}
 
@@ -48,9 +54,8 @@ func weigh(view *memoryv1.View, notes *memoryv1.Notes) ([]strategy.Option, [stra
 		}
 	}
 	// A pass is two quiet cards, so after a quiet round every seat has passed.
-	seats := len(view.Pairs)
-	now.HasPassed = quiet >= 2*seats
-	return strategy.For(seats).Options(now), byKind
+	now.HasPassed = quiet >= 2*len(view.Pairs)
+	return now, byKind
 }
 
 // positionOf counts the pairs in play by how many of their cards have been seen.

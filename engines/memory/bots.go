@@ -2,7 +2,6 @@ package memory
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -48,9 +47,9 @@ func moveAtRandom(_ context.Context, t turn) (*memoryv1.Action, []byte, error) {
 // chooses a card.
 func withNotes(name, description string, choose func(turn, *memoryv1.Notes) int32) bot {
 	move := func(_ context.Context, t turn) (*memoryv1.Action, []byte, error) {
-		notes := &memoryv1.Notes{}
-		if err := proto.Unmarshal(t.Notes, notes); err != nil {
-			return nil, nil, fmt.Errorf("decode the bot's notes: %w", err)
+		notes, err := readNotes(t)
+		if err != nil {
+			return nil, nil, err
 		}
 		card := choose(t, notes)
 		written, err := proto.Marshal(notes)

@@ -1,6 +1,20 @@
 package memory
 
-import memoryv1 "github.com/parlor-games/parlor/proto/parlor/memory/v1"
+import (
+	"fmt"
+
+	"google.golang.org/protobuf/proto"
+
+	memoryv1 "github.com/parlor-games/parlor/proto/parlor/memory/v1"
+)
+
+func readNotes(t turn) (*memoryv1.Notes, error) {
+	notes := &memoryv1.Notes{}
+	if err := proto.Unmarshal(t.Notes, notes); err != nil {
+		return nil, fmt.Errorf("decode notes: %w", err)
+	}
+	return notes, nil
+}
 
 // noteFaces writes down every face that the events of t show.
 func noteFaces(notes *memoryv1.Notes, t turn) {

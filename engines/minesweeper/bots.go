@@ -66,10 +66,7 @@ func (rules) Hint(ctx context.Context, turn turn) (engines.Hint[*pb.Action], err
 	s := sightOf(turn.Config, turn.View)
 	analysis := solver.Analyse(ctx, s.withoutMarks())
 
-	first := analysis.Best[0]
-	if i := slices.IndexFunc(analysis.Best, func(cell grid.Cell) bool { return !s.flagged(cell) }); i >= 0 {
-		first = analysis.Best[i]
-	}
+	first := s.firstChoice(analysis)
 	cells := []grid.Cell{first}
 	for cell := range grid.Cell(s.Cells()) {
 		if s.covered(cell) && cell != first {
@@ -83,4 +80,12 @@ func (rules) Hint(ctx context.Context, turn turn) (engines.Hint[*pb.Action], err
 		hint.Options = append(hint.Options, engines.Option[*pb.Action]{Action: s.stepToUncover(cell), Value: analysis.Safety[cell]})
 	}
 	return hint, nil
+}
+
+// firstChoice is one of the best cells, without a flag if there is such.
+func (s sight) firstChoice(analysis solver.Analysis) grid.Cell {
+	if i := slices.IndexFunc(analysis.Best, func(cell grid.Cell) bool { return !s.flagged(cell) }); i >= 0 {
+		return analysis.Best[i]
+	}
+	return analysis.Best[0]
 }

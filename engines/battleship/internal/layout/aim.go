@@ -22,13 +22,23 @@ func Aim(ctx context.Context, e Evidence, random *rand.Rand) (grid.Cell, error) 
 	}
 	cells := e.Untried()
 	random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
-	best := cells[0]
+	return highest(scores, cells[0], cells), nil // so that lot settles a tie
+}
+
+// AimBy is [Aim] from odds that are already weighed. A tie goes to the preferred
+// cell, and else to the first in reading order.
+func (e Evidence) AimBy(odds Odds, preferred grid.Cell) grid.Cell {
+	return highest(e.scoresBy(odds), preferred, e.Untried())
+}
+
+// highest returns best, or else the first of the cells with the highest score.
+func highest(scores []float64, best grid.Cell, cells []grid.Cell) grid.Cell {
 	for _, cell := range cells {
-		if scores[cell] > scores[best]+rounding { // so that lot settles a tie
+		if scores[cell] > scores[best]+rounding {
 			best = cell
 		}
 	}
-	return best, nil
+	return best
 }
 
 // rounding is the difference below which two scores are equal.
@@ -40,19 +50,26 @@ func (e Evidence) scores(ctx context.Context, random *rand.Rand) ([]float64, err
 		return e.search(unfound), ctx.Err()
 	}
 	odds, err := Weigh(ctx, e, aimEffort, random)
-	if err != nil || e.crowded() || odds.wounded == nil {
-		return odds.Hit, err
+	if err != nil {
+		return nil, err
+	}
+	return e.scoresBy(odds), nil
+}
+
+func (e Evidence) scoresBy(odds Odds) []float64 {
+	if e.crowded() || odds.wounded == nil {
+		return odds.Hit
 	}
 	for _, cell := range e.Untried() {
 		if odds.wounded[cell] > 1-rounding {
-			return odds.wounded, nil // a sure hit is needed anyway, and may tell something
+			return odds.wounded // a sure hit is needed anyway, and may tell something
 		}
 	}
 	scores := e.search(odds.unfound)
 	for cell := range scores {
 		scores[cell] += odds.wounded[cell]
 	}
-	return scores, nil
+	return scores
 }
 
 // allWrecksOrUnfound reports whether every hit belongs to a sunk ship, so that

@@ -130,17 +130,7 @@ func solve(seats int) *Plan {
 // out a second pass in one position, so that games end; and at more than two
 // seats every pass, and whatever forgoes a sure pair.
 func (p *Plan) Options(turn Turn) []Option {
-	var choices []choice
-	switch turn.Open {
-	case NoCard:
-		choices = p.betweenTurns(turn.Position)
-	case Paired:
-		choices = p.afterPaired(turn.Position)
-	case Single:
-		choices = p.afterSingle(turn.Position)
-	}
-
-	crowd := p.seats > 2
+	choices, crowd := p.choices(turn), p.seats > 2
 	var options []Option
 	for _, c := range choices {
 		passes := c.kind == Spare && !turn.OpenIsNew
@@ -154,9 +144,27 @@ func (p *Plan) Options(turn Turn) []Option {
 	return options
 }
 
+// Value is the [Option.Value] of any kind of card that lies closed, those that
+// [Plan.Options] leaves out included.
+func (p *Plan) Value(turn Turn, kind Kind) float64 {
+	choices := p.choices(turn)
+	return p.value(choices[slices.IndexFunc(choices, func(c choice) bool { return c.kind == kind })].outlook)
+}
+
 type choice struct {
 	kind    Kind
 	outlook outlook
+}
+
+func (p *Plan) choices(turn Turn) []choice {
+	switch turn.Open {
+	case Paired:
+		return p.afterPaired(turn.Position)
+	case Single:
+		return p.afterSingle(turn.Position)
+	default:
+		return p.betweenTurns(turn.Position)
+	}
 }
 
 // worth is the outlook at the start of a turn: take the known pairs, then play on.

@@ -66,11 +66,7 @@ func analyse(ctx context.Context, p *position) Analysis {
 
 	counter := newCounter(p)
 	var safety []float64
-	if odds, ok := counter.count(p, newBudget(ctx, countWork)); ok {
-		safety = odds.byCell(p)
-	} else {
-		safety, analysis.Exact = estimate(ctx, p, counter), false
-	}
+	safety, analysis.Exact = safetyByCell(ctx, p, counter)
 	p.applyCertainties(safety)
 	for i := range analysis.Safety {
 		analysis.Safety[i] = safety[p.internal(grid.Cell(i))]
@@ -85,6 +81,14 @@ func analyse(ctx context.Context, p *position) Analysis {
 		analysis.Best = p.external(safest(p.unknownCells(), safety))
 	}
 	return analysis
+}
+
+// safetyByCell counts the layouts of a position if it can, and else estimates.
+func safetyByCell(ctx context.Context, p *position, counter *counter) (safety []float64, counted bool) {
+	if odds, ok := counter.count(p, newBudget(ctx, countWork)); ok {
+		return odds.byCell(p), true
+	}
+	return estimate(ctx, p, counter), false
 }
 
 // opening is the first move. It is sure to be a zero, so it pays to leave the

@@ -240,6 +240,71 @@ func (x *StoredHand) GetSurrendered() bool {
 	return false
 }
 
+// Notes are the cards seen since the shuffle of a shoe with a cut card, which the
+// grader keeps from one move to the next. They are never served.
+type Notes struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The cards of finished rounds, as in State.
+	Discards []byte `protobuf:"bytes,1,opt,name=discards,proto3" json:"discards,omitempty"`
+	// The open cards of the round being played.
+	InPlay []byte `protobuf:"bytes,2,opt,name=in_play,json=inPlay,proto3" json:"in_play,omitempty"`
+	// Whether the shoe ran out in the round being played.
+	RanOut        bool `protobuf:"varint,3,opt,name=ran_out,json=ranOut,proto3" json:"ran_out,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Notes) Reset() {
+	*x = Notes{}
+	mi := &file_parlor_blackjack_v1_state_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Notes) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Notes) ProtoMessage() {}
+
+func (x *Notes) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_blackjack_v1_state_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Notes.ProtoReflect.Descriptor instead.
+func (*Notes) Descriptor() ([]byte, []int) {
+	return file_parlor_blackjack_v1_state_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Notes) GetDiscards() []byte {
+	if x != nil {
+		return x.Discards
+	}
+	return nil
+}
+
+func (x *Notes) GetInPlay() []byte {
+	if x != nil {
+		return x.InPlay
+	}
+	return nil
+}
+
+func (x *Notes) GetRanOut() bool {
+	if x != nil {
+		return x.RanOut
+	}
+	return false
+}
+
 var File_parlor_blackjack_v1_state_proto protoreflect.FileDescriptor
 
 const file_parlor_blackjack_v1_state_proto_rawDesc = "" +
@@ -265,7 +330,11 @@ const file_parlor_blackjack_v1_state_proto_rawDesc = "" +
 	"\x05cards\x18\x01 \x01(\fR\x05cards\x12\x10\n" +
 	"\x03bet\x18\x02 \x01(\x05R\x03bet\x12\x18\n" +
 	"\adoubled\x18\x03 \x01(\bR\adoubled\x12 \n" +
-	"\vsurrendered\x18\x04 \x01(\bR\vsurrenderedBFZDgithub.com/parlor-games/parlor/proto/parlor/blackjack/v1;blackjackv1b\x06proto3"
+	"\vsurrendered\x18\x04 \x01(\bR\vsurrendered\"U\n" +
+	"\x05Notes\x12\x1a\n" +
+	"\bdiscards\x18\x01 \x01(\fR\bdiscards\x12\x17\n" +
+	"\ain_play\x18\x02 \x01(\fR\x06inPlay\x12\x17\n" +
+	"\aran_out\x18\x03 \x01(\bR\x06ranOutBFZDgithub.com/parlor-games/parlor/proto/parlor/blackjack/v1;blackjackv1b\x06proto3"
 
 var (
 	file_parlor_blackjack_v1_state_proto_rawDescOnce sync.Once
@@ -279,10 +348,11 @@ func file_parlor_blackjack_v1_state_proto_rawDescGZIP() []byte {
 	return file_parlor_blackjack_v1_state_proto_rawDescData
 }
 
-var file_parlor_blackjack_v1_state_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_parlor_blackjack_v1_state_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_parlor_blackjack_v1_state_proto_goTypes = []any{
 	(*State)(nil),      // 0: parlor.blackjack.v1.State
 	(*StoredHand)(nil), // 1: parlor.blackjack.v1.StoredHand
+	(*Notes)(nil),      // 2: parlor.blackjack.v1.Notes
 }
 var file_parlor_blackjack_v1_state_proto_depIdxs = []int32{
 	1, // 0: parlor.blackjack.v1.State.hands:type_name -> parlor.blackjack.v1.StoredHand
@@ -304,7 +374,7 @@ func file_parlor_blackjack_v1_state_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_blackjack_v1_state_proto_rawDesc), len(file_parlor_blackjack_v1_state_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   3,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
