@@ -18,7 +18,7 @@ import (
 )
 
 // checkValues checks rows of rules, hand, up card, and the values of standing
-// and of hitting, against the hints of a game in which that hand is held.
+// and of hitting, against the hints and grades of a game in which that hand is held.
 func checkValues(t *testing.T, rows [][]string) {
 	t.Helper()
 	for _, row := range rows {
@@ -29,6 +29,9 @@ func checkValues(t *testing.T, rows [][]string) {
 			want, err := strconv.ParseFloat(row[3+i], 64)
 			if got := hinted(t, hint, move); err != nil || !(math.Abs(got-want) <= 1e-8) || !hint.Exact {
 				t.Errorf("%v: %s is worth %.9f, and exact is %v (%v)", row, move, got, hint.Exact, err)
+			}
+			if grade := g.grade(move.String()); !(math.Abs(grade.Value-want) <= 1e-8) || !grade.Exact {
+				t.Errorf("%v: %s has the grade %+v", row, move, grade)
 			}
 		}
 		if hint.Options[0].Value < hint.Options[1].Value {
@@ -51,7 +54,20 @@ func TestHintsGiveKnownValues(t *testing.T) {
 	})
 }
 
-func TestHintsGiveEveryReferenceValue(t *testing.T) {
+// These hands are not in the reference data. A separate program enumerated them,
+// card by card, from the rules as the game's page gives them.
+func TestHintsAndGradesAgreeWithValuesWorkedOutSeparately(t *testing.T) {
+	checkValues(t, [][]string{
+		{"simplified", "456", "7", "-0.480900515", "-0.248236946"},
+		{"house", "456", "7", "-0.480900515", "-0.477846286"},
+		{"simplified", "A234", "T", "0.451246106", "0.871660672"},
+		{"house", "2345", "6", "-0.070170831", "-0.359817831"},
+		{"house", "379", "9", "-0.123972712", "-0.704402664"},
+		{"simplified", "348", "2", "-0.281247109", "-0.235331351"},
+	})
+}
+
+func TestHintsAndGradesGiveEveryReferenceValue(t *testing.T) {
 	folder := os.Getenv("PARLOR_REFERENCE_DATA")
 	if folder == "" {
 		t.Skip("set PARLOR_REFERENCE_DATA to a folder that holds blackjack-values.csv")

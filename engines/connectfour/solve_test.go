@@ -46,6 +46,10 @@ func TestSolveGivesKnownScores(t *testing.T) {
 
 // `parlor-lab connect-four-solve` runs the whole of the sets, which takes minutes.
 func TestSolveAgreesWithTheReferenceSets(t *testing.T) {
+	forEachReference(t, func(moves string, score int) { demandScore(t, moves, score) })
+}
+
+func forEachReference(t *testing.T, check func(moves string, score int)) {
 	folder := os.Getenv("PARLOR_REFERENCE_DATA")
 	if folder == "" {
 		t.Skip("set PARLOR_REFERENCE_DATA to a folder that has Pons' test sets in connect-four/")
@@ -63,7 +67,7 @@ func TestSolveAgreesWithTheReferenceSets(t *testing.T) {
 			if _, err := fmt.Sscan(line, &moves, &score); err != nil {
 				t.Fatalf("%s: %q: %v", set, line, err)
 			}
-			demandScore(t, moves, score)
+			check(moves, score)
 		}
 	}
 }

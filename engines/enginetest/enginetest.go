@@ -2,9 +2,10 @@
 //
 // It plays seeded games with every bot and checks, move by move, that games
 // end, that a refusal changes nothing, that state survives storing, that replay
-// gives the same game, and that nothing a viewer gets depends on what it may not
-// know. One game is kept as a golden playthrough, testdata/playthrough.txt, so
-// that a change of rules shows as a diff; set UPDATE_GOLDEN=1 to rewrite it.
+// gives the same game and views, and that nothing a viewer gets, grades included,
+// depends on what it may not know. One game is kept as a golden playthrough,
+// testdata/playthrough.txt, so that a change of rules shows as a diff; set
+// UPDATE_GOLDEN=1 to rewrite it.
 package enginetest
 
 import (
@@ -91,6 +92,7 @@ func (s Suite[C, S, A]) Run(t *testing.T) {
 			t.Run("RefusalChangesNothing", func(t *testing.T) { s.checkRefusals(t, c) })
 			t.Run("StateSurvivesStoring", func(t *testing.T) { s.checkStoring(t, c) })
 			t.Run("KeepsSecrets", func(t *testing.T) { s.checkSecrets(t, c) })
+			t.Run("ReplayShowsWhatWasShown", func(t *testing.T) { s.checkPast(t, c) })
 			t.Run("EndsEarlyAtAnyMove", func(t *testing.T) { s.checkEarlyEnd(t, c) })
 			t.Run("BotsFinishReproducibly", func(t *testing.T) { s.checkBots(t, c) })
 			t.Run("HintsAreLegal", func(t *testing.T) { s.checkHints(t, c) })
@@ -151,7 +153,14 @@ func (s Suite[C, S, A]) start(t *testing.T, c Case[C], seed string, table engine
 // where the game accepts them.
 func (s Suite[C, S, A]) play(t *testing.T, c Case[C], seed string) record {
 	t.Helper()
+	return s.playWatched(t, c, seed, func(record) {})
+}
+
+// playWatched is play, and shows watch the game at its start and after each move.
+func (s Suite[C, S, A]) playWatched(t *testing.T, c Case[C], seed string, watch func(record)) record {
+	t.Helper()
 	game := s.start(t, c, seed, engines.Table{})
+	watch(game)
 	random := engines.NewChance(seed).Stream("enginetest")
 	for match := game.start; !match.Over(); match = game.before(len(game.moves)) {
 		if len(game.moves) == maxMoves {
@@ -173,6 +182,7 @@ func (s Suite[C, S, A]) play(t *testing.T, c Case[C], seed string) record {
 			t.Fatalf("seed %q: the listed action {%v} is refused: %v", seed, action, err)
 		}
 		game.moves = append(game.moves, engines.Move{Seat: seat, Action: action, Effect: effect, After: after})
+		watch(game)
 	}
 	return game
 }

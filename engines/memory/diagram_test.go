@@ -75,6 +75,31 @@ func TestBuiltInMindsHaveTheirKnownDiagrams(t *testing.T) {
 	}
 }
 
+// A card seen once is never known if add × mult ≤ 1, and is known for one turn if
+// 1 < add × mult ≤ div + sub. With add from 0.5 and mult from 1, the area in which
+// the product is at most x is the integral of x/mult − 0.5 while that is positive.
+func TestFirstBarsAgreeWithTheirIntegrals(t *testing.T) {
+	const cards, steps = 100_000, 50
+	at := func(r *memoryv1.Range, step int) float64 { return r.Min + (r.Max-r.Min)*(float64(step)+0.5)/steps }
+	for _, name := range []string{"forgetful", "average"} {
+		mind := memory.BuiltInMinds()[name]
+		area := func(x float64) float64 {
+			top := min(2*x, mind.Mult.Max)
+			return x*math.Log(top) - (top-1)/2
+		}
+		whole, firstTurn := (mind.Add.Max-mind.Add.Min)*(mind.Mult.Max-mind.Mult.Min), 0.0
+		for i := range steps * steps {
+			firstTurn += (area(at(mind.Div, i/steps)+at(mind.Sub, i%steps)) - area(1)) / (steps * steps)
+		}
+		retention := diagram(t, mind, cards, name)
+		for turn, want := range []float64{area(1) / whole, firstTurn / whole} {
+			if z := deviation(retention, cards, turn, want); z > 4 {
+				t.Errorf("%s, turn %d: %.1f standard errors from %v in %+v", name, turn, z, want, retention)
+			}
+		}
+	}
+}
+
 func TestBuiltInMindsMatchTheReferenceDiagrams(t *testing.T) {
 	folder := os.Getenv("PARLOR_REFERENCE_DATA")
 	if folder == "" {

@@ -11,7 +11,10 @@ import (
 //
 // It fails only if ctx ends. The work done by then stays in the table.
 func Compare(ctx context.Context, p Position, column int) (played, best Option, err error) {
-	s := newSearcher(ctx, sharedTable())
+	return newSearcher(ctx, sharedTable()).compare(p, column)
+}
+
+func (s *searcher) compare(p Position, column int) (played, best Option, err error) {
 	options := openings().options(p)
 	option := func(column int) *Option {
 		if i := slices.IndexFunc(options, func(o Option) bool { return o.Column == column }); i >= 0 {
@@ -33,7 +36,7 @@ func Compare(ctx context.Context, p Position, column int) (played, best Option, 
 		}
 	}
 	if s.stopped {
-		return Option{}, Option{}, ctx.Err()
+		return Option{}, Option{}, s.ctx.Err()
 	}
 	return *o, best, nil
 }

@@ -236,3 +236,20 @@ func BenchmarkScoreColumns(b *testing.B) {
 		})
 	}
 }
+
+// A grade costs the most just beyond the book, and from an empty table.
+func BenchmarkCompare(b *testing.B) {
+	random, table := rand.New(rand.NewPCG(8, 8)), newTable(sharedTableBytes)
+	var nodes, most int64
+	for b.Loop() {
+		table.reset()
+		p, s := randomPosition(random, completeDiscs+1), newSearcher(b.Context(), table)
+		options := openings().options(p)
+		if _, _, err := s.compare(p, options[random.IntN(len(options))].Column); err != nil {
+			b.Fatal(err)
+		}
+		nodes, most = nodes+s.nodes, max(most, s.nodes)
+	}
+	b.ReportMetric(float64(nodes)/float64(b.N), "nodes/op")
+	b.ReportMetric(float64(most), "most-nodes")
+}
