@@ -86,6 +86,9 @@ type Info struct {
 	RulesVersion int
 	// MinSeats and MaxSeats bound the table; DefaultSeats is its usual size.
 	MinSeats, MaxSeats, DefaultSeats int
+	// PerfectInformation says that the game has neither secrets nor chance, so that
+	// nothing is given away if it is forked while it runs.
+	PerfectInformation bool
 	// DefaultBot takes the seats that nobody asked for.
 	DefaultBot string
 }
@@ -100,8 +103,8 @@ type Table struct {
 type Viewer struct {
 	// Seat is the viewer's own, or [Spectator].
 	Seat Seat
-	// Over reports that the match has ended, by its rules or early, so that
-	// nothing is secret any more.
+	// Over reports that the match had ended at the moment that is viewed, by its rules
+	// or early, so that nothing is secret. It is false for the past of a finished match.
 	Over bool
 }
 

@@ -110,7 +110,9 @@ func TestEveryRouteAnswersAsTheOpenAPIDocumentSays(t *testing.T) {
 		c.call("GET /v1/sessions/{id}", g.id, "")
 		c.call("POST /v1/sessions/{id}:resign", g.id, "{}", seat)
 		c.call("POST /v1/sessions/{id}:restart", g.id, "{}", seat)
-		c.call("GET /v1/sessions/{id}/steps", g.id, "")
+		c.call("GET /v1/sessions/{id}/steps?views=true", g.id, "")
+		c.call("GET /v1/sessions/{id}/review", g.id, "")
+		c.call("POST /v1/sessions/{id}:fork", g.id, `{"version": 1}`)
 		c.call("GET /v1/sessions/{id}:watch?after=0", g.id, "", "Accept: application/x-ndjson")
 		c.call("GET /v1/sessions/{id}:watch?after=0", g.id, "", acceptEvents)
 	}

@@ -26,11 +26,12 @@ func (rules) Info() engines.Info {
 		Title: "Connect Four",
 		Summary: "Take turns to drop a disc into a column, where it falls to the lowest free row. " +
 			"The first to line up four, across, upright or diagonally, wins. A full board without a line is a draw.",
-		RulesVersion: 1,
-		MinSeats:     2,
-		MaxSeats:     2,
-		DefaultSeats: 2,
-		DefaultBot:   "medium",
+		RulesVersion:       1,
+		MinSeats:           2,
+		MaxSeats:           2,
+		DefaultSeats:       2,
+		DefaultBot:         "medium",
+		PerfectInformation: true,
 	}
 }
 

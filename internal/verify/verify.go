@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/catalog"
+	"github.com/parlor-games/parlor/internal/replay"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
@@ -32,88 +32,39 @@ func Session(session *parlorv1.Session, history []*parlorv1.Step) error {
 	case wire.Commitment(salt, session.GetSeed()) != session.GetSeedCommitment():
 		return errors.New("the revealed seed does not match the commitment")
 	}
-	match, err := start(session)
+	game, err := catalog.Find(session.GetGame())
+	if err != nil {
+		return fmt.Errorf("this program lacks the rules, so it cannot tell whether the game was fair: %w", err)
+	}
+	r, err := replay.New(game, session)
 	if err != nil {
 		return err
 	}
-
-	r := replay{session: session, match: match}
-	for i, step := range history {
-		if int(step.GetVersion()) != i+1 {
-			return fmt.Errorf("step %d is missing; step %d stands in its place", i+1, step.GetVersion())
-		}
-		if err := r.step(step); err != nil {
-			return fmt.Errorf("step %d: %w", i+1, err)
+	for _, step := range history {
+		if err := r.Step(step); err != nil {
+			return err
 		}
 	}
 	if len(history) != int(session.GetVersion()) {
 		return fmt.Errorf("the history has %d steps, but the session %d", len(history), session.GetVersion())
 	}
-	if err := r.end(); err != nil {
+	if err := compareEnd(session, &r); err != nil {
 		return fmt.Errorf("after step %d: %w", len(history), err)
 	}
 	return nil
 }
 
-// start sets up the match that a session claims to be.
-func start(session *parlorv1.Session) (engines.Match, error) {
-	game, err := catalog.Find(session.GetGame())
-	if err != nil {
-		return engines.Match{}, fmt.Errorf("this program lacks the rules, so it cannot tell whether the game was fair: %w", err)
-	}
-	_, claimed := wire.Unwrap(session.GetConfig())
-	if game, err = game.AtVersion(claimed, int(session.GetRulesVersion())); err != nil {
-		return engines.Match{}, fmt.Errorf("%w, so it cannot tell whether the game was fair; use a release with those rules", err)
-	}
-	hasBot := slices.ContainsFunc(session.GetSeats(), func(seat *parlorv1.Seat) bool { return seat.GetBot() != "" })
-	config, err := game.Configure(claimed, engines.Table{HasBot: hasBot})
-	if err != nil {
-		return engines.Match{}, fmt.Errorf("the rules do not allow the config: %w", err)
-	}
-	return game.Start(engines.Setup{Config: config, Seats: len(session.GetSeats()), Seed: session.GetSeed()})
-}
-
-// end compares the session with where the replay has come to.
-func (r *replay) end() error {
-	if r.outcome == nil {
+// compareEnd compares the session with where the replay has come to.
+func compareEnd(session *parlorv1.Session, r *replay.Replay) error {
+	if r.Outcome() == nil {
 		return errors.New("the session is finished, but its history is not")
 	}
-	view := wire.Wrap[*parlorv1.View](r.session.GetGame(), r.match.View(engines.Seat(r.session.GetYou())))
-	if !proto.Equal(r.session.GetView(), view) {
-		return differs("the final view", r.session.GetView(), view)
+	view := wire.Wrap[*parlorv1.View](session.GetGame(), r.Match().View(engines.Seat(session.GetYou())))
+	if !proto.Equal(session.GetView(), view) {
+		return replay.Differs("the final view", session.GetView(), view)
 	}
-	if !proto.Equal(r.session.GetOutcome(), r.outcome) {
-		return differs("the outcome", r.session.GetOutcome(), r.outcome)
+	if !proto.Equal(session.GetOutcome(), r.Outcome()) {
+		return replay.Differs("the outcome", session.GetOutcome(), r.Outcome())
 	}
 	return nil
-}
-
-// differs shows two messages from a little before the point where they part.
-func differs(what string, recorded, replayed proto.Message) error {
-	const before, length = 60, 160
-	a, b := text(recorded), text(replayed)
-	same := 0
-	for same < min(len(a), len(b)) && a[same] == b[same] {
-		same++
-	}
-	excerpt := func(text []rune) string {
-		from := max(0, same-before)
-		to := min(len(text), from+length)
-		shown := string(text[from:to])
-		if from > 0 {
-			shown = "…" + shown
-		}
-		if to < len(text) {
-			shown += "…"
-		}
-		return shown
-	}
-	return fmt.Errorf("%s differs from the replay\n  recorded: %s\n  replayed: %s", what, excerpt(a), excerpt(b))
-}
-
-func text(message proto.Message) []rune {
-	if !message.ProtoReflect().IsValid() {
-		return []rune("nothing")
-	}
-	return []rune(fmt.Sprint(message))
 }

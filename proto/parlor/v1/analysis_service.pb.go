@@ -23,6 +23,67 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// How bad a move was. Each game's page gives its thresholds.
+type Grade_Verdict int32
+
+const (
+	// Never sent.
+	Grade_VERDICT_UNSPECIFIED Grade_Verdict = 0
+	// It gave nothing away.
+	Grade_BEST Grade_Verdict = 1
+	// It gave a little away.
+	Grade_INACCURACY Grade_Verdict = 2
+	// It gave much away.
+	Grade_MISTAKE Grade_Verdict = 3
+	// It may well have cost the game.
+	Grade_BLUNDER Grade_Verdict = 4
+)
+
+// Enum value maps for Grade_Verdict.
+var (
+	Grade_Verdict_name = map[int32]string{
+		0: "VERDICT_UNSPECIFIED",
+		1: "BEST",
+		2: "INACCURACY",
+		3: "MISTAKE",
+		4: "BLUNDER",
+	}
+	Grade_Verdict_value = map[string]int32{
+		"VERDICT_UNSPECIFIED": 0,
+		"BEST":                1,
+		"INACCURACY":          2,
+		"MISTAKE":             3,
+		"BLUNDER":             4,
+	}
+)
+
+func (x Grade_Verdict) Enum() *Grade_Verdict {
+	p := new(Grade_Verdict)
+	*p = x
+	return p
+}
+
+func (x Grade_Verdict) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Grade_Verdict) Descriptor() protoreflect.EnumDescriptor {
+	return file_parlor_v1_analysis_service_proto_enumTypes[0].Descriptor()
+}
+
+func (Grade_Verdict) Type() protoreflect.EnumType {
+	return &file_parlor_v1_analysis_service_proto_enumTypes[0]
+}
+
+func (x Grade_Verdict) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Grade_Verdict.Descriptor instead.
+func (Grade_Verdict) EnumDescriptor() ([]byte, []int) {
+	return file_parlor_v1_analysis_service_proto_rawDescGZIP(), []int{10, 0}
+}
+
 // Asks for a hint for the seat of the caller's token.
 type GetHintRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -579,6 +640,253 @@ func (x *DrawMemoryDiagramResponse) GetMind() *v1.Mind {
 	return nil
 }
 
+// Asks for a page of grades.
+type ReviewSessionRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The session.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Grades only this seat's moves. By default all, or in a running game the caller's.
+	Seat int32 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
+	// The `next_page_token` of the previous page.
+	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReviewSessionRequest) Reset() {
+	*x = ReviewSessionRequest{}
+	mi := &file_parlor_v1_analysis_service_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReviewSessionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReviewSessionRequest) ProtoMessage() {}
+
+func (x *ReviewSessionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_analysis_service_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReviewSessionRequest.ProtoReflect.Descriptor instead.
+func (*ReviewSessionRequest) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_analysis_service_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ReviewSessionRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *ReviewSessionRequest) GetSeat() int32 {
+	if x != nil {
+		return x.Seat
+	}
+	return 0
+}
+
+func (x *ReviewSessionRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+// A page of grades.
+type ReviewSessionResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The grades, oldest first.
+	Grades []*Grade `protobuf:"bytes,1,rep,name=grades,proto3" json:"grades,omitempty"`
+	// What values are counted in; empty if the game has no grades.
+	Unit string `protobuf:"bytes,2,opt,name=unit,proto3" json:"unit,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,3,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReviewSessionResponse) Reset() {
+	*x = ReviewSessionResponse{}
+	mi := &file_parlor_v1_analysis_service_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReviewSessionResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReviewSessionResponse) ProtoMessage() {}
+
+func (x *ReviewSessionResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_analysis_service_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReviewSessionResponse.ProtoReflect.Descriptor instead.
+func (*ReviewSessionResponse) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_analysis_service_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *ReviewSessionResponse) GetGrades() []*Grade {
+	if x != nil {
+		return x.Grades
+	}
+	return nil
+}
+
+func (x *ReviewSessionResponse) GetUnit() string {
+	if x != nil {
+		return x.Unit
+	}
+	return ""
+}
+
+func (x *ReviewSessionResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+// One move, compared with that of the game's strongest player.
+type Grade struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The step of the move.
+	Version int32 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	// The seat that played it.
+	Seat int32 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
+	// The move. Always set.
+	Action *Action `protobuf:"bytes,3,opt,name=action,proto3" json:"action,omitempty"`
+	// What it was worth to its seat; more is better.
+	Value float64 `protobuf:"fixed64,4,opt,name=value,proto3" json:"value,omitempty"`
+	// What the strongest player would do. Always set.
+	BestAction *Action `protobuf:"bytes,5,opt,name=best_action,json=bestAction,proto3" json:"best_action,omitempty"`
+	// What that is worth. It can be less than `value`, since a likelier cell is not
+	// always the better guess.
+	BestValue float64 `protobuf:"fixed64,6,opt,name=best_value,json=bestValue,proto3" json:"best_value,omitempty"`
+	// `best_value` less `value`, and never below 0.
+	Regret float64 `protobuf:"fixed64,7,opt,name=regret,proto3" json:"regret,omitempty"`
+	// How bad that is.
+	Verdict Grade_Verdict `protobuf:"varint,8,opt,name=verdict,proto3,enum=parlor.v1.Grade_Verdict" json:"verdict,omitempty"`
+	// True if the values are no estimates; they are then the same on any machine.
+	Exact         bool `protobuf:"varint,9,opt,name=exact,proto3" json:"exact,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Grade) Reset() {
+	*x = Grade{}
+	mi := &file_parlor_v1_analysis_service_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Grade) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Grade) ProtoMessage() {}
+
+func (x *Grade) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_analysis_service_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Grade.ProtoReflect.Descriptor instead.
+func (*Grade) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_analysis_service_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Grade) GetVersion() int32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *Grade) GetSeat() int32 {
+	if x != nil {
+		return x.Seat
+	}
+	return 0
+}
+
+func (x *Grade) GetAction() *Action {
+	if x != nil {
+		return x.Action
+	}
+	return nil
+}
+
+func (x *Grade) GetValue() float64 {
+	if x != nil {
+		return x.Value
+	}
+	return 0
+}
+
+func (x *Grade) GetBestAction() *Action {
+	if x != nil {
+		return x.BestAction
+	}
+	return nil
+}
+
+func (x *Grade) GetBestValue() float64 {
+	if x != nil {
+		return x.BestValue
+	}
+	return 0
+}
+
+func (x *Grade) GetRegret() float64 {
+	if x != nil {
+		return x.Regret
+	}
+	return 0
+}
+
+func (x *Grade) GetVerdict() Grade_Verdict {
+	if x != nil {
+		return x.Verdict
+	}
+	return Grade_VERDICT_UNSPECIFIED
+}
+
+func (x *Grade) GetExact() bool {
+	if x != nil {
+		return x.Exact
+	}
+	return false
+}
+
 var File_parlor_v1_analysis_service_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_analysis_service_proto_rawDesc = "" +
@@ -620,9 +928,38 @@ const file_parlor_v1_analysis_service_proto_rawDesc = "" +
 	"\x10never_remembered\x18\x01 \x01(\x01R\x0fneverRemembered\x12\x16\n" +
 	"\x06shares\x18\x02 \x03(\x01R\x06shares\x12'\n" +
 	"\x0fnever_forgotten\x18\x03 \x01(\x01R\x0eneverForgotten\x12*\n" +
-	"\x04mind\x18\x04 \x01(\v2\x16.parlor.memory.v1.MindR\x04mind2\x90\x02\n" +
+	"\x04mind\x18\x04 \x01(\v2\x16.parlor.memory.v1.MindR\x04mind\"Y\n" +
+	"\x14ReviewSessionRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\"}\n" +
+	"\x15ReviewSessionResponse\x12(\n" +
+	"\x06grades\x18\x01 \x03(\v2\x10.parlor.v1.GradeR\x06grades\x12\x12\n" +
+	"\x04unit\x18\x02 \x01(\tR\x04unit\x12&\n" +
+	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\"\x83\x03\n" +
+	"\x05Grade\x12\x18\n" +
+	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
+	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12)\n" +
+	"\x06action\x18\x03 \x01(\v2\x11.parlor.v1.ActionR\x06action\x12\x14\n" +
+	"\x05value\x18\x04 \x01(\x01R\x05value\x122\n" +
+	"\vbest_action\x18\x05 \x01(\v2\x11.parlor.v1.ActionR\n" +
+	"bestAction\x12\x1d\n" +
+	"\n" +
+	"best_value\x18\x06 \x01(\x01R\tbestValue\x12\x16\n" +
+	"\x06regret\x18\a \x01(\x01R\x06regret\x122\n" +
+	"\averdict\x18\b \x01(\x0e2\x18.parlor.v1.Grade.VerdictR\averdict\x12\x14\n" +
+	"\x05exact\x18\t \x01(\bR\x05exact\"V\n" +
+	"\aVerdict\x12\x17\n" +
+	"\x13VERDICT_UNSPECIFIED\x10\x00\x12\b\n" +
+	"\x04BEST\x10\x01\x12\x0e\n" +
+	"\n" +
+	"INACCURACY\x10\x02\x12\v\n" +
+	"\aMISTAKE\x10\x03\x12\v\n" +
+	"\aBLUNDER\x10\x042\xe4\x02\n" +
 	"\x0fAnalysisService\x12@\n" +
-	"\aGetHint\x12\x19.parlor.v1.GetHintRequest\x1a\x1a.parlor.v1.GetHintResponse\x12[\n" +
+	"\aGetHint\x12\x19.parlor.v1.GetHintRequest\x1a\x1a.parlor.v1.GetHintResponse\x12R\n" +
+	"\rReviewSession\x12\x1f.parlor.v1.ReviewSessionRequest\x1a .parlor.v1.ReviewSessionResponse\x12[\n" +
 	"\x10SolveConnectFour\x12\".parlor.v1.SolveConnectFourRequest\x1a#.parlor.v1.SolveConnectFourResponse\x12^\n" +
 	"\x11DrawMemoryDiagram\x12#.parlor.v1.DrawMemoryDiagramRequest\x1a$.parlor.v1.DrawMemoryDiagramResponseB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
 
@@ -638,39 +975,50 @@ func file_parlor_v1_analysis_service_proto_rawDescGZIP() []byte {
 	return file_parlor_v1_analysis_service_proto_rawDescData
 }
 
-var file_parlor_v1_analysis_service_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_parlor_v1_analysis_service_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_parlor_v1_analysis_service_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_parlor_v1_analysis_service_proto_goTypes = []any{
-	(*GetHintRequest)(nil),            // 0: parlor.v1.GetHintRequest
-	(*GetHintResponse)(nil),           // 1: parlor.v1.GetHintResponse
-	(*HintOption)(nil),                // 2: parlor.v1.HintOption
-	(*SolveConnectFourRequest)(nil),   // 3: parlor.v1.SolveConnectFourRequest
-	(*SolveConnectFourResponse)(nil),  // 4: parlor.v1.SolveConnectFourResponse
-	(*ColumnScore)(nil),               // 5: parlor.v1.ColumnScore
-	(*DrawMemoryDiagramRequest)(nil),  // 6: parlor.v1.DrawMemoryDiagramRequest
-	(*DrawMemoryDiagramResponse)(nil), // 7: parlor.v1.DrawMemoryDiagramResponse
-	(*Action)(nil),                    // 8: parlor.v1.Action
-	(*durationpb.Duration)(nil),       // 9: google.protobuf.Duration
-	(*v1.Mind)(nil),                   // 10: parlor.memory.v1.Mind
+	(Grade_Verdict)(0),                // 0: parlor.v1.Grade.Verdict
+	(*GetHintRequest)(nil),            // 1: parlor.v1.GetHintRequest
+	(*GetHintResponse)(nil),           // 2: parlor.v1.GetHintResponse
+	(*HintOption)(nil),                // 3: parlor.v1.HintOption
+	(*SolveConnectFourRequest)(nil),   // 4: parlor.v1.SolveConnectFourRequest
+	(*SolveConnectFourResponse)(nil),  // 5: parlor.v1.SolveConnectFourResponse
+	(*ColumnScore)(nil),               // 6: parlor.v1.ColumnScore
+	(*DrawMemoryDiagramRequest)(nil),  // 7: parlor.v1.DrawMemoryDiagramRequest
+	(*DrawMemoryDiagramResponse)(nil), // 8: parlor.v1.DrawMemoryDiagramResponse
+	(*ReviewSessionRequest)(nil),      // 9: parlor.v1.ReviewSessionRequest
+	(*ReviewSessionResponse)(nil),     // 10: parlor.v1.ReviewSessionResponse
+	(*Grade)(nil),                     // 11: parlor.v1.Grade
+	(*Action)(nil),                    // 12: parlor.v1.Action
+	(*durationpb.Duration)(nil),       // 13: google.protobuf.Duration
+	(*v1.Mind)(nil),                   // 14: parlor.memory.v1.Mind
 }
 var file_parlor_v1_analysis_service_proto_depIdxs = []int32{
-	8,  // 0: parlor.v1.GetHintResponse.action:type_name -> parlor.v1.Action
-	2,  // 1: parlor.v1.GetHintResponse.options:type_name -> parlor.v1.HintOption
-	8,  // 2: parlor.v1.HintOption.action:type_name -> parlor.v1.Action
-	9,  // 3: parlor.v1.SolveConnectFourRequest.timeout:type_name -> google.protobuf.Duration
-	5,  // 4: parlor.v1.SolveConnectFourResponse.columns:type_name -> parlor.v1.ColumnScore
-	10, // 5: parlor.v1.DrawMemoryDiagramRequest.mind:type_name -> parlor.memory.v1.Mind
-	10, // 6: parlor.v1.DrawMemoryDiagramResponse.mind:type_name -> parlor.memory.v1.Mind
-	0,  // 7: parlor.v1.AnalysisService.GetHint:input_type -> parlor.v1.GetHintRequest
-	3,  // 8: parlor.v1.AnalysisService.SolveConnectFour:input_type -> parlor.v1.SolveConnectFourRequest
-	6,  // 9: parlor.v1.AnalysisService.DrawMemoryDiagram:input_type -> parlor.v1.DrawMemoryDiagramRequest
-	1,  // 10: parlor.v1.AnalysisService.GetHint:output_type -> parlor.v1.GetHintResponse
-	4,  // 11: parlor.v1.AnalysisService.SolveConnectFour:output_type -> parlor.v1.SolveConnectFourResponse
-	7,  // 12: parlor.v1.AnalysisService.DrawMemoryDiagram:output_type -> parlor.v1.DrawMemoryDiagramResponse
-	10, // [10:13] is the sub-list for method output_type
-	7,  // [7:10] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	12, // 0: parlor.v1.GetHintResponse.action:type_name -> parlor.v1.Action
+	3,  // 1: parlor.v1.GetHintResponse.options:type_name -> parlor.v1.HintOption
+	12, // 2: parlor.v1.HintOption.action:type_name -> parlor.v1.Action
+	13, // 3: parlor.v1.SolveConnectFourRequest.timeout:type_name -> google.protobuf.Duration
+	6,  // 4: parlor.v1.SolveConnectFourResponse.columns:type_name -> parlor.v1.ColumnScore
+	14, // 5: parlor.v1.DrawMemoryDiagramRequest.mind:type_name -> parlor.memory.v1.Mind
+	14, // 6: parlor.v1.DrawMemoryDiagramResponse.mind:type_name -> parlor.memory.v1.Mind
+	11, // 7: parlor.v1.ReviewSessionResponse.grades:type_name -> parlor.v1.Grade
+	12, // 8: parlor.v1.Grade.action:type_name -> parlor.v1.Action
+	12, // 9: parlor.v1.Grade.best_action:type_name -> parlor.v1.Action
+	0,  // 10: parlor.v1.Grade.verdict:type_name -> parlor.v1.Grade.Verdict
+	1,  // 11: parlor.v1.AnalysisService.GetHint:input_type -> parlor.v1.GetHintRequest
+	9,  // 12: parlor.v1.AnalysisService.ReviewSession:input_type -> parlor.v1.ReviewSessionRequest
+	4,  // 13: parlor.v1.AnalysisService.SolveConnectFour:input_type -> parlor.v1.SolveConnectFourRequest
+	7,  // 14: parlor.v1.AnalysisService.DrawMemoryDiagram:input_type -> parlor.v1.DrawMemoryDiagramRequest
+	2,  // 15: parlor.v1.AnalysisService.GetHint:output_type -> parlor.v1.GetHintResponse
+	10, // 16: parlor.v1.AnalysisService.ReviewSession:output_type -> parlor.v1.ReviewSessionResponse
+	5,  // 17: parlor.v1.AnalysisService.SolveConnectFour:output_type -> parlor.v1.SolveConnectFourResponse
+	8,  // 18: parlor.v1.AnalysisService.DrawMemoryDiagram:output_type -> parlor.v1.DrawMemoryDiagramResponse
+	15, // [15:19] is the sub-list for method output_type
+	11, // [11:15] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_analysis_service_proto_init() }
@@ -688,13 +1036,14 @@ func file_parlor_v1_analysis_service_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_v1_analysis_service_proto_rawDesc), len(file_parlor_v1_analysis_service_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   8,
+			NumEnums:      1,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_parlor_v1_analysis_service_proto_goTypes,
 		DependencyIndexes: file_parlor_v1_analysis_service_proto_depIdxs,
+		EnumInfos:         file_parlor_v1_analysis_service_proto_enumTypes,
 		MessageInfos:      file_parlor_v1_analysis_service_proto_msgTypes,
 	}.Build()
 	File_parlor_v1_analysis_service_proto = out.File

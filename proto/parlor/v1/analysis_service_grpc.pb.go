@@ -20,6 +20,7 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	AnalysisService_GetHint_FullMethodName           = "/parlor.v1.AnalysisService/GetHint"
+	AnalysisService_ReviewSession_FullMethodName     = "/parlor.v1.AnalysisService/ReviewSession"
 	AnalysisService_SolveConnectFour_FullMethodName  = "/parlor.v1.AnalysisService/SolveConnectFour"
 	AnalysisService_DrawMemoryDiagram_FullMethodName = "/parlor.v1.AnalysisService/DrawMemoryDiagram"
 )
@@ -34,6 +35,10 @@ type AnalysisServiceClient interface {
 	// Values the options of the caller's seat, which must be to act, from what that
 	// seat may know. It thinks for at most 1 s, and changes nothing.
 	GetHint(ctx context.Context, in *GetHintRequest, opts ...grpc.CallOption) (*GetHintResponse, error)
+	// Grades each move that advanced the game, by what its seat could know and never by
+	// how it turned out. Anyone may review a finished session; a running one only its own
+	// seat, where hints are allowed. A page takes about a second, or one grade.
+	ReviewSession(ctx context.Context, in *ReviewSessionRequest, opts ...grpc.CallOption) (*ReviewSessionResponse, error)
 	// Scores a position of Connect Four on the 7x6 board. Needs the API key if the
 	// server has one.
 	SolveConnectFour(ctx context.Context, in *SolveConnectFourRequest, opts ...grpc.CallOption) (*SolveConnectFourResponse, error)
@@ -54,6 +59,16 @@ func (c *analysisServiceClient) GetHint(ctx context.Context, in *GetHintRequest,
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetHintResponse)
 	err := c.cc.Invoke(ctx, AnalysisService_GetHint_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *analysisServiceClient) ReviewSession(ctx context.Context, in *ReviewSessionRequest, opts ...grpc.CallOption) (*ReviewSessionResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReviewSessionResponse)
+	err := c.cc.Invoke(ctx, AnalysisService_ReviewSession_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -90,6 +105,10 @@ type AnalysisServiceServer interface {
 	// Values the options of the caller's seat, which must be to act, from what that
 	// seat may know. It thinks for at most 1 s, and changes nothing.
 	GetHint(context.Context, *GetHintRequest) (*GetHintResponse, error)
+	// Grades each move that advanced the game, by what its seat could know and never by
+	// how it turned out. Anyone may review a finished session; a running one only its own
+	// seat, where hints are allowed. A page takes about a second, or one grade.
+	ReviewSession(context.Context, *ReviewSessionRequest) (*ReviewSessionResponse, error)
 	// Scores a position of Connect Four on the 7x6 board. Needs the API key if the
 	// server has one.
 	SolveConnectFour(context.Context, *SolveConnectFourRequest) (*SolveConnectFourResponse, error)
@@ -108,6 +127,9 @@ type UnimplementedAnalysisServiceServer struct{}
 
 func (UnimplementedAnalysisServiceServer) GetHint(context.Context, *GetHintRequest) (*GetHintResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetHint not implemented")
+}
+func (UnimplementedAnalysisServiceServer) ReviewSession(context.Context, *ReviewSessionRequest) (*ReviewSessionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReviewSession not implemented")
 }
 func (UnimplementedAnalysisServiceServer) SolveConnectFour(context.Context, *SolveConnectFourRequest) (*SolveConnectFourResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SolveConnectFour not implemented")
@@ -150,6 +172,24 @@ func _AnalysisService_GetHint_Handler(srv interface{}, ctx context.Context, dec 
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AnalysisServiceServer).GetHint(ctx, req.(*GetHintRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AnalysisService_ReviewSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReviewSessionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AnalysisServiceServer).ReviewSession(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AnalysisService_ReviewSession_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AnalysisServiceServer).ReviewSession(ctx, req.(*ReviewSessionRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -200,6 +240,10 @@ var AnalysisService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetHint",
 			Handler:    _AnalysisService_GetHint_Handler,
+		},
+		{
+			MethodName: "ReviewSession",
+			Handler:    _AnalysisService_ReviewSession_Handler,
 		},
 		{
 			MethodName: "SolveConnectFour",

@@ -54,7 +54,7 @@ const (
 	Error_HINTS_FORBIDDEN Error_Reason = 11
 	// ABORTED: the session is no longer at the version that the request names.
 	Error_VERSION_MISMATCH Error_Reason = 12
-	// OUT_OF_RANGE: `after` is beyond the session's version, or the store has lost
+	// OUT_OF_RANGE: `after` or `version` is beyond the session's, or the store has lost
 	// steps that the stream has sent.
 	Error_OUT_OF_RANGE Error_Reason = 13
 	// UNAUTHENTICATED: the call needs a seat, or a player, and the caller is none.

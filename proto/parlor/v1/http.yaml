@@ -45,12 +45,17 @@ http:
     - selector: parlor.v1.SessionService.RestartSession
       post: "/v1/sessions/{id}:restart"
       body: "*"
+    - selector: parlor.v1.SessionService.ForkSession
+      post: "/v1/sessions/{id}:fork"
+      body: "*"
     - selector: parlor.v1.SessionService.DeleteSession
       delete: "/v1/sessions/{id}"
     - selector: parlor.v1.StandingsService.ListStandings
       get: "/v1/standings"
     - selector: parlor.v1.AnalysisService.GetHint
       get: "/v1/sessions/{id}/hint"
+    - selector: parlor.v1.AnalysisService.ReviewSession
+      get: "/v1/sessions/{id}/review"
     - selector: parlor.v1.AnalysisService.SolveConnectFour
       post: "/v1/connect-four:solve"
       body: "*"

@@ -599,7 +599,9 @@ type Step struct {
 	// session is finished.
 	Action *Action `protobuf:"bytes,5,opt,name=action,proto3" json:"action,omitempty"`
 	// True if `random` moved for a person who was out of time or had resigned.
-	Autoplayed    bool `protobuf:"varint,6,opt,name=autoplayed,proto3" json:"autoplayed,omitempty"`
+	Autoplayed bool `protobuf:"varint,6,opt,name=autoplayed,proto3" json:"autoplayed,omitempty"`
+	// The game as the caller knew it after the step; set only by ListSteps with `views`.
+	View          *View `protobuf:"bytes,7,opt,name=view,proto3" json:"view,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -674,6 +676,13 @@ func (x *Step) GetAutoplayed() bool {
 		return x.Autoplayed
 	}
 	return false
+}
+
+func (x *Step) GetView() *View {
+	if x != nil {
+		return x.View
+	}
+	return nil
 }
 
 // One message of a stream. A frame with neither field is a heartbeat.
@@ -799,7 +808,7 @@ const file_parlor_v1_session_proto_rawDesc = "" +
 	"\x04open\x18\x04 \x01(\bR\x04open\x12\x14\n" +
 	"\x05ready\x18\x05 \x01(\bR\x05ready\x12\x1a\n" +
 	"\bresigned\x18\x06 \x01(\bR\bresigned\x12\x1b\n" +
-	"\tplayer_id\x18\a \x01(\tR\bplayerId\"\xd9\x01\n" +
+	"\tplayer_id\x18\a \x01(\tR\bplayerId\"\xfe\x01\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12.\n" +
@@ -808,7 +817,8 @@ const file_parlor_v1_session_proto_rawDesc = "" +
 	"\x06action\x18\x05 \x01(\v2\x11.parlor.v1.ActionR\x06action\x12\x1e\n" +
 	"\n" +
 	"autoplayed\x18\x06 \x01(\bR\n" +
-	"autoplayed\"\\\n" +
+	"autoplayed\x12#\n" +
+	"\x04view\x18\a \x01(\v2\x0f.parlor.v1.ViewR\x04view\"\\\n" +
 	"\x05Frame\x12%\n" +
 	"\x05steps\x18\x01 \x03(\v2\x0f.parlor.v1.StepR\x05steps\x12,\n" +
 	"\asession\x18\x02 \x01(\v2\x12.parlor.v1.SessionR\asessionB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
@@ -862,13 +872,14 @@ var file_parlor_v1_session_proto_depIdxs = []int32{
 	12, // 14: parlor.v1.Step.time:type_name -> google.protobuf.Timestamp
 	13, // 15: parlor.v1.Step.events:type_name -> parlor.v1.Event
 	14, // 16: parlor.v1.Step.action:type_name -> parlor.v1.Action
-	5,  // 17: parlor.v1.Frame.steps:type_name -> parlor.v1.Step
-	3,  // 18: parlor.v1.Frame.session:type_name -> parlor.v1.Session
-	19, // [19:19] is the sub-list for method output_type
-	19, // [19:19] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	9,  // 17: parlor.v1.Step.view:type_name -> parlor.v1.View
+	5,  // 18: parlor.v1.Frame.steps:type_name -> parlor.v1.Step
+	3,  // 19: parlor.v1.Frame.session:type_name -> parlor.v1.Session
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_session_proto_init() }

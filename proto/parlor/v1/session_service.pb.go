@@ -381,7 +381,12 @@ func (x *SeatToken) GetToken() string {
 type GetSessionRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The session.
-	Id            string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Replays the session as it was at this version, without `deadline` or `expire_time`.
+	Version *int32 `protobuf:"varint,2,opt,name=version,proto3,oneof" json:"version,omitempty"`
+	// Shows what this seat knew, or for 0 a spectator. Until the session is finished it
+	// must be the caller's own.
+	Seat          *int32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -423,10 +428,24 @@ func (x *GetSessionRequest) GetId() string {
 	return ""
 }
 
+func (x *GetSessionRequest) GetVersion() int32 {
+	if x != nil && x.Version != nil {
+		return *x.Version
+	}
+	return 0
+}
+
+func (x *GetSessionRequest) GetSeat() int32 {
+	if x != nil && x.Seat != nil {
+		return *x.Seat
+	}
+	return 0
+}
+
 // One session.
 type GetSessionResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The session at its newest version.
+	// The session, at its newest version unless another was asked for.
 	Session       *Session `protobuf:"bytes,1,opt,name=session,proto3" json:"session,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1690,7 +1709,12 @@ type ListStepsRequest struct {
 	// 100 by default; more than 1,000 counts as 1,000. Large steps make a page shorter.
 	PageSize int32 `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// The `next_page_token` of the previous page. It takes the place of `after`.
-	PageToken     string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageToken string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Gives each step its `view`.
+	Views bool `protobuf:"varint,5,opt,name=views,proto3" json:"views,omitempty"`
+	// Shows each step as this seat knew it then, or for 0 as a spectator did. Until the
+	// session is finished it must be the caller's own.
+	Seat          *int32 `protobuf:"varint,6,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1751,6 +1775,20 @@ func (x *ListStepsRequest) GetPageToken() string {
 		return x.PageToken
 	}
 	return ""
+}
+
+func (x *ListStepsRequest) GetViews() bool {
+	if x != nil {
+		return x.Views
+	}
+	return false
+}
+
+func (x *ListStepsRequest) GetSeat() int32 {
+	if x != nil && x.Seat != nil {
+		return *x.Seat
+	}
+	return 0
 }
 
 // A page of history.
@@ -2231,6 +2269,135 @@ func (x *RestartSessionResponse) GetToken() string {
 	return ""
 }
 
+// Asks for a fork.
+type ForkSessionRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The parent.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// The last step whose action is carried over; by default the newest.
+	Version *int32 `protobuf:"varint,2,opt,name=version,proto3,oneof" json:"version,omitempty"`
+	// As many seats as the parent has, none open or invited. By default the caller has its
+	// own or else seat 1, bots stay, and the game's default bot takes the rest.
+	Seats []*SeatRequest `protobuf:"bytes,3,rep,name=seats,proto3" json:"seats,omitempty"`
+	// As in CreateSessionRequest.
+	RequestId     string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ForkSessionRequest) Reset() {
+	*x = ForkSessionRequest{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ForkSessionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ForkSessionRequest) ProtoMessage() {}
+
+func (x *ForkSessionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ForkSessionRequest.ProtoReflect.Descriptor instead.
+func (*ForkSessionRequest) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{33}
+}
+
+func (x *ForkSessionRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *ForkSessionRequest) GetVersion() int32 {
+	if x != nil && x.Version != nil {
+		return *x.Version
+	}
+	return 0
+}
+
+func (x *ForkSessionRequest) GetSeats() []*SeatRequest {
+	if x != nil {
+		return x.Seats
+	}
+	return nil
+}
+
+func (x *ForkSessionRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+// The fork.
+type ForkSessionResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As in CreateSessionResponse.
+	Session *Session `protobuf:"bytes,1,opt,name=session,proto3" json:"session,omitempty"`
+	// As in CreateSessionResponse.
+	Tokens        []*SeatToken `protobuf:"bytes,2,rep,name=tokens,proto3" json:"tokens,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ForkSessionResponse) Reset() {
+	*x = ForkSessionResponse{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ForkSessionResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ForkSessionResponse) ProtoMessage() {}
+
+func (x *ForkSessionResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ForkSessionResponse.ProtoReflect.Descriptor instead.
+func (*ForkSessionResponse) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *ForkSessionResponse) GetSession() *Session {
+	if x != nil {
+		return x.Session
+	}
+	return nil
+}
+
+func (x *ForkSessionResponse) GetTokens() []*SeatToken {
+	if x != nil {
+		return x.Tokens
+	}
+	return nil
+}
+
 // Asks to delete a session.
 type DeleteSessionRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2242,7 +2409,7 @@ type DeleteSessionRequest struct {
 
 func (x *DeleteSessionRequest) Reset() {
 	*x = DeleteSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2254,7 +2421,7 @@ func (x *DeleteSessionRequest) String() string {
 func (*DeleteSessionRequest) ProtoMessage() {}
 
 func (x *DeleteSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2267,7 +2434,7 @@ func (x *DeleteSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteSessionRequest.ProtoReflect.Descriptor instead.
 func (*DeleteSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{33}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *DeleteSessionRequest) GetId() string {
@@ -2286,7 +2453,7 @@ type DeleteSessionResponse struct {
 
 func (x *DeleteSessionResponse) Reset() {
 	*x = DeleteSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2298,7 +2465,7 @@ func (x *DeleteSessionResponse) String() string {
 func (*DeleteSessionResponse) ProtoMessage() {}
 
 func (x *DeleteSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2311,7 +2478,7 @@ func (x *DeleteSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteSessionResponse.ProtoReflect.Descriptor instead.
 func (*DeleteSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{34}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{36}
 }
 
 var File_parlor_v1_session_service_proto protoreflect.FileDescriptor
@@ -2352,9 +2519,14 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\x06tokens\x18\x02 \x03(\v2\x14.parlor.v1.SeatTokenR\x06tokens\"5\n" +
 	"\tSeatToken\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12\x14\n" +
-	"\x05token\x18\x02 \x01(\tR\x05token\"#\n" +
+	"\x05token\x18\x02 \x01(\tR\x05token\"p\n" +
 	"\x11GetSessionRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"B\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n" +
+	"\aversion\x18\x02 \x01(\x05H\x00R\aversion\x88\x01\x01\x12\x17\n" +
+	"\x04seat\x18\x03 \x01(\x05H\x01R\x04seat\x88\x01\x01B\n" +
+	"\n" +
+	"\b_versionB\a\n" +
+	"\x05_seat\"B\n" +
 	"\x12GetSessionResponse\x12,\n" +
 	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\"\xfe\x01\n" +
 	"\x13ListSessionsRequest\x12\x12\n" +
@@ -2452,13 +2624,16 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tR\trequestId\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x05R\aversion\x12&\n" +
-	"\x05error\x18\x03 \x01(\v2\x10.parlor.v1.ErrorR\x05error\"t\n" +
+	"\x05error\x18\x03 \x01(\v2\x10.parlor.v1.ErrorR\x05error\"\xac\x01\n" +
 	"\x10ListStepsRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05after\x18\x02 \x01(\x05R\x05after\x12\x1b\n" +
 	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x04 \x01(\tR\tpageToken\"b\n" +
+	"page_token\x18\x04 \x01(\tR\tpageToken\x12\x14\n" +
+	"\x05views\x18\x05 \x01(\bR\x05views\x12\x17\n" +
+	"\x04seat\x18\x06 \x01(\x05H\x00R\x04seat\x88\x01\x01B\a\n" +
+	"\x05_seat\"b\n" +
 	"\x11ListStepsResponse\x12%\n" +
 	"\x05steps\x18\x01 \x03(\v2\x0f.parlor.v1.StepR\x05steps\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"`\n" +
@@ -2484,10 +2659,22 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\adecline\x18\x02 \x01(\bR\adecline\"\\\n" +
 	"\x16RestartSessionResponse\x12,\n" +
 	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\x12\x14\n" +
-	"\x05token\x18\x02 \x01(\tR\x05token\"&\n" +
+	"\x05token\x18\x02 \x01(\tR\x05token\"\x9c\x01\n" +
+	"\x12ForkSessionRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n" +
+	"\aversion\x18\x02 \x01(\x05H\x00R\aversion\x88\x01\x01\x12,\n" +
+	"\x05seats\x18\x03 \x03(\v2\x16.parlor.v1.SeatRequestR\x05seats\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x04 \x01(\tR\trequestIdB\n" +
+	"\n" +
+	"\b_version\"q\n" +
+	"\x13ForkSessionResponse\x12,\n" +
+	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\x12,\n" +
+	"\x06tokens\x18\x02 \x03(\v2\x14.parlor.v1.SeatTokenR\x06tokens\"&\n" +
 	"\x14DeleteSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x17\n" +
-	"\x15DeleteSessionResponse2\xd7\t\n" +
+	"\x15DeleteSessionResponse2\xa5\n" +
+	"\n" +
 	"\x0eSessionService\x12R\n" +
 	"\rCreateSession\x12\x1f.parlor.v1.CreateSessionRequest\x1a .parlor.v1.CreateSessionResponse\x12I\n" +
 	"\n" +
@@ -2504,7 +2691,8 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\vListActions\x12\x1d.parlor.v1.ListActionsRequest\x1a\x1e.parlor.v1.ListActionsResponse\x12R\n" +
 	"\rResignSession\x12\x1f.parlor.v1.ResignSessionRequest\x1a .parlor.v1.ResignSessionResponse\x12O\n" +
 	"\fAbortSession\x12\x1e.parlor.v1.AbortSessionRequest\x1a\x1f.parlor.v1.AbortSessionResponse\x12U\n" +
-	"\x0eRestartSession\x12 .parlor.v1.RestartSessionRequest\x1a!.parlor.v1.RestartSessionResponse\x12R\n" +
+	"\x0eRestartSession\x12 .parlor.v1.RestartSessionRequest\x1a!.parlor.v1.RestartSessionResponse\x12L\n" +
+	"\vForkSession\x12\x1d.parlor.v1.ForkSessionRequest\x1a\x1e.parlor.v1.ForkSessionResponse\x12R\n" +
 	"\rDeleteSession\x12\x1f.parlor.v1.DeleteSessionRequest\x1a .parlor.v1.DeleteSessionResponseB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
 
 var (
@@ -2519,7 +2707,7 @@ func file_parlor_v1_session_service_proto_rawDescGZIP() []byte {
 	return file_parlor_v1_session_service_proto_rawDescData
 }
 
-var file_parlor_v1_session_service_proto_msgTypes = make([]protoimpl.MessageInfo, 36)
+var file_parlor_v1_session_service_proto_msgTypes = make([]protoimpl.MessageInfo, 38)
 var file_parlor_v1_session_service_proto_goTypes = []any{
 	(*CreateSessionRequest)(nil),   // 0: parlor.v1.CreateSessionRequest
 	(*SeatRequest)(nil),            // 1: parlor.v1.SeatRequest
@@ -2554,93 +2742,100 @@ var file_parlor_v1_session_service_proto_goTypes = []any{
 	(*AbortSessionResponse)(nil),   // 30: parlor.v1.AbortSessionResponse
 	(*RestartSessionRequest)(nil),  // 31: parlor.v1.RestartSessionRequest
 	(*RestartSessionResponse)(nil), // 32: parlor.v1.RestartSessionResponse
-	(*DeleteSessionRequest)(nil),   // 33: parlor.v1.DeleteSessionRequest
-	(*DeleteSessionResponse)(nil),  // 34: parlor.v1.DeleteSessionResponse
-	nil,                            // 35: parlor.v1.CreateSessionRequest.LabelsEntry
-	(*Config)(nil),                 // 36: parlor.v1.Config
-	(Session_Hints)(0),             // 37: parlor.v1.Session.Hints
-	(*durationpb.Duration)(nil),    // 38: google.protobuf.Duration
-	(Session_OnTimeout)(0),         // 39: parlor.v1.Session.OnTimeout
-	(*Session)(nil),                // 40: parlor.v1.Session
-	(Session_Status)(0),            // 41: parlor.v1.Session.Status
-	(*Action)(nil),                 // 42: parlor.v1.Action
-	(*Step)(nil),                   // 43: parlor.v1.Step
-	(*Frame)(nil),                  // 44: parlor.v1.Frame
-	(*Error)(nil),                  // 45: parlor.v1.Error
+	(*ForkSessionRequest)(nil),     // 33: parlor.v1.ForkSessionRequest
+	(*ForkSessionResponse)(nil),    // 34: parlor.v1.ForkSessionResponse
+	(*DeleteSessionRequest)(nil),   // 35: parlor.v1.DeleteSessionRequest
+	(*DeleteSessionResponse)(nil),  // 36: parlor.v1.DeleteSessionResponse
+	nil,                            // 37: parlor.v1.CreateSessionRequest.LabelsEntry
+	(*Config)(nil),                 // 38: parlor.v1.Config
+	(Session_Hints)(0),             // 39: parlor.v1.Session.Hints
+	(*durationpb.Duration)(nil),    // 40: google.protobuf.Duration
+	(Session_OnTimeout)(0),         // 41: parlor.v1.Session.OnTimeout
+	(*Session)(nil),                // 42: parlor.v1.Session
+	(Session_Status)(0),            // 43: parlor.v1.Session.Status
+	(*Action)(nil),                 // 44: parlor.v1.Action
+	(*Step)(nil),                   // 45: parlor.v1.Step
+	(*Frame)(nil),                  // 46: parlor.v1.Frame
+	(*Error)(nil),                  // 47: parlor.v1.Error
 }
 var file_parlor_v1_session_service_proto_depIdxs = []int32{
-	36, // 0: parlor.v1.CreateSessionRequest.config:type_name -> parlor.v1.Config
+	38, // 0: parlor.v1.CreateSessionRequest.config:type_name -> parlor.v1.Config
 	1,  // 1: parlor.v1.CreateSessionRequest.seats:type_name -> parlor.v1.SeatRequest
-	37, // 2: parlor.v1.CreateSessionRequest.hints:type_name -> parlor.v1.Session.Hints
-	38, // 3: parlor.v1.CreateSessionRequest.turn_limit:type_name -> google.protobuf.Duration
-	39, // 4: parlor.v1.CreateSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
-	35, // 5: parlor.v1.CreateSessionRequest.labels:type_name -> parlor.v1.CreateSessionRequest.LabelsEntry
-	38, // 6: parlor.v1.CreateSessionRequest.wait_limit:type_name -> google.protobuf.Duration
-	40, // 7: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
+	39, // 2: parlor.v1.CreateSessionRequest.hints:type_name -> parlor.v1.Session.Hints
+	40, // 3: parlor.v1.CreateSessionRequest.turn_limit:type_name -> google.protobuf.Duration
+	41, // 4: parlor.v1.CreateSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
+	37, // 5: parlor.v1.CreateSessionRequest.labels:type_name -> parlor.v1.CreateSessionRequest.LabelsEntry
+	40, // 6: parlor.v1.CreateSessionRequest.wait_limit:type_name -> google.protobuf.Duration
+	42, // 7: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
 	3,  // 8: parlor.v1.CreateSessionResponse.tokens:type_name -> parlor.v1.SeatToken
-	40, // 9: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
-	41, // 10: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
-	40, // 11: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
-	40, // 12: parlor.v1.WatchSessionsResponse.sessions:type_name -> parlor.v1.Session
-	40, // 13: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
-	36, // 14: parlor.v1.MatchSessionRequest.config:type_name -> parlor.v1.Config
-	38, // 15: parlor.v1.MatchSessionRequest.turn_limit:type_name -> google.protobuf.Duration
-	39, // 16: parlor.v1.MatchSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
-	38, // 17: parlor.v1.MatchSessionRequest.wait_limit:type_name -> google.protobuf.Duration
-	40, // 18: parlor.v1.MatchSessionResponse.session:type_name -> parlor.v1.Session
-	42, // 19: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
-	40, // 20: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
-	43, // 21: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
-	40, // 22: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
-	43, // 23: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
+	42, // 9: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
+	43, // 10: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
+	42, // 11: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
+	42, // 12: parlor.v1.WatchSessionsResponse.sessions:type_name -> parlor.v1.Session
+	42, // 13: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
+	38, // 14: parlor.v1.MatchSessionRequest.config:type_name -> parlor.v1.Config
+	40, // 15: parlor.v1.MatchSessionRequest.turn_limit:type_name -> google.protobuf.Duration
+	41, // 16: parlor.v1.MatchSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
+	40, // 17: parlor.v1.MatchSessionRequest.wait_limit:type_name -> google.protobuf.Duration
+	42, // 18: parlor.v1.MatchSessionResponse.session:type_name -> parlor.v1.Session
+	44, // 19: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
+	42, // 20: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
+	45, // 21: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
+	42, // 22: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
+	45, // 23: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
 	18, // 24: parlor.v1.PlayRequest.start:type_name -> parlor.v1.WatchSessionRequest
 	20, // 25: parlor.v1.PlayRequest.act:type_name -> parlor.v1.PlayAction
-	42, // 26: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
+	44, // 26: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
 	22, // 27: parlor.v1.PlayResponse.result:type_name -> parlor.v1.PlayResult
-	44, // 28: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
-	45, // 29: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
-	43, // 30: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
-	42, // 31: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
-	40, // 32: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
-	40, // 33: parlor.v1.AbortSessionResponse.session:type_name -> parlor.v1.Session
-	40, // 34: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
-	0,  // 35: parlor.v1.SessionService.CreateSession:input_type -> parlor.v1.CreateSessionRequest
-	4,  // 36: parlor.v1.SessionService.GetSession:input_type -> parlor.v1.GetSessionRequest
-	6,  // 37: parlor.v1.SessionService.ListSessions:input_type -> parlor.v1.ListSessionsRequest
-	8,  // 38: parlor.v1.SessionService.WatchSessions:input_type -> parlor.v1.WatchSessionsRequest
-	10, // 39: parlor.v1.SessionService.JoinSession:input_type -> parlor.v1.JoinSessionRequest
-	12, // 40: parlor.v1.SessionService.MatchSession:input_type -> parlor.v1.MatchSessionRequest
-	14, // 41: parlor.v1.SessionService.Act:input_type -> parlor.v1.ActRequest
-	16, // 42: parlor.v1.SessionService.WaitTurn:input_type -> parlor.v1.WaitTurnRequest
-	18, // 43: parlor.v1.SessionService.WatchSession:input_type -> parlor.v1.WatchSessionRequest
-	19, // 44: parlor.v1.SessionService.Play:input_type -> parlor.v1.PlayRequest
-	23, // 45: parlor.v1.SessionService.ListSteps:input_type -> parlor.v1.ListStepsRequest
-	25, // 46: parlor.v1.SessionService.ListActions:input_type -> parlor.v1.ListActionsRequest
-	27, // 47: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
-	29, // 48: parlor.v1.SessionService.AbortSession:input_type -> parlor.v1.AbortSessionRequest
-	31, // 49: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
-	33, // 50: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
-	2,  // 51: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
-	5,  // 52: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
-	7,  // 53: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
-	9,  // 54: parlor.v1.SessionService.WatchSessions:output_type -> parlor.v1.WatchSessionsResponse
-	11, // 55: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
-	13, // 56: parlor.v1.SessionService.MatchSession:output_type -> parlor.v1.MatchSessionResponse
-	15, // 57: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
-	17, // 58: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
-	44, // 59: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
-	21, // 60: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
-	24, // 61: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
-	26, // 62: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
-	28, // 63: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
-	30, // 64: parlor.v1.SessionService.AbortSession:output_type -> parlor.v1.AbortSessionResponse
-	32, // 65: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
-	34, // 66: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
-	51, // [51:67] is the sub-list for method output_type
-	35, // [35:51] is the sub-list for method input_type
-	35, // [35:35] is the sub-list for extension type_name
-	35, // [35:35] is the sub-list for extension extendee
-	0,  // [0:35] is the sub-list for field type_name
+	46, // 28: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
+	47, // 29: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
+	45, // 30: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
+	44, // 31: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
+	42, // 32: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
+	42, // 33: parlor.v1.AbortSessionResponse.session:type_name -> parlor.v1.Session
+	42, // 34: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
+	1,  // 35: parlor.v1.ForkSessionRequest.seats:type_name -> parlor.v1.SeatRequest
+	42, // 36: parlor.v1.ForkSessionResponse.session:type_name -> parlor.v1.Session
+	3,  // 37: parlor.v1.ForkSessionResponse.tokens:type_name -> parlor.v1.SeatToken
+	0,  // 38: parlor.v1.SessionService.CreateSession:input_type -> parlor.v1.CreateSessionRequest
+	4,  // 39: parlor.v1.SessionService.GetSession:input_type -> parlor.v1.GetSessionRequest
+	6,  // 40: parlor.v1.SessionService.ListSessions:input_type -> parlor.v1.ListSessionsRequest
+	8,  // 41: parlor.v1.SessionService.WatchSessions:input_type -> parlor.v1.WatchSessionsRequest
+	10, // 42: parlor.v1.SessionService.JoinSession:input_type -> parlor.v1.JoinSessionRequest
+	12, // 43: parlor.v1.SessionService.MatchSession:input_type -> parlor.v1.MatchSessionRequest
+	14, // 44: parlor.v1.SessionService.Act:input_type -> parlor.v1.ActRequest
+	16, // 45: parlor.v1.SessionService.WaitTurn:input_type -> parlor.v1.WaitTurnRequest
+	18, // 46: parlor.v1.SessionService.WatchSession:input_type -> parlor.v1.WatchSessionRequest
+	19, // 47: parlor.v1.SessionService.Play:input_type -> parlor.v1.PlayRequest
+	23, // 48: parlor.v1.SessionService.ListSteps:input_type -> parlor.v1.ListStepsRequest
+	25, // 49: parlor.v1.SessionService.ListActions:input_type -> parlor.v1.ListActionsRequest
+	27, // 50: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
+	29, // 51: parlor.v1.SessionService.AbortSession:input_type -> parlor.v1.AbortSessionRequest
+	31, // 52: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
+	33, // 53: parlor.v1.SessionService.ForkSession:input_type -> parlor.v1.ForkSessionRequest
+	35, // 54: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
+	2,  // 55: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
+	5,  // 56: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
+	7,  // 57: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
+	9,  // 58: parlor.v1.SessionService.WatchSessions:output_type -> parlor.v1.WatchSessionsResponse
+	11, // 59: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
+	13, // 60: parlor.v1.SessionService.MatchSession:output_type -> parlor.v1.MatchSessionResponse
+	15, // 61: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
+	17, // 62: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
+	46, // 63: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
+	21, // 64: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
+	24, // 65: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
+	26, // 66: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
+	28, // 67: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
+	30, // 68: parlor.v1.SessionService.AbortSession:output_type -> parlor.v1.AbortSessionResponse
+	32, // 69: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
+	34, // 70: parlor.v1.SessionService.ForkSession:output_type -> parlor.v1.ForkSessionResponse
+	36, // 71: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
+	55, // [55:72] is the sub-list for method output_type
+	38, // [38:55] is the sub-list for method input_type
+	38, // [38:38] is the sub-list for extension type_name
+	38, // [38:38] is the sub-list for extension extendee
+	0,  // [0:38] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_session_service_proto_init() }
@@ -2651,6 +2846,7 @@ func file_parlor_v1_session_service_proto_init() {
 	file_parlor_v1_error_proto_init()
 	file_parlor_v1_games_proto_init()
 	file_parlor_v1_session_proto_init()
+	file_parlor_v1_session_service_proto_msgTypes[4].OneofWrappers = []any{}
 	file_parlor_v1_session_service_proto_msgTypes[14].OneofWrappers = []any{}
 	file_parlor_v1_session_service_proto_msgTypes[16].OneofWrappers = []any{}
 	file_parlor_v1_session_service_proto_msgTypes[18].OneofWrappers = []any{}
@@ -2659,13 +2855,15 @@ func file_parlor_v1_session_service_proto_init() {
 		(*PlayRequest_Act)(nil),
 	}
 	file_parlor_v1_session_service_proto_msgTypes[20].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[23].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[33].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_v1_session_service_proto_rawDesc), len(file_parlor_v1_session_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   36,
+			NumMessages:   38,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

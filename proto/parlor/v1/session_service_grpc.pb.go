@@ -34,6 +34,7 @@ const (
 	SessionService_ResignSession_FullMethodName  = "/parlor.v1.SessionService/ResignSession"
 	SessionService_AbortSession_FullMethodName   = "/parlor.v1.SessionService/AbortSession"
 	SessionService_RestartSession_FullMethodName = "/parlor.v1.SessionService/RestartSession"
+	SessionService_ForkSession_FullMethodName    = "/parlor.v1.SessionService/ForkSession"
 	SessionService_DeleteSession_FullMethodName  = "/parlor.v1.SessionService/DeleteSession"
 )
 
@@ -51,7 +52,7 @@ type SessionServiceClient interface {
 	// Creates a session. On a server with an API key that needs the key, as
 	// `x-api-key`, or a player's token if the server lets players create.
 	CreateSession(ctx context.Context, in *CreateSessionRequest, opts ...grpc.CallOption) (*CreateSessionResponse, error)
-	// Returns a session as the caller may know it.
+	// Returns a session as the caller may know it, or knew it at an earlier version.
 	GetSession(ctx context.Context, in *GetSessionRequest, opts ...grpc.CallOption) (*GetSessionResponse, error)
 	// Lists sessions, newest first. Everyone sees those created as `listed`, a player
 	// also their own, and the API key all.
@@ -114,6 +115,14 @@ type SessionServiceClient interface {
 	// starts when all have. Calling again returns the same. Several people must
 	// finish their game first; a lone person's is resigned.
 	RestartSession(ctx context.Context, in *RestartSessionRequest, opts ...grpc.CallOption) (*RestartSessionResponse, error)
+	// Creates a session that goes on from a version of another, with the same seed and
+	// config. It allows hints and is unlisted, with no labels, rank or clock.
+	//
+	//   - A running session can be forked only if its game has no secrets and it allows
+	//     hints, because the end of a fork reveals the seed.
+	//   - Without the right to create, the caller needs a seat of the parent, and may seat
+	//     only itself and bots.
+	ForkSession(ctx context.Context, in *ForkSessionRequest, opts ...grpc.CallOption) (*ForkSessionResponse, error)
 	// Deletes a session and its history, and ends its streams with NOT_FOUND. It
 	// always needs the API key.
 	DeleteSession(ctx context.Context, in *DeleteSessionRequest, opts ...grpc.CallOption) (*DeleteSessionResponse, error)
@@ -298,6 +307,16 @@ func (c *sessionServiceClient) RestartSession(ctx context.Context, in *RestartSe
 	return out, nil
 }
 
+func (c *sessionServiceClient) ForkSession(ctx context.Context, in *ForkSessionRequest, opts ...grpc.CallOption) (*ForkSessionResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ForkSessionResponse)
+	err := c.cc.Invoke(ctx, SessionService_ForkSession_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *sessionServiceClient) DeleteSession(ctx context.Context, in *DeleteSessionRequest, opts ...grpc.CallOption) (*DeleteSessionResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(DeleteSessionResponse)
@@ -322,7 +341,7 @@ type SessionServiceServer interface {
 	// Creates a session. On a server with an API key that needs the key, as
 	// `x-api-key`, or a player's token if the server lets players create.
 	CreateSession(context.Context, *CreateSessionRequest) (*CreateSessionResponse, error)
-	// Returns a session as the caller may know it.
+	// Returns a session as the caller may know it, or knew it at an earlier version.
 	GetSession(context.Context, *GetSessionRequest) (*GetSessionResponse, error)
 	// Lists sessions, newest first. Everyone sees those created as `listed`, a player
 	// also their own, and the API key all.
@@ -385,6 +404,14 @@ type SessionServiceServer interface {
 	// starts when all have. Calling again returns the same. Several people must
 	// finish their game first; a lone person's is resigned.
 	RestartSession(context.Context, *RestartSessionRequest) (*RestartSessionResponse, error)
+	// Creates a session that goes on from a version of another, with the same seed and
+	// config. It allows hints and is unlisted, with no labels, rank or clock.
+	//
+	//   - A running session can be forked only if its game has no secrets and it allows
+	//     hints, because the end of a fork reveals the seed.
+	//   - Without the right to create, the caller needs a seat of the parent, and may seat
+	//     only itself and bots.
+	ForkSession(context.Context, *ForkSessionRequest) (*ForkSessionResponse, error)
 	// Deletes a session and its history, and ends its streams with NOT_FOUND. It
 	// always needs the API key.
 	DeleteSession(context.Context, *DeleteSessionRequest) (*DeleteSessionResponse, error)
@@ -442,6 +469,9 @@ func (UnimplementedSessionServiceServer) AbortSession(context.Context, *AbortSes
 }
 func (UnimplementedSessionServiceServer) RestartSession(context.Context, *RestartSessionRequest) (*RestartSessionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method RestartSession not implemented")
+}
+func (UnimplementedSessionServiceServer) ForkSession(context.Context, *ForkSessionRequest) (*ForkSessionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ForkSession not implemented")
 }
 func (UnimplementedSessionServiceServer) DeleteSession(context.Context, *DeleteSessionRequest) (*DeleteSessionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteSession not implemented")
@@ -712,6 +742,24 @@ func _SessionService_RestartSession_Handler(srv interface{}, ctx context.Context
 	return interceptor(ctx, in, info, handler)
 }
 
+func _SessionService_ForkSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ForkSessionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SessionServiceServer).ForkSession(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SessionService_ForkSession_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SessionServiceServer).ForkSession(ctx, req.(*ForkSessionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _SessionService_DeleteSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(DeleteSessionRequest)
 	if err := dec(in); err != nil {
@@ -784,6 +832,10 @@ var SessionService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "RestartSession",
 			Handler:    _SessionService_RestartSession_Handler,
+		},
+		{
+			MethodName: "ForkSession",
+			Handler:    _SessionService_ForkSession_Handler,
 		},
 		{
 			MethodName: "DeleteSession",

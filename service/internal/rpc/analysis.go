@@ -14,6 +14,7 @@ import (
 	"github.com/parlor-games/parlor/engines/memory"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/review"
 	"github.com/parlor-games/parlor/service/internal/session"
 	"github.com/parlor-games/parlor/service/internal/usertext"
 )
@@ -30,13 +31,28 @@ type analysisService struct {
 }
 
 func (s *analysisService) GetHint(ctx context.Context, request *parlorv1.GetHintRequest) (*parlorv1.GetHintResponse, error) {
-	hinter, err := s.referee.Hinter(ctx, callerOf(ctx).Caller, request.Id)
+	reader, err := s.referee.Read(ctx, callerOf(ctx).Caller, request.Id, nil)
+	if err == nil {
+		err = reader.CheckHint()
+	}
 	if err != nil {
 		return nil, err
 	}
-	return analyse(ctx, s.analyst, "hint "+hinter.Game(), func(ctx context.Context) (*parlorv1.GetHintResponse, error) {
-		return hinter.Hint(ctx, defaultAnalysisTime)
+	return analyse(ctx, s.analyst, "hint "+reader.Game(), func(ctx context.Context) (*parlorv1.GetHintResponse, error) {
+		return reader.Hint(ctx, defaultAnalysisTime)
 	})
+}
+
+func (s *analysisService) ReviewSession(ctx context.Context, request *parlorv1.ReviewSessionRequest) (*parlorv1.ReviewSessionResponse, error) {
+	reader, err := s.referee.Read(ctx, callerOf(ctx).Caller, request.Id, nil)
+	if err != nil {
+		return nil, err
+	}
+	page, err := review.NewPage(reader, request)
+	if err != nil {
+		return nil, err
+	}
+	return analyse(ctx, s.analyst, "review "+reader.Game(), page.Grade)
 }
 
 func (s *analysisService) SolveConnectFour(ctx context.Context, request *parlorv1.SolveConnectFourRequest) (*parlorv1.SolveConnectFourResponse, error) {

@@ -20,7 +20,7 @@ const (
 	maxDebt         = 20 * time.Second
 )
 
-// analyst runs hints, solves and diagrams, and charges callers for the costly ones.
+// analyst runs hints, reviews, replays, solves and diagrams, and charges callers for the costly ones.
 type analyst struct {
 	pool   *workers.Pool
 	limits *limits

@@ -50,6 +50,7 @@ type Options struct {
 type API struct {
 	options  Options
 	limits   *limits
+	analyst  *analyst
 	metrics  metrics
 	sessions *sessionService
 	services map[*grpc.ServiceDesc]any
@@ -74,8 +75,9 @@ func New(options Options) (*API, error) {
 	}
 	a := &API{options: options, limits: newLimits(options), stopping: make(chan struct{})}
 	a.connectionLog.Interval, a.guessLog.Interval = logInterval, logInterval
+	a.analyst = newAnalyst(options.AnalysisWorkers, a.limits)
 	a.sessions = &sessionService{api: a, referee: options.Referee, queries: options.Queries}
-	analysis := &analysisService{referee: options.Referee, analyst: newAnalyst(options.AnalysisWorkers, a.limits)}
+	analysis := &analysisService{referee: options.Referee, analyst: a.analyst}
 	a.services = map[*grpc.ServiceDesc]any{
 		&parlorv1.CatalogService_ServiceDesc:   catalog,
 		&parlorv1.PlayerService_ServiceDesc:    &playerService{tokens: options.Tokens, hasKey: options.APIKey != ""},

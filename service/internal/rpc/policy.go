@@ -78,11 +78,13 @@ var policies = map[string]policy{
 	parlorv1.SessionService_ResignSession_FullMethodName:  {},
 	parlorv1.SessionService_AbortSession_FullMethodName:   {},
 	parlorv1.SessionService_RestartSession_FullMethodName: {heavy: true},
+	parlorv1.SessionService_ForkSession_FullMethodName:    {heavy: true},
 	parlorv1.SessionService_DeleteSession_FullMethodName:  {needs: beingOperator},
 
 	parlorv1.StandingsService_ListStandings_FullMethodName: {heavy: true},
 
 	parlorv1.AnalysisService_GetHint_FullMethodName:           {},
+	parlorv1.AnalysisService_ReviewSession_FullMethodName:     {},
 	parlorv1.AnalysisService_SolveConnectFour_FullMethodName:  {needs: keyIfAny, heavy: true},
 	parlorv1.AnalysisService_DrawMemoryDiagram_FullMethodName: {needs: keyIfAny, heavy: true},
 

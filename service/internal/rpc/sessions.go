@@ -19,11 +19,6 @@ func (s *sessionService) CreateSession(ctx context.Context, request *parlorv1.Cr
 	return s.referee.Create(ctx, callerOf(ctx).Caller, request)
 }
 
-func (s *sessionService) GetSession(ctx context.Context, request *parlorv1.GetSessionRequest) (*parlorv1.GetSessionResponse, error) {
-	shown, err := s.referee.Get(ctx, callerOf(ctx).Caller, request.Id)
-	return &parlorv1.GetSessionResponse{Session: shown}, err
-}
-
 func (s *sessionService) ListSessions(ctx context.Context, request *parlorv1.ListSessionsRequest) (*parlorv1.ListSessionsResponse, error) {
 	return s.queries.List(ctx, callerOf(ctx).Caller, request)
 }
@@ -67,10 +62,6 @@ func (s *sessionService) WaitTurn(ctx context.Context, request *parlorv1.WaitTur
 	}
 	defer release()
 	return s.referee.Wait(ctx, callerOf(ctx).Caller, request, s.api.stopping)
-}
-
-func (s *sessionService) ListSteps(ctx context.Context, request *parlorv1.ListStepsRequest) (*parlorv1.ListStepsResponse, error) {
-	return s.referee.ListSteps(ctx, callerOf(ctx).Caller, request)
 }
 
 func (s *sessionService) ListActions(ctx context.Context, request *parlorv1.ListActionsRequest) (*parlorv1.ListActionsResponse, error) {

@@ -42,7 +42,12 @@ func (r *Referee) Create(ctx context.Context, caller Caller, request *parlorv1.C
 	if err != nil {
 		return nil, err
 	}
-	if !bytes.Equal(s.record.Terms.RequestDigest, terms.RequestDigest) {
+	return s.showToCreator(caller, terms.RequestDigest)
+}
+
+// showToCreator answers the request that created the session, or a repeat of it.
+func (s *session) showToCreator(caller Caller, requestDigest []byte) (*parlorv1.CreateSessionResponse, error) {
+	if !bytes.Equal(s.record.Terms.RequestDigest, requestDigest) {
 		return nil, refusal.New(parlorv1.Error_REQUEST_ID_REUSED, "this requestId created a session with other settings, or for another player; use a new UUID")
 	}
 
@@ -58,9 +63,17 @@ func (r *Referee) Create(ctx context.Context, caller Caller, request *parlorv1.C
 	return response, nil
 }
 
-// open stores step 1 of a session, with fresh secrets. If the id is taken, it
-// returns the session that has it.
+// open stores step 1 of a session. If the id is taken, it returns the session that has it.
 func (r *Referee) open(ctx context.Context, id string, game *engines.Game, terms *storagev1.Terms, seats []*storagev1.Seat) (*session, error) {
+	d, err := newSessionDraft(id, game, terms, seats)
+	if err != nil {
+		return nil, err
+	}
+	return r.insert(ctx, d)
+}
+
+// newSessionDraft drafts step 1 of a session, with fresh secrets.
+func newSessionDraft(id string, game *engines.Game, terms *storagev1.Terms, seats []*storagev1.Seat) (*draft, error) {
 	if !terms.SeedChosen {
 		terms.Seed = randomHex(32)
 	}
@@ -77,21 +90,35 @@ func (r *Referee) open(ctx context.Context, id string, game *engines.Game, terms
 
 	d := newDraft(id, &storagev1.Session{Terms: terms, Status: parlorv1.Session_WAITING, Seats: seats}, match)
 	d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Created{Created: &parlorv1.Created{}}})
+	if d.matched() {
+		d.announceJoined(1)
+	}
 	d.startIfReady()
+	return d, nil
+}
+
+// insert stores a new session. If the id is taken, it returns the session that has it.
+func (r *Referee) insert(ctx context.Context, d *draft) (*session, error) {
 	if err := r.commit(d, nil); errors.Is(err, store.ErrConflict) {
-		return r.load(ctx, id)
+		return r.load(ctx, d.id)
 	} else if err != nil {
 		return nil, err
 	}
 	return &d.session, nil
 }
 
-func requestDigest(caller Caller, request *parlorv1.CreateSessionRequest) ([]byte, error) {
-	if request.RequestId == "" {
+// repeatable is a request that creates a session.
+type repeatable interface {
+	proto.Message
+	GetRequestId() string
+}
+
+func requestDigest(caller Caller, request repeatable) ([]byte, error) {
+	if request.GetRequestId() == "" {
 		return nil, nil
 	}
-	rest := proto.CloneOf(request)
-	rest.RequestId = ""
-	data, err := proto.MarshalOptions{Deterministic: true}.Marshal(rest)
+	rest := proto.Clone(request).ProtoReflect()
+	rest.Clear(rest.Descriptor().Fields().ByName("request_id"))
+	data, err := proto.MarshalOptions{Deterministic: true}.Marshal(rest.Interface())
 	return digest("request"+caller.Player.ID, string(data)), err
 }

@@ -18,6 +18,8 @@ import (
 type draft struct {
 	session
 	step *storagev1.Step
+	// earlier are steps to store along with it; only a fork has any.
+	earlier []*storagev1.Step
 	// previousTime is that of the step before, which tells histories of one length apart.
 	previousTime int64
 	// renewClock gives the people to act a whole turn limit from now.
@@ -31,6 +33,13 @@ func (s *session) draft() *draft {
 func newDraft(id string, record *storagev1.Session, match engines.Match) *draft {
 	record.Version++
 	return &draft{session: newSession(id, record, match), step: &storagev1.Step{Version: record.Version}, previousTime: record.UpdateTime}
+}
+
+// nextStep ends the step, and begins another of the same write.
+func (d *draft) nextStep() {
+	d.step.Time = d.record.Terms.CreateTime
+	d.record.Version++
+	d.earlier, d.step = append(d.earlier, d.step), &storagev1.Step{Version: d.record.Version}
 }
 
 // follows reports whether the draft is of the version after s.

@@ -135,9 +135,8 @@ func TestCheapBotDoesNotWaitBehindCostlyOnes(t *testing.T) {
 func TestInvisibleNameIsNoName(t *testing.T) {
 	for name, want := range map[string]string{`\u200b`: "Player 1", `\u3164 \u2800\ufe0f\u00ad`: "Player 1", `\ud83d\udc69\u200d\ud83d\ude80`: "👩\u200d🚀"} {
 		withRig(t, `{"config": {"minesweeper": {}}, "seats": [{"name": "`+name+`"}]}`, nil, func(g *rig) {
-			shown, err := g.Get(g.t.Context(), Caller{}, g.id)
-			if err != nil || shown.Seats[0].Name != want {
-				g.t.Errorf("%s gave %v, %v; want %q", name, shown.GetSeats(), err, want)
+			if got := g.reader(0).Session().Seats[0].Name; got != want {
+				g.t.Errorf("%s gave %q, want %q", name, got, want)
 			}
 		})
 	}

@@ -146,11 +146,14 @@ func (r *Referee) commit(d *draft, requestKey []byte) error {
 	if err != nil {
 		return err
 	}
-	step, err := proto.Marshal(d.step)
-	if err != nil {
-		return err
+	steps := make([]store.Step, len(d.earlier)+1)
+	for i, step := range append(d.earlier, d.step) {
+		if steps[i].Data, err = proto.Marshal(step); err != nil {
+			return err
+		}
 	}
-	if err := r.store.Commit(record, store.Step{Data: step, RequestKey: requestKey}); err != nil {
+	steps[len(d.earlier)].RequestKey = requestKey
+	if err := r.store.Commit(record, steps...); err != nil {
 		if !errors.Is(err, store.ErrConflict) {
 			r.uptime.observe(err)
 			r.caches.invalidate(store.Change{ID: d.id, Version: d.version()})
@@ -158,7 +161,7 @@ func (r *Referee) commit(d *draft, requestKey []byte) error {
 		return err
 	}
 
-	r.committed.Add(1)
+	r.committed.Add(int64(len(steps)))
 	r.failures.clear(d.id)
 	r.caches.publish(d)
 	if record.InFeed() {

@@ -12,44 +12,30 @@ import (
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
-// Hinter values the options of one seat in one position.
-type Hinter struct {
-	referee *Referee
-	session *session
-	seat    engines.Seat
+// CheckHint refuses a viewer who may have no hint now.
+func (r *Reader) CheckHint() error {
+	s := r.session
+	switch err := s.checkPlaying(r.viewer); {
+	case err != nil:
+		return err
+	case s.record.Terms.Ranked:
+		return refusal.New(parlorv1.Error_HINTS_FORBIDDEN, "a ranked game has no hints")
+	case s.record.Terms.Hints != parlorv1.Session_ALLOWED:
+		return refusal.New(parlorv1.Error_HINTS_FORBIDDEN, `this session allows no hints; create one with "hints": "ALLOWED"`)
+	}
+	return s.match.CheckTurn(r.viewer)
 }
 
-// Hinter refuses a caller who may have no hint now, and so needs no worker.
-func (r *Referee) Hinter(ctx context.Context, caller Caller, id string) (*Hinter, error) {
-	s, seat, err := r.loadAs(ctx, caller, id)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.checkPlaying(seat); err != nil {
-		return nil, err
-	}
-	if s.record.Terms.Ranked {
-		return nil, refusal.New(parlorv1.Error_HINTS_FORBIDDEN, "a ranked game has no hints")
-	}
-	if s.record.Terms.Hints != parlorv1.Session_ALLOWED {
-		return nil, refusal.New(parlorv1.Error_HINTS_FORBIDDEN, `this session allows no hints; create one with "hints": "ALLOWED"`)
-	}
-	return &Hinter{r, s, seat}, s.match.CheckTurn(seat)
-}
-
-// Game returns the id of the game.
-func (h *Hinter) Game() string { return h.session.gameID() }
-
-// Hint does the work, thinking for at most limit.
-func (h *Hinter) Hint(ctx context.Context, limit time.Duration) (*parlorv1.GetHintResponse, error) {
-	s := h.session
-	history, err := h.history(ctx)
+// Hint values the options of a viewer who has passed [Reader.CheckHint], thinking for at most limit.
+func (r *Reader) Hint(ctx context.Context, limit time.Duration) (*parlorv1.GetHintResponse, error) {
+	s := r.session
+	history, err := r.LatestEvents(ctx, s.version())
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	hint, err := s.match.Hint(ctx, h.seat, history)
+	hint, err := s.match.Hint(ctx, r.viewer, history)
 	if err != nil {
 		return nil, err
 	}
@@ -62,16 +48,29 @@ func (h *Hinter) Hint(ctx context.Context, limit time.Duration) (*parlorv1.GetHi
 	return response, nil
 }
 
-// history reads the log backwards, twice as much each time, until the game has what it needs.
-func (h *Hinter) history(ctx context.Context) (events []engines.Event[proto.Message], err error) {
-	s := h.session
-	for through, length := s.version(), 64; through > 0 && s.match.HintNeedsEarlier(h.seat, events); length *= 2 {
+// GradeUnit names what the game's grades are counted in.
+func (r *Reader) GradeUnit() string { return r.session.match.GradeUnit() }
+
+// LatestEvents returns as many of the game's events up to a version as a hint or a grade
+// needs there, secret ones included. It reads backwards, twice as much each time.
+func (r *Reader) LatestEvents(ctx context.Context, through int) (events []engines.Event[proto.Message], err error) {
+	s := r.session
+	for length := 64; through > 0 && s.needsEarlier(events); length *= 2 {
 		after := max(0, through-length)
-		earlier, err := h.referee.gameEvents(ctx, s, after, through)
+		earlier, err := r.referee.gameEvents(ctx, s, after, through)
 		if err != nil {
 			return nil, err
 		}
 		events, through = append(earlier, events...), after
 	}
 	return events, nil
+}
+
+func (s *session) needsEarlier(latest []engines.Event[proto.Message]) bool {
+	for i := range s.record.Seats {
+		if s.match.HintNeedsEarlier(engines.Seat(i+1), latest) {
+			return true
+		}
+	}
+	return false
 }

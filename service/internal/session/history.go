@@ -1,8 +1,10 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"iter"
 
 	"google.golang.org/protobuf/proto"
 
@@ -42,24 +44,43 @@ func (r *Referee) readSteps(ctx context.Context, id string, after, through int) 
 	return steps, nil
 }
 
+// steps yields all the steps with after < version <= through, or an error.
+func (r *Referee) steps(ctx context.Context, id string, after, through int) iter.Seq2[*storagev1.Step, error] {
+	return func(yield func(*storagev1.Step, error) bool) {
+		for after < through {
+			steps, err := r.readSteps(ctx, id, after, through)
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, step := range steps {
+				if !yield(step, nil) {
+					return
+				}
+			}
+			after += len(steps)
+		}
+	}
+}
+
 // gameEvents returns the game's own events in the steps with after < version <= through.
-func (r *Referee) gameEvents(ctx context.Context, s *session, after, through int) ([]engines.Event[proto.Message], error) {
-	var events []engines.Event[proto.Message]
-	for after < through {
-		steps, err := r.readSteps(ctx, s.id, after, through)
+func (r *Referee) gameEvents(ctx context.Context, s *session, after, through int) (events []engines.Event[proto.Message], err error) {
+	for step, err := range r.steps(ctx, s.id, after, through) {
 		if err != nil {
 			return nil, err
 		}
-		for _, step := range steps {
-			for _, event := range step.Events {
-				if kind, payload := wire.Unwrap(event.Event); kind == s.gameID() {
-					events = append(events, engines.Event[proto.Message]{Payload: payload, Only: engines.Seat(event.Only)})
-				}
-			}
-		}
-		after += len(steps)
+		events = append(events, s.gameEventsOf(step)...)
 	}
 	return events, nil
+}
+
+func (s *session) gameEventsOf(step *storagev1.Step) (events []engines.Event[proto.Message]) {
+	for _, event := range step.Events {
+		if kind, payload := wire.Unwrap(event.Event); kind == s.gameID() {
+			events = append(events, engines.Event[proto.Message]{Payload: payload, Only: engines.Seat(event.Only)})
+		}
+	}
+	return events
 }
 
 // endsWith reports whether a list from readSteps reaches the session's version.

@@ -129,13 +129,31 @@ func TestHintReadsOnlyTheStepsThatItsGameNeeds(t *testing.T) {
 				check(g.t, err)
 			}
 			s.stepsRead.Store(0)
-			hinter, err := g.Hinter(ctx, g.tokens[1], g.id)
-			check(g.t, err)
-			_, err = hinter.Hint(ctx, time.Second)
+			_, err := g.reader(1).Hint(ctx, time.Second)
 			check(g.t, err)
 			if read := s.stepsRead.Load(); read != most {
 				g.t.Errorf("{%s}: a hint read %d steps, want %d", config, read, most)
 			}
 		})
 	}
+}
+
+func TestPagingThroughViewsReadsEachStepAboutOnce(t *testing.T) {
+	var s switchable
+	withRig(t, `{"game": "minesweeper"}`, s.install, func(g *rig) {
+		const steps, pageSize = 900, 10
+		for range steps - 1 {
+			check(g.t, g.move(1, `{"minesweeper": {"select": {"cell": "A1"}}}`))
+		}
+		s.stepsRead.Store(0)
+		request := &pb.ListStepsRequest{Views: true, PageSize: pageSize}
+		for range steps / pageSize {
+			page, err := g.reader(1).Steps(g.t.Context(), request)
+			check(g.t, err)
+			request.PageToken = page.NextPageToken
+		}
+		if read := s.stepsRead.Load(); request.PageToken != "" || read > steps+steps/pageSize {
+			g.t.Errorf("%d steps were read for %d, and the last token is %q", read, steps, request.PageToken)
+		}
+	})
 }

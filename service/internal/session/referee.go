@@ -47,14 +47,15 @@ type Options struct {
 // Referee runs sessions. It keeps nothing in memory for one that nobody watches,
 // and any number of referees may share a store.
 type Referee struct {
-	options  Options
-	games    map[string]*engines.Game
-	store    store.Store
-	caches   caches
-	alarm    alarm
-	bots     bots
-	failures failures
-	uptime   uptime
+	options     Options
+	games       map[string]*engines.Game
+	store       store.Store
+	caches      caches
+	alarm       alarm
+	bots        bots
+	failures    failures
+	uptime      uptime
+	checkpoints checkpoints
 
 	// running is all that Run has started.
 	running   sync.WaitGroup
@@ -64,14 +65,15 @@ type Referee struct {
 // New returns a referee. Nothing happens without a caller until [Referee.Run].
 func New(options Options) *Referee {
 	r := &Referee{
-		options:  options,
-		games:    make(map[string]*engines.Game),
-		store:    options.Store,
-		caches:   caches{byID: make(map[string]*cache)},
-		alarm:    alarm{ring: make(chan struct{}, 1)},
-		bots:     bots{pool: workers.New(options.BotWorkers), bySession: make(map[string]*botTurn), perKind: make(map[string]int)},
-		failures: failures{byID: make(map[string]*failure)},
-		uptime:   uptime{since: time.Now(), heard: time.Now()},
+		options:     options,
+		games:       make(map[string]*engines.Game),
+		store:       options.Store,
+		caches:      caches{byID: make(map[string]*cache)},
+		alarm:       alarm{ring: make(chan struct{}, 1)},
+		bots:        bots{pool: workers.New(options.BotWorkers), bySession: make(map[string]*botTurn), perKind: make(map[string]int)},
+		checkpoints: newCheckpoints(),
+		failures:    failures{byID: make(map[string]*failure)},
+		uptime:      uptime{since: time.Now(), heard: time.Now()},
 	}
 	for _, game := range options.Games {
 		r.games[game.Info().ID] = game

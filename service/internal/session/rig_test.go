@@ -93,10 +93,17 @@ func (g *rig) move(seat int32, action string) error {
 	return err
 }
 
+func (g *rig) reader(seat int32) *Reader {
+	g.t.Helper()
+	reader, err := g.Read(g.t.Context(), g.tokens[seat], g.id, nil)
+	check(g.t, err)
+	return reader
+}
+
 // wantStory checks the steps after the first, each as its kinds of event, and the outcome.
 func (g *rig) wantStory(want string) {
 	g.t.Helper()
-	history, err := g.ListSteps(g.t.Context(), Caller{}, &pb.ListStepsRequest{Id: g.id, After: 1})
+	history, err := g.reader(0).Steps(g.t.Context(), &pb.ListStepsRequest{After: 1})
 	check(g.t, err)
 	var steps []string
 	for _, step := range history.Steps {

@@ -22,6 +22,17 @@ func defaultSeats(game *engines.Game) []*parlorv1.SeatRequest {
 	return append([]*parlorv1.SeatRequest{{}}, slices.Repeat([]*parlorv1.SeatRequest{bot}, game.Info().DefaultSeats-1)...)
 }
 
+// readTable checks the seats of a request, and fills in the config's defaults, which may depend on them.
+func readTable(creator Caller, game *engines.Game, config proto.Message, wanted []*parlorv1.SeatRequest) (proto.Message, []*storagev1.Seat, error) {
+	hasBot := slices.ContainsFunc(wanted, func(seat *parlorv1.SeatRequest) bool { return seat.Bot != "" })
+	config, err := game.Configure(config, engines.Table{HasBot: hasBot})
+	if err != nil {
+		return nil, nil, within("config", game.Info().ID, err)
+	}
+	seats, err := readSeats(creator, game, config, wanted)
+	return config, seats, err
+}
+
 // readSeats checks who is to sit where. A creator who is a player, and is not named,
 // takes the first seat that names nobody.
 func readSeats(creator Caller, game *engines.Game, config proto.Message, wanted []*parlorv1.SeatRequest) ([]*storagev1.Seat, error) {

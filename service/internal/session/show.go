@@ -47,9 +47,13 @@ func (s *session) show(viewer engines.Seat) *parlorv1.Session {
 		return shown
 	}
 	shown := s.summary()
-	shown.You, shown.View = int32(viewer), wire.Wrap[*parlorv1.View](s.gameID(), s.match.View(viewer))
+	shown.You, shown.View = int32(viewer), s.view(viewer)
 	s.shown[viewer].Store(shown)
 	return shown
+}
+
+func (s *session) view(viewer engines.Seat) *parlorv1.View {
+	return wire.Wrap[*parlorv1.View](s.gameID(), s.match.View(viewer))
 }
 
 // summary returns what everyone may know of the session, without a view.
@@ -100,19 +104,22 @@ func (s *session) summary() *parlorv1.Session {
 
 // showSteps returns steps as viewer may know them at the session's version.
 func (s *session) showSteps(steps []*storagev1.Step, viewer engines.Seat) []*parlorv1.Step {
-	knows := func(only int32) bool {
-		return engines.Event[proto.Message]{Only: engines.Seat(only)}.VisibleTo(engines.Viewer{Seat: viewer, Over: s.finished()})
-	}
 	shown := make([]*parlorv1.Step, len(steps))
 	for i, step := range steps {
-		shown[i] = &parlorv1.Step{Version: step.Version, Seat: step.Seat, Time: timestamp(step.Time), Autoplayed: step.Autoplayed}
-		if knows(step.Seat) {
-			shown[i].Action = step.Action
-		}
-		for _, event := range step.Events {
-			if knows(event.Only) {
-				shown[i].Events = append(shown[i].Events, event.Event)
-			}
+		shown[i] = showStep(step, engines.Viewer{Seat: viewer, Over: s.finished()})
+	}
+	return shown
+}
+
+func showStep(step *storagev1.Step, viewer engines.Viewer) *parlorv1.Step {
+	knows := func(only int32) bool { return engines.Event[proto.Message]{Only: engines.Seat(only)}.VisibleTo(viewer) }
+	shown := &parlorv1.Step{Version: step.Version, Seat: step.Seat, Time: timestamp(step.Time), Autoplayed: step.Autoplayed}
+	if knows(step.Seat) {
+		shown.Action = step.Action
+	}
+	for _, event := range step.Events {
+		if knows(event.Only) {
+			shown.Events = append(shown.Events, event.Event)
 		}
 	}
 	return shown

@@ -35,11 +35,7 @@ func (r *Referee) readTerms(creator Caller, request *parlorv1.CreateSessionReque
 	if len(wanted) == 0 {
 		wanted = defaultSeats(game)
 	}
-	hasBot := slices.ContainsFunc(wanted, func(seat *parlorv1.SeatRequest) bool { return seat.Bot != "" })
-	if config, err = game.Configure(config, engines.Table{HasBot: hasBot}); err != nil {
-		return nil, nil, nil, within("config", gameID, err)
-	}
-	seats, err := readSeats(creator, game, config, wanted)
+	config, seats, err := readTable(creator, game, config, wanted)
 	if err != nil {
 		return nil, nil, nil, err
 	}

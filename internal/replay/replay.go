@@ -1,4 +1,6 @@
-package verify
+// Package replay plays a session's history again, and demands of each step the events
+// that the rules give. It serves `parlor verify`, and the server's past views, forks and reviews.
+package replay
 
 import (
 	"errors"
@@ -12,28 +14,87 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// replay is a session played again, as far as its history has been read.
-type replay struct {
+// Replay is a session played again, as far as its history has been read. It is a value:
+// a copy goes on by itself.
+type Replay struct {
 	session *parlorv1.Session
+	version int
 	match   engines.Match
 	started bool
 	outcome *parlorv1.Outcome // nil until the history says that the game is over
+	nextID  string
+}
+
+// New returns a session before its first step. Of the session it reads only what never
+// changes, the seed included. It keeps to the session's own version of the game's rules.
+func New(game *engines.Game, session *parlorv1.Session) (Replay, error) {
+	_, claimed := wire.Unwrap(session.GetConfig())
+	game, err := game.AtVersion(claimed, int(session.GetRulesVersion()))
+	if err != nil {
+		return Replay{}, fmt.Errorf("%w, so it cannot tell whether the game was fair; use a release with those rules", err)
+	}
+	hasBot := slices.ContainsFunc(session.GetSeats(), func(seat *parlorv1.Seat) bool { return seat.GetBot() != "" })
+	config, err := game.Configure(claimed, engines.Table{HasBot: hasBot})
+	if err != nil {
+		return Replay{}, fmt.Errorf("the rules do not allow the config: %w", err)
+	}
+	match, err := game.Start(engines.Setup{Config: config, Seats: len(session.GetSeats()), Seed: session.GetSeed()})
+	return Replay{session: session, match: match}, err
+}
+
+// Version returns that of the last step.
+func (r *Replay) Version() int { return r.version }
+
+// Match returns the game after the last step.
+func (r *Replay) Match() engines.Match { return r.match }
+
+// Started reports whether the game has begun.
+func (r *Replay) Started() bool { return r.started }
+
+// Outcome is nil until the game is over.
+func (r *Replay) Outcome() *parlorv1.Outcome { return r.outcome }
+
+// NextSessionID is empty until someone has asked to play again.
+func (r *Replay) NextSessionID() string { return r.nextID }
+
+// Status returns the session's after the last step.
+func (r *Replay) Status() parlorv1.Session_Status {
+	switch {
+	case r.outcome != nil:
+		return parlorv1.Session_FINISHED
+	case r.started:
+		return parlorv1.Session_ACTIVE
+	default:
+		return parlorv1.Session_WAITING
+	}
+}
+
+// Step plays the next step, which must have every event and its action. After an error,
+// which names the step, the replay is of no more use.
+func (r *Replay) Step(step *parlorv1.Step) error {
+	if r.version++; int(step.GetVersion()) != r.version {
+		return fmt.Errorf("step %d is missing; step %d stands in its place", r.version, step.GetVersion())
+	}
+	if err := r.step(step); err != nil {
+		return fmt.Errorf("step %d: %w", r.version, err)
+	}
+	return nil
 }
 
 // step does what a step says was done, and demands the events that follow from it.
 // A step is events of the session, then those of its action, then those that settle a
 // game cut short, then `finished`, then `restarted`.
-func (r *replay) step(step *parlorv1.Step) error {
+func (r *Replay) step(step *parlorv1.Step) error {
 	events, seat := step.GetEvents(), engines.Seat(step.GetSeat())
+	restarted := nth(events, len(events)-1).GetRestarted()
+	if restarted != nil {
+		r.nextID, events = restarted.GetNextSessionId(), events[:len(events)-1]
+	}
 	if r.outcome != nil {
-		if len(events) != 1 || events[0].GetRestarted() == nil || step.GetAction() != nil {
+		if len(events) > 0 || restarted == nil || step.GetAction() != nil {
 			return errors.New("it comes after the end of the game")
 		}
 		return nil
-	}
-
-	if nth(events, len(events)-1).GetRestarted() != nil {
-		events = events[:len(events)-1]
 	}
 
 	reason, late := parlorv1.Outcome_COMPLETED, false
@@ -80,7 +141,7 @@ func (r *replay) step(step *parlorv1.Step) error {
 
 	for i := range max(len(events), len(want)) {
 		if recorded, replayed := nth(events, i), nth(want, i); !proto.Equal(recorded, replayed) {
-			return differs("an event", recorded, replayed)
+			return Differs("an event", recorded, replayed)
 		}
 	}
 	return nil
@@ -88,7 +149,7 @@ func (r *replay) step(step *parlorv1.Step) error {
 
 // isCause reports whether an event is something that happened to the session,
 // rather than something that the rules make follow.
-func (r *replay) isCause(event *parlorv1.Event) bool {
+func (r *Replay) isCause(event *parlorv1.Event) bool {
 	switch event.GetKind().(type) {
 	case *parlorv1.Event_Created, *parlorv1.Event_Joined, *parlorv1.Event_Left, *parlorv1.Event_Started:
 		return !r.started
@@ -98,7 +159,7 @@ func (r *replay) isCause(event *parlorv1.Event) bool {
 	return event.GetResigned() != nil
 }
 
-func (r *replay) resign(seat engines.Seat) (parlorv1.Outcome_Reason, error) {
+func (r *Replay) resign(seat engines.Seat) (parlorv1.Outcome_Reason, error) {
 	switch {
 	case seat < 1 || int(seat) > len(r.session.GetSeats()) || r.match.HasResigned(seat):
 		return 0, fmt.Errorf("seat %d resigned, but was not in the game", seat)
@@ -112,7 +173,7 @@ func (r *replay) resign(seat engines.Seat) (parlorv1.Outcome_Reason, error) {
 
 // checkLate refuses a timeout of seats that no clock was running for, or that
 // cost them something else than was agreed.
-func (r *replay) checkLate(seats []engines.Seat, forfeited bool) error {
+func (r *Replay) checkLate(seats []engines.Seat, forfeited bool) error {
 	switch agreed := r.session.GetOnTimeout(); {
 	case r.session.GetTurnLimit() == nil:
 		return errors.New("a seat ran out of time, but the session has no clock")
@@ -128,7 +189,7 @@ func (r *replay) checkLate(seats []engines.Seat, forfeited bool) error {
 }
 
 // act plays the action of a step, and returns its events.
-func (r *replay) act(step *parlorv1.Step, late bool) ([]*parlorv1.Event, error) {
+func (r *Replay) act(step *parlorv1.Step, late bool) ([]*parlorv1.Event, error) {
 	seat := engines.Seat(step.GetSeat())
 	switch absent := late || r.match.HasResigned(seat); {
 	case !r.started:
@@ -147,7 +208,7 @@ func (r *replay) act(step *parlorv1.Step, late bool) ([]*parlorv1.Event, error) 
 	return r.wrap(effect), nil
 }
 
-func (r *replay) wrap(effect engines.Effect[proto.Message]) (events []*parlorv1.Event) {
+func (r *Replay) wrap(effect engines.Effect[proto.Message]) (events []*parlorv1.Event) {
 	for _, event := range effect.Events {
 		events = append(events, wire.Wrap[*parlorv1.Event](r.session.GetGame(), event.Payload))
 	}

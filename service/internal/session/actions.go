@@ -10,40 +10,6 @@ import (
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
-// Get returns a session as the caller may know it.
-func (r *Referee) Get(ctx context.Context, caller Caller, id string) (*parlorv1.Session, error) {
-	s, viewer, err := r.loadAs(ctx, caller, id)
-	if err != nil {
-		return nil, err
-	}
-	return s.show(viewer), nil
-}
-
-// ListSteps returns a page of history.
-func (r *Referee) ListSteps(ctx context.Context, caller Caller, request *parlorv1.ListStepsRequest) (*parlorv1.ListStepsResponse, error) {
-	s, viewer, err := r.loadAs(ctx, caller, request.Id)
-	if err != nil {
-		return nil, err
-	}
-	after := int(request.After)
-	size, err := paging.Read(request.PageSize, request.PageToken, "steps", &after)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.checkAfter(after); err != nil {
-		return nil, err
-	}
-	steps, err := r.readSteps(ctx, s.id, after, min(after+size, s.version()))
-	if err != nil {
-		return nil, err
-	}
-	response := &parlorv1.ListStepsResponse{Steps: s.showSteps(steps, viewer)}
-	if !s.endsWith(steps) {
-		response.NextPageToken = paging.Token("steps", after+len(steps))
-	}
-	return response, nil
-}
-
 // ListActions returns a page of the caller's legal actions.
 func (r *Referee) ListActions(ctx context.Context, caller Caller, request *parlorv1.ListActionsRequest) (*parlorv1.ListActionsResponse, error) {
 	s, viewer, err := r.loadAs(ctx, caller, request.Id)

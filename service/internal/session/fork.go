@@ -1,0 +1,143 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/wire"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
+)
+
+// Fork is a new session that goes on from a past version of another, before it is stored.
+type Fork struct {
+	id            string
+	requestDigest []byte
+	// draft is nil if an earlier call with the same request id has stored the session.
+	draft *draft
+}
+
+// DraftFork checks a request and replays the parent's moves. It has no effect until
+// [Referee.StoreFork]. A caller without the right to create may fork only for itself.
+func (r *Referee) DraftFork(ctx context.Context, caller Caller, mayCreate bool, request *parlorv1.ForkSessionRequest) (*Fork, error) {
+	requestID, err := secretRequestID(request.RequestId)
+	if err != nil {
+		return nil, err
+	}
+	parent, err := r.Read(ctx, caller, request.Id, nil)
+	if err != nil {
+		return nil, err
+	}
+	fork := &Fork{id: deriveID("fork", cmp.Or(requestID, rand.Text()))}
+	if fork.requestDigest, err = requestDigest(caller, request); err != nil {
+		return nil, err
+	}
+	// A repeat must succeed even if the parent could no longer be forked.
+	if _, err := r.load(ctx, fork.id); !errors.Is(err, errNoSession) {
+		return fork, err
+	}
+
+	s, version := parent.session, parent.session.version()
+	if request.Version != nil {
+		version = int(*request.Version)
+	}
+	if err := cmp.Or(s.checkFork(parent.viewer, mayCreate), s.checkVersion(version)); err != nil {
+		return nil, err
+	}
+	var moves []Move
+	if err := parent.Moves(ctx, 0, func(move Move) (bool, error) {
+		if int(move.Version) <= version {
+			moves = append(moves, Move{Seat: move.Seat, Action: move.Action})
+		}
+		return int(move.Version) < version, nil
+	}); err != nil {
+		return nil, err
+	}
+
+	wanted := request.Seats
+	if len(wanted) == 0 {
+		wanted = s.forkSeats(cmp.Or(parent.viewer, 1))
+	}
+	if fork.draft, err = s.startFork(fork, caller, mayCreate, wanted); err != nil {
+		return nil, err
+	}
+	for _, move := range moves {
+		fork.draft.nextStep()
+		if err := cmp.Or(ctx.Err(), fork.draft.play(move.Seat, move.Action)); err != nil {
+			return nil, err
+		}
+		if fork.draft.finished() {
+			return nil, refusal.New(parlorv1.Error_GAME_OVER, "the game is over by version %d; fork from an earlier one", version)
+		}
+	}
+	return fork, nil
+}
+
+// StoreFork stores a fork with all its steps at once, and answers as [Referee.Create] does.
+func (r *Referee) StoreFork(ctx context.Context, caller Caller, fork *Fork) (*parlorv1.CreateSessionResponse, error) {
+	var s *session
+	var err error
+	if fork.draft == nil {
+		s, err = r.load(ctx, fork.id)
+	} else {
+		s, err = r.insert(ctx, fork.draft)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.showToCreator(caller, fork.requestDigest)
+}
+
+func (s *session) checkFork(own engines.Seat, mayCreate bool) error {
+	switch {
+	case !mayCreate && own == engines.Spectator:
+		return refusal.New(parlorv1.Error_API_KEY_INVALID, "forking needs a seat of the session, or the server's API key")
+	case s.finished():
+		return nil
+	case s.record.Terms.Ranked:
+		return refusal.New(parlorv1.Error_RANKED, "a ranked game can be forked only once it is over")
+	case !s.match.Game().Info().PerfectInformation:
+		return refusal.New(parlorv1.Error_GAME_RUNNING, "%s has secrets that a fork would give away; fork it once it is over", s.match.Game().Info().Title)
+	case s.record.Terms.Hints != parlorv1.Session_ALLOWED:
+		return refusal.New(parlorv1.Error_HINTS_FORBIDDEN, "this session allows no hints, so it can be forked only once it is over")
+	}
+	return nil
+}
+
+// forkSeats gives the caller one seat, keeps the bots, and puts the default bot in the rest.
+func (s *session) forkSeats(own engines.Seat) (wanted []*parlorv1.SeatRequest) {
+	for _, seat := range s.record.Seats {
+		wanted = append(wanted, &parlorv1.SeatRequest{Bot: cmp.Or(seat.Bot, s.match.Game().Info().DefaultBot)})
+	}
+	wanted[own-1] = new(parlorv1.SeatRequest)
+	return wanted
+}
+
+// startFork drafts step 1 of a fork of s.
+func (s *session) startFork(fork *Fork, caller Caller, mayCreate bool, wanted []*parlorv1.SeatRequest) (*draft, error) {
+	if len(wanted) != len(s.record.Seats) {
+		return nil, refusal.Invalid("seats", "must have %d entries, as the session has", len(s.record.Seats))
+	}
+	if i := slices.IndexFunc(wanted, func(seat *parlorv1.SeatRequest) bool { return seat.Open || seat.Invited }); i >= 0 {
+		return nil, refusal.Invalid(fmt.Sprintf("seats[%d]", i), "a fork starts at once, so it has no open or invited seat")
+	}
+	game := s.match.Game()
+	_, config := wire.Unwrap(s.record.Terms.Config)
+	config, seats, err := readTable(caller, game, config, wanted)
+	if err != nil {
+		return nil, err
+	}
+	if !mayCreate && countPeople(seats) != 1 {
+		return nil, refusal.NeedsKey("seats")
+	}
+	return newSessionDraft(fork.id, game, &storagev1.Terms{
+		Config: wire.Wrap[*parlorv1.Config](s.gameID(), config), Seed: s.record.Terms.Seed, SeedChosen: true,
+		Hints: parlorv1.Session_ALLOWED, RequestDigest: fork.requestDigest,
+	}, seats)
+}

@@ -1,0 +1,168 @@
+package session
+
+import (
+	"context"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/wire"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/paging"
+	"github.com/parlor-games/parlor/service/internal/player"
+	"github.com/parlor-games/parlor/service/internal/refusal"
+)
+
+// Reader is one viewer's access to one version of a session, and to all that came
+// before it. Getting one is cheap and makes every check of rights. Its methods that
+// replay or think are for a worker, and have no effects.
+type Reader struct {
+	referee *Referee
+	session *session
+	viewer  engines.Seat
+	// asThen hides what the viewer came to know only when the game ended.
+	asThen bool
+}
+
+// Read returns a reader for the caller or, unless seat is nil, for that seat.
+func (r *Referee) Read(ctx context.Context, caller Caller, id string, seat *int32) (*Reader, error) {
+	s, own, err := r.loadAs(ctx, caller, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case seat == nil:
+		return &Reader{r, s, own, false}, nil
+	case *seat < 0 || int(*seat) > len(s.record.Seats):
+		return nil, refusal.Invalid("seat", "must be from 1 to %d, or 0 for a spectator", len(s.record.Seats))
+	case engines.Seat(*seat) != own && *seat != 0 && !s.finished():
+		return nil, refusal.New(parlorv1.Error_GAME_RUNNING, "what another seat knows is secret until the game is over")
+	}
+	return &Reader{r, s, engines.Seat(*seat), true}, nil
+}
+
+// Game returns the id of the game.
+func (r *Reader) Game() string { return r.session.gameID() }
+
+// Session returns the present session.
+func (r *Reader) Session() *parlorv1.Session { return r.session.show(r.viewer) }
+
+// SessionAt replays the session as the viewer knew it at a version.
+func (r *Reader) SessionAt(ctx context.Context, version int) (*parlorv1.Session, error) {
+	s := r.session
+	if err := s.checkVersion(version); err != nil {
+		return nil, err
+	}
+	then, err := r.replayTo(ctx, version)
+	if err != nil {
+		return nil, err
+	}
+	r.referee.checkpoints.add(s, then)
+
+	past := &session{id: s.id, match: then.Match(), record: &storagev1.Session{
+		Terms: s.record.Terms, Version: int32(version), Status: then.Status(), Seats: s.record.Seats,
+		Outcome: then.Outcome(), UpdateTime: then.time, NextSessionId: then.NextSessionID(),
+	}}
+	viewer := r.viewer
+	if !then.Started() {
+		if past.record.Seats, err = r.seatsAt(ctx, version); err != nil {
+			return nil, err
+		}
+		if viewer != engines.Spectator && s.seat(viewer).PlayerId != "" {
+			viewer = past.seatOf(s.seat(viewer).PlayerId)
+		} else if viewer != engines.Spectator && int(s.seat(viewer).JoinVersion) > version {
+			viewer = engines.Spectator
+		}
+	}
+	shown := past.summary()
+	shown.You, shown.View = int32(viewer), past.view(viewer)
+	return shown, nil
+}
+
+func (s *session) checkVersion(version int) error {
+	if version < 1 || version > s.version() {
+		missing := refusal.New(parlorv1.Error_OUT_OF_RANGE, "there is no version %d; the session has versions 1 to %d", version, s.version())
+		missing.Field = "version"
+		return missing
+	}
+	return nil
+}
+
+// seatsAt returns the table at a version before the game began. The record has only the
+// newest, so this undoes every arrival and then redoes those up to that version.
+func (r *Reader) seatsAt(ctx context.Context, version int) ([]*storagev1.Seat, error) {
+	seats := make([]*storagev1.Seat, len(r.session.record.Seats))
+	for i, seat := range r.session.record.Seats {
+		if seats[i] = proto.CloneOf(seat); seat.JoinVersion != 0 {
+			seats[i] = new(storagev1.Seat)
+		}
+	}
+	for step, err := range r.referee.steps(ctx, r.session.id, 0, r.session.version()) {
+		if err != nil {
+			return nil, err
+		}
+		for _, event := range step.Events {
+			joined, left, later := event.Event.GetJoined(), event.Event.GetLeft(), int(step.Version) > version
+			switch {
+			case event.Event.GetStarted() != nil:
+				return seats, nil
+			case joined != nil && later && r.session.seat(engines.Seat(joined.Seat)).JoinVersion == 0:
+				seats[joined.Seat-1].Ready = false
+			case joined != nil && !later:
+				seats[joined.Seat-1] = newPerson(engines.Seat(joined.Seat), joined.Name, player.Player{ID: joined.PlayerId})
+			case left != nil && !later:
+				seats[left.Seat-1] = new(storagev1.Seat)
+			}
+		}
+	}
+	return seats, nil
+}
+
+// Steps returns a page of history.
+func (r *Reader) Steps(ctx context.Context, request *parlorv1.ListStepsRequest) (*parlorv1.ListStepsResponse, error) {
+	s, after := r.session, int(request.After)
+	size, err := paging.Read(request.PageSize, request.PageToken, "steps", &after)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.checkAfter(after); err != nil {
+		return nil, err
+	}
+	steps, err := r.referee.readSteps(ctx, s.id, after, min(after+size, s.version()))
+	if err != nil {
+		return nil, err
+	}
+	response := new(parlorv1.ListStepsResponse)
+	for _, step := range steps {
+		endsGame := slices.ContainsFunc(step.Events, func(e *storagev1.Event) bool { return e.Event.GetFinished() != nil })
+		response.Steps = append(response.Steps, showStep(step, engines.Viewer{Seat: r.viewer, Over: endsGame || s.finished() && !r.asThen}))
+	}
+	if request.Views && len(steps) > 0 {
+		if response.Steps, err = r.addViews(ctx, steps, response.Steps); err != nil {
+			return nil, err
+		}
+	}
+	if after += len(response.Steps); after < s.version() {
+		response.NextPageToken = paging.Token("steps", after)
+	}
+	return response, nil
+}
+
+// addViews gives each of the shown steps its view, and returns as many as fit a page.
+func (r *Reader) addViews(ctx context.Context, steps []*storagev1.Step, shown []*parlorv1.Step) ([]*parlorv1.Step, error) {
+	at, err := r.replayTo(ctx, int(steps[0].Version)-1)
+	if err != nil {
+		return nil, err
+	}
+	n := 0
+	for size := 0; n < len(steps) && size < maxListBytes; n++ {
+		if err := at.advance(steps[n]); err != nil {
+			return nil, err
+		}
+		shown[n].View = wire.Wrap[*parlorv1.View](r.Game(), at.Match().View(r.viewer))
+		size += proto.Size(shown[n])
+	}
+	r.referee.checkpoints.add(r.session, at)
+	return shown[:n], nil
+}

@@ -1,0 +1,130 @@
+package session
+
+import (
+	"context"
+	"fmt"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/replay"
+	"github.com/parlor-games/parlor/internal/wire"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+)
+
+// Move is an action of the past, with the match in which it was played.
+type Move struct {
+	Version int32
+	Before  engines.Match
+	Seat    engines.Seat
+	Action  proto.Message
+	Events  []engines.Event[proto.Message]
+}
+
+// Moves replays the actions after a version, for as long as visit wants more.
+func (r *Reader) Moves(ctx context.Context, after int, visit func(Move) (more bool, err error)) error {
+	if err := r.session.checkAfter(after); err != nil {
+		return err
+	}
+	at, err := r.replayTo(ctx, after)
+	if err != nil {
+		return err
+	}
+	for step, err := range r.referee.steps(ctx, r.session.id, after, r.session.version()) {
+		if err != nil {
+			return err
+		}
+		if _, action := wire.Unwrap(step.Action); action != nil {
+			move := Move{step.Version, at.Match(), engines.Seat(step.Seat), action, r.session.gameEventsOf(step)}
+			if more, err := visit(move); !more {
+				r.referee.checkpoints.add(r.session, at)
+				return err
+			}
+		}
+		if err := at.advance(step); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// position is a replay that has reached a version. It is a value, free to copy.
+type position struct {
+	replay.Replay
+	// time is that of its last step.
+	time int64
+}
+
+func (p *position) advance(step *storagev1.Step) error {
+	p.time = step.Time
+	if err := p.Step(showStep(step, engines.Viewer{Over: true})); err != nil {
+		// The error may quote secret events, and this one goes to the log.
+		return fmt.Errorf("step %d of a stored session does not replay by its rules", step.Version)
+	}
+	return nil
+}
+
+// replayTo replays the session up to a version, from the nearest checkpoint.
+func (r *Reader) replayTo(ctx context.Context, version int) (position, error) {
+	at, err := r.nearestPosition(ctx, version)
+	if err != nil {
+		return at, err
+	}
+	for step, err := range r.referee.steps(ctx, r.session.id, at.Version(), version) {
+		if err == nil {
+			err = at.advance(step)
+		}
+		if err != nil {
+			return at, err
+		}
+	}
+	return at, nil
+}
+
+func (r *Reader) nearestPosition(ctx context.Context, version int) (position, error) {
+	s := r.session
+	if at := r.referee.checkpoints.nearest(s, version); at.Version() > 0 {
+		// After a restore the store may have another history than the checkpoint's.
+		last, err := r.referee.readSteps(ctx, s.id, at.Version()-1, at.Version())
+		if err != nil || last[0].Time == at.time {
+			return at, err
+		}
+	}
+	terms := s.summary()
+	terms.Seed = s.record.Terms.Seed
+	start, err := replay.New(s.match.Game(), terms)
+	return position{Replay: start}, err
+}
+
+// checkpoints remember where replays stopped, so that the next page of a long session
+// does not start from its first step. They are bounded, and only ever save time.
+type checkpoints struct {
+	bySession *lru.Cache[string, []position]
+}
+
+const (
+	checkpointedSessions = 256
+	checkpointsEach      = 4
+)
+
+func newCheckpoints() checkpoints {
+	cache, _ := lru.New[string, []position](checkpointedSessions) // only a size below 1 fails
+	return checkpoints{cache}
+}
+
+func (c checkpoints) add(s *session, at position) {
+	kept, _ := c.bySession.Get(s.id)
+	c.bySession.Add(s.id, append([]position{at}, kept[:min(len(kept), checkpointsEach-1)]...))
+}
+
+// nearest returns the last checkpoint up to a version, or else the zero position.
+func (c checkpoints) nearest(s *session, version int) (nearest position) {
+	kept, _ := c.bySession.Get(s.id)
+	for _, at := range kept {
+		if at.Version() <= version && at.Version() > nearest.Version() {
+			nearest = at
+		}
+	}
+	return nearest
+}
