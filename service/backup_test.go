@@ -3,12 +3,16 @@ package service_test
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/golang-jwt/jwt/v5"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/parlor-games/parlor/internal/pgtest"
@@ -16,7 +20,10 @@ import (
 	"github.com/parlor-games/parlor/service"
 )
 
-const format1 = "testdata/format1/"
+const (
+	format1 = "testdata/format1/"
+	format2 = "testdata/format2/"
+)
 
 // storedSession is what seat 1 of a fixture's session was told when it was written.
 type storedSession struct {
@@ -26,15 +33,17 @@ type storedSession struct {
 	FirstMove json.RawMessage // an ActRequest, with its request id
 }
 
-func TestFormat1OpensAndPlaysOn(t *testing.T) {
+// onEachForm runs a test on each way to restore a fixture's sessions. A fixture is what
+// some release stored, and is never changed.
+func onEachForm(t *testing.T, fixture string, sessions int, test func(t *testing.T, form, store string)) {
 	imported := func(t *testing.T, store string) string {
-		archive := bytes.NewReader(must(os.ReadFile(format1 + "sessions.archive")))
-		wantEqual(t, "imported", must(service.Import(t.Context(), service.Config{Store: store}, archive)), service.Imported{Added: 10})
+		archive := bytes.NewReader(must(os.ReadFile(fixture + "sessions.archive")))
+		wantEqual(t, "imported", must(service.Import(t.Context(), service.Config{Store: store}, archive)), service.Imported{Added: sessions})
 		return store
 	}
 	for name, restore := range map[string]func(*testing.T) string{
 		"PebbleFolder": func(t *testing.T) string {
-			folder, files := t.TempDir(), must(zip.OpenReader(format1+"pebble.zip"))
+			folder, files := t.TempDir(), must(zip.OpenReader(fixture+"pebble.zip"))
 			defer files.Close()
 			if err := os.CopyFS(folder, files); err != nil {
 				t.Fatal(err)
@@ -45,27 +54,94 @@ func TestFormat1OpensAndPlaysOn(t *testing.T) {
 			url := pgtest.Start(t).URL
 			conn := must(pgx.Connect(t.Context(), url))
 			defer conn.Close(t.Context())
-			must(conn.Exec(t.Context(), string(must(os.ReadFile(format1+"postgres.sql")))))
+			must(conn.Exec(t.Context(), string(must(os.ReadFile(fixture+"postgres.sql")))))
 			return url
 		},
 		"ArchiveIntoPebble":     func(t *testing.T) string { return imported(t, t.TempDir()) },
 		"ArchiveIntoPostgreSQL": func(t *testing.T) string { return imported(t, pgtest.Start(t).URL) },
 	} {
-		t.Run(name, func(t *testing.T) {
-			var sessions []storedSession
-			if err := json.Unmarshal(must(os.ReadFile(format1+"sessions.json")), &sessions); err != nil || len(sessions) != 10 {
-				t.Fatalf("%d sessions, %v", len(sessions), err)
+		t.Run(name, func(t *testing.T) { test(t, name, restore(t)) })
+	}
+}
+
+func TestFormat1OpensAndPlaysOn(t *testing.T) {
+	onEachForm(t, format1, 10, func(t *testing.T, _, store string) {
+		var sessions []storedSession
+		if err := json.Unmarshal(must(os.ReadFile(format1+"sessions.json")), &sessions); err != nil || len(sessions) != 10 {
+			t.Fatalf("%d sessions, %v", len(sessions), err)
+		}
+		s := start(t, withStore(store))
+		for _, stored := range sessions {
+			want := parse[pb.Session](string(stored.Session))
+			g := &table{server: s, id: want.Id, tokens: map[int32]string{1: stored.Token}}
+			wantEqual(t, "a repeat of the first move", must(s.Act(g.as(1), parse[pb.ActRequest](string(stored.FirstMove)))).Session, want)
+			wantEqual(t, "the history", g.history(1), parse[pb.ListStepsResponse](string(stored.Steps)).Steps)
+			wantEqual(t, "the end of "+want.Game, g.playOn().Outcome.Reason, pb.Outcome_COMPLETED)
+			wantEqual(t, "its successor", must(g.restart(1)).Session.Status, pb.Session_ACTIVE)
+		}
+	})
+}
+
+func TestFormat2KeepsItsPlayersLabelsAndCursors(t *testing.T) {
+	var stored struct {
+		PlayerSecret, AnnsToken string
+		Sessions                []json.RawMessage // as Ann knew them, newest first
+		// Only the newest session has changed since these were given out.
+		Cursors map[string]string
+	}
+	if err := json.Unmarshal(must(os.ReadFile(format2+"sessions.json")), &stored); err != nil {
+		t.Fatal(err)
+	}
+	var want []*pb.Session
+	for _, session := range stored.Sessions {
+		want = append(want, parse[pb.Session](string(session)))
+	}
+	// No token lasts over a year, so this one is signed again with a later expiry.
+	key, claims := []byte(stored.PlayerSecret), jwt.MapClaims{}
+	token := must(jwt.ParseWithClaims(stored.AnnsToken, claims, func(*jwt.Token) (any, error) { return key, nil }, jwt.WithoutClaimsValidation()))
+	claims["exp"] = time.Now().Add(time.Hour).Unix()
+
+	onEachForm(t, format2, 5, func(t *testing.T, form, store string) {
+		s := start(t, withKey, withStore(store))
+		ann := s.withToken(must(token.SignedString(key)))
+		list := func(request string) (ids []string) {
+			for _, session := range must(s.ListSessions(ann, parse[pb.ListSessionsRequest](request))).Sessions {
+				ids = append(ids, session.Id)
 			}
-			s := start(t, withStore(restore(t)))
-			for _, stored := range sessions {
-				want := parse[pb.Session](string(stored.Session))
-				g := &table{server: s, id: want.Id, tokens: map[int32]string{1: stored.Token}}
-				wantEqual(t, "a repeat of the first move", must(s.Act(g.as(1), parse[pb.ActRequest](string(stored.FirstMove)))).Session, want)
-				wantEqual(t, "the history", g.history(1), parse[pb.ListStepsResponse](string(stored.Steps)).Steps)
-				wantEqual(t, "the end of "+want.Game, g.playOn().Outcome.Reason, pb.Outcome_COMPLETED)
-				wantEqual(t, "its successor", must(g.restart(1)).Session.Status, pb.Session_ACTIVE)
+			return ids
+		}
+		all := list(`{"playerId": "ann"}`)
+		wantEqual(t, "Ann's sessions", len(all), 3)
+		for i, id := range all {
+			wantEqual(t, "a session", must(s.GetSession(ann, &pb.GetSessionRequest{Id: id})).Session, want[i])
+		}
+		wantEqual(t, "those of a label", list(`{"label": ["league:winter"]}`), []string{all[0], all[2]})
+
+		for origin, cursor := range stored.Cursors {
+			changed := all // another store's cursor replays
+			if origin == form {
+				changed = all[:1]
 			}
-		})
+			wantEqual(t, "the changes since the cursor of "+origin, s.changedSince(ann, "ann", cursor), slices.Sorted(slices.Values(changed)))
+		}
+		must(s.Act(ann, &pb.ActRequest{Id: all[0], Action: parse[pb.Action](drop("1"))}))
+	})
+}
+
+// changedSince returns the sorted ids that a feed sends until it has caught up.
+func (s *server) changedSince(ctx context.Context, playerID, cursor string) (ids []string) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	feed := must(s.WatchSessions(ctx, &pb.WatchSessionsRequest{PlayerId: playerID, Cursor: cursor}))
+	for {
+		frame := must(feed.Recv())
+		for _, session := range frame.Sessions {
+			ids = append(ids, session.Id)
+		}
+		if frame.CaughtUp {
+			slices.Sort(ids)
+			return slices.Compact(ids)
+		}
 	}
 }
 
