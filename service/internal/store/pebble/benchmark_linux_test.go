@@ -24,10 +24,9 @@ func BenchmarkStore(b *testing.B) {
 	defer func() { must(b, s.Close()) }()
 	storetest.Fill(b, s, *sessions)
 
-	storetest.BenchmarkQueries(b, s)
-	b.Run("Commit", func(b *testing.B) {
-		storetest.BenchmarkCommit(b, s, map[string]func() time.Duration{"go": storetest.ProcessCPU})
-	})
+	clocks := map[string]func() time.Duration{"go": storetest.ProcessCPU}
+	storetest.BenchmarkQueries(b, s, clocks)
+	b.Run("Commit", func(b *testing.B) { storetest.BenchmarkCommit(b, s, clocks) })
 	for name, operation := range map[string]func() error{
 		"List": func() error {
 			_, err := s.List(b.Context(), store.Query{Unlisted: true, Limit: 50})

@@ -74,7 +74,7 @@ func (s *Store) migrate(format int) error {
 func (s *Store) migrateRecords(format int, next []byte) error {
 	log := s.log.With(zap.Int("format", format))
 	log.Info("migrating the data folder; if this is interrupted, the next start carries on")
-	total, logged := 0, time.Now()
+	total, size, logged := 0, s.sizeFrom(next), time.Now()
 	for next != nil {
 		batch := s.db.NewBatch()
 		count, rest, err := s.migrateBatch(format, next, batch)
@@ -88,7 +88,8 @@ func (s *Store) migrateRecords(format int, next []byte) error {
 		}
 		s.commitOrDie(batch, pebble.Sync)
 		if next != nil && time.Since(logged) >= progressInterval {
-			log.Info("migrating the data folder", zap.Int("sessions", total), zap.Int("percent", s.percentBefore(next)))
+			done := size - min(size, s.sizeFrom(next))
+			log.Info("migrating the data folder", zap.Int("sessions", total), zap.Uint64("percent", 100*done/(size+1)))
 			logged = time.Now()
 		}
 	}
@@ -117,9 +118,8 @@ func (s *Store) migrateBatch(format int, from []byte, batch *pebble.Batch) (coun
 	return count, next, iter.Close()
 }
 
-// percentBefore estimates the share of the records that lie before a key, by their size on disk.
-func (s *Store) percentBefore(key []byte) int {
-	before, _ := s.db.EstimateDiskUsage([]byte{recordSpace}, key)
-	after, _ := s.db.EstimateDiskUsage(key, []byte{recordSpace, 0xff})
-	return int(100 * before / (before + after + 1))
+// sizeFrom estimates the disk space of the records from a key on, or returns 0.
+func (s *Store) sizeFrom(key []byte) uint64 {
+	size, _ := s.db.EstimateDiskUsage(key, []byte{recordSpace, 0xff})
+	return size
 }

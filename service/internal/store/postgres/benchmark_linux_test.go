@@ -24,12 +24,12 @@ func BenchmarkStore(b *testing.B) {
 	s := open(b, cluster.URL)
 	listen(b, s) // as a replica does, so that notifications cost what they will
 	storetest.Fill(b, s, *sessions)
-	storetest.BenchmarkQueries(b, s)
 
 	clocks := map[string]func() time.Duration{
 		"go":       storetest.ProcessCPU,
 		"postgres": func() time.Duration { return familyCPU(b, cluster.PID()) },
 	}
+	storetest.BenchmarkQueries(b, s, clocks)
 	b.Run("Commit", func(b *testing.B) { storetest.BenchmarkCommit(b, s, clocks) })
 	b.Run("LoadAndCommit", func(b *testing.B) { storetest.BenchmarkCommit(b, loadFirst{s}, clocks) })
 }

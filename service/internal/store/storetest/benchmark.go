@@ -91,10 +91,7 @@ func benchmarkCommit(b *testing.B, s store.Store, kind string, clocks map[string
 		wg      sync.WaitGroup
 		commits atomic.Int64
 	)
-	start := map[string]time.Duration{}
-	for name, clock := range clocks {
-		start[name] = clock()
-	}
+	defer reportCPU(b, clocks)()
 	b.ReportAllocs()
 	b.ResetTimer()
 	for range 50 {
@@ -112,14 +109,24 @@ func benchmarkCommit(b *testing.B, s store.Store, kind string, clocks map[string
 		})
 	}
 	wg.Wait()
-	b.StopTimer()
+}
+
+// reportCPU returns a function that reports how far each clock has gone since, per operation.
+func reportCPU(b *testing.B, clocks map[string]func() time.Duration) func() {
+	start := map[string]time.Duration{}
 	for name, clock := range clocks {
-		b.ReportMetric(float64((clock()-start[name]).Microseconds())/float64(b.N), name+"-cpu-µs/op")
+		start[name] = clock()
+	}
+	return func() {
+		b.StopTimer()
+		for name, clock := range clocks {
+			b.ReportMetric(float64((clock()-start[name]).Microseconds())/float64(b.N), name+"-cpu-µs/op")
+		}
 	}
 }
 
 // BenchmarkQueries times the reads that span the games that Fill has stored.
-func BenchmarkQueries(b *testing.B, s store.Store) {
+func BenchmarkQueries(b *testing.B, s store.Store, clocks map[string]func() time.Duration) {
 	list := func(b *testing.B, query store.Query) []store.Record {
 		records, err := s.List(b.Context(), query)
 		if err != nil {
@@ -128,26 +135,27 @@ func BenchmarkQueries(b *testing.B, s store.Store) {
 		return records
 	}
 	b.Run("FirstPageOfTag", func(b *testing.B) {
+		defer reportCPU(b, clocks)()
 		for b.Loop() {
 			list(b, store.Query{Tag: label, Limit: 50})
 		}
 	})
 	b.Run("AllOfTag", func(b *testing.B) {
-		count := 0
+		defer reportCPU(b, clocks)()
 		for b.Loop() {
 			query := store.Query{Tag: label, Status: 3, Limit: 1000}
 			for page := list(b, query); len(page) > 0; page = list(b, query) {
 				last := page[len(page)-1]
-				count, query.After = count+len(page), store.Position{CreateTime: last.CreateTime, ID: last.ID}
+				query.After = store.Position{CreateTime: last.CreateTime, ID: last.ID}
 			}
 		}
-		b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(count), "ns/record")
 	})
 	b.Run("IdleChanges", func(b *testing.B) {
 		now, err := s.Now(b.Context())
 		if err != nil {
 			b.Fatal(err)
 		}
+		defer reportCPU(b, clocks)()
 		for b.Loop() {
 			Follow(b, s, store.ChangeQuery{After: now, Limit: 100})
 		}
