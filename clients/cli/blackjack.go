@@ -37,6 +37,9 @@ func (*blackjack) settings(cmd *cobra.Command) *parlorv1.Config {
 		{"rules", "the `rules`: simplified (default), house or casino"},
 		{"points", "the `number` of points to start with (default 10; casino 1000)"},
 		{"max_rounds", "end the game after this `number` of rounds"},
+		{"min_rounds", "allow quitting only after this `number` of rounds"},
+		{"min_bet", "casino: the smallest bet, in `points` (default 2)"},
+		{"max_bet", "casino: the largest bet, in `points` (default 500)"},
 		{"decks", "casino: the `number` of decks (default 6)"},
 		{"penetration", "casino: shuffle once this `percent` of the shoe is dealt (default: every round)"},
 		{"dealer_hits_soft17", "casino: the dealer draws to a soft 17"},
@@ -164,7 +167,11 @@ func deltaText(delta int32) string {
 func (b *blackjack) ask(s *scene) string {
 	view := s.GetView().GetBlackjack()
 	if bets := view.GetBets(); bets != nil {
-		return fmt.Sprintf("Bet %d to %d, deal for %d, or quit?", bets.GetMin(), bets.GetMax(), b.usualBet(bets))
+		question := "Bet %d to %d, deal for %d, or quit?"
+		if !slices.Contains(view.GetMoves(), blackjackv1.Action_QUIT) {
+			question = "Bet %d to %d, or deal for %d?"
+		}
+		return fmt.Sprintf(question, bets.GetMin(), bets.GetMax(), b.usualBet(bets))
 	}
 	var moves []string
 	for _, move := range view.GetMoves() {

@@ -65,8 +65,10 @@ type app struct {
 
 	// The flags of every command.
 	endpoint
-	apiKey, configDir string
-	json              bool
+	apiKey, token, configDir string
+	json                     bool
+
+	player player // of the token, unless that is a seat's
 
 	flags   *pflag.FlagSet // of the command that runs
 	client  *goclient.Client
@@ -97,6 +99,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.Server, "server", cmp.Or(os.Getenv("PARLOR_SERVER"), defaultServer), "the server's gRPC `address`; or set PARLOR_SERVER")
 	flags.StringVar(&a.apiKey, "api-key", "", "the server's API `key`, if it has one; or set PARLOR_API_KEY")
+	flags.StringVar(&a.token, "token", "", "speak for the player, or the seat, of this `token`; or set PARLOR_TOKEN")
 	flags.BoolVar(&a.TLS, "tls", false, "connect with TLS")
 	flags.StringVar(&a.CAFile, "tls-ca", "", "connect with TLS, and trust the certificates in this PEM `file`")
 	flags.StringVar(&a.configDir, "config-dir", os.Getenv("PARLOR_CONFIG_DIR"), "keep seat tokens in this `folder`; or set PARLOR_CONFIG_DIR")
@@ -107,6 +110,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.gamesCommand(), a.playCommand(), a.joinCommand(), a.resumeCommand(), a.watchCommand(),
 		a.lobbyCommand(), a.historyCommand(), a.verifyCommand(), a.solveCommand(), a.diagramCommand(),
+		a.tokenCommand(), a.sessionsCommand(), a.abortCommand(), a.declineCommand(),
 	)
 	return root
 }
@@ -115,7 +119,10 @@ func (a *app) rootCommand() *cobra.Command {
 func (a *app) online(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.flags = cmd.Flags()
-		if err := a.connect(); err != nil {
+		if a.json && a.flags.Changed("csv") {
+			return invalidRequest(errors.New("give --csv or --json, not both"))
+		}
+		if err := cmp.Or(a.readToken(), a.connect()); err != nil {
 			return err
 		}
 		return run(cmd.Context(), args)

@@ -21,8 +21,8 @@ func (a *app) historyCommand() *cobra.Command {
 		Long:              "Print every step of a game, as a spectator may know it. Once the game is over, that is everything.",
 		Args:              needsID,
 		ValidArgsFunction: a.completeIDs,
-		RunE: a.online(func(ctx context.Context, args []string) error {
-			session, err := a.session(ctx, parseID(args[0]), "")
+		RunE: a.withID(func(ctx context.Context, id string) error {
+			session, err := a.session(ctx, id, "")
 			if err != nil {
 				return err
 			}
@@ -62,8 +62,8 @@ That proves that no card or mine moved after the commitment was given. It does
 not prove how the seed was picked.`,
 		Args:              needsID,
 		ValidArgsFunction: a.completeIDs,
-		RunE: a.online(func(ctx context.Context, args []string) error {
-			return a.verify(ctx, parseID(args[0]), strings.TrimSpace(commitment))
+		RunE: a.withID(func(ctx context.Context, id string) error {
+			return a.verify(ctx, id, strings.TrimSpace(commitment))
 		}),
 	}
 	cmd.Flags().StringVar(&commitment, "commitment", "", "the `hash` that you noted during the game (default: the one that this command saved)")

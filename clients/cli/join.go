@@ -3,11 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
+	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -20,14 +21,13 @@ func (a *app) joinCommand() *cobra.Command {
 	request := &parlorv1.JoinSessionRequest{}
 	cmd := &cobra.Command{
 		Use:   "join ID",
-		Short: "Take an open seat",
+		Short: "Take an open seat, or accept an invitation",
 		Args:  needsID,
-		RunE: a.online(func(ctx context.Context, args []string) error {
+		RunE: a.withID(func(ctx context.Context, id string) error {
 			if err := a.checkWallet(); err != nil {
 				return err
 			}
-			request.Id = parseID(args[0])
-			session, err := a.session(ctx, request.GetId(), "")
+			session, err := a.session(ctx, id, "")
 			if err != nil {
 				return err
 			}
@@ -35,11 +35,11 @@ func (a *app) joinCommand() *cobra.Command {
 			if _, err := findGame(session.GetGame()); err != nil {
 				return err
 			}
-			joined, err := a.client.JoinSession(ctx, request)
+			joined, err := a.join(ctx, id, joinAttempt{a.endpoint, request.GetName(), request.GetSeat(), uuid.NewString()})
 			if err != nil {
 				return err
 			}
-			return a.sit(ctx, joined.GetSession(), map[int32]string{joined.GetSession().GetYou(): joined.GetToken()}, false)
+			return a.sitAlone(ctx, joined.GetSession(), cmp.Or(joined.GetToken(), a.player.token))
 		}),
 	}
 	addSettings(cmd, request, [][2]string{
@@ -49,6 +49,49 @@ func (a *app) joinCommand() *cobra.Command {
 	return cmd
 }
 
+// joinAttempt is a request for a seat. The wallet keeps one that got no answer, since
+// the seat may have been taken, and only the same request is given its token.
+type joinAttempt struct {
+	endpoint
+	Name      string `json:"name"`
+	Seat      int32  `json:"seat"`
+	RequestID string `json:"requestId"`
+}
+
+// join makes an attempt or, if an earlier one got no answer, repeats that.
+func (a *app) join(ctx context.Context, id string, attempt joinAttempt) (*parlorv1.JoinSessionResponse, error) {
+	w, err := a.wallet()
+	if err != nil {
+		return nil, err
+	}
+	path, earlier := w.path(id, ".joining"), joinAttempt{}
+	content, err := os.ReadFile(path)
+	repeat := err == nil && json.Unmarshal(content, &earlier) == nil && a.mayReceive(earlier.endpoint) && a.player.id == ""
+	if repeat {
+		attempt = earlier
+	}
+
+	request := &parlorv1.JoinSessionRequest{Id: id, Name: attempt.Name, Seat: attempt.Seat, RequestId: attempt.RequestID}
+	joined, err := a.client.JoinSession(ctx, request, goclient.Token(a.player.token))
+	if code := status.Code(err); code != codes.Canceled && code != codes.DeadlineExceeded && code != codes.Unavailable {
+		if repeat {
+			_ = os.Remove(path) // if it stays, the next join gets this answer again
+		}
+		return joined, err
+	}
+	if !a.json {
+		fmt.Fprintln(a.Stderr, "The server did not answer, so the seat may be yours. To find out, run the same command again.")
+	}
+	if a.player.id != "" { // a player who asks again gets the seat that they have
+		return nil, err
+	}
+	content, _ = json.Marshal(attempt) // text and numbers always encode
+	if unsaved := w.write(path, content); unsaved != nil {
+		return nil, errors.Join(err, unsaved)
+	}
+	return nil, err
+}
+
 func (a *app) watchCommand() *cobra.Command {
 	var follow bool
 	cmd := &cobra.Command{
@@ -56,8 +99,8 @@ func (a *app) watchCommand() *cobra.Command {
 		Short:             "Watch a game as a spectator",
 		Args:              needsID,
 		ValidArgsFunction: a.completeIDs,
-		RunE: a.online(func(ctx context.Context, args []string) error {
-			session, err := a.session(ctx, parseID(args[0]), "")
+		RunE: a.withID(func(ctx context.Context, id string) error {
+			session, err := a.session(ctx, id, "")
 			if err != nil {
 				return err
 			}
@@ -68,81 +111,12 @@ func (a *app) watchCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) resumeCommand() *cobra.Command {
-	var (
-		seat  int32
-		token string
-	)
-	cmd := &cobra.Command{
-		Use:               "resume [ID]",
-		Short:             "Go back to your last unfinished game, or to the one named",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeIDs,
-		RunE: a.online(func(ctx context.Context, args []string) error {
-			id, token := parseID(at(args, 1)), strings.TrimSpace(cmp.Or(token, os.Getenv("PARLOR_TOKEN")))
-			if token == "" {
-				return a.resume(ctx, id, seat)
-			}
-			if id == "" {
-				return errors.New("a token needs its session: parlor resume ID")
-			}
-			session, err := a.session(ctx, id, token)
-			if err != nil {
-				return err
-			}
-			return a.sit(ctx, session, map[int32]string{session.GetYou(): token}, false)
-		}),
-	}
-	cmd.Flags().Int32Var(&seat, "seat", 0, "the `number` of the seat, if you took several from different terminals")
-	cmd.Flags().StringVar(&token, "token", "", "play the seat of a `token` that you were handed; or set PARLOR_TOKEN")
-	return cmd
-}
-
-// resume sits down with the last used ticket that is still good for something.
-func (a *app) resume(ctx context.Context, id string, seat int32) error {
-	failure := errors.New("you have no unfinished game on this server; start one with parlor play")
-	if id != "" {
-		failure = fmt.Errorf("you hold no such seat in %s; take one with parlor join, or give its --token", id)
-	}
-	for _, ticket := range a.tickets(id) {
-		if seat != 0 && ticket.Tokens[seat] == "" || id == "" && ticket.Over {
-			continue
-		}
-		// A token goes only to the server that gave it, and no less safely than it came.
-		switch there := ticket.command("resume", ticket.ID); {
-		case ticket.Server != a.Server:
-			failure = errors.New("your game is on another server: " + there)
-			continue
-		case ticket.TLS && !a.TLS:
-			failure = errors.New("your game is played over TLS: " + there)
-			continue
-		}
-		session, err := a.session(ctx, ticket.ID, ticket.Tokens[ticket.seats()[0]])
-		switch code := status.Code(err); {
-		case code == codes.Unauthenticated, code == codes.NotFound && id == "":
-			// The seat was given back, or the session deleted.
-		case err != nil:
-			return err
-		case id != "" || session.GetStatus() != parlorv1.Session_FINISHED:
-			return a.sit(ctx, session, ticket.Tokens, false)
-		default:
-			_ = a.keep(ticket, session) // it ended meanwhile; unless that is noted, it is only asked about again
-		}
-	}
-	return failure
-}
-
 func (a *app) session(ctx context.Context, id, token string) (*parlorv1.Session, error) {
 	got, err := a.client.GetSession(ctx, &parlorv1.GetSessionRequest{Id: id}, goclient.Token(token))
 	return got.GetSession(), err
 }
 
-// completeIDs offers a shell the sessions that the user has played.
-func (a *app) completeIDs(_ *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	if len(args) == 0 {
-		for _, ticket := range a.tickets("") {
-			ids = append(ids, scrub(ticket.ID))
-		}
-	}
-	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+// sitAlone plays the one seat that a session was shown to.
+func (a *app) sitAlone(ctx context.Context, session *parlorv1.Session, token string) error {
+	return a.sit(ctx, session, map[int32]string{session.GetYou(): token}, false)
 }

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -55,6 +57,10 @@ func drawCatalog(catalog *parlorv1.ListGamesResponse) string {
 	return paragraphs(entries...)
 }
 
+const noLimit = math.MaxInt32
+
+var errLimit = errors.New("--limit must be at least 1")
+
 func (a *app) lobbyCommand() *cobra.Command {
 	var limit int32
 	request := &parlorv1.ListSessionsRequest{}
@@ -64,64 +70,71 @@ func (a *app) lobbyCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: a.online(func(ctx context.Context, _ []string) error {
 			if limit < 1 {
-				return errors.New("--limit must be at least 1")
+				return errLimit
 			}
-			lobby := &parlorv1.ListSessionsResponse{}
-			for request.PageSize = limit; request.PageSize > 0; request.PageSize = limit - int32(len(lobby.Sessions)) {
-				page, err := a.client.ListSessions(ctx, request)
-				if err != nil {
-					return err
-				}
-				lobby.Sessions, lobby.NextPageToken = append(lobby.Sessions, page.GetSessions()...), page.GetNextPageToken()
-				if request.PageToken = page.GetNextPageToken(); request.PageToken == "" {
-					break
-				}
+			lobby, err := a.listSessions(ctx, request, limit)
+			if err != nil {
+				return err
 			}
 			return report(a, lobby, drawLobby)
 		}),
 	}
 	cmd.Flags().Int32Var(&limit, "limit", 20, "the `number` of games to list at most, newest first")
-	cmd.Flags().Func("game", "list only this `game`", func(name string) error {
-		request.Game = strings.ToValidUTF8(name, "\ufffd") // the server may have games that this command has not
-		if game, err := findGame(name); err == nil {
-			request.Game = game.about().id
-		}
-		return nil
-	})
-	completeFlag(cmd, "game", cobra.FixedCompletions(gameNames(), cobra.ShellCompDirectiveNoFileComp))
+	addGameFlag(cmd, &request.Game, "list only this `game`")
 	addSettings(cmd, request, [][2]string{{"status", "list only games that are `waiting`, active or finished"}})
 	return cmd
+}
+
+// listSessions joins pages into one of up to limit sessions.
+func (a *app) listSessions(ctx context.Context, request *parlorv1.ListSessionsRequest, limit int32) (*parlorv1.ListSessionsResponse, error) {
+	found := &parlorv1.ListSessionsResponse{}
+	for request.PageSize = limit; request.PageSize > 0; request.PageSize = limit - int32(len(found.Sessions)) {
+		page, err := a.client.ListSessions(ctx, request, goclient.Token(a.player.token))
+		if err != nil {
+			return nil, err
+		}
+		found.Sessions, found.NextPageToken = append(found.Sessions, page.GetSessions()...), page.GetNextPageToken()
+		if request.PageToken = page.GetNextPageToken(); request.PageToken == "" {
+			break
+		}
+	}
+	return found, nil
 }
 
 func drawLobby(lobby *parlorv1.ListSessionsResponse) string {
 	if len(lobby.GetSessions()) == 0 {
 		return "No games are listed. To offer one: parlor play GAME --open --listed"
 	}
-	rows := [][]string{{"ID", "GAME", "STATUS", "AGE", "SEATS"}}
-	for i, heading := range rows[0] {
-		rows[0][i] = faint.Render(heading)
-	}
+	rows := [][]string{headings("ID", "GAME", "STATUS", "AGE", "SEATS")}
 	for _, session := range lobby.GetSessions() {
-		var seats []string
-		for _, seat := range session.GetSeats() {
-			switch {
-			case seat.GetOpen():
-				seats = append(seats, green.Render("(open)"))
-			case seat.GetBot() != "":
-				seats = append(seats, seat.GetName()+" (bot)")
-			default:
-				seats = append(seats, seat.GetName())
-			}
-		}
 		rows = append(rows, []string{
 			session.GetId(), dashed(session.GetGame()), dashed(session.GetStatus().String()),
-			roughly(time.Since(session.GetCreateTime().AsTime())), strings.Join(seats, ", "),
+			roughly(time.Since(session.GetCreateTime().AsTime())), drawSeats(session),
 		})
 	}
-	if lobby.GetNextPageToken() != "" {
-		return stack(align(rows), faint.Render("There are more; raise --limit to see them."))
+	return stack(align(rows), drawMore(lobby))
+}
+
+func drawSeats(session *parlorv1.Session) string {
+	var seats []string
+	for _, seat := range session.GetSeats() {
+		switch {
+		case seat.GetOpen():
+			seats = append(seats, green.Render("(open)"))
+		case seat.GetBot() != "":
+			seats = append(seats, seat.GetName()+" (bot)")
+		default:
+			seats = append(seats, seat.GetName())
+		}
 	}
-	return align(rows)
+	return strings.Join(seats, ", ")
+}
+
+func drawMore(found *parlorv1.ListSessionsResponse) string {
+	if found.GetNextPageToken() == "" {
+		return ""
+	}
+	return faint.Render("There are more; raise --limit to see them.")
 }
 
 func roughly(age time.Duration) string {

@@ -39,6 +39,7 @@ func (minesweeper) settings(cmd *cobra.Command) *parlorv1.Config {
 		{"rows", "the `number` of rows of a custom board"},
 		{"mines", "the `number` of mines of a custom board"},
 		{"no_guess", "lay a board that logic alone can finish"},
+		{"opening", "start with this `cell` uncovered, such as C3, so that one seed is one board"},
 	})
 	return &parlorv1.Config{Game: &parlorv1.Config_Minesweeper{Minesweeper: config}}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -39,8 +40,8 @@ func (a *app) playGameCommand(g game) *cobra.Command {
 		Aliases: about.nicknames,
 		Short:   "Play " + about.title,
 		Long: paragraphs("Play "+about.title+". At the table, type:", indent(drawHelp(g)),
-			"Seats are dealt out in the order of --name, --bot and --open. Without --name\n"+
-				"you sit first, if there is room. The default bot takes any seat left over."),
+			"Seats are dealt out in the order of --name, --bot, --open and --invite. Without\n"+
+				"--name you sit first, if there is room. The default bot takes any seat left over."),
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return fmt.Errorf("%q is not a flag; settings are written --name value or --name=value; see %s --help", args[0], cmd.CommandPath())
@@ -62,6 +63,7 @@ func (a *app) playGameCommand(g game) *cobra.Command {
 		{"hints", "whether hints are `allowed` or forbidden (default: allowed for a lone person)"},
 		{"turn_limit", "the `time` for each move, such as 30s"},
 		{"on_timeout", "what a late player gets: `forfeit` (default) or autoplay"},
+		{"rotate_seats", "move everyone on by one seat for each rematch"},
 		{"seed", "fix all chance by this `text`, to get the same game again"},
 	})
 
@@ -81,11 +83,14 @@ func (a *app) playGameCommand(g game) *cobra.Command {
 				return err
 			}
 		}
-		created, err := a.client.CreateSession(ctx, request)
+		created, err := a.client.CreateSession(ctx, request, goclient.Token(a.player.token))
 		if err != nil {
 			return err
 		}
 		tokens := map[int32]string{}
+		if you := created.GetSession().GetYou(); at(created.GetSession().GetSeats(), you).GetPlayerId() != "" {
+			tokens[you] = a.player.token
+		}
 		for _, token := range created.GetTokens() {
 			tokens[token.GetSeat()] = token.GetToken()
 		}
@@ -146,6 +151,11 @@ func (s *seating) addFlags(cmd *cobra.Command) {
 		s.seats = append(s.seats, &parlorv1.SeatRequest{Open: true})
 		return nil
 	})
+	flags.Func("invite", "keep a seat for the player with this `id`; needs the API key", func(id string) error {
+		seat := &parlorv1.SeatRequest{Invited: true}
+		s.seats = append(s.seats, seat)
+		return setText(&seat.PlayerId)(id)
+	})
 	flags.BoolVar(&s.watch, "watch", false, "take no seat yourself")
 	flags.BoolVar(&s.alone, "alone", false, "add no bot that the game can do without")
 	cmd.MarkFlagsMutuallyExclusive("watch", "name")
@@ -167,4 +177,6 @@ func (s *seating) fill(offer *parlorv1.Game) []*parlorv1.SeatRequest {
 }
 
 // isOurs reports whether a seat is for a person at this screen.
-func isOurs(seat *parlorv1.SeatRequest) bool { return !seat.GetOpen() && seat.GetBot() == "" }
+func isOurs(seat *parlorv1.SeatRequest) bool {
+	return !seat.GetOpen() && !seat.GetInvited() && seat.GetBot() == ""
+}

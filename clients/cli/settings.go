@@ -39,6 +39,32 @@ func addSettings(cmd *cobra.Command, target proto.Message, usages [][2]string) {
 	}
 }
 
+// setText sets a field from a flag, which may have bytes that no request can carry.
+func setText(field *string) func(string) error {
+	return func(text string) error {
+		*field = strings.ToValidUTF8(text, "\ufffd")
+		return nil
+	}
+}
+
+// addGameFlag gives a command --game, which takes a name as people type it.
+func addGameFlag(cmd *cobra.Command, id *string, usage string) {
+	cmd.Flags().Func("game", usage, func(name string) error {
+		if game, err := findGame(name); err == nil {
+			name = game.about().id
+		}
+		return setText(id)(name) // the server may have games that this command has not
+	})
+	completeFlag(cmd, "game", cobra.FixedCompletions(gameNames(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+func addLabelFlag(cmd *cobra.Command, labels *[]string, usage string) {
+	cmd.Flags().Func("label", usage, func(label string) error {
+		*labels = append(*labels, strings.ToValidUTF8(label, "\ufffd"))
+		return nil
+	})
+}
+
 func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
 	if err := cmd.RegisterFlagCompletionFunc(name, complete); err != nil {
 		panic(err) // the flag does not exist

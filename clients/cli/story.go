@@ -102,16 +102,22 @@ func verdict(g game, s *scene, outcome *parlorv1.Outcome) string {
 // waitingFor says who keeps a session from starting, and how they can come.
 func waitingFor(s *scene, invitation, wayBack string) string {
 	var open int
-	var late []int32
+	var late, invited []int32
 	for _, seat := range s.GetSeats() {
 		switch {
 		case seat.GetOpen():
 			open++
+		case !seat.GetReady() && seat.GetPlayerId() != "":
+			invited = append(invited, seat.GetNumber())
 		case !seat.GetReady():
 			late = append(late, seat.GetNumber())
 		}
 	}
 	switch {
+	case isMatched(s.Session):
+		return "Waiting for " + count(open, "more player") + " to ask for the same match."
+	case open == 0 && len(late) == 0:
+		return "Waiting for " + s.names(invited) + " to join, with their own token:\n  " + bold.Render(invitation)
 	case open == 0 && wayBack == "":
 		return "Waiting for " + s.names(late) + " to play again."
 	case open == 0:
@@ -159,6 +165,7 @@ func drawHelp(g game) string {
 	return align(append(g.about().moves,
 		[]string{"hint", "show the best move, and what others are worth"},
 		[]string{"resign, restart", "give up; or give up and play again"},
+		[]string{"abort", "call a game between people off, until each has moved"},
 		[]string{"leave, Esc", "go away, and keep the seat for parlor resume"},
 	))
 }

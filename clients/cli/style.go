@@ -96,6 +96,14 @@ func align(rows [][]string) string {
 	return strings.Join(lines, "\n")
 }
 
+// headings makes the first row of a table.
+func headings(names ...string) []string {
+	for i, name := range names {
+		names[i] = faint.Render(name)
+	}
+	return names
+}
+
 // count gives "1 pair" or "2 pairs".
 func count[N int | int32](n N, noun string) string {
 	if n == 1 {

@@ -165,6 +165,10 @@ func (t *table) take(ctx context.Context, frame *parlorv1.Frame, first bool) err
 
 	wasOver := t.over()
 	t.session, t.told = session, session.GetVersion()
+	if you := session.GetYou(); len(t.Tokens) == 1 && you != 0 && you != t.seat { // matching has drawn the places
+		t.Tokens, t.seat = map[int32]string{you: t.firstToken()}, you
+		t.save()
+	}
 	if t.json {
 		if err := printJSON(t.Stdout, "", &parlorv1.Frame{Steps: steps, Session: session}); err != nil {
 			return err
@@ -190,12 +194,20 @@ func (t *table) take(ctx context.Context, frame *parlorv1.Frame, first bool) err
 		screen.forget()
 	}
 	t.confirming = t.confirming && !t.over()
+	t.done = t.done || t.over() && !mayHaveRematch(session)
 	t.showAnew()
 	if t.over() && len(t.Tokens) == 0 {
 		return t.watchNext(ctx)
 	}
 	return nil
 }
+
+// mayHaveRematch is false for a ranked session, and for a match that found nobody.
+func mayHaveRematch(session *parlorv1.Session) bool {
+	return !session.GetRanked() && (!isMatched(session) || !slices.ContainsFunc(session.GetSeats(), (*parlorv1.Seat).GetOpen))
+}
+
+func isMatched(session *parlorv1.Session) bool { return session.GetLabels()["pool"] != "" }
 
 // showAnew draws a position that lines typed until now were not meant for.
 func (t *table) showAnew() {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,6 +37,9 @@ func (t *table) carryOut(ctx context.Context, line entry) error {
 	switch {
 	case line.err != nil:
 		return invalidAction(line.err)
+	case t.over() && isNo(said) && t.canDeclineRematch():
+		t.done = true
+		_, _ = t.decline(ctx, t.session, t.Tokens[t.seat]) // it is refused if the rematch has gone too far, and then nobody waits
 	case is("leave", "exit"), t.over() && isNo(said):
 		t.done = true
 	case is("quit", "q"):
@@ -68,12 +72,23 @@ func (t *table) carryOut(ctx context.Context, line entry) error {
 			return t.restart(ctx)
 		}
 		t.draw()
+	case is("decline") && t.session.GetStatus() != parlorv1.Session_ACTIVE: // in a game, it is Blackjack's word
+		_, err := t.decline(ctx, t.session, t.Tokens[t.seat])
+		if err == nil {
+			t.console.tell("You declined.")
+			t.Tokens, t.done = nil, true
+		}
+		return err
 	case t.over():
 		return localRefusal{errors.New("the game is over; type y to play again, or n"), codes.FailedPrecondition, parlorv1.Error_GAME_OVER}
 	case is("hint"):
 		return t.hint(ctx)
 	case is("resign", "give up"):
 		return t.resign(ctx)
+	case is("abort"):
+		aborted, err := t.client.AbortSession(ctx, &parlorv1.AbortSessionRequest{Id: t.ID}, t.token())
+		t.awaited = max(t.awaited, aborted.GetSession().GetVersion())
+		return err
 	default:
 		actions, err := t.parse(line.text)
 		if err == nil {
@@ -85,6 +100,12 @@ func (t *table) carryOut(ctx context.Context, line entry) error {
 		return err
 	}
 	return nil
+}
+
+// canDeclineRematch reports whether someone has asked for one. A server that sends no
+// update time is too old to know of declining, and would take it for a yes.
+func (t *table) canDeclineRematch() bool {
+	return len(t.Tokens) > 0 && t.session.GetNextSessionId() != "" && t.session.GetUpdateTime() != nil
 }
 
 // isYes and isNo go by the first word, as in "sure, why not" and "no thanks".
@@ -200,7 +221,9 @@ func (t *table) restart(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		next, tokens[seat] = restarted.GetSession(), restarted.GetToken()
+		next = restarted.GetSession()
+		// The seats may have rotated, and a player's token stays the same.
+		tokens[next.GetYou()] = cmp.Or(restarted.GetToken(), t.Tokens[seat])
 	}
 	return t.moveTo(next, tokens)
 }

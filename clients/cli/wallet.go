@@ -33,6 +33,17 @@ type ticket struct {
 // seats returns the ticket's seats in order.
 func (t ticket) seats() []int32 { return slices.Sorted(maps.Keys(t.Tokens)) }
 
+func (t ticket) firstToken() string { return t.Tokens[t.seats()[0]] }
+
+// mayReceive reports whether the server in use may be sent a secret that came from an
+// endpoint: only if it is the same, and reached no less safely.
+func (a *app) mayReceive(from endpoint) bool { return from.Server == a.Server && (a.TLS || !from.TLS) }
+
+// ticketsHere returns those of [app.tickets] whose tokens may be sent to the server in use.
+func (a *app) ticketsHere(id string) []ticket {
+	return slices.DeleteFunc(a.tickets(id), func(t ticket) bool { return !a.mayReceive(t.endpoint) })
+}
+
 func (a *app) wallet() (wallet, error) {
 	folder := a.configDir
 	if folder == "" {

@@ -4,7 +4,7 @@
 // network that fails. A call that changes something gets a request id and is
 // repeated until the server answers, so a move is neither lost nor played twice.
 // [Client.Watch] yields each step once and in order, however often it has to
-// reconnect.
+// reconnect, and [Client.Feed] misses no change of many sessions.
 package goclient
 
 import (
@@ -31,12 +31,13 @@ const window = 1 << 20
 // Client is a connection to a server. It is safe for concurrent use, for any
 // number of sessions and seats.
 //
-// Its unary methods retry. The streams of WatchSession and Play are passed on as
-// they are; [Client.Watch] is the one that resumes.
+// Its unary methods retry. Its streams are passed on as they are; [Client.Watch] and
+// [Client.Feed] are the ones that resume.
 type Client struct {
 	parlorv1.CatalogServiceClient
 	parlorv1.SessionServiceClient
 	parlorv1.AnalysisServiceClient
+	parlorv1.PlayerServiceClient
 
 	conn   *grpc.ClientConn
 	policy RetryPolicy
@@ -103,6 +104,7 @@ func New(address string, options ...Option) (*Client, error) {
 	client.CatalogServiceClient = parlorv1.NewCatalogServiceClient(conn)
 	client.SessionServiceClient = parlorv1.NewSessionServiceClient(conn)
 	client.AnalysisServiceClient = parlorv1.NewAnalysisServiceClient(conn)
+	client.PlayerServiceClient = parlorv1.NewPlayerServiceClient(conn)
 	client.conn, client.policy = conn, s.policy
 	return client, nil
 }
@@ -110,13 +112,19 @@ func New(address string, options ...Option) (*Client, error) {
 // Close ends the connection and every call on it.
 func (c *Client) Close() error { return c.conn.Close() }
 
-// Token makes a call speak for the seat with this token. Without it, or with an
-// empty token, the caller is a spectator.
+// Token makes a call speak for the seat or the player with this token. Without it,
+// or with an empty token, the caller is a spectator.
 func Token(token string) grpc.CallOption {
 	if token == "" {
 		return grpc.EmptyCallOption{}
 	}
 	return grpc.PerRPCCredentials(headers{"authorization": "Bearer " + token})
+}
+
+// AsPlayer makes a call speak for the player with this id, and have that player's
+// rights alone. It needs [WithAPIKey], and takes the place of [Token].
+func AsPlayer(id string) grpc.CallOption {
+	return grpc.PerRPCCredentials(headers{"x-parlor-player": id})
 }
 
 // Reason returns the reason that the server gave for an error, such as

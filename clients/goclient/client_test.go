@@ -12,20 +12,30 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-func TestCallsWhoseAnswersAreLostHappenOnce(t *testing.T) {
+func loseEveryOtherAnswer() goclient.Option {
 	lost := false
-	loseEveryOtherAnswer := func(ctx context.Context, method string, request, response any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
-		err := invoke(ctx, method, request, response, conn, options...)
-		if lost = !lost; lost {
-			return errDown
-		}
-		return err
-	}
-	client, err := goclient.New(parlortest.Start(t).GRPCAddr, goclient.WithDialOptions(grpc.WithChainUnaryInterceptor(loseEveryOtherAnswer)))
+	return goclient.WithDialOptions(grpc.WithChainUnaryInterceptor(
+		func(ctx context.Context, method string, request, response any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
+			err := invoke(ctx, method, request, response, conn, options...)
+			if lost = !lost; lost {
+				return errDown
+			}
+			return err
+		}))
+}
+
+func connect(t *testing.T, server *parlortest.Server, options ...goclient.Option) *goclient.Client {
+	t.Helper()
+	client, err := goclient.New(server.GRPCAddr, options...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer client.Close()
+	t.Cleanup(func() { client.Close() })
+	return client
+}
+
+func TestCallsWhoseAnswersAreLostHappenOnce(t *testing.T) {
+	client := connect(t, parlortest.Start(t), loseEveryOtherAnswer())
 
 	created, err := client.CreateSession(t.Context(), &parlorv1.CreateSessionRequest{
 		Config: &parlorv1.Config{Game: &parlorv1.Config_Minesweeper{Minesweeper: &minesweeperv1.Config{}}}, Listed: true,

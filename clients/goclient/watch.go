@@ -22,6 +22,8 @@ const (
 	silenceLimit = 2*heartbeat + 5*time.Second
 )
 
+var errEndedEarly = status.Error(codes.Unavailable, "the stream ended early")
+
 // Watch yields the frames of a session, without heartbeats. When the stream
 // breaks or falls silent it resumes after the last step that it yielded, so each
 // step comes once and in order.
@@ -34,7 +36,7 @@ func (c *Client) Watch(ctx context.Context, request *parlorv1.WatchSessionReques
 		retries := retrier{policy: c.policy}
 		finished := false
 		for {
-			err := c.stream(ctx, request, options, func(frame *parlorv1.Frame) bool {
+			err := stream(ctx, c.WatchSession, request, options, func(frame *parlorv1.Frame) bool {
 				retries.reset()
 				switch session, steps := frame.GetSession(), frame.GetSteps(); {
 				case session != nil:
@@ -51,7 +53,7 @@ func (c *Client) Watch(ctx context.Context, request *parlorv1.WatchSessionReques
 			case err == nil, ended && finished && !request.GetFollow():
 				return
 			case ended:
-				err = status.Error(codes.Unavailable, "the stream ended early")
+				err = errEndedEarly
 			}
 			if err := retries.wait(ctx, err); err != nil {
 				yield(nil, err)
@@ -61,18 +63,52 @@ func (c *Client) Watch(ctx context.Context, request *parlorv1.WatchSessionReques
 	}
 }
 
+// Feed yields the frames of the feed. When the stream breaks or falls silent it resumes
+// from the cursor of the last frame that it yielded, so no change is missed, though a
+// session may come twice at one version. A frame without sessions still has a cursor
+// that is worth storing.
+//
+// The sequence ends only with an error.
+func (c *Client) Feed(ctx context.Context, request *parlorv1.WatchSessionsRequest, options ...grpc.CallOption) iter.Seq2[*parlorv1.WatchSessionsResponse, error] {
+	return func(yield func(*parlorv1.WatchSessionsResponse, error) bool) {
+		resume := new(parlorv1.WatchSessionsRequest)
+		proto.Merge(resume, request)
+		retries := retrier{policy: c.policy}
+		for {
+			err := stream(ctx, c.WatchSessions, resume, options, func(frame *parlorv1.WatchSessionsResponse) bool {
+				retries.reset()
+				resume.Cursor = frame.GetCursor()
+				return yield(frame, nil)
+			})
+			if err == nil {
+				return
+			}
+			if errors.Is(err, io.EOF) {
+				err = errEndedEarly
+			}
+			if err := retries.wait(ctx, err); err != nil {
+				yield(nil, err)
+				return
+			}
+		}
+	}
+}
+
+// streamMethod is a generated method that answers with a stream of frames.
+type streamMethod[Request, Frame any] = func(context.Context, *Request, ...grpc.CallOption) (grpc.ServerStreamingClient[Frame], error)
+
 // stream hands on the frames of one stream until it fails, ends with [io.EOF],
 // or take wants no more.
-func (c *Client) stream(ctx context.Context, request *parlorv1.WatchSessionRequest, options []grpc.CallOption, take func(*parlorv1.Frame) bool) error {
+func stream[Request, Frame any](ctx context.Context, open streamMethod[Request, Frame], request *Request, options []grpc.CallOption, take func(*Frame) bool) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	silent := status.Error(codes.Unavailable, "the stream fell silent")
 	watchdog := time.AfterFunc(silenceLimit, func() { cancel(silent) })
 	defer watchdog.Stop()
 
-	frames, err := c.WatchSession(ctx, request, options...)
+	frames, err := open(ctx, request, options...)
 	for err == nil {
-		var frame *parlorv1.Frame
+		var frame *Frame
 		if frame, err = frames.Recv(); err != nil {
 			break
 		}

@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/parlor-games/parlor/clients/goclient"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+func (a *app) sessionsCommand() *cobra.Command {
+	var (
+		request            = &parlorv1.ListSessionsRequest{}
+		limit              int32
+		all, follow, asCSV bool
+	)
+	cmd := &cobra.Command{
+		Use:   "sessions",
+		Short: "List your games, or those of a player or a label",
+		Long: `List your games, newest first: those of the player whose --token you give, or else
+those played from this computer. --player, --label and --all choose among all
+that you may see instead, which with the API key is every game.`,
+		Example: `  parlor sessions --to-act
+  parlor sessions --label tournament:spring --csv`,
+		Args: cobra.NoArgs,
+		RunE: a.online(func(ctx context.Context, _ []string) (err error) {
+			mine := !all && request.GetPlayerId() == "" && len(request.GetLabel()) == 0
+			if mine {
+				request.PlayerId = a.player.id
+			}
+			if asCSV && !a.flags.Changed("limit") {
+				limit = noLimit
+			}
+			var found *parlorv1.ListSessionsResponse
+			switch fromWallet := mine && a.player.id == ""; {
+			case limit < 1:
+				return errLimit
+			case follow && fromWallet:
+				return errors.New("--follow needs a player's --token, or --player, --label or --all")
+			case follow:
+				return a.followSessions(ctx, request, asCSV)
+			case fromWallet:
+				found, err = a.walletSessions(ctx, request, limit)
+			default:
+				found, err = a.listSessions(ctx, request, limit)
+			}
+			switch {
+			case err != nil:
+				return err
+			case asCSV:
+				return errors.Join(a.writeSessionHeadings(), a.writeSessions(found.GetSessions()...))
+			}
+			return report(a, found, drawSessions)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&all, "all", false, "list every game that you may see")
+	flags.Func("player", "list the games of the player with this `id`", setText(&request.PlayerId))
+	addLabelFlag(cmd, &request.Label, "list the games with this `key:value`; repeat it for several")
+	addGameFlag(cmd, &request.Game, "list only this `game`")
+	addSettings(cmd, request, [][2]string{
+		{"status", "list only games that are `waiting`, active or finished"},
+		{"to_act", "list only games that wait for the player: to move, or to join"},
+	})
+	flags.Int32Var(&limit, "limit", 20, "the `number` of games to list at most; with --csv all, unless given")
+	flags.BoolVar(&follow, "follow", false, "print the unfinished games, and then a line for each change")
+	flags.BoolVar(&asCSV, "csv", false, "print CSV")
+	for _, flag := range []string{"status", "to-act", "limit"} {
+		cmd.MarkFlagsMutuallyExclusive("follow", flag)
+	}
+	return cmd
+}
+
+// walletSessions lists the sessions that were played from this computer, the last used first.
+func (a *app) walletSessions(ctx context.Context, filter *parlorv1.ListSessionsRequest, limit int32) (*parlorv1.ListSessionsResponse, error) {
+	found, listed := &parlorv1.ListSessionsResponse{}, map[string]bool{}
+	for _, ticket := range a.ticketsHere("") {
+		if len(found.Sessions) == int(limit) {
+			break
+		}
+		session, err := a.session(ctx, ticket.ID, ticket.firstToken())
+		switch code := status.Code(err); {
+		case code == codes.Unauthenticated, code == codes.NotFound: // the seat was given back, or the session deleted
+		case err != nil:
+			return nil, err
+		case listed[ticket.ID], session.GetYou() == 0,
+			filter.GetGame() != "" && filter.GetGame() != session.GetGame(),
+			filter.GetStatus() != 0 && filter.GetStatus() != session.GetStatus(),
+			filter.GetToAct() && !slices.ContainsFunc(session.GetToAct(), func(seat int32) bool { return ticket.Tokens[seat] != "" }):
+		default:
+			session.View = nil // as in the server's lists
+			found.Sessions, listed[ticket.ID] = append(found.Sessions, session), true
+		}
+	}
+	return found, nil
+}
+
+// followSessions prints each matching session that changes, until it is interrupted.
+func (a *app) followSessions(ctx context.Context, filter *parlorv1.ListSessionsRequest, asCSV bool) error {
+	show := func(session *parlorv1.Session) error { return report(a, session, drawChange) }
+	if asCSV {
+		show = func(session *parlorv1.Session) error { return a.writeSessions(session) }
+		if err := a.writeSessionHeadings(); err != nil {
+			return err
+		}
+	}
+	request := &parlorv1.WatchSessionsRequest{PlayerId: filter.GetPlayerId(), Label: filter.GetLabel(), Game: filter.GetGame()}
+	shown := map[string]int32{} // the feed may repeat a version
+	for frame, err := range a.client.Feed(ctx, request, goclient.Token(a.player.token)) {
+		if err != nil {
+			return err
+		}
+		a.reached.Store(true)
+		for _, session := range frame.GetSessions() {
+			if shown[session.GetId()] == session.GetVersion() {
+				continue
+			}
+			if shown[session.GetId()] = session.GetVersion(); session.GetStatus() == parlorv1.Session_FINISHED {
+				delete(shown, session.GetId())
+			}
+			if err := show(session); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
