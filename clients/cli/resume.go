@@ -36,7 +36,7 @@ func (a *app) resumeCommand() *cobra.Command {
 			switch {
 			case err != nil:
 				return err
-			case session.GetYou() == 0:
+			case a.player.id != "" && session.GetYou() == 0:
 				return a.resume(ctx, id, seat)
 			case a.player.id != "" && isInvited(session):
 				return errors.New("you are invited to that game; to accept: " + a.command("join", id))
