@@ -6,13 +6,16 @@ import type { DescMethodUnary, JsonValue, MessageInitShape, MessageShape } from 
 import type { ActionSchema } from "./gen/parlor/v1/games_pb.js";
 import { FrameSchema, Session_Status } from "./gen/parlor/v1/session_pb.js";
 import type { Frame } from "./gen/parlor/v1/session_pb.js";
-import { SessionService } from "./gen/parlor/v1/session_service_pb.js";
+import { SessionService, WatchSessionsResponseSchema } from "./gen/parlor/v1/session_service_pb.js";
 import type * as api from "./gen/parlor/v1/session_service_pb.js";
 
-/** The right to play a seat. Without a token it is a spectator's. */
+/** The right to play a seat. Without a token or a player it is a spectator's. */
 export interface Ticket {
   id: string;
+  /** A seat's token, or a player's. */
   token?: string;
+  /** The id of a player to act as, in place of a token. It needs the API key. */
+  player?: string;
 }
 
 export interface Options {
@@ -50,6 +53,13 @@ const SILENCE = 45_000;
 /** So that a newer server's fields do not break this client. */
 const TOLERANT = { ignoreUnknownFields: true };
 
+/** Returns the frame in a line of a stream, or throws the error that ends the stream. */
+function resultOf(line: string): JsonValue {
+  const { result, error } = JSON.parse(line) as { result: JsonValue; error?: Status };
+  if (error) throw new Refusal(error);
+  return result;
+}
+
 export class Parlor {
   constructor(
     private readonly url: string,
@@ -69,6 +79,15 @@ export class Parlor {
     return this.call(SessionService.method.act, `/${ticket.id}:act`, ticket, { action, requestId: crypto.randomUUID() });
   }
 
+  resign(ticket: Ticket): Promise<api.ResignSessionResponse> {
+    return this.call(SessionService.method.resignSession, `/${ticket.id}:resign`, ticket, {});
+  }
+
+  /** Returns a page of sessions. The filters are those of the REST API, such as `playerId` and `label`. */
+  list(filters: Record<string, string>, caller: Partial<Ticket> = {}): Promise<api.ListSessionsResponse> {
+    return this.call(SessionService.method.listSessions, `?${String(new URLSearchParams(filters))}`, caller);
+  }
+
   /** Returns the first 1,000 legal actions. */
   actions(ticket: Ticket): Promise<api.ListActionsResponse> {
     return this.call(SessionService.method.listActions, `/${ticket.id}/actions?pageSize=1000`, ticket);
@@ -79,15 +98,30 @@ export class Parlor {
     for (let pause = this.backoff(); ; ) {
       try {
         for await (const line of this.lines(`/${ticket.id}:watch?after=${String(after)}`, ticket)) {
-          const { result, error } = JSON.parse(line) as { result: JsonValue; error?: Status };
-          if (error) throw new Refusal(error);
-          const frame = fromJson(FrameSchema, result, TOLERANT);
+          const frame = fromJson(FrameSchema, resultOf(line), TOLERANT);
           after += frame.steps.length;
           yield frame;
           if (frame.session?.status === Session_Status.FINISHED) return;
           pause = this.backoff();
         }
         throw new Error("the stream ended before the game did");
+      } catch (error) {
+        await pause(error);
+      }
+    }
+  }
+
+  /** Yields the frames of the feed, without end. It misses no change, whatever breaks meanwhile, but may repeat one. */
+  async *feed(filters: Record<string, string>, cursor = "", caller: Partial<Ticket> = {}): AsyncGenerator<api.WatchSessionsResponse> {
+    for (let pause = this.backoff(); ; ) {
+      try {
+        for await (const line of this.lines(`:watch?${String(new URLSearchParams({ ...filters, cursor }))}`, caller)) {
+          const frame = fromJson(WatchSessionsResponseSchema, resultOf(line), TOLERANT);
+          cursor = frame.cursor;
+          yield frame;
+          pause = this.backoff();
+        }
+        throw new Error("the feed ended");
       } catch (error) {
         await pause(error);
       }
@@ -112,7 +146,7 @@ export class Parlor {
     }
   }
 
-  private async *lines(path: string, ticket: Ticket): AsyncGenerator<string> {
+  private async *lines(path: string, ticket: Partial<Ticket>): AsyncGenerator<string> {
     const connection = new AbortController();
     const unlessSilent = <T>(reading: Promise<T>): Promise<T> => {
       const timer = setTimeout(() => { connection.abort(); }, SILENCE);
@@ -133,9 +167,13 @@ export class Parlor {
     }
   }
 
-  private async send(path: string, { token }: Partial<Ticket>, signal: AbortSignal, body?: string): Promise<Response> {
+  private async send(path: string, { token, player }: Partial<Ticket>, signal: AbortSignal, body?: string): Promise<Response> {
     const { apiKey, fetch = globalThis.fetch } = this.options;
-    const headers = { ...(token && { authorization: `Bearer ${token}` }), ...(apiKey && { "x-api-key": apiKey }) };
+    const headers = {
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(player && { "x-parlor-player": player }),
+      ...(apiKey && { "x-api-key": apiKey }),
+    };
     const response = await fetch(`${this.url}/v1/sessions${path}`, { method: body ? "POST" : "GET", headers, signal, body });
     if (!response.ok) throw new Refusal((await response.json()) as Status);
     return response;
