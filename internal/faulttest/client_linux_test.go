@@ -25,6 +25,8 @@ type client struct {
 	history *history
 	seat    int32
 	token   string
+	// headers, unless nil, speak for a player or the operator in place of a seat's token.
+	headers []string
 
 	// playing is the open Play stream, if any, and heard the frames of all there have been.
 	playing parlorv1.SessionService_PlayClient
@@ -39,8 +41,18 @@ func newClient(transport string, endpoints ...*endpoint) *client {
 func (c *client) fork(transport string) *client {
 	return &client{
 		endpoints: c.endpoints, transport: transport, chance: rand.New(rand.NewPCG(c.chance.Uint64(), 0)),
-		history: c.history, seat: c.seat, token: c.token,
+		history: c.history, seat: c.seat, token: c.token, headers: c.headers,
 	}
+}
+
+func (c *client) speaking(ctx context.Context) context.Context {
+	switch {
+	case c.headers != nil:
+		return with(ctx, c.headers)
+	case c.token != "":
+		return as(ctx, c.token)
+	}
+	return ctx
 }
 
 func pick[T any](chance *rand.Rand, from ...T) T { return from[chance.IntN(len(from))] }
@@ -128,9 +140,10 @@ func (c *client) create(ctx context.Context, text string) (players []*client, se
 	return players, session, nil
 }
 
-// join leaves the client without a token if others were quicker.
+// join leaves the client without a seat if others were quicker.
 func (c *client) join(ctx context.Context, name string) error {
 	record := &call{kind: join, requestID: uuid.NewString(), name: name}
+	ctx = c.speaking(ctx)
 	return c.do(ctx, record, func() error {
 		response, err := c.api().JoinSession(ctx, &parlorv1.JoinSessionRequest{Id: c.history.id, Name: name, RequestId: record.requestID})
 		record.seat = response.GetSession().GetYou()
@@ -139,13 +152,13 @@ func (c *client) join(ctx context.Context, name string) error {
 	})
 }
 
-// restart returns the successor's id, and gives the client its token there.
+// restart returns the successor's id, and gives the client its seat there.
 func (c *client) restart(ctx context.Context) (string, error) {
 	record := &call{kind: restart, seat: c.seat}
 	err := c.do(ctx, record, func() error {
-		response, err := c.api().RestartSession(as(ctx, c.token), &parlorv1.RestartSessionRequest{Id: c.history.id})
+		response, err := c.api().RestartSession(c.speaking(ctx), &parlorv1.RestartSessionRequest{Id: c.history.id})
 		if err == nil {
-			record.successor, c.token = response.Session.Id, response.Token
+			record.successor, c.seat, c.token = response.Session.Id, response.Session.You, response.Token
 		}
 		return err
 	})
@@ -155,9 +168,17 @@ func (c *client) restart(ctx context.Context) (string, error) {
 	return record.successor, err
 }
 
+// abort may be refused, if the game has gone too far.
+func (c *client) abort(ctx context.Context) error {
+	return c.do(ctx, &call{kind: abort, seat: c.seat}, func() error {
+		_, err := c.api().AbortSession(c.speaking(ctx), &parlorv1.AbortSessionRequest{Id: c.history.id})
+		return err
+	})
+}
+
 func (c *client) waitTurn(ctx context.Context) (*parlorv1.Session, error) {
 	return c.look(ctx, func() (*parlorv1.Session, error) {
-		response, err := c.api().WaitTurn(as(ctx, c.token), &parlorv1.WaitTurnRequest{Id: c.history.id})
+		response, err := c.api().WaitTurn(c.speaking(ctx), &parlorv1.WaitTurnRequest{Id: c.history.id})
 		return response.GetSession(), err
 	})
 }
@@ -165,7 +186,7 @@ func (c *client) waitTurn(ctx context.Context) (*parlorv1.Session, error) {
 // actions returns some legal actions, and the version at which they are.
 func (c *client) actions(ctx context.Context) (response *parlorv1.ListActionsResponse, err error) {
 	_, err = c.look(ctx, func() (_ *parlorv1.Session, err error) {
-		response, err = c.api().ListActions(as(ctx, c.token), &parlorv1.ListActionsRequest{Id: c.history.id, PageSize: 16})
+		response, err = c.api().ListActions(c.speaking(ctx), &parlorv1.ListActionsRequest{Id: c.history.id, PageSize: 16})
 		return &parlorv1.Session{Version: response.GetVersion()}, err
 	})
 	return response, err
@@ -183,7 +204,7 @@ func (c *client) move(ctx context.Context, m call) (call, error) {
 			m.version, err = c.play(ctx, &parlorv1.PlayAction{Action: m.action, RequestId: m.requestID, IfVersion: m.ifVersion})
 			return err
 		}
-		response, err := c.api().Act(as(ctx, c.token), &parlorv1.ActRequest{Id: c.history.id, Action: m.action, RequestId: m.requestID, IfVersion: m.ifVersion})
+		response, err := c.api().Act(c.speaking(ctx), &parlorv1.ActRequest{Id: c.history.id, Action: m.action, RequestId: m.requestID, IfVersion: m.ifVersion})
 		if err == nil {
 			m.version = response.Steps[0].Version
 		}
@@ -199,7 +220,7 @@ func (c *client) play(ctx context.Context, action *parlorv1.PlayAction) (version
 	}
 	// When a send fails, the next receive says why.
 	if c.playing == nil {
-		if c.playing, err = c.api().Play(as(ctx, c.token)); err != nil {
+		if c.playing, err = c.api().Play(c.speaking(ctx)); err != nil {
 			return 0, err
 		}
 		start := &parlorv1.WatchSessionRequest{Id: c.history.id, After: new(c.heard.cursor()), Follow: true}

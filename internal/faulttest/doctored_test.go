@@ -81,7 +81,16 @@ func honestHistory(t *testing.T) *history {
 	for _, step := range h.log {
 		watcher.steps = append(watcher.steps, proto.CloneOf(step))
 	}
+	h.deliveries = []delivery{{to: "a feed", matches: true}, {to: "another feed"}}
+	h.deliver(1, 2, 5, 9)
 	return h
+}
+
+// deliver has the first feed get some versions on a stream.
+func (h *history) deliver(stream int, versions ...int32) {
+	for _, version := range versions {
+		h.deliveries[0].arrivals = append(h.deliveries[0].arrivals, arrival{stream, version, h.step(version).GetTime().AsTime()})
+	}
 }
 
 // moveOf returns the call that made a step.
@@ -128,6 +137,8 @@ func TestCheckersPassWhatAnHonestServerMayDo(t *testing.T) {
 		"looks during a move":  func(h *history) { h.lookAt(4.92, 4); h.lookAt(4.95, 5) },
 		"a secret kept":        func(h *history) { h.streams[0].steps[2].Action, h.streams[0].steps[2].Events = nil, nil },
 		"a slow first attempt": func(h *history) { c := h.moveOf(5); c.refusal, c.unanswered = "NOT_YOUR_TURN", 1 },
+		"a change sent twice":  func(h *history) { h.deliver(1, 9) },
+		"an older state later": func(h *history) { h.deliver(2, 8) },
 		"a race lost": func(h *history) {
 			h.record(call{kind: move, start: second(2.9), end: second(3.1), requestID: "rival", ifVersion: new(int32(2)), refusal: "VERSION_MISMATCH"})
 		},
@@ -152,6 +163,7 @@ func TestCheckersCatchDoctoredHistories(t *testing.T) {
 		{"Durable", "acknowledged as step 7", func(h *history) { h.moveOf(5).version = 7 }},
 		{"Durable", `"Bob" was given seat 1`, func(h *history) { h.record(call{kind: join, seat: 1, name: "Bob"}) }},
 		{"Durable", "sent on to other", func(h *history) { h.record(call{kind: restart, successor: "other"}) }},
+		{"Durable", "outcome is COMPLETED", func(h *history) { h.record(call{kind: abort}) }},
 		{"Durable", "saw version 10", func(h *history) { h.lookAt(11, 10) }},
 		{"Durable", "seed", func(h *history) { h.record(call{kind: look, version: 1, commitment: "other"}) }},
 
@@ -191,6 +203,13 @@ func TestCheckersCatchDoctoredHistories(t *testing.T) {
 		{"DeadlinesOnce", "no outage near", func(h *history) { h.renewAt(8.5, outage{second(8.6), second(9)}) }},
 		{"DeadlinesOnce", "renewal 500ms before", func(h *history) { h.renewAt(7.5, outage{second(6), second(7)}) }},
 		{"DeadlinesOnce", "1s after", func(h *history) { h.moveOf(9).start, h.moveOf(9).end = second(12), second(13) }},
+
+		{"NoMissedChange", "nothing after version 5 of 9", func(h *history) { h.deliveries[0].arrivals = h.deliveries[0].arrivals[:2] }},
+		{"NoMissedChange", "nothing after version 0 of 9", func(h *history) { h.deliveries[1].matches = true }},
+		{"NoMissedChange", "version 8 after version 9", func(h *history) { h.deliver(1, 8) }},
+		{"NoMissedChange", "version 10 that is not", func(h *history) { h.deliver(1, 10) }},
+		{"NoMissedChange", "version 5 that is not", func(h *history) { h.deliveries[0].arrivals[1].updated = second(5.1) }},
+		{"NoMissedChange", "does not match", func(h *history) { h.deliveries[0].matches = false }},
 	} {
 		h := honestHistory(t)
 		test.doctor(h)

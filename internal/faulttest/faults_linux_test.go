@@ -1,11 +1,13 @@
 package faulttest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -28,16 +30,24 @@ const tables = 20
 
 func TestGuaranteesHoldUnderFaults(t *testing.T) {
 	onBothStores(t, func(t *testing.T, deploy deployer) {
-		d := deploy(t, "--bot-pace=20ms")
-		w := &workload{endpoints: d.endpoints}
+		dice := rand.New(rand.NewPCG(*seedFlag, math.MaxUint64))
+		newDice := func() *rand.Rand { return rand.New(rand.NewPCG(dice.Uint64(), 0)) }
+		webhook := startWebhookReceiver(t, newDice())
+		d := deploy(t, "--bot-pace=20ms", "--api-key", apiKey, "--webhook-url", webhook.url, "--webhook-secret", webhook.secret)
 		n := &nemesis{deployment: d, chance: rand.New(rand.NewPCG(*seedFlag, 0)), done: make(tally)}
 		n.outageSince(time.Now()) // the servers have only just started
-		ctx, abort := context.WithCancelCause(t.Context())
+		w := newWorkload(t, d.endpoints)
+		var firstCursor string
+		for _, reader := range w.feedReaders() {
+			firstCursor = cmp.Or(firstCursor, reader.start(t, "", d.endpoints, newDice()))
+			w.feeds = append(w.feeds, reader.inbox)
+		}
+		ctx, giveUp := context.WithCancelCause(t.Context())
 
 		var playing sync.WaitGroup
 		var calm atomic.Bool
 		defer playing.Wait()
-		defer abort(nil)
+		defer giveUp(nil)
 		for table := range tables {
 			playing.Go(func() {
 				for game := 0; game == 0 || !calm.Load(); game++ {
@@ -64,14 +74,29 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 		}
 
 		calm.Store(true)
-		defer time.AfterFunc(patience, func() { abort(errors.New("the game did not end")) }).Stop()
+		defer time.AfterFunc(patience, func() { giveUp(errors.New("the game did not end")) }).Stop()
 		playing.Wait()
+		// The webhook catches up first, or it would have to wait out one more lease.
+		w.readBack(t)
+		w.awaitLastChanges(ctx, webhook.inbox)
 		d.killAndRestart()
-		w.check(t, n.outages)
+		w.readBack(t)
+		latecomer := &feedReader{newInbox("a feed resumed from the first cursor", isInFeed), operator, new(parlorv1.WatchSessionsRequest)}
+		latecomer.start(t, firstCursor, d.endpoints, newDice())
+		inboxes := append(w.feeds, latecomer.inbox, webhook.inbox)
+		w.awaitLastChanges(patient(t), inboxes...)
+		w.check(t, inboxes, n.outages)
 
 		seen := count(w.histories)
+		seen["webhook posts taken"], seen["webhook posts failed"] = webhook.streamCount(), webhook.failed()
+		for _, feed := range w.feeds {
+			seen["feeds resumed"] += feed.streamCount() - 1
+		}
 		t.Logf("seed %d\nfaults:\n%vhistory:\n%v", *seedFlag, n.done, seen)
-		for _, what := range []string{"moves acknowledged", "moves retried", "moves refused", "bots' moves", "timeouts", "streams resumed"} {
+		for _, what := range []string{
+			"moves acknowledged", "moves retried", "moves refused", "bots' moves", "timeouts", "aborts",
+			"streams resumed", "feeds resumed", "webhook posts taken",
+		} {
 			if seen[what] == 0 {
 				t.Errorf("the run had no %s, so it proves too little", what)
 			}
@@ -206,10 +231,12 @@ func count(histories []*history) tally {
 		for _, c := range h.calls {
 			add("moves retried", c.kind == move && c.unanswered > 0)
 			add("moves refused", c.kind == move && c.refusal != "")
+			add("aborts", c.acknowledged(abort))
 		}
 		for _, step := range h.log {
 			add("bots' moves", h.byBot(step))
 		}
+		add("sessions in the feed", h.session != nil && isInFeed(h.session))
 		seen["steps"] += len(h.log)
 		seen["timeouts"] += len(eventsIn((*parlorv1.Event).GetTimedOut, h.log...))
 		seen["deadlines renewed"] += len(eventsIn((*parlorv1.Event).GetDeadlineRenewed, h.log...))

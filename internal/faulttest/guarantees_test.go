@@ -26,6 +26,7 @@ var guarantees = []struct {
 	{"ExactStreams", checkExactStreams},
 	{"EveryTurnOnce", checkEveryTurnOnce},
 	{"DeadlinesOnce", checkDeadlinesOnce},
+	{"NoMissedChange", checkNoMissedChange},
 }
 
 // checkDurable: whatever a caller was told had happened is in the log.
@@ -47,6 +48,10 @@ func checkDurable(h *history) error {
 		case c.acknowledged(restart):
 			if h.session.NextSessionId != c.successor {
 				return fmt.Errorf("seat %d was sent on to %s, but the successor is %q", c.seat, c.successor, h.session.NextSessionId)
+			}
+		case c.acknowledged(abort):
+			if reason := h.session.Outcome.GetReason(); reason != parlorv1.Outcome_ABANDONED {
+				return fmt.Errorf("an abort was acknowledged, but the outcome is %v", reason)
 			}
 		case c.kind == look && c.version > h.session.Version:
 			return fmt.Errorf("a client saw version %d, but the session ends at %d", c.version, h.session.Version)
@@ -238,6 +243,30 @@ func (h *history) mayRenew(found time.Time, late time.Duration) bool {
 	return late > maxOverdue || slices.ContainsFunc(h.outages, func(o outage) bool {
 		return o.start.Before(found) && o.end.Add(recovery).After(lastChance)
 	})
+}
+
+// checkNoMissedChange: each reader that the session matches got its last version, and no
+// other got any. Only states of the log came, and on each stream in order.
+func checkNoMissedChange(h *history) error {
+	for _, d := range h.deliveries {
+		if !d.matches && len(d.arrivals) > 0 {
+			return fmt.Errorf("%s got a session that it does not match", d.to)
+		}
+		var last arrival
+		for _, a := range d.arrivals {
+			if step := h.step(a.version); step == nil || !step.Time.AsTime().Equal(a.updated) {
+				return fmt.Errorf("%s got a version %d that is not the log's", d.to, a.version)
+			}
+			if a.stream == last.stream && a.version < last.version {
+				return fmt.Errorf("%s got version %d after version %d, on one stream", d.to, a.version, last.version)
+			}
+			last = a
+		}
+		if d.matches && d.newest() < h.session.Version {
+			return fmt.Errorf("%s got nothing after version %d of %d", d.to, d.newest(), h.session.Version)
+		}
+	}
+	return nil
 }
 
 // breaches returns an error for each guarantee that a history breaks, by its name.

@@ -20,6 +20,8 @@ type history struct {
 	// session and log are read back after the last fault; nil if the session is gone.
 	session *parlorv1.Session
 	log     []*parlorv1.Step
+	// deliveries are what each reader of the feed, and the webhook, got of it.
+	deliveries []delivery
 	// outages are those of the whole run.
 	outages []outage
 }
@@ -34,6 +36,7 @@ const (
 	move
 	join
 	restart
+	abort
 )
 
 // call is one request, from its first attempt to the answer that a server gave.
@@ -65,6 +68,28 @@ func (c call) acknowledged(kind callKind) bool { return c.kind == kind && c.refu
 // With ifVersion that time never comes.
 func (c call) inDoubt() bool {
 	return c.kind == move && c.refusal != "" && c.unanswered > 0 && c.ifVersion == nil
+}
+
+// delivery is what one reader of the feed got of one session.
+type delivery struct {
+	to string
+	// matches is set if the reader asked for the session, and may see it.
+	matches  bool
+	arrivals []arrival
+}
+
+// arrival is a state of a session, and the number of the stream that brought it.
+type arrival struct {
+	stream  int
+	version int32
+	updated time.Time
+}
+
+func (d delivery) newest() (version int32) {
+	for _, a := range d.arrivals {
+		version = max(version, a.version)
+	}
+	return version
 }
 
 // stream is what one watcher received, over however many connections.

@@ -2,16 +2,43 @@ package faulttest
 
 import (
 	"crypto/rand"
+	"encoding/base64"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
+	"github.com/golang-jwt/jwt/v5"
 	"github.com/google/uuid"
 	"google.golang.org/grpc/metadata"
+
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
+
+// startFailingReceiver returns a webhook's URL that is full of new secrets, and counts
+// the posts. In turn it hangs up on one, redirects one, and refuses one, quoting the URL.
+func startFailingReceiver(t *testing.T, secrets map[string]string) (address string, posts *atomic.Int64) {
+	posts = new(atomic.Int64)
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch posts.Add(1) % 3 {
+		case 0:
+			panic(http.ErrAbortHandler)
+		case 1:
+			http.Redirect(w, r, r.URL.String(), http.StatusFound)
+		default:
+			http.Error(w, r.URL.String(), http.StatusNotFound)
+		}
+	}))
+	t.Cleanup(receiver.Close)
+	password, path, query := rand.Text(), rand.Text(), rand.Text()
+	secrets["the webhook's password"], secrets["the webhook's path"], secrets["the webhook's query"] = password, path, query
+	return fmt.Sprintf("http://parlor:%s@%s/%s?key=%s", password, receiver.Listener.Addr(), path, query), posts
+}
 
 func TestNoSecretReachesTheLog(t *testing.T) {
 	onBothStores(t, func(t *testing.T, deploy deployer) {
@@ -19,14 +46,18 @@ func TestNoSecretReachesTheLog(t *testing.T) {
 			"the API key": rand.Text(), "a wrong API key": rand.Text(), "a wrong token": rand.Text(),
 			"a chosen seed": rand.Text(), "the request id of a create": uuid.NewString(),
 		}
-		d := deploy(t, "--log-level=debug", "--api-key", secrets["the API key"])
+		secrets["the player secret"], secrets["a wrong player secret"] = rand.Text()+rand.Text(), rand.Text()+rand.Text()
+		secrets["the webhook secret"] = base64.StdEncoding.EncodeToString([]byte(rand.Text()))
+		webhookURL, failedPosts := startFailingReceiver(t, secrets)
+		d := deploy(t, "--log-level=debug", "--api-key", secrets["the API key"], "--player-secret", secrets["the player secret"],
+			"--webhook-url", webhookURL, "--webhook-secret", "whsec_"+secrets["the webhook secret"])
 		ctx, e, server := patient(t), d.endpoints[0], d.servers[0]
-		operator := metadata.AppendToOutgoingContext(ctx, "x-api-key", secrets["the API key"])
+		keyed := metadata.AppendToOutgoingContext(ctx, "x-api-key", secrets["the API key"])
 
 		var last *client
 		for i, transport := range []string{overGRPC, overPlay, overREST} {
 			host := newClient(transport, e)
-			_, _, err := host.create(operator, `{"config":{"connectFour":{}}, "seats":[{"open":true},{"bot":"random"}]}`)
+			_, _, err := host.create(keyed, `{"config":{"connectFour":{}}, "seats":[{"open":true},{"bot":"random"}]}`)
 			must(t, err)
 			must(t, host.join(ctx, "Ann"))
 			host.playOut(t)
@@ -41,6 +72,30 @@ func TestNoSecretReachesTheLog(t *testing.T) {
 			must(t, err)
 			secrets[fmt.Sprint("the token of rematch ", i)], last = host.token, host
 		}
+
+		issued, err := e.players.IssueToken(keyed, &parlorv1.IssueTokenRequest{PlayerId: "ann"})
+		must(t, err)
+		sign := func(secret string, expiry time.Time) string {
+			token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{"sub": "ann", "exp": expiry.Unix()}).SignedString([]byte(secret))
+			must(t, err)
+			return token
+		}
+		player, expired := issued.Token, sign(secrets["the player secret"], time.Now().Add(-time.Hour))
+		forged := sign(secrets["a wrong player secret"], time.Now().Add(time.Hour))
+		for name, token := range map[string]string{"a player's token": player, "an expired token": expired, "a forged token": forged} {
+			secrets["the signature of "+name] = token[strings.LastIndex(token, ".")+1:]
+		}
+		// Only one replica sends the webhook, and it must be the one whose log is searched.
+		for _, other := range d.servers[1:] {
+			other.end(syscall.SIGTERM)
+		}
+		before := failedPosts.Load()
+		ann := newClient(overPlay, e)
+		_, _, err = ann.create(keyed, `{"game":"connect_four", "seats":[{"playerId":"ann"},{"bot":"random"}]}`)
+		must(t, err)
+		ann.seat, ann.token = 1, player
+		ann.playOut(t)
+		eventually(t, "the webhook has failed in each way", func() bool { return failedPosts.Load() > before+3 })
 
 		// Calls that go wrong are the likeliest to be quoted.
 		session := "/v1/sessions/" + last.history.id
@@ -57,6 +112,14 @@ func TestNoSecretReachesTheLog(t *testing.T) {
 				{"", "", http.MethodGet, session + ":watch?access_token=" + last.token, ""},
 				{"", "", http.MethodGet, session + ":watch?aftr=1&access_token=" + last.token, ""},
 				{"", "", http.MethodGet, "/v1/nowhere?access_token=" + last.token, ""},
+				{"", player, http.MethodPost, "/v1/players:issueToken", `{}`},
+				{"", player, http.MethodPost, session + ":abort", `{}`},
+				{"", expired, http.MethodGet, "/v1/sessions", ""},
+				{"", forged, http.MethodGet, session, ""},
+				{"", "x" + player, http.MethodGet, session, ""},
+				{"", "", http.MethodGet, "/v1/sessions:watch?access_token=" + player, ""},
+				{"", "", http.MethodGet, "/v1/sessions:watch?access_token=" + expired, ""},
+				{"", "", http.MethodGet, "/v1/sessions:watch?cursor=" + player, ""},
 			} {
 				ctx := ctx
 				if request.key != "" {
@@ -81,7 +144,10 @@ func TestNoSecretReachesTheLog(t *testing.T) {
 
 		server.end(syscall.SIGTERM)
 		log := server.process.output.String()
-		for _, call := range []string{"CreateSession", "JoinSession", "PlayAction", "WatchSession", "TOKEN_INVALID", "API_KEY_INVALID"} {
+		for _, call := range []string{
+			"CreateSession", "JoinSession", "PlayAction", "WatchSession", "WatchSessions", "IssueToken",
+			"TOKEN_INVALID", "API_KEY_INVALID", "the webhook failed",
+		} {
 			if !strings.Contains(log, call) {
 				t.Errorf("the log has no word of %s, so it is not the one to search", call)
 			}

@@ -39,6 +39,7 @@ const (
 // endpoint reaches one server. Its calls make one attempt each.
 type endpoint struct {
 	grpc, rest parlorv1.SessionServiceClient
+	players    parlorv1.PlayerServiceClient
 	http       *http.Client
 	url        string
 }
@@ -53,21 +54,36 @@ func connectFrom(t *testing.T, source, grpcAddress, httpAddress string) *endpoin
 	e := &endpoint{url: "http://" + httpAddress, http: &http.Client{Transport: &http.Transport{DialContext: dialer.DialContext, MaxIdleConnsPerHost: 64}}}
 	t.Cleanup(e.http.CloseIdleConnections)
 	e.rest = parlorv1.NewSessionServiceClient(restConn{endpoint: e})
-	e.grpc = parlorv1.NewSessionServiceClient(parlortest.Dial(t, grpcAddress,
+	conn := parlortest.Dial(t, grpcAddress,
 		grpc.WithDefaultCallOptions(grpc.WaitForReady(false)),
 		// A window that does not grow, so that a stream nobody reads soon holds up its sender.
 		grpc.WithStaticStreamWindowSize(64<<10),
 		grpc.WithContextDialer(func(ctx context.Context, address string) (net.Conn, error) {
 			return dialer.DialContext(ctx, "tcp", address)
 		}),
-	))
+	)
+	e.grpc, e.players = parlorv1.NewSessionServiceClient(conn), parlorv1.NewPlayerServiceClient(conn)
 	return e
 }
 
-// as makes the calls of a context speak for a seat, over any transport.
-func as(ctx context.Context, token string) context.Context {
-	return metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+token)
+// apiKey is that of the servers which have one.
+const apiKey = "the-key-of-the-fault-test"
+
+// These are headers, as names and values.
+var operator = []string{"x-api-key", apiKey}
+
+func actingAs(player string) []string {
+	return []string{"x-api-key", apiKey, "x-parlor-player", player}
 }
+func bearer(token string) []string { return []string{"authorization", "Bearer " + token} }
+
+// with gives headers to the calls of a context, over any transport.
+func with(ctx context.Context, headers []string) context.Context {
+	return metadata.AppendToOutgoingContext(ctx, headers...)
+}
+
+// as makes the calls of a context speak for a seat or a player.
+func as(ctx context.Context, token string) context.Context { return with(ctx, bearer(token)) }
 
 // send makes an HTTP request with the context's metadata as its headers. An answer
 // other than 200 becomes the error that gRPC would give.
@@ -117,6 +133,8 @@ var routes = map[string]string{
 	parlorv1.SessionService_ListSteps_FullMethodName:      "GET /v1/sessions/ID/steps",
 	parlorv1.SessionService_ListActions_FullMethodName:    "GET /v1/sessions/ID/actions",
 	parlorv1.SessionService_RestartSession_FullMethodName: "POST /v1/sessions/ID:restart",
+	parlorv1.SessionService_AbortSession_FullMethodName:   "POST /v1/sessions/ID:abort",
+	parlorv1.SessionService_MatchSession_FullMethodName:   "POST /v1/sessions:match",
 }
 
 func (c restConn) Invoke(ctx context.Context, rpc string, request, response any, _ ...grpc.CallOption) (err error) {
@@ -167,14 +185,39 @@ func (e *endpoint) watch(ctx context.Context, transport, id string, after int32)
 		path = fmt.Sprintf("/v1/sessions/%s:watch?after=0", id)
 		ctx = metadata.AppendToOutgoingContext(ctx, "accept", "text/event-stream", "last-event-id", fmt.Sprint(after))
 	}
+	return openHTTPStream[parlorv1.Frame](ctx, e, transport, path)
+}
 
+// watchFeed does the same for the feed.
+func (e *endpoint) watchFeed(ctx context.Context, transport string, filter *parlorv1.WatchSessionsRequest, cursor string) (func() (*parlorv1.WatchSessionsResponse, error), error) {
+	query := url.Values{"playerId": {filter.PlayerId}, "label": filter.Label, "game": {filter.Game}, "views": {fmt.Sprint(filter.Views)}}
+	switch transport {
+	case overGRPC:
+		request := proto.CloneOf(filter)
+		request.Cursor = cursor
+		frames, err := e.grpc.WatchSessions(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		return frames.Recv, nil
+	case overSSE:
+		ctx = metadata.AppendToOutgoingContext(ctx, "accept", "text/event-stream", "last-event-id", cursor)
+	default:
+		query.Set("cursor", cursor)
+	}
+	return openHTTPStream[parlorv1.WatchSessionsResponse](ctx, e, transport, "/v1/sessions:watch?"+query.Encode())
+}
+
+// openHTTPStream returns a function that receives the next frame, as JSON lines or SSE.
+func openHTTPStream[Frame any](ctx context.Context, e *endpoint, transport, path string) (func() (*Frame, error), error) {
 	body, err := e.send(ctx, http.MethodGet, path, nil)
 	if err != nil {
 		return nil, err
 	}
 	context.AfterFunc(ctx, func() { body.Close() })
 	lines := bufio.NewReader(body)
-	return func() (*parlorv1.Frame, error) {
+	return func() (*Frame, error) {
+		var id string
 		for {
 			line, err := lines.ReadBytes('\n')
 			if err != nil {
@@ -185,6 +228,9 @@ func (e *endpoint) watch(ctx context.Context, transport, id string, after int32)
 				message.Result = data
 			} else if reason, ok := bytes.CutPrefix(line, []byte(": ")); ok {
 				message.Error = reason // SSE has a passing failure in a comment
+			} else if text, ok := bytes.CutPrefix(line, []byte("id: ")); ok {
+				id = string(bytes.TrimSpace(text))
+				continue
 			} else if transport == overSSE {
 				continue
 			} else if err := json.Unmarshal(line, &message); err != nil {
@@ -193,8 +239,12 @@ func (e *endpoint) watch(ctx context.Context, transport, id string, after int32)
 			if message.Error != nil {
 				return nil, errorIn(message.Error)
 			}
-			frame := new(parlorv1.Frame)
-			return frame, protojson.Unmarshal(message.Result, frame)
+			frame := new(Frame)
+			err = protojson.Unmarshal(message.Result, any(frame).(proto.Message))
+			if feed, ok := any(frame).(*parlorv1.WatchSessionsResponse); ok && transport == overSSE {
+				feed.Cursor = id // an EventSource resumes from that
+			}
+			return frame, err
 		}
 	}, nil
 }
