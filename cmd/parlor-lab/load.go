@@ -34,7 +34,10 @@ func loadCommands() []*cobra.Command {
 	flags.BoolVar(&s.parlord.Postgres, "postgres", false, "store in a private PostgreSQL, and count its CPU too")
 	flags.BoolVar(&s.parlord.StaticWindow, "static-window", false, "fix the gRPC clients' flow-control window, so that they send no pings")
 	flags.BoolVar(&s.asJSON, "json", false, "print the report as JSON")
-	cmd.AddCommand(loadStoredCommand(s), loadWatchersCommand(s), loadSpectatorsCommand(s), loadLongCommand(s), loadBotsCommand(s))
+	cmd.AddCommand(
+		loadStoredCommand(s), loadPagesCommand(s), loadWatchersCommand(s), loadSpectatorsCommand(s),
+		loadFeedsCommand(s), loadDelayCommand(s), loadLongCommand(s), loadBotsCommand(s),
+	)
 	return []*cobra.Command{cmd}
 }
 

@@ -80,13 +80,18 @@ func cpuRatio(cost, base load.Cost) float64 {
 	return cost.CPUMicros / base.CPUMicros
 }
 
+// cpuRatios compares each round with the same round of base.
+func cpuRatios(rounds, base []load.Cost) spread {
+	return spreadOf(len(rounds), func(i int) float64 { return cpuRatio(rounds[i], base[i]) })
+}
+
 // overColyseus compares each of an entrant's rounds with the same round of Colyseus. It
 // is nil if that took no part.
 func (c *comparison) overColyseus(e *entrant) *spread {
 	if c.colyseus.Dir == "" {
 		return nil
 	}
-	return new(spreadOf(len(e.Rounds), func(i int) float64 { return cpuRatio(e.Rounds[i], c.entrants[0].Rounds[i]) }))
+	return new(cpuRatios(e.Rounds, c.entrants[0].Rounds))
 }
 
 func (c *comparison) report() any {

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -17,11 +14,9 @@ import (
 
 // storedRun compares a small store with a large one.
 type storedRun struct {
-	parlord                    load.Parlord
-	workload                   load.Workload
-	sessions, baseline, rounds int
-	idle                       time.Duration
-	keep                       string
+	stores
+	workload load.Workload
+	idle     time.Duration
 }
 
 // storedSize has the rounds on a store of one size.
@@ -44,7 +39,7 @@ over Play. Those games stay in the store, so the small one is filled anew each r
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			r.parlord, r.workload.Path = s.parlord, load.Play
-			if err := r.check(); err != nil {
+			if err := errors.Join(r.check(), checkWorkload(r.workload), flagWithin("idle", r.idle, 10*time.Millisecond, 10*time.Minute)); err != nil {
 				return err
 			}
 			small, large, err := r.run(cmd)
@@ -56,51 +51,14 @@ over Play. Those games stay in the store, so the small one is filled anew each r
 		},
 	}
 	addWorkloadFlags(cmd, &r.workload)
-	flags := cmd.Flags()
-	flags.IntVar(&r.sessions, "sessions", 1_000_000, "sessions in the large store")
-	flags.IntVar(&r.baseline, "baseline", 1000, "sessions in the small store")
-	flags.DurationVar(&r.idle, "idle", 10*time.Second, "time to leave each server alone after its start")
-	flags.IntVar(&r.rounds, "rounds", 1, "how often to measure each, in turn")
-	flags.StringVar(&r.keep, "keep", "", "keep the large store under this `folder`, or reuse the one that is there")
+	r.addFlags(cmd, 1)
+	cmd.Flags().DurationVar(&r.idle, "idle", 10*time.Second, "time to leave each server alone after its start")
 	return cmd
-}
-
-func (r *storedRun) check() error {
-	if r.parlord.Postgres {
-		return errors.New("this measures Pebble only; leave out --postgres")
-	}
-	return errors.Join(
-		checkWorkload(r.workload),
-		flagWithin("sessions", r.sessions, 1, 20_000_000),
-		flagWithin("baseline", r.baseline, 1, 1_000_000),
-		flagWithin("idle", r.idle, 10*time.Millisecond, 10*time.Minute),
-		flagWithin("rounds", r.rounds, 1, 100),
-	)
 }
 
 func (r *storedRun) run(cmd *cobra.Command) (small, large storedSize, err error) {
 	ctx := cmd.Context()
 	small.Sessions, large.Sessions = r.baseline, r.sessions
-	// Both stores are on one disk.
-	if r.keep != "" {
-		if err := os.MkdirAll(r.keep, 0o755); err != nil {
-			return small, large, err
-		}
-	}
-	scratch, err := os.MkdirTemp(r.keep, "parlor-load-")
-	if err != nil {
-		return small, large, err
-	}
-	defer os.RemoveAll(scratch)
-	if load.InMemory(scratch) {
-		return small, large, fmt.Errorf("%s is in memory, where a sync costs nothing; --keep a folder on a disk", r.keep)
-	}
-
-	largeDir := filepath.Join(cmp.Or(r.keep, scratch), "sessions-"+strconv.Itoa(r.sessions))
-	bar := startProgress(cmd.ErrOrStderr(), r.sessions, "sessions")
-	err = r.parlord.Fill(ctx, largeDir, r.sessions, bar.add)
-	bar.clear()
-
 	measure := func(size *storedSize, dir string) error {
 		w := r.workload
 		w.Profile = profileOf(w.Profile, strconv.Itoa(size.Sessions))
@@ -108,15 +66,21 @@ func (r *storedRun) run(cmd *cobra.Command) (small, large storedSize, err error)
 		size.Rounds = append(size.Rounds, result)
 		return err
 	}
-	for round := 0; round < r.rounds && err == nil; round++ {
-		smallDir := filepath.Join(scratch, strconv.Itoa(round))
-		if err = r.parlord.Fill(ctx, smallDir, r.baseline, func(int) {}); err == nil {
-			err = measure(&small, smallDir)
+	err = r.withLargeStore(cmd, func(full load.Filled, scratch string) error {
+		for range r.rounds {
+			few, err := r.fillSmallStore(ctx, scratch)
+			if err == nil {
+				err = measure(&small, few.Dir)
+			}
+			if err == nil {
+				err = measure(&large, full.Dir)
+			}
+			if err != nil {
+				return err
+			}
 		}
-		if err == nil {
-			err = measure(&large, largeDir)
-		}
-	}
+		return nil
+	})
 	return small, large, err
 }
 

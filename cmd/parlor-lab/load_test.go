@@ -71,6 +71,18 @@ func TestLoadMeasuresARealServerAndLeavesNothingBehind(t *testing.T) {
 		t.Errorf("want 20 early and 20 late moves, got %+v", long)
 	}
 
+	var pages struct{ Small, Large load.PagesResult }
+	measure("pages --sessions 60 --baseline 20 --rounds 1 --duration 10ms", &pages)
+	if pages.Small.ByPlayer[0].Moves == 0 || pages.Large.ByLabel[0].Moves == 0 || pages.Large.Sessions != 60 {
+		t.Errorf("want pages from both stores, got %+v", pages)
+	}
+
+	var feeds load.FeedsResult
+	measure("feeds --games 2 --feeds 3 --rounds 1 --warm-up 0 --duration 50ms", &feeds)
+	if feeds.Plain[0].Moves == 0 || feeds.Players[0].Moves == 0 || feeds.IdleFeeds[0].Moves == 0 {
+		t.Errorf("want moves on each server, got %+v", feeds)
+	}
+
 	if left, err := os.ReadDir(scratch); err != nil || len(left) > 0 {
 		t.Errorf("left behind %v, %v", left, err)
 	}

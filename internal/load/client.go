@@ -75,19 +75,20 @@ func (s *server) dial(path Path) (*grpcClient, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &grpcClient{conn: conn, sessions: parlorv1.NewSessionServiceClient(conn), path: path}, nil
+	return &grpcClient{conn: conn, sessions: parlorv1.NewSessionServiceClient(conn), path: path, key: s.key}, nil
 }
 
 type grpcClient struct {
 	conn     *grpc.ClientConn
 	sessions parlorv1.SessionServiceClient
 	path     Path
+	key      string
 }
 
 func (c *grpcClient) close() { c.conn.Close() }
 
 func (c *grpcClient) create(ctx context.Context, request *parlorv1.CreateSessionRequest) (*parlorv1.CreateSessionResponse, error) {
-	return c.sessions.CreateSession(ctx, request)
+	return c.sessions.CreateSession(c.withKey(ctx), request)
 }
 
 func (c *grpcClient) open(ctx context.Context, id, token string) (stream, error) {

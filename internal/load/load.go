@@ -25,6 +25,11 @@ type Workload struct {
 	WarmUp, Duration time.Duration
 	// Profile, unless empty, is the file for parlord's CPU profile of that time.
 	Profile string
+
+	// players gives each table two players and a label. It needs a keyed server, and gRPC.
+	players bool
+	// sending, unless nil, is told of each move just before it is sent.
+	sending func(id string, version int32)
 }
 
 // Moves measures the workload on a new server with an empty store.
@@ -48,9 +53,16 @@ func (s *server) run(ctx context.Context, w Workload, observe func(context.Conte
 		spell tally
 	)
 	group, playing := errgroup.WithContext(ctx)
-	for range w.Games {
+	for i := range w.Games {
 		group.Go(func() error {
-			return s.withTable(w.Path, func(t *table) error { return t.playUntil(playing, &done, w.Pause, &watch) })
+			return s.withTable(w.Path, func(t *table) error {
+				if t.sending = w.sending; w.players {
+					if err := t.seat(playing, s, pair(i)); err != nil {
+						return err
+					}
+				}
+				return t.playUntil(playing, &done, w.Pause, &watch)
+			})
 		})
 	}
 	group.Go(func() error {

@@ -26,6 +26,8 @@ type Parlord struct {
 	// StaticWindow gives gRPC clients a fixed flow-control window. By default they
 	// size it by pinging the server whenever data arrives.
 	StaticWindow bool
+
+	key string // the API key in Flags, if any
 }
 
 // server is a running parlord, on loopback.
@@ -33,6 +35,7 @@ type server struct {
 	*process
 	addresses    struct{ GRPC, HTTP, Metrics string }
 	staticWindow bool
+	key          string
 	// database is the id of PostgreSQL's first process, or 0.
 	database int
 }
@@ -76,7 +79,7 @@ func (p Parlord) withServer(ctx context.Context, st store, use func(*server) err
 	}
 	defer child.stop()
 
-	s := &server{process: child, staticWindow: p.StaticWindow, database: st.pid}
+	s := &server{process: child, staticWindow: p.StaticWindow, key: p.key, database: st.pid}
 	if err := child.await(ctx, "serving", &s.addresses); err != nil {
 		return err
 	}

@@ -22,10 +22,12 @@ const (
 	fillChunk = 10_000
 )
 
-// Fill creates sessions in dir through the API until it has been given as many as
+// Fill creates sessions in a folder through the API until it has been given as many as
 // asked for, and so resumes an earlier fill. Each is a running game of Connect Four
-// without a move yet. It tells progress of every batch, and of those that it found.
-func (p Parlord) Fill(ctx context.Context, dir string, sessions int, progress func(int)) error {
+// without a move yet, with two players and a label, whose other sessions are spread over
+// the whole store. It tells progress of every batch, and of those that it found.
+func (p Parlord) Fill(ctx context.Context, target Filled, progress func(int)) error {
+	dir, sessions := target.Dir, target.Sessions
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
@@ -40,10 +42,11 @@ func (p Parlord) Fill(ctx context.Context, dir string, sessions int, progress fu
 	if progress(filled); filled >= sessions {
 		return nil
 	}
-	return p.withServer(ctx, storeIn(dir), func(s *server) error {
+	request := func(i int) *parlorv1.CreateSessionRequest { return pair((filled + i) % target.pairs()).request() }
+	return p.keyed().withServer(ctx, storeIn(dir), func(s *server) error {
 		for filled < sessions {
 			chunk := min(fillChunk, sessions-filled)
-			if _, err := s.createMany(ctx, chunk); err != nil {
+			if _, err := s.createMany(ctx, chunk, request); err != nil {
 				return err
 			}
 			filled += chunk
@@ -58,8 +61,8 @@ func (p Parlord) Fill(ctx context.Context, dir string, sessions int, progress fu
 
 func storeIn(dir string) store { return store{location: filepath.Join(dir, "store")} }
 
-// createMany creates games for two people, and returns their ids.
-func (s *server) createMany(ctx context.Context, n int) ([]string, error) {
+// createMany creates n sessions, and returns their ids.
+func (s *server) createMany(ctx context.Context, n int, request func(i int) *parlorv1.CreateSessionRequest) ([]string, error) {
 	ctx, cancel := withPatience(ctx, time.Duration(n)*time.Millisecond)
 	defer cancel()
 	c, err := s.dial(Act)
@@ -74,7 +77,7 @@ func (s *server) createMany(ctx context.Context, n int) ([]string, error) {
 		group.Go(func() (err error) {
 			for i := first; i < n && err == nil; i += creators {
 				var created *parlorv1.CreateSessionResponse
-				created, err = c.create(creating, twoPeopleRequest())
+				created, err = c.create(creating, request(i))
 				ids[i] = created.GetSession().GetId()
 			}
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -16,6 +17,10 @@ import (
 // One goroutine plays both, which keeps the driver cheap.
 type table struct {
 	clients crowd
+	// pair, unless nil, holds the seats, and playerTokens speak for it.
+	pair         *pair
+	playerTokens []string
+	sending      func(id string, version int32)
 
 	id      string
 	game    *game
@@ -41,16 +46,24 @@ func twoPeopleRequest() *parlorv1.CreateSessionRequest {
 
 // begin creates a session, and seats both players.
 func (t *table) begin(ctx context.Context) error {
-	created, err := t.clients[0].create(ctx, twoPeopleRequest())
+	request := twoPeopleRequest
+	if t.pair != nil {
+		request = t.pair.request
+	}
+	created, err := t.clients[0].create(ctx, request())
 	if err != nil {
 		return err
 	}
-	if len(created.Tokens) != len(t.players) {
+	tokens := slices.Clone(t.playerTokens)
+	for _, seat := range created.Tokens {
+		tokens = append(tokens, seat.Token)
+	}
+	if len(tokens) != len(t.players) {
 		return fmt.Errorf("a new session came with %d tokens", len(created.Tokens))
 	}
 	t.id, t.game = created.Session.GetId(), newGame()
 	for i, c := range t.clients {
-		if t.players[i], err = view(ctx, c, t.id, created.Tokens[i].Token, t.game); err != nil {
+		if t.players[i], err = view(ctx, c, t.id, tokens[i], t.game); err != nil {
 			return err
 		}
 	}
@@ -64,6 +77,9 @@ func (t *table) move() (time.Duration, error) {
 	mover, opponent := t.players[d.seat-1], t.players[2-d.seat]
 	action := &parlorv1.Action{Game: &parlorv1.Action_ConnectFour{ConnectFour: &connectfourv1.Action{Column: d.column}}}
 	requestID := uuid.NewString()
+	if t.sending != nil {
+		t.sending(t.id, t.game.version())
+	}
 
 	start := time.Now()
 	if err := mover.send(action, requestID); err != nil {

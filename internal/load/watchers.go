@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
 // Via is a way for many watchers to connect.
@@ -71,7 +73,7 @@ func (p Parlord) Watchers(ctx context.Context, via Via, watchers, sessions int) 
 		// Another process creates the sessions, or the watchers would move into its garbage for free.
 		var ids []string
 		err := p.withServer(ctx, st, func(s *server) (err error) {
-			ids, err = s.createMany(ctx, sessions)
+			ids, err = s.createMany(ctx, sessions, func(int) *parlorv1.CreateSessionRequest { return twoPeopleRequest() })
 			return err
 		})
 		if err != nil {
