@@ -48,6 +48,8 @@ var browser = sync.OnceValues(func() (context.Context, error) {
 		chromedp.Flag("disable-background-networking", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-quic", true),
+		// With pages kept for the Back button, a script sent after several navigations can go unanswered.
+		chromedp.Flag("disable-back-forward-cache", true),
 		// Each of these starts a process for every window, which no test uses.
 		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"),
 	)
