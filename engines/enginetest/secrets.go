@@ -16,6 +16,9 @@ import (
 func (s Suite[C, S, A]) checkSecrets(t *testing.T, c Case[C]) {
 	random := engines.NewChance(c.Name).Stream("secrets")
 	games := s.games(t, c)
+	if s.Game.Info().PerfectInformation {
+		s.checkNoChance(t, c, games[0])
+	}
 	disguised := 0
 	for _, game := range games {
 		for _, viewer := range game.viewers() {
@@ -34,6 +37,23 @@ func (s Suite[C, S, A]) checkSecrets(t *testing.T, c Case[C]) {
 	}
 	if s.Disguise != nil && disguised == 0 {
 		t.Error("no twin differed from its original, so nothing was checked")
+	}
+}
+
+// checkNoChance holds a game to its claim of [engines.Info.PerfectInformation]: it
+// has no disguise, and goes the same under another seed.
+func (s Suite[C, S, A]) checkNoChance(t *testing.T, c Case[C], game record) {
+	t.Helper()
+	if s.Disguise != nil {
+		t.Fatal("the game has a Disguise, so it must not claim PerfectInformation")
+	}
+	match := s.start(t, c, game.setup.Seed+" again", engines.Table{}).start
+	for i, move := range game.moves {
+		after, effect, err := match.Act(move.Seat, move.Action)
+		if err != nil || !sameEvents(effect.Events, move.Effect.Events) || !bytes.Equal(snapshot(t, after).State, snapshot(t, move.After).State) {
+			t.Fatalf("move %d goes differently under another seed (%v), so the game must not claim PerfectInformation", i+1, err)
+		}
+		match = after
 	}
 }
 

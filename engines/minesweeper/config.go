@@ -94,18 +94,19 @@ func checkCustom(config *pb.Config) error {
 }
 
 func configureOpening(config *pb.Config) error {
-	if config.Opening == "" {
+	if config.GetOpening() == "" {
+		config.Opening = nil
 		return nil
 	}
 	g := gridOf(config)
-	cell, err := g.Parse(config.Opening)
+	cell, err := g.Parse(config.GetOpening())
 	if err != nil {
 		return engines.InvalidConfig("opening", "%v", err)
 	}
-	config.Opening = g.Address(cell)
+	config.Opening = new(g.Address(cell))
 	if len(awayFrom(g, cell)) == int(config.GetMines()) {
 		return engines.InvalidConfig("opening", "every cell away from %s would be a mine, so the opening alone would win; ask for fewer mines",
-			config.Opening)
+			config.GetOpening())
 	}
 	return nil
 }

@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
+
+	"google.golang.org/protobuf/encoding/protojson"
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/internal/grid"
@@ -12,13 +15,13 @@ import (
 )
 
 func opened(config *pb.Config, cell string) *pb.Config {
-	config.Opening = cell
+	config.Opening = &cell
 	return config
 }
 
 func TestOpeningGivesTheBoardOfThatFirstUncover(t *testing.T) {
 	for _, noGuess := range []bool{false, true} {
-		got := start(t, &pb.Config{Mode: pb.Config_EXPERT, NoGuess: noGuess, Opening: " d 4"}, "seed")
+		got := start(t, &pb.Config{Mode: pb.Config_EXPERT, NoGuess: noGuess, Opening: new(" d 4")}, "seed")
 		want, _, err := start(t, &pb.Config{Mode: pb.Config_EXPERT, NoGuess: noGuess}, "seed").Act(1, action("uncover D4"))
 		if err != nil {
 			t.Fatal(err)
@@ -50,7 +53,7 @@ func TestOpeningLeavesAMoveOrIsRefused(t *testing.T) {
 
 func TestOpeningMustBeOnTheBoard(t *testing.T) {
 	for _, cell := range []string{"J1", "A0", "middle", " "} {
-		_, err := Game.Configure(&pb.Config{Opening: cell}, engines.Table{})
+		_, err := Game.Configure(&pb.Config{Opening: &cell}, engines.Table{})
 		if refusal, ok := errors.AsType[*engines.Refusal](err); !ok || refusal.Field != "opening" {
 			t.Errorf("%q: got %v, want a refusal of opening", cell, err)
 		}
@@ -58,8 +61,18 @@ func TestOpeningMustBeOnTheBoard(t *testing.T) {
 }
 
 func TestOnlyAnOpeningRaisesTheRulesVersion(t *testing.T) {
-	plain, with := setUp(t, &pb.Config{NoGuess: true}, "").Config, setUp(t, &pb.Config{Opening: "c3"}, "").Config
-	if a, b := Game.RulesVersion(plain), Game.RulesVersion(with); a != 1 || b != 2 || with.(*pb.Config).Opening != "C3" {
+	plain, with := setUp(t, &pb.Config{NoGuess: true}, "").Config, setUp(t, &pb.Config{Opening: new("c3")}, "").Config
+	if a, b := Game.RulesVersion(plain), Game.RulesVersion(with); a != 1 || b != 2 || with.(*pb.Config).GetOpening() != "C3" {
 		t.Errorf("{%v} has version %d, and {%v} version %d", plain, a, with, b)
+	}
+}
+
+// REST shows default values, and a client of version 1 may refuse a field that it does not know.
+func TestConfigWithoutAnOpeningDoesNotShowTheField(t *testing.T) {
+	for _, config := range []*pb.Config{{}, {Opening: new("")}} {
+		text := protojson.MarshalOptions{EmitDefaultValues: true}.Format(setUp(t, config, "").Config)
+		if strings.Contains(text, "opening") {
+			t.Errorf("{%v} is filled in as %s", config, text)
+		}
 	}
 }

@@ -41,10 +41,10 @@ func (rules) Info() engines.Info {
 // the player something to do. There always is one: a mine on the edge next to a
 // corner keeps that corner covered.
 func (rules) Start(config *pb.Config, _ int, chance engines.Chance) *pb.State {
-	if config.Opening == "" {
+	if config.Opening == nil {
 		return &pb.State{}
 	}
-	first, _ := gridOf(config).Parse(config.Opening) // Configure has checked it
+	first, _ := gridOf(config).Parse(config.GetOpening()) // Configure has checked it
 	random := chance.Stream("mines")
 	for {
 		b := boardOf(config, &pb.State{})

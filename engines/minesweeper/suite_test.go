@@ -20,7 +20,7 @@ func TestSuite(t *testing.T) {
 			{Name: "NoGuess", Config: &pb.Config{Mode: pb.Config_INTERMEDIATE, NoGuess: true}},
 			{Name: "OneColumn", Config: custom(1, 30, 5)},
 			{Name: "Dense", Config: custom(6, 5, 14)},
-			{Name: "Opening", Config: &pb.Config{Opening: "E5"}, StartShowsLuck: true},
+			{Name: "Opening", Config: &pb.Config{Opening: new("E5")}, StartShowsLuck: true},
 		},
 		Arbitrary: arbitraryAction,
 		Disguise:  moveHiddenMines,
@@ -68,7 +68,7 @@ func moveHiddenMines(scene enginetest.Scene[*pb.Config, *pb.State, *pb.Action], 
 func checkState(config *pb.Config, state *pb.State) error {
 	b := boardOf(config, state)
 	switch {
-	case b.minesLaid() != (state.UncoverActions > 0 || config.Opening != ""):
+	case b.minesLaid() != (state.UncoverActions > 0 || config.Opening != nil):
 		return errors.New("mines are laid at another time than the first uncover")
 	case b.minesLaid() && b.mines.count() != int(config.GetMines()):
 		return fmt.Errorf("there are %d mines", b.mines.count())

@@ -299,7 +299,7 @@ type Config struct {
 	// The address of a cell, such as "C3", that is uncovered before the first
 	// move, so that one seed is one board. It is a zero, and never clears the
 	// board by itself. Using it makes the rules version 2.
-	Opening       string `protobuf:"bytes,6,opt,name=opening,proto3" json:"opening,omitempty"`
+	Opening       *string `protobuf:"bytes,6,opt,name=opening,proto3,oneof" json:"opening,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -370,8 +370,8 @@ func (x *Config) GetNoGuess() bool {
 }
 
 func (x *Config) GetOpening() string {
-	if x != nil {
-		return x.Opening
+	if x != nil && x.Opening != nil {
+		return *x.Opening
 	}
 	return ""
 }
@@ -1247,14 +1247,14 @@ var File_parlor_minesweeper_v1_game_proto protoreflect.FileDescriptor
 
 const file_parlor_minesweeper_v1_game_proto_rawDesc = "" +
 	"\n" +
-	" parlor/minesweeper/v1/game.proto\x12\x15parlor.minesweeper.v1\"\xbd\x02\n" +
+	" parlor/minesweeper/v1/game.proto\x12\x15parlor.minesweeper.v1\"\xce\x02\n" +
 	"\x06Config\x126\n" +
 	"\x04mode\x18\x01 \x01(\x0e2\".parlor.minesweeper.v1.Config.ModeR\x04mode\x12\x1d\n" +
 	"\acolumns\x18\x02 \x01(\x05H\x00R\acolumns\x88\x01\x01\x12\x17\n" +
 	"\x04rows\x18\x03 \x01(\x05H\x01R\x04rows\x88\x01\x01\x12\x19\n" +
 	"\x05mines\x18\x04 \x01(\x05H\x02R\x05mines\x88\x01\x01\x12\x19\n" +
-	"\bno_guess\x18\x05 \x01(\bR\anoGuess\x12\x18\n" +
-	"\aopening\x18\x06 \x01(\tR\aopening\"T\n" +
+	"\bno_guess\x18\x05 \x01(\bR\anoGuess\x12\x1d\n" +
+	"\aopening\x18\x06 \x01(\tH\x03R\aopening\x88\x01\x01\"T\n" +
 	"\x04Mode\x12\x14\n" +
 	"\x10MODE_UNSPECIFIED\x10\x00\x12\f\n" +
 	"\bBEGINNER\x10\x01\x12\x10\n" +
@@ -1266,7 +1266,9 @@ const file_parlor_minesweeper_v1_game_proto_rawDesc = "" +
 	"\n" +
 	"\b_columnsB\a\n" +
 	"\x05_rowsB\b\n" +
-	"\x06_mines\"\xee\x01\n" +
+	"\x06_minesB\n" +
+	"\n" +
+	"\b_opening\"\xee\x01\n" +
 	"\x06Action\x127\n" +
 	"\x06select\x18\x01 \x01(\v2\x1d.parlor.minesweeper.v1.SelectH\x00R\x06select\x12:\n" +
 	"\auncover\x18\x02 \x01(\v2\x1e.parlor.minesweeper.v1.UncoverH\x00R\auncover\x121\n" +
