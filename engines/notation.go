@@ -1,0 +1,135 @@
+package engines
+
+import (
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines/internal/notation"
+)
+
+// Notation is a game that can be played in plain text. [Rules] may implement it.
+// It is given only views and events, so it cannot give a secret away. It calls
+// players "Seat 1" and "Seat 2", and does not say whose turn it is or who won.
+type Notation[C, A, V, E proto.Message] interface {
+	// Explain gives the rules under config, in enough detail to play by.
+	Explain(config C, seats int) string
+
+	// Syntax says in one line how moves are written.
+	Syntax(config C) string
+
+	// Parse reads a move, and reports whether the words are one. There is at least
+	// one word. They are in lower case, without the quotes, brackets, asterisks,
+	// commas and full stops around them. Whether the move is legal is for Apply to say.
+	Parse(config C, words []string) (A, bool)
+
+	// Format writes an action that Apply accepts, so that it parses to the same move.
+	Format(config C, action A) string
+
+	// Draw gives all that a view holds, in lines of ASCII with a legend.
+	Draw(config C, view V, viewer Seat) string
+
+	// Narrate words an event as a sentence, or gives "" for one that adds nothing.
+	Narrate(config C, event E) string
+}
+
+// Text is the [Notation] of a game under one config.
+type Text struct {
+	notation anyNotation
+	config   proto.Message
+	action   proto.Message
+}
+
+// Text returns the game's notation under a config from [Game.Configure]. It
+// reports false for any other config, and if the game has no notation.
+func (g *Game) Text(config proto.Message) (Text, bool) {
+	found := g.rules.(interface{ notation() anyNotation }).notation()
+	if found == nil || !sameType(config, g.config) {
+		return Text{}, false
+	}
+	return Text{notation: found, config: clone(config), action: g.action}, true
+}
+
+// Rules gives the rules for a table of so many seats.
+func (t Text) Rules(seats int) string { return t.notation.Explain(t.config, seats) }
+
+// Syntax says in one line how moves are written.
+func (t Text) Syntax() string { return t.notation.Syntax(t.config) }
+
+// maxMoveBytes has room for the longest move, a whole fleet with long names.
+const maxMoveBytes = 2048
+
+// Parse reads a move as a person or a language model writes it, whatever the
+// position. Text that is no move gets a [Refusal] with the syntax.
+func (t Text) Parse(text string) (proto.Message, error) {
+	if text = strings.TrimSpace(text); len(text) > maxMoveBytes {
+		return nil, InvalidAction("", "a move has at most %d bytes, not %d; %s", maxMoveBytes, len(text), t.Syntax())
+	}
+	if words := notation.Words(text); len(words) > 0 {
+		if action, ok := t.notation.Parse(t.config, words); ok {
+			return action, nil
+		}
+	}
+	return nil, InvalidAction("", "%.40q is not a move; %s", text, t.Syntax())
+}
+
+// Format writes an action as [Text.Parse] reads it; one of another game, as "".
+func (t Text) Format(action proto.Message) string {
+	if !sameType(action, t.action) {
+		return ""
+	}
+	return t.notation.Format(t.config, action)
+}
+
+// Board draws what [Match.View] gave a seat or a [Spectator].
+func (t Text) Board(view proto.Message, viewer Seat) string {
+	return t.notation.Draw(t.config, view, viewer)
+}
+
+// Story words the payloads of a step's events as one line of sentences. The
+// caller leaves out those that the reader may not know.
+func (t Text) Story(events ...proto.Message) string {
+	var sentences []string
+	for _, event := range events {
+		if sentence := t.notation.Narrate(t.config, event); sentence != "" {
+			sentences = append(sentences, sentence)
+		}
+	}
+	return strings.Join(sentences, " ")
+}
+
+type anyNotation = Notation[message, message, message, message]
+
+func (e erased[C, S, A, V, E]) notation() anyNotation {
+	if typed, ok := e.rules.(Notation[C, A, V, E]); ok {
+		return erasedNotation[C, A, V, E]{typed}
+	}
+	return nil
+}
+
+// erasedNotation adapts a typed notation to anyNotation.
+type erasedNotation[C, A, V, E proto.Message] struct {
+	typed Notation[C, A, V, E]
+}
+
+func (e erasedNotation[C, A, V, E]) Explain(config message, seats int) string {
+	return e.typed.Explain(config.(C), seats)
+}
+
+func (e erasedNotation[C, A, V, E]) Syntax(config message) string { return e.typed.Syntax(config.(C)) }
+
+func (e erasedNotation[C, A, V, E]) Parse(config message, words []string) (message, bool) {
+	return e.typed.Parse(config.(C), words)
+}
+
+func (e erasedNotation[C, A, V, E]) Format(config, action message) string {
+	return e.typed.Format(config.(C), action.(A))
+}
+
+func (e erasedNotation[C, A, V, E]) Draw(config, view message, viewer Seat) string {
+	return e.typed.Draw(config.(C), view.(V), viewer)
+}
+
+func (e erasedNotation[C, A, V, E]) Narrate(config, event message) string {
+	return e.typed.Narrate(config.(C), event.(E))
+}
