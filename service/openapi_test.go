@@ -101,6 +101,7 @@ func TestEveryRouteAnswersAsTheOpenAPIDocumentSays(t *testing.T) {
 		g := c.tableOf(parse[pb.CreateSessionResponse](c.call("POST /v1/sessions", "", fmt.Sprintf(`{"config": %s, "seed": "s"}`, config)).body))
 		seat := g.bearer(1)
 		c.call("GET /v1/sessions/{id}:wait", g.id, "", seat)
+		c.call("GET /v1/sessions/{id}/text", g.id, "", seat)
 		c.call("GET /v1/sessions/{id}/hint", g.id, "", seat)
 		for range 2 {
 			if actions := parse[pb.ListActionsResponse](c.call("GET /v1/sessions/{id}/actions", g.id, "", seat).body).Actions; len(actions) > 0 {
@@ -154,8 +155,8 @@ func TestErrorDetailsAreAsTheOpenAPIDocumentSays(t *testing.T) {
 func TestOpenAPIRequiresWhatIsAlwaysThereAndNothingElse(t *testing.T) {
 	schemas := newContract(start(t)).document.Components.Schemas
 	for name, want := range map[string]bool{
-		"Session id": true, "Session seats": true, "Session status": true, "GetSessionResponse session": true, "SessionService.ActBody action": true,
-		"Session outcome": false, "Frame session": false, "Event created": false, "SeatRequest name": false, "SessionService.ActBody wait": false,
+		"Session id": true, "Session seats": true, "Session status": true, "GetSessionResponse session": true, "ListStandingsResponse rows": true,
+		"Session outcome": false, "Frame session": false, "Event created": false, "SeatRequest name": false, "SessionService.ActBody action": false,
 	} {
 		message, field, _ := strings.Cut(name, " ")
 		wantEqual(t, name, slices.Contains(schemas["parlor.v1."+message].Value.Required, field), want)

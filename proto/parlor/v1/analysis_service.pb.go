@@ -212,7 +212,9 @@ type HintOption struct {
 	// score. Memory: the expected lead in pairs or, alone, minus the turns still
 	// expected. Minesweeper: the chance that the cell is safe. Battleship: the
 	// chance of a hit.
-	Value         float64 `protobuf:"fixed64,2,opt,name=value,proto3" json:"value,omitempty"`
+	Value float64 `protobuf:"fixed64,2,opt,name=value,proto3" json:"value,omitempty"`
+	// The action as text; empty if the game has no notation.
+	Text          string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -259,6 +261,13 @@ func (x *HintOption) GetValue() float64 {
 		return x.Value
 	}
 	return 0
+}
+
+func (x *HintOption) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
 }
 
 // A position to solve.
@@ -789,7 +798,11 @@ type Grade struct {
 	// How bad that is.
 	Verdict Grade_Verdict `protobuf:"varint,8,opt,name=verdict,proto3,enum=parlor.v1.Grade_Verdict" json:"verdict,omitempty"`
 	// True if the values are no estimates; they are then the same on any machine.
-	Exact         bool `protobuf:"varint,9,opt,name=exact,proto3" json:"exact,omitempty"`
+	Exact bool `protobuf:"varint,9,opt,name=exact,proto3" json:"exact,omitempty"`
+	// `action` as text; empty if the game has no notation.
+	Text string `protobuf:"bytes,10,opt,name=text,proto3" json:"text,omitempty"`
+	// `best_action` as text.
+	BestText      string `protobuf:"bytes,11,opt,name=best_text,json=bestText,proto3" json:"best_text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -887,6 +900,20 @@ func (x *Grade) GetExact() bool {
 	return false
 }
 
+func (x *Grade) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Grade) GetBestText() string {
+	if x != nil {
+		return x.BestText
+	}
+	return ""
+}
+
 var File_parlor_v1_analysis_service_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_analysis_service_proto_rawDesc = "" +
@@ -898,11 +925,12 @@ const file_parlor_v1_analysis_service_proto_rawDesc = "" +
 	"\x06action\x18\x01 \x01(\v2\x11.parlor.v1.ActionR\x06action\x12\x14\n" +
 	"\x05exact\x18\x02 \x01(\bR\x05exact\x12/\n" +
 	"\aoptions\x18\x03 \x03(\v2\x15.parlor.v1.HintOptionR\aoptions\x12\x18\n" +
-	"\aversion\x18\x04 \x01(\x05R\aversion\"M\n" +
+	"\aversion\x18\x04 \x01(\x05R\aversion\"a\n" +
 	"\n" +
 	"HintOption\x12)\n" +
 	"\x06action\x18\x01 \x01(\v2\x11.parlor.v1.ActionR\x06action\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value\"\x83\x01\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value\x12\x12\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\"\x83\x01\n" +
 	"\x17SolveConnectFourRequest\x12\x14\n" +
 	"\x05moves\x18\x01 \x01(\tR\x05moves\x12\x1d\n" +
 	"\n" +
@@ -937,7 +965,7 @@ const file_parlor_v1_analysis_service_proto_rawDesc = "" +
 	"\x15ReviewSessionResponse\x12(\n" +
 	"\x06grades\x18\x01 \x03(\v2\x10.parlor.v1.GradeR\x06grades\x12\x12\n" +
 	"\x04unit\x18\x02 \x01(\tR\x04unit\x12&\n" +
-	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\"\x83\x03\n" +
+	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\"\xb4\x03\n" +
 	"\x05Grade\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12)\n" +
@@ -949,7 +977,10 @@ const file_parlor_v1_analysis_service_proto_rawDesc = "" +
 	"best_value\x18\x06 \x01(\x01R\tbestValue\x12\x16\n" +
 	"\x06regret\x18\a \x01(\x01R\x06regret\x122\n" +
 	"\averdict\x18\b \x01(\x0e2\x18.parlor.v1.Grade.VerdictR\averdict\x12\x14\n" +
-	"\x05exact\x18\t \x01(\bR\x05exact\"V\n" +
+	"\x05exact\x18\t \x01(\bR\x05exact\x12\x12\n" +
+	"\x04text\x18\n" +
+	" \x01(\tR\x04text\x12\x1b\n" +
+	"\tbest_text\x18\v \x01(\tR\bbestText\"V\n" +
 	"\aVerdict\x12\x17\n" +
 	"\x13VERDICT_UNSPECIFIED\x10\x00\x12\b\n" +
 	"\x04BEST\x10\x01\x12\x0e\n" +

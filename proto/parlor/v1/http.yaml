@@ -36,6 +36,8 @@ http:
       get: "/v1/sessions/{id}/steps"
     - selector: parlor.v1.SessionService.ListActions
       get: "/v1/sessions/{id}/actions"
+    - selector: parlor.v1.SessionService.GetText
+      get: "/v1/sessions/{id}/text"
     - selector: parlor.v1.SessionService.ResignSession
       post: "/v1/sessions/{id}:resign"
       body: "*"

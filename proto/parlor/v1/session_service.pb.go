@@ -1104,7 +1104,7 @@ type ActRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The session.
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// The action. Required.
+	// The action. Give this or `text`.
 	Action *Action `protobuf:"bytes,2,opt,name=action,proto3" json:"action,omitempty"`
 	// Makes the call safe to repeat, however much later: any text of up to 128
 	// characters that this seat has not used. A repeat changes nothing, and returns
@@ -1113,7 +1113,10 @@ type ActRequest struct {
 	// Refuses the action with VERSION_MISMATCH unless the session is at this version.
 	IfVersion *int32 `protobuf:"varint,4,opt,name=if_version,json=ifVersion,proto3,oneof" json:"if_version,omitempty"`
 	// Answers only when WaitTurn would, so that the response has the others' replies.
-	Wait          bool `protobuf:"varint,5,opt,name=wait,proto3" json:"wait,omitempty"`
+	Wait bool `protobuf:"varint,5,opt,name=wait,proto3" json:"wait,omitempty"`
+	// The action as GetText's `syntax` describes it, such as "E5" or "deal 50". Letter case,
+	// spacing, and quotes, brackets, asterisks or a full stop around it do not matter.
+	Text          string `protobuf:"bytes,6,opt,name=text,proto3" json:"text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1181,6 +1184,13 @@ func (x *ActRequest) GetWait() bool {
 		return x.Wait
 	}
 	return false
+}
+
+func (x *ActRequest) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
 }
 
 // An action that is on disk.
@@ -1519,12 +1529,14 @@ func (*PlayRequest_Act) isPlayRequest_Kind() {}
 // An action on a Play stream.
 type PlayAction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The action. Required.
+	// The action. Give this or `text`.
 	Action *Action `protobuf:"bytes,1,opt,name=action,proto3" json:"action,omitempty"`
 	// As in ActRequest. Repeats are recognised across streams, and across Play and Act.
 	RequestId string `protobuf:"bytes,2,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	// As in ActRequest.
-	IfVersion     *int32 `protobuf:"varint,3,opt,name=if_version,json=ifVersion,proto3,oneof" json:"if_version,omitempty"`
+	IfVersion *int32 `protobuf:"varint,3,opt,name=if_version,json=ifVersion,proto3,oneof" json:"if_version,omitempty"`
+	// As in ActRequest.
+	Text          string `protobuf:"bytes,4,opt,name=text,proto3" json:"text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1578,6 +1590,13 @@ func (x *PlayAction) GetIfVersion() int32 {
 		return *x.IfVersion
 	}
 	return 0
+}
+
+func (x *PlayAction) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
 }
 
 // A server's message on a Play stream: a result, a frame, or both.
@@ -1975,6 +1994,163 @@ func (x *ListActionsResponse) GetVersion() int32 {
 	return 0
 }
 
+// Asks for a session as text.
+type GetTextRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The session.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// The last version that the caller has been told of: 0 for the whole story. By default
+	// the story has the newest step alone.
+	After         *int32 `protobuf:"varint,2,opt,name=after,proto3,oneof" json:"after,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetTextRequest) Reset() {
+	*x = GetTextRequest{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetTextRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetTextRequest) ProtoMessage() {}
+
+func (x *GetTextRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetTextRequest.ProtoReflect.Descriptor instead.
+func (*GetTextRequest) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *GetTextRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *GetTextRequest) GetAfter() int32 {
+	if x != nil && x.After != nil {
+		return *x.After
+	}
+	return 0
+}
+
+// A session as text.
+type GetTextResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The version that it shows.
+	Version int32 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	// The rules, under the session's config.
+	Rules string `protobuf:"bytes,2,opt,name=rules,proto3" json:"rules,omitempty"`
+	// The position with its legend, who sits where, and whose turn it is or how the game
+	// ended. It is ASCII but for players' names, which are in quotes.
+	Board string `protobuf:"bytes,3,opt,name=board,proto3" json:"board,omitempty"`
+	// A line for each step after `after`.
+	Story []string `protobuf:"bytes,4,rep,name=story,proto3" json:"story,omitempty"`
+	// How moves are written.
+	Syntax string `protobuf:"bytes,5,opt,name=syntax,proto3" json:"syntax,omitempty"`
+	// The first 1,000 of the moves that ListActions gives, ready to send as `text`.
+	Moves []string `protobuf:"bytes,6,rep,name=moves,proto3" json:"moves,omitempty"`
+	// True if the steps were too many for the story to reach `version`; ask again for the rest.
+	More          bool `protobuf:"varint,7,opt,name=more,proto3" json:"more,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetTextResponse) Reset() {
+	*x = GetTextResponse{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetTextResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetTextResponse) ProtoMessage() {}
+
+func (x *GetTextResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetTextResponse.ProtoReflect.Descriptor instead.
+func (*GetTextResponse) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *GetTextResponse) GetVersion() int32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *GetTextResponse) GetRules() string {
+	if x != nil {
+		return x.Rules
+	}
+	return ""
+}
+
+func (x *GetTextResponse) GetBoard() string {
+	if x != nil {
+		return x.Board
+	}
+	return ""
+}
+
+func (x *GetTextResponse) GetStory() []string {
+	if x != nil {
+		return x.Story
+	}
+	return nil
+}
+
+func (x *GetTextResponse) GetSyntax() string {
+	if x != nil {
+		return x.Syntax
+	}
+	return ""
+}
+
+func (x *GetTextResponse) GetMoves() []string {
+	if x != nil {
+		return x.Moves
+	}
+	return nil
+}
+
+func (x *GetTextResponse) GetMore() bool {
+	if x != nil {
+		return x.More
+	}
+	return false
+}
+
 // Resigns the seat of the caller's token.
 type ResignSessionRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1986,7 +2162,7 @@ type ResignSessionRequest struct {
 
 func (x *ResignSessionRequest) Reset() {
 	*x = ResignSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1998,7 +2174,7 @@ func (x *ResignSessionRequest) String() string {
 func (*ResignSessionRequest) ProtoMessage() {}
 
 func (x *ResignSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2011,7 +2187,7 @@ func (x *ResignSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResignSessionRequest.ProtoReflect.Descriptor instead.
 func (*ResignSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{27}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ResignSessionRequest) GetId() string {
@@ -2032,7 +2208,7 @@ type ResignSessionResponse struct {
 
 func (x *ResignSessionResponse) Reset() {
 	*x = ResignSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2044,7 +2220,7 @@ func (x *ResignSessionResponse) String() string {
 func (*ResignSessionResponse) ProtoMessage() {}
 
 func (x *ResignSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2057,7 +2233,7 @@ func (x *ResignSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResignSessionResponse.ProtoReflect.Descriptor instead.
 func (*ResignSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{28}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *ResignSessionResponse) GetSession() *Session {
@@ -2078,7 +2254,7 @@ type AbortSessionRequest struct {
 
 func (x *AbortSessionRequest) Reset() {
 	*x = AbortSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2090,7 +2266,7 @@ func (x *AbortSessionRequest) String() string {
 func (*AbortSessionRequest) ProtoMessage() {}
 
 func (x *AbortSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2103,7 +2279,7 @@ func (x *AbortSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortSessionRequest.ProtoReflect.Descriptor instead.
 func (*AbortSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{29}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *AbortSessionRequest) GetId() string {
@@ -2124,7 +2300,7 @@ type AbortSessionResponse struct {
 
 func (x *AbortSessionResponse) Reset() {
 	*x = AbortSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2136,7 +2312,7 @@ func (x *AbortSessionResponse) String() string {
 func (*AbortSessionResponse) ProtoMessage() {}
 
 func (x *AbortSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2149,7 +2325,7 @@ func (x *AbortSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortSessionResponse.ProtoReflect.Descriptor instead.
 func (*AbortSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{30}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *AbortSessionResponse) GetSession() *Session {
@@ -2172,7 +2348,7 @@ type RestartSessionRequest struct {
 
 func (x *RestartSessionRequest) Reset() {
 	*x = RestartSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2184,7 +2360,7 @@ func (x *RestartSessionRequest) String() string {
 func (*RestartSessionRequest) ProtoMessage() {}
 
 func (x *RestartSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2197,7 +2373,7 @@ func (x *RestartSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestartSessionRequest.ProtoReflect.Descriptor instead.
 func (*RestartSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{31}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *RestartSessionRequest) GetId() string {
@@ -2227,7 +2403,7 @@ type RestartSessionResponse struct {
 
 func (x *RestartSessionResponse) Reset() {
 	*x = RestartSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2239,7 +2415,7 @@ func (x *RestartSessionResponse) String() string {
 func (*RestartSessionResponse) ProtoMessage() {}
 
 func (x *RestartSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2252,7 +2428,7 @@ func (x *RestartSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestartSessionResponse.ProtoReflect.Descriptor instead.
 func (*RestartSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{32}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *RestartSessionResponse) GetSession() *Session {
@@ -2287,7 +2463,7 @@ type ForkSessionRequest struct {
 
 func (x *ForkSessionRequest) Reset() {
 	*x = ForkSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2299,7 +2475,7 @@ func (x *ForkSessionRequest) String() string {
 func (*ForkSessionRequest) ProtoMessage() {}
 
 func (x *ForkSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2312,7 +2488,7 @@ func (x *ForkSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForkSessionRequest.ProtoReflect.Descriptor instead.
 func (*ForkSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{33}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *ForkSessionRequest) GetId() string {
@@ -2356,7 +2532,7 @@ type ForkSessionResponse struct {
 
 func (x *ForkSessionResponse) Reset() {
 	*x = ForkSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2368,7 +2544,7 @@ func (x *ForkSessionResponse) String() string {
 func (*ForkSessionResponse) ProtoMessage() {}
 
 func (x *ForkSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2381,7 +2557,7 @@ func (x *ForkSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForkSessionResponse.ProtoReflect.Descriptor instead.
 func (*ForkSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{34}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ForkSessionResponse) GetSession() *Session {
@@ -2409,7 +2585,7 @@ type DeleteSessionRequest struct {
 
 func (x *DeleteSessionRequest) Reset() {
 	*x = DeleteSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2421,7 +2597,7 @@ func (x *DeleteSessionRequest) String() string {
 func (*DeleteSessionRequest) ProtoMessage() {}
 
 func (x *DeleteSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2434,7 +2610,7 @@ func (x *DeleteSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteSessionRequest.ProtoReflect.Descriptor instead.
 func (*DeleteSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{35}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *DeleteSessionRequest) GetId() string {
@@ -2453,7 +2629,7 @@ type DeleteSessionResponse struct {
 
 func (x *DeleteSessionResponse) Reset() {
 	*x = DeleteSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2465,7 +2641,7 @@ func (x *DeleteSessionResponse) String() string {
 func (*DeleteSessionResponse) ProtoMessage() {}
 
 func (x *DeleteSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2478,7 +2654,7 @@ func (x *DeleteSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteSessionResponse.ProtoReflect.Descriptor instead.
 func (*DeleteSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{36}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{38}
 }
 
 var File_parlor_v1_session_service_proto protoreflect.FileDescriptor
@@ -2576,7 +2752,7 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\t \x01(\tR\trequestId\"D\n" +
 	"\x14MatchSessionResponse\x12,\n" +
-	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\"\xad\x01\n" +
+	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\"\xc1\x01\n" +
 	"\n" +
 	"ActRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12)\n" +
@@ -2585,7 +2761,8 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"request_id\x18\x03 \x01(\tR\trequestId\x12\"\n" +
 	"\n" +
 	"if_version\x18\x04 \x01(\x05H\x00R\tifVersion\x88\x01\x01\x12\x12\n" +
-	"\x04wait\x18\x05 \x01(\bR\x04waitB\r\n" +
+	"\x04wait\x18\x05 \x01(\bR\x04wait\x12\x12\n" +
+	"\x04text\x18\x06 \x01(\tR\x04textB\r\n" +
 	"\v_if_version\"v\n" +
 	"\vActResponse\x12,\n" +
 	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\x12%\n" +
@@ -2607,14 +2784,15 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\vPlayRequest\x126\n" +
 	"\x05start\x18\x01 \x01(\v2\x1e.parlor.v1.WatchSessionRequestH\x00R\x05start\x12)\n" +
 	"\x03act\x18\x02 \x01(\v2\x15.parlor.v1.PlayActionH\x00R\x03actB\x06\n" +
-	"\x04kind\"\x89\x01\n" +
+	"\x04kind\"\x9d\x01\n" +
 	"\n" +
 	"PlayAction\x12)\n" +
 	"\x06action\x18\x01 \x01(\v2\x11.parlor.v1.ActionR\x06action\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x02 \x01(\tR\trequestId\x12\"\n" +
 	"\n" +
-	"if_version\x18\x03 \x01(\x05H\x00R\tifVersion\x88\x01\x01B\r\n" +
+	"if_version\x18\x03 \x01(\x05H\x00R\tifVersion\x88\x01\x01\x12\x12\n" +
+	"\x04text\x18\x04 \x01(\tR\x04textB\r\n" +
 	"\v_if_version\"e\n" +
 	"\fPlayResponse\x12-\n" +
 	"\x06result\x18\x01 \x01(\v2\x15.parlor.v1.PlayResultR\x06result\x12&\n" +
@@ -2645,7 +2823,19 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\x13ListActionsResponse\x12+\n" +
 	"\aactions\x18\x01 \x03(\v2\x11.parlor.v1.ActionR\aactions\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x18\n" +
-	"\aversion\x18\x03 \x01(\x05R\aversion\"&\n" +
+	"\aversion\x18\x03 \x01(\x05R\aversion\"E\n" +
+	"\x0eGetTextRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x19\n" +
+	"\x05after\x18\x02 \x01(\x05H\x00R\x05after\x88\x01\x01B\b\n" +
+	"\x06_after\"\xaf\x01\n" +
+	"\x0fGetTextResponse\x12\x18\n" +
+	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x14\n" +
+	"\x05rules\x18\x02 \x01(\tR\x05rules\x12\x14\n" +
+	"\x05board\x18\x03 \x01(\tR\x05board\x12\x14\n" +
+	"\x05story\x18\x04 \x03(\tR\x05story\x12\x16\n" +
+	"\x06syntax\x18\x05 \x01(\tR\x06syntax\x12\x14\n" +
+	"\x05moves\x18\x06 \x03(\tR\x05moves\x12\x12\n" +
+	"\x04more\x18\a \x01(\bR\x04more\"&\n" +
 	"\x14ResignSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"E\n" +
 	"\x15ResignSessionResponse\x12,\n" +
@@ -2673,7 +2863,7 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\x06tokens\x18\x02 \x03(\v2\x14.parlor.v1.SeatTokenR\x06tokens\"&\n" +
 	"\x14DeleteSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x17\n" +
-	"\x15DeleteSessionResponse2\xa5\n" +
+	"\x15DeleteSessionResponse2\xe7\n" +
 	"\n" +
 	"\x0eSessionService\x12R\n" +
 	"\rCreateSession\x12\x1f.parlor.v1.CreateSessionRequest\x1a .parlor.v1.CreateSessionResponse\x12I\n" +
@@ -2688,7 +2878,8 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\fWatchSession\x12\x1e.parlor.v1.WatchSessionRequest\x1a\x10.parlor.v1.Frame0\x01\x12;\n" +
 	"\x04Play\x12\x16.parlor.v1.PlayRequest\x1a\x17.parlor.v1.PlayResponse(\x010\x01\x12F\n" +
 	"\tListSteps\x12\x1b.parlor.v1.ListStepsRequest\x1a\x1c.parlor.v1.ListStepsResponse\x12L\n" +
-	"\vListActions\x12\x1d.parlor.v1.ListActionsRequest\x1a\x1e.parlor.v1.ListActionsResponse\x12R\n" +
+	"\vListActions\x12\x1d.parlor.v1.ListActionsRequest\x1a\x1e.parlor.v1.ListActionsResponse\x12@\n" +
+	"\aGetText\x12\x19.parlor.v1.GetTextRequest\x1a\x1a.parlor.v1.GetTextResponse\x12R\n" +
 	"\rResignSession\x12\x1f.parlor.v1.ResignSessionRequest\x1a .parlor.v1.ResignSessionResponse\x12O\n" +
 	"\fAbortSession\x12\x1e.parlor.v1.AbortSessionRequest\x1a\x1f.parlor.v1.AbortSessionResponse\x12U\n" +
 	"\x0eRestartSession\x12 .parlor.v1.RestartSessionRequest\x1a!.parlor.v1.RestartSessionResponse\x12L\n" +
@@ -2707,7 +2898,7 @@ func file_parlor_v1_session_service_proto_rawDescGZIP() []byte {
 	return file_parlor_v1_session_service_proto_rawDescData
 }
 
-var file_parlor_v1_session_service_proto_msgTypes = make([]protoimpl.MessageInfo, 38)
+var file_parlor_v1_session_service_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
 var file_parlor_v1_session_service_proto_goTypes = []any{
 	(*CreateSessionRequest)(nil),   // 0: parlor.v1.CreateSessionRequest
 	(*SeatRequest)(nil),            // 1: parlor.v1.SeatRequest
@@ -2736,66 +2927,68 @@ var file_parlor_v1_session_service_proto_goTypes = []any{
 	(*ListStepsResponse)(nil),      // 24: parlor.v1.ListStepsResponse
 	(*ListActionsRequest)(nil),     // 25: parlor.v1.ListActionsRequest
 	(*ListActionsResponse)(nil),    // 26: parlor.v1.ListActionsResponse
-	(*ResignSessionRequest)(nil),   // 27: parlor.v1.ResignSessionRequest
-	(*ResignSessionResponse)(nil),  // 28: parlor.v1.ResignSessionResponse
-	(*AbortSessionRequest)(nil),    // 29: parlor.v1.AbortSessionRequest
-	(*AbortSessionResponse)(nil),   // 30: parlor.v1.AbortSessionResponse
-	(*RestartSessionRequest)(nil),  // 31: parlor.v1.RestartSessionRequest
-	(*RestartSessionResponse)(nil), // 32: parlor.v1.RestartSessionResponse
-	(*ForkSessionRequest)(nil),     // 33: parlor.v1.ForkSessionRequest
-	(*ForkSessionResponse)(nil),    // 34: parlor.v1.ForkSessionResponse
-	(*DeleteSessionRequest)(nil),   // 35: parlor.v1.DeleteSessionRequest
-	(*DeleteSessionResponse)(nil),  // 36: parlor.v1.DeleteSessionResponse
-	nil,                            // 37: parlor.v1.CreateSessionRequest.LabelsEntry
-	(*Config)(nil),                 // 38: parlor.v1.Config
-	(Session_Hints)(0),             // 39: parlor.v1.Session.Hints
-	(*durationpb.Duration)(nil),    // 40: google.protobuf.Duration
-	(Session_OnTimeout)(0),         // 41: parlor.v1.Session.OnTimeout
-	(*Session)(nil),                // 42: parlor.v1.Session
-	(Session_Status)(0),            // 43: parlor.v1.Session.Status
-	(*Action)(nil),                 // 44: parlor.v1.Action
-	(*Step)(nil),                   // 45: parlor.v1.Step
-	(*Frame)(nil),                  // 46: parlor.v1.Frame
-	(*Error)(nil),                  // 47: parlor.v1.Error
+	(*GetTextRequest)(nil),         // 27: parlor.v1.GetTextRequest
+	(*GetTextResponse)(nil),        // 28: parlor.v1.GetTextResponse
+	(*ResignSessionRequest)(nil),   // 29: parlor.v1.ResignSessionRequest
+	(*ResignSessionResponse)(nil),  // 30: parlor.v1.ResignSessionResponse
+	(*AbortSessionRequest)(nil),    // 31: parlor.v1.AbortSessionRequest
+	(*AbortSessionResponse)(nil),   // 32: parlor.v1.AbortSessionResponse
+	(*RestartSessionRequest)(nil),  // 33: parlor.v1.RestartSessionRequest
+	(*RestartSessionResponse)(nil), // 34: parlor.v1.RestartSessionResponse
+	(*ForkSessionRequest)(nil),     // 35: parlor.v1.ForkSessionRequest
+	(*ForkSessionResponse)(nil),    // 36: parlor.v1.ForkSessionResponse
+	(*DeleteSessionRequest)(nil),   // 37: parlor.v1.DeleteSessionRequest
+	(*DeleteSessionResponse)(nil),  // 38: parlor.v1.DeleteSessionResponse
+	nil,                            // 39: parlor.v1.CreateSessionRequest.LabelsEntry
+	(*Config)(nil),                 // 40: parlor.v1.Config
+	(Session_Hints)(0),             // 41: parlor.v1.Session.Hints
+	(*durationpb.Duration)(nil),    // 42: google.protobuf.Duration
+	(Session_OnTimeout)(0),         // 43: parlor.v1.Session.OnTimeout
+	(*Session)(nil),                // 44: parlor.v1.Session
+	(Session_Status)(0),            // 45: parlor.v1.Session.Status
+	(*Action)(nil),                 // 46: parlor.v1.Action
+	(*Step)(nil),                   // 47: parlor.v1.Step
+	(*Frame)(nil),                  // 48: parlor.v1.Frame
+	(*Error)(nil),                  // 49: parlor.v1.Error
 }
 var file_parlor_v1_session_service_proto_depIdxs = []int32{
-	38, // 0: parlor.v1.CreateSessionRequest.config:type_name -> parlor.v1.Config
+	40, // 0: parlor.v1.CreateSessionRequest.config:type_name -> parlor.v1.Config
 	1,  // 1: parlor.v1.CreateSessionRequest.seats:type_name -> parlor.v1.SeatRequest
-	39, // 2: parlor.v1.CreateSessionRequest.hints:type_name -> parlor.v1.Session.Hints
-	40, // 3: parlor.v1.CreateSessionRequest.turn_limit:type_name -> google.protobuf.Duration
-	41, // 4: parlor.v1.CreateSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
-	37, // 5: parlor.v1.CreateSessionRequest.labels:type_name -> parlor.v1.CreateSessionRequest.LabelsEntry
-	40, // 6: parlor.v1.CreateSessionRequest.wait_limit:type_name -> google.protobuf.Duration
-	42, // 7: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
+	41, // 2: parlor.v1.CreateSessionRequest.hints:type_name -> parlor.v1.Session.Hints
+	42, // 3: parlor.v1.CreateSessionRequest.turn_limit:type_name -> google.protobuf.Duration
+	43, // 4: parlor.v1.CreateSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
+	39, // 5: parlor.v1.CreateSessionRequest.labels:type_name -> parlor.v1.CreateSessionRequest.LabelsEntry
+	42, // 6: parlor.v1.CreateSessionRequest.wait_limit:type_name -> google.protobuf.Duration
+	44, // 7: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
 	3,  // 8: parlor.v1.CreateSessionResponse.tokens:type_name -> parlor.v1.SeatToken
-	42, // 9: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
-	43, // 10: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
-	42, // 11: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
-	42, // 12: parlor.v1.WatchSessionsResponse.sessions:type_name -> parlor.v1.Session
-	42, // 13: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
-	38, // 14: parlor.v1.MatchSessionRequest.config:type_name -> parlor.v1.Config
-	40, // 15: parlor.v1.MatchSessionRequest.turn_limit:type_name -> google.protobuf.Duration
-	41, // 16: parlor.v1.MatchSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
-	40, // 17: parlor.v1.MatchSessionRequest.wait_limit:type_name -> google.protobuf.Duration
-	42, // 18: parlor.v1.MatchSessionResponse.session:type_name -> parlor.v1.Session
-	44, // 19: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
-	42, // 20: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
-	45, // 21: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
-	42, // 22: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
-	45, // 23: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
+	44, // 9: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
+	45, // 10: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
+	44, // 11: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
+	44, // 12: parlor.v1.WatchSessionsResponse.sessions:type_name -> parlor.v1.Session
+	44, // 13: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
+	40, // 14: parlor.v1.MatchSessionRequest.config:type_name -> parlor.v1.Config
+	42, // 15: parlor.v1.MatchSessionRequest.turn_limit:type_name -> google.protobuf.Duration
+	43, // 16: parlor.v1.MatchSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
+	42, // 17: parlor.v1.MatchSessionRequest.wait_limit:type_name -> google.protobuf.Duration
+	44, // 18: parlor.v1.MatchSessionResponse.session:type_name -> parlor.v1.Session
+	46, // 19: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
+	44, // 20: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
+	47, // 21: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
+	44, // 22: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
+	47, // 23: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
 	18, // 24: parlor.v1.PlayRequest.start:type_name -> parlor.v1.WatchSessionRequest
 	20, // 25: parlor.v1.PlayRequest.act:type_name -> parlor.v1.PlayAction
-	44, // 26: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
+	46, // 26: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
 	22, // 27: parlor.v1.PlayResponse.result:type_name -> parlor.v1.PlayResult
-	46, // 28: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
-	47, // 29: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
-	45, // 30: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
-	44, // 31: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
-	42, // 32: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
-	42, // 33: parlor.v1.AbortSessionResponse.session:type_name -> parlor.v1.Session
-	42, // 34: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
+	48, // 28: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
+	49, // 29: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
+	47, // 30: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
+	46, // 31: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
+	44, // 32: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
+	44, // 33: parlor.v1.AbortSessionResponse.session:type_name -> parlor.v1.Session
+	44, // 34: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
 	1,  // 35: parlor.v1.ForkSessionRequest.seats:type_name -> parlor.v1.SeatRequest
-	42, // 36: parlor.v1.ForkSessionResponse.session:type_name -> parlor.v1.Session
+	44, // 36: parlor.v1.ForkSessionResponse.session:type_name -> parlor.v1.Session
 	3,  // 37: parlor.v1.ForkSessionResponse.tokens:type_name -> parlor.v1.SeatToken
 	0,  // 38: parlor.v1.SessionService.CreateSession:input_type -> parlor.v1.CreateSessionRequest
 	4,  // 39: parlor.v1.SessionService.GetSession:input_type -> parlor.v1.GetSessionRequest
@@ -2809,30 +3002,32 @@ var file_parlor_v1_session_service_proto_depIdxs = []int32{
 	19, // 47: parlor.v1.SessionService.Play:input_type -> parlor.v1.PlayRequest
 	23, // 48: parlor.v1.SessionService.ListSteps:input_type -> parlor.v1.ListStepsRequest
 	25, // 49: parlor.v1.SessionService.ListActions:input_type -> parlor.v1.ListActionsRequest
-	27, // 50: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
-	29, // 51: parlor.v1.SessionService.AbortSession:input_type -> parlor.v1.AbortSessionRequest
-	31, // 52: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
-	33, // 53: parlor.v1.SessionService.ForkSession:input_type -> parlor.v1.ForkSessionRequest
-	35, // 54: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
-	2,  // 55: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
-	5,  // 56: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
-	7,  // 57: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
-	9,  // 58: parlor.v1.SessionService.WatchSessions:output_type -> parlor.v1.WatchSessionsResponse
-	11, // 59: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
-	13, // 60: parlor.v1.SessionService.MatchSession:output_type -> parlor.v1.MatchSessionResponse
-	15, // 61: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
-	17, // 62: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
-	46, // 63: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
-	21, // 64: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
-	24, // 65: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
-	26, // 66: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
-	28, // 67: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
-	30, // 68: parlor.v1.SessionService.AbortSession:output_type -> parlor.v1.AbortSessionResponse
-	32, // 69: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
-	34, // 70: parlor.v1.SessionService.ForkSession:output_type -> parlor.v1.ForkSessionResponse
-	36, // 71: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
-	55, // [55:72] is the sub-list for method output_type
-	38, // [38:55] is the sub-list for method input_type
+	27, // 50: parlor.v1.SessionService.GetText:input_type -> parlor.v1.GetTextRequest
+	29, // 51: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
+	31, // 52: parlor.v1.SessionService.AbortSession:input_type -> parlor.v1.AbortSessionRequest
+	33, // 53: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
+	35, // 54: parlor.v1.SessionService.ForkSession:input_type -> parlor.v1.ForkSessionRequest
+	37, // 55: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
+	2,  // 56: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
+	5,  // 57: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
+	7,  // 58: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
+	9,  // 59: parlor.v1.SessionService.WatchSessions:output_type -> parlor.v1.WatchSessionsResponse
+	11, // 60: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
+	13, // 61: parlor.v1.SessionService.MatchSession:output_type -> parlor.v1.MatchSessionResponse
+	15, // 62: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
+	17, // 63: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
+	48, // 64: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
+	21, // 65: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
+	24, // 66: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
+	26, // 67: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
+	28, // 68: parlor.v1.SessionService.GetText:output_type -> parlor.v1.GetTextResponse
+	30, // 69: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
+	32, // 70: parlor.v1.SessionService.AbortSession:output_type -> parlor.v1.AbortSessionResponse
+	34, // 71: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
+	36, // 72: parlor.v1.SessionService.ForkSession:output_type -> parlor.v1.ForkSessionResponse
+	38, // 73: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
+	56, // [56:74] is the sub-list for method output_type
+	38, // [38:56] is the sub-list for method input_type
 	38, // [38:38] is the sub-list for extension type_name
 	38, // [38:38] is the sub-list for extension extendee
 	0,  // [0:38] is the sub-list for field type_name
@@ -2856,14 +3051,15 @@ func file_parlor_v1_session_service_proto_init() {
 	}
 	file_parlor_v1_session_service_proto_msgTypes[20].OneofWrappers = []any{}
 	file_parlor_v1_session_service_proto_msgTypes[23].OneofWrappers = []any{}
-	file_parlor_v1_session_service_proto_msgTypes[33].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[27].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[35].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_v1_session_service_proto_rawDesc), len(file_parlor_v1_session_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   38,
+			NumMessages:   40,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

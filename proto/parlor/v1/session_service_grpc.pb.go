@@ -31,6 +31,7 @@ const (
 	SessionService_Play_FullMethodName           = "/parlor.v1.SessionService/Play"
 	SessionService_ListSteps_FullMethodName      = "/parlor.v1.SessionService/ListSteps"
 	SessionService_ListActions_FullMethodName    = "/parlor.v1.SessionService/ListActions"
+	SessionService_GetText_FullMethodName        = "/parlor.v1.SessionService/GetText"
 	SessionService_ResignSession_FullMethodName  = "/parlor.v1.SessionService/ResignSession"
 	SessionService_AbortSession_FullMethodName   = "/parlor.v1.SessionService/AbortSession"
 	SessionService_RestartSession_FullMethodName = "/parlor.v1.SessionService/RestartSession"
@@ -101,6 +102,9 @@ type SessionServiceClient interface {
 	// rearrange, such as marking a cell, may be left out, but picking from the list
 	// at random finishes every game.
 	ListActions(ctx context.Context, in *ListActionsRequest, opts ...grpc.CallOption) (*ListActionsResponse, error)
+	// Returns the game as the caller may know it, in plain text that a person or a language
+	// model can play from without anything else.
+	GetText(ctx context.Context, in *GetTextRequest, opts ...grpc.CallOption) (*GetTextResponse, error)
 	// Gives up. That ends a game of one or two seats; at a larger table `random`
 	// plays the seat on, and the last seat left wins. Before the game begins, someone
 	// who joined gives the seat back and their token dies, while anyone else abandons
@@ -277,6 +281,16 @@ func (c *sessionServiceClient) ListActions(ctx context.Context, in *ListActionsR
 	return out, nil
 }
 
+func (c *sessionServiceClient) GetText(ctx context.Context, in *GetTextRequest, opts ...grpc.CallOption) (*GetTextResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetTextResponse)
+	err := c.cc.Invoke(ctx, SessionService_GetText_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *sessionServiceClient) ResignSession(ctx context.Context, in *ResignSessionRequest, opts ...grpc.CallOption) (*ResignSessionResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ResignSessionResponse)
@@ -390,6 +404,9 @@ type SessionServiceServer interface {
 	// rearrange, such as marking a cell, may be left out, but picking from the list
 	// at random finishes every game.
 	ListActions(context.Context, *ListActionsRequest) (*ListActionsResponse, error)
+	// Returns the game as the caller may know it, in plain text that a person or a language
+	// model can play from without anything else.
+	GetText(context.Context, *GetTextRequest) (*GetTextResponse, error)
 	// Gives up. That ends a game of one or two seats; at a larger table `random`
 	// plays the seat on, and the last seat left wins. Before the game begins, someone
 	// who joined gives the seat back and their token dies, while anyone else abandons
@@ -460,6 +477,9 @@ func (UnimplementedSessionServiceServer) ListSteps(context.Context, *ListStepsRe
 }
 func (UnimplementedSessionServiceServer) ListActions(context.Context, *ListActionsRequest) (*ListActionsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListActions not implemented")
+}
+func (UnimplementedSessionServiceServer) GetText(context.Context, *GetTextRequest) (*GetTextResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetText not implemented")
 }
 func (UnimplementedSessionServiceServer) ResignSession(context.Context, *ResignSessionRequest) (*ResignSessionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ResignSession not implemented")
@@ -688,6 +708,24 @@ func _SessionService_ListActions_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _SessionService_GetText_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetTextRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SessionServiceServer).GetText(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SessionService_GetText_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SessionServiceServer).GetText(ctx, req.(*GetTextRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _SessionService_ResignSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ResignSessionRequest)
 	if err := dec(in); err != nil {
@@ -820,6 +858,10 @@ var SessionService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListActions",
 			Handler:    _SessionService_ListActions_Handler,
+		},
+		{
+			MethodName: "GetText",
+			Handler:    _SessionService_GetText_Handler,
 		},
 		{
 			MethodName: "ResignSession",

@@ -73,7 +73,7 @@ func (p *Page) Grade(ctx context.Context) (*parlorv1.ReviewSessionResponse, erro
 				return false, err
 			}
 			if grade.Verdict != engines.NotGraded {
-				response.Grades = append(response.Grades, show(move, grade))
+				response.Grades = append(response.Grades, p.show(move, grade))
 			}
 		}
 		history.Add(move.Events...)
@@ -82,7 +82,7 @@ func (p *Page) Grade(ctx context.Context) (*parlorv1.ReviewSessionResponse, erro
 	return response, err
 }
 
-func show(move session.Move, grade engines.Grade[proto.Message]) *parlorv1.Grade {
+func (p *Page) show(move session.Move, grade engines.Grade[proto.Message]) *parlorv1.Grade {
 	game := move.Before.Game().Info().ID
 	return &parlorv1.Grade{
 		Version:    move.Version,
@@ -94,5 +94,7 @@ func show(move session.Move, grade engines.Grade[proto.Message]) *parlorv1.Grade
 		Regret:     grade.Regret(),
 		Verdict:    parlorv1.Grade_Verdict(parlorv1.Grade_Verdict_value[grade.Verdict.String()]),
 		Exact:      grade.Exact,
+		Text:       p.reader.Format(move.Action),
+		BestText:   p.reader.Format(grade.BestAction),
 	}
 }

@@ -68,6 +68,14 @@ func (s *sessionService) ListActions(ctx context.Context, request *parlorv1.List
 	return s.referee.ListActions(ctx, callerOf(ctx).Caller, request)
 }
 
+func (s *sessionService) GetText(ctx context.Context, request *parlorv1.GetTextRequest) (*parlorv1.GetTextResponse, error) {
+	reader, err := s.referee.Read(ctx, callerOf(ctx).Caller, request.Id, nil)
+	if err != nil {
+		return nil, err
+	}
+	return reader.Text(ctx, request)
+}
+
 func (s *sessionService) ResignSession(ctx context.Context, request *parlorv1.ResignSessionRequest) (*parlorv1.ResignSessionResponse, error) {
 	shown, err := s.referee.Resign(ctx, callerOf(ctx).Caller, request.Id)
 	return &parlorv1.ResignSessionResponse{Session: shown}, err

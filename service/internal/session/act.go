@@ -1,7 +1,9 @@
 package session
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
 	"google.golang.org/protobuf/proto"
 
@@ -17,7 +19,7 @@ import (
 // the request's wait to [Referee.Wait].
 func (r *Referee) Act(ctx context.Context, caller Caller, request *parlorv1.ActRequest) (*parlorv1.ActResponse, error) {
 	answer, err := r.act(ctx, caller, request.Id, &parlorv1.PlayAction{
-		Action: request.Action, RequestId: request.RequestId, IfVersion: request.IfVersion,
+		Action: request.Action, Text: request.Text, RequestId: request.RequestId, IfVersion: request.IfVersion,
 	})
 	if err != nil {
 		return nil, err
@@ -45,10 +47,14 @@ func (r *Referee) act(ctx context.Context, caller Caller, id string, request *pa
 	if err := usertext.Check("requestId", request.RequestId, maxRequestIDLength); err != nil {
 		return receipt{}, err
 	}
+	if request.Action != nil && request.Text != "" {
+		return receipt{}, refusal.Invalid("text", "takes the place of action; give one of the two")
+	}
 	return r.submit(ctx, change{
 		id: id, caller: caller, requestID: request.RequestId, ifVersion: request.IfVersion, seated: true,
-		repeat: func(_ *session, first *storagev1.Step) error {
-			if first.Action == nil || !proto.Equal(first.Action, request.Action) {
+		repeat: func(s *session, first *storagev1.Step) error {
+			action, err := s.readAction(request)
+			if _, played := wire.Unwrap(first.Action); err != nil || !proto.Equal(played, action) {
 				return refusal.New(parlorv1.Error_REQUEST_ID_REUSED,
 					"this requestId made step %d, with another action; give each action a new one", first.Version)
 			}
@@ -58,12 +64,41 @@ func (r *Referee) act(ctx context.Context, caller Caller, id string, request *pa
 			if err := d.checkPlaying(seat); err != nil {
 				return err
 			}
-			gameID, action := wire.Unwrap(request.Action)
-			if gameID != d.gameID() && d.match.CheckTurn(seat) == nil {
-				return within("action", d.gameID(), engines.InvalidAction("",
-					`this is a game of %s; send {"action": {"%s": {...}}}`, d.match.Game().Info().Title, jsonName(d.gameID())))
+			action, err := d.readAction(request)
+			if err != nil {
+				err = cmp.Or(d.match.CheckTurn(seat), err)
+			} else {
+				err = d.play(seat, action)
 			}
-			return within("action", d.gameID(), d.play(seat, action))
+			return blame(err, request, d.gameID())
 		},
 	})
+}
+
+// readAction returns the action of a request, in the game's own type.
+func (s *session) readAction(request *parlorv1.PlayAction) (proto.Message, error) {
+	if request.Text != "" {
+		text, err := s.notation()
+		if err != nil {
+			return nil, err
+		}
+		return text.Parse(request.Text)
+	}
+	gameID, action := wire.Unwrap(request.Action)
+	if gameID != s.gameID() {
+		return nil, engines.InvalidAction("", `this is a game of %s; send {"action": {"%s": {...}}}, or a move as {"text": "..."}`, s.match.Game().Info().Title, jsonName(s.gameID()))
+	}
+	return action, nil
+}
+
+// blame turns a game's refusal of an action into one of the field that held it.
+func blame(err error, request *parlorv1.PlayAction, gameID string) error {
+	if err == nil {
+		return nil
+	}
+	err = within("action", gameID, err)
+	if refused, ok := errors.AsType[*refusal.Error](err); ok && request.Text != "" && refused.Field != "" {
+		refused.Field = "text"
+	}
+	return err
 }

@@ -42,7 +42,7 @@ func (r *Reader) Hint(ctx context.Context, limit time.Duration) (*parlorv1.GetHi
 	response := &parlorv1.GetHintResponse{Exact: hint.Exact, Version: s.record.Version}
 	for _, option := range hint.Options {
 		action := wire.Wrap[*parlorv1.Action](s.gameID(), option.Action)
-		response.Options = append(response.Options, &parlorv1.HintOption{Action: action, Value: option.Value})
+		response.Options = append(response.Options, &parlorv1.HintOption{Action: action, Value: option.Value, Text: r.Format(option.Action)})
 	}
 	response.Action = response.Options[0].Action
 	return response, nil
