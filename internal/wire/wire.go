@@ -1,13 +1,16 @@
 // Package wire converts between the engines' values and the API's messages. It
-// names no game: a game's field in each oneof is called by the game's id.
+// names no game: a game's field in each oneof is called by the game's id, and a game
+// whose messages are JSON objects goes in the field `custom`.
 package wire
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/parlor-games/parlor/engines"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -21,6 +24,9 @@ type Envelope interface {
 
 // Wrap puts a message of the given game into its envelope.
 func Wrap[E Envelope](game string, payload proto.Message) E {
+	if value, ok := payload.(*structpb.Struct); ok {
+		game, payload = "custom", &parlorv1.Custom{Game: game, Value: value}
+	}
 	var none E
 	envelope := none.ProtoReflect().New()
 	field := envelope.Descriptor().Fields().ByName(protoreflect.Name(game))
@@ -36,7 +42,20 @@ func Unwrap[E Envelope](envelope E) (name string, payload proto.Message) {
 	if field == nil {
 		return "", nil
 	}
-	return string(field.Name()), message.Get(field).Message().Interface()
+	payload = message.Get(field).Message().Interface()
+	if custom, ok := payload.(*parlorv1.Custom); ok {
+		return custom.Game, cmp.Or(custom.Value, new(structpb.Struct))
+	}
+	return string(field.Name()), payload
+}
+
+// Field returns the JSON name of a game's own field in the envelopes, or "" if it has none.
+func Field(game string) string {
+	field := (*parlorv1.Config)(nil).ProtoReflect().Descriptor().Fields().ByName(protoreflect.Name(game))
+	if field == nil {
+		return ""
+	}
+	return field.JSONName()
 }
 
 // Outcome describes a match that ended for the given reason.

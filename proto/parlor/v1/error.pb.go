@@ -82,6 +82,9 @@ const (
 	Error_INTERNAL Error_Reason = 24
 	// FAILED_PRECONDITION: a ranked session does not allow this.
 	Error_RANKED Error_Reason = 25
+	// FAILED_PRECONDITION: this server lacks the session's game, or its version of the
+	// rules. The session is kept.
+	Error_GAME_UNAVAILABLE Error_Reason = 26
 )
 
 // Enum value maps for Error_Reason.
@@ -113,6 +116,7 @@ var (
 		23: "SHUTTING_DOWN",
 		24: "INTERNAL",
 		25: "RANKED",
+		26: "GAME_UNAVAILABLE",
 	}
 	Error_Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED": 0,
@@ -141,6 +145,7 @@ var (
 		"SHUTTING_DOWN":      23,
 		"INTERNAL":           24,
 		"RANKED":             25,
+		"GAME_UNAVAILABLE":   26,
 	}
 )
 
@@ -259,14 +264,14 @@ var File_parlor_v1_error_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_error_proto_rawDesc = "" +
 	"\n" +
-	"\x15parlor/v1/error.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\"\x96\x05\n" +
+	"\x15parlor/v1/error.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\"\xac\x05\n" +
 	"\x05Error\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x14\n" +
 	"\x05field\x18\x04 \x01(\tR\x05field\x12:\n" +
 	"\vretry_delay\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\n" +
-	"retryDelay\"\xf4\x03\n" +
+	"retryDelay\"\x8a\x04\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fINVALID_REQUEST\x10\x01\x12\x12\n" +
@@ -296,7 +301,8 @@ const file_parlor_v1_error_proto_rawDesc = "" +
 	"\rSHUTTING_DOWN\x10\x17\x12\f\n" +
 	"\bINTERNAL\x10\x18\x12\n" +
 	"\n" +
-	"\x06RANKED\x10\x19B9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
+	"\x06RANKED\x10\x19\x12\x14\n" +
+	"\x10GAME_UNAVAILABLE\x10\x1aB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
 
 var (
 	file_parlor_v1_error_proto_rawDescOnce sync.Once

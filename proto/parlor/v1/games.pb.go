@@ -14,6 +14,7 @@ import (
 	v13 "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	structpb "google.golang.org/protobuf/types/known/structpb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -38,6 +39,7 @@ type Config struct {
 	//	*Config_Memory
 	//	*Config_Minesweeper
 	//	*Config_Battleship
+	//	*Config_Custom
 	Game          isConfig_Game `protobuf_oneof:"game"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -125,6 +127,15 @@ func (x *Config) GetBattleship() *v14.Config {
 	return nil
 }
 
+func (x *Config) GetCustom() *Custom {
+	if x != nil {
+		if x, ok := x.Game.(*Config_Custom); ok {
+			return x.Custom
+		}
+	}
+	return nil
+}
+
 type isConfig_Game interface {
 	isConfig_Game()
 }
@@ -154,6 +165,11 @@ type Config_Battleship struct {
 	Battleship *v14.Config `protobuf:"bytes,5,opt,name=battleship,proto3,oneof"`
 }
 
+type Config_Custom struct {
+	// A game that the server's author added.
+	Custom *Custom `protobuf:"bytes,100,opt,name=custom,proto3,oneof"`
+}
+
 func (*Config_Blackjack) isConfig_Game() {}
 
 func (*Config_ConnectFour) isConfig_Game() {}
@@ -163,6 +179,8 @@ func (*Config_Memory) isConfig_Game() {}
 func (*Config_Minesweeper) isConfig_Game() {}
 
 func (*Config_Battleship) isConfig_Game() {}
+
+func (*Config_Custom) isConfig_Game() {}
 
 // One move. It must be of the session's game.
 type Action struct {
@@ -174,6 +192,7 @@ type Action struct {
 	//	*Action_Memory
 	//	*Action_Minesweeper
 	//	*Action_Battleship
+	//	*Action_Custom
 	Game          isAction_Game `protobuf_oneof:"game"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -261,6 +280,15 @@ func (x *Action) GetBattleship() *v14.Action {
 	return nil
 }
 
+func (x *Action) GetCustom() *Custom {
+	if x != nil {
+		if x, ok := x.Game.(*Action_Custom); ok {
+			return x.Custom
+		}
+	}
+	return nil
+}
+
 type isAction_Game interface {
 	isAction_Game()
 }
@@ -290,6 +318,11 @@ type Action_Battleship struct {
 	Battleship *v14.Action `protobuf:"bytes,5,opt,name=battleship,proto3,oneof"`
 }
 
+type Action_Custom struct {
+	// A game that the server's author added.
+	Custom *Custom `protobuf:"bytes,100,opt,name=custom,proto3,oneof"`
+}
+
 func (*Action_Blackjack) isAction_Game() {}
 
 func (*Action_ConnectFour) isAction_Game() {}
@@ -299,6 +332,8 @@ func (*Action_Memory) isAction_Game() {}
 func (*Action_Minesweeper) isAction_Game() {}
 
 func (*Action_Battleship) isAction_Game() {}
+
+func (*Action_Custom) isAction_Game() {}
 
 // A game as one viewer may know it.
 type View struct {
@@ -310,6 +345,7 @@ type View struct {
 	//	*View_Memory
 	//	*View_Minesweeper
 	//	*View_Battleship
+	//	*View_Custom
 	Game          isView_Game `protobuf_oneof:"game"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -397,6 +433,15 @@ func (x *View) GetBattleship() *v14.View {
 	return nil
 }
 
+func (x *View) GetCustom() *Custom {
+	if x != nil {
+		if x, ok := x.Game.(*View_Custom); ok {
+			return x.Custom
+		}
+	}
+	return nil
+}
+
 type isView_Game interface {
 	isView_Game()
 }
@@ -426,6 +471,11 @@ type View_Battleship struct {
 	Battleship *v14.View `protobuf:"bytes,5,opt,name=battleship,proto3,oneof"`
 }
 
+type View_Custom struct {
+	// A game that the server's author added.
+	Custom *Custom `protobuf:"bytes,100,opt,name=custom,proto3,oneof"`
+}
+
 func (*View_Blackjack) isView_Game() {}
 
 func (*View_ConnectFour) isView_Game() {}
@@ -435,6 +485,8 @@ func (*View_Memory) isView_Game() {}
 func (*View_Minesweeper) isView_Game() {}
 
 func (*View_Battleship) isView_Game() {}
+
+func (*View_Custom) isView_Game() {}
 
 // One thing that happened, in the game or to the session. Skip a kind that you
 // do not know.
@@ -447,6 +499,7 @@ type Event struct {
 	//	*Event_Memory
 	//	*Event_Minesweeper
 	//	*Event_Battleship
+	//	*Event_Custom
 	//	*Event_Created
 	//	*Event_Joined
 	//	*Event_Left
@@ -538,6 +591,15 @@ func (x *Event) GetBattleship() *v14.Event {
 	if x != nil {
 		if x, ok := x.Kind.(*Event_Battleship); ok {
 			return x.Battleship
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetCustom() *Custom {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Custom); ok {
+			return x.Custom
 		}
 	}
 	return nil
@@ -653,6 +715,11 @@ type Event_Battleship struct {
 	Battleship *v14.Event `protobuf:"bytes,5,opt,name=battleship,proto3,oneof"`
 }
 
+type Event_Custom struct {
+	// A game that the server's author added.
+	Custom *Custom `protobuf:"bytes,100,opt,name=custom,proto3,oneof"`
+}
+
 type Event_Created struct {
 	// The session was created.
 	Created *Created `protobuf:"bytes,101,opt,name=created,proto3,oneof"`
@@ -708,6 +775,8 @@ func (*Event_Minesweeper) isEvent_Kind() {}
 
 func (*Event_Battleship) isEvent_Kind() {}
 
+func (*Event_Custom) isEvent_Kind() {}
+
 func (*Event_Created) isEvent_Kind() {}
 
 func (*Event_Joined) isEvent_Kind() {}
@@ -726,11 +795,66 @@ func (*Event_Finished) isEvent_Kind() {}
 
 func (*Event_Restarted) isEvent_Kind() {}
 
+// A config, action, view or event of a game that needs no generated code.
+type Custom struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The game's id, such as "tic_tac_toe".
+	Game string `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	// Any JSON object that the game defines.
+	Value         *structpb.Struct `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Custom) Reset() {
+	*x = Custom{}
+	mi := &file_parlor_v1_games_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Custom) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Custom) ProtoMessage() {}
+
+func (x *Custom) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_games_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Custom.ProtoReflect.Descriptor instead.
+func (*Custom) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_games_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Custom) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+func (x *Custom) GetValue() *structpb.Struct {
+	if x != nil {
+		return x.Value
+	}
+	return nil
+}
+
 var File_parlor_v1_games_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_games_proto_rawDesc = "" +
 	"\n" +
-	"\x15parlor/v1/games.proto\x12\tparlor.v1\x1a\x1fparlor/battleship/v1/game.proto\x1a\x1eparlor/blackjack/v1/game.proto\x1a parlor/connectfour/v1/game.proto\x1a\x1bparlor/memory/v1/game.proto\x1a parlor/minesweeper/v1/game.proto\x1a\x19parlor/v1/lifecycle.proto\"\xc8\x02\n" +
+	"\x15parlor/v1/games.proto\x12\tparlor.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fparlor/battleship/v1/game.proto\x1a\x1eparlor/blackjack/v1/game.proto\x1a parlor/connectfour/v1/game.proto\x1a\x1bparlor/memory/v1/game.proto\x1a parlor/minesweeper/v1/game.proto\x1a\x19parlor/v1/lifecycle.proto\"\xf5\x02\n" +
 	"\x06Config\x12;\n" +
 	"\tblackjack\x18\x01 \x01(\v2\x1b.parlor.blackjack.v1.ConfigH\x00R\tblackjack\x12B\n" +
 	"\fconnect_four\x18\x02 \x01(\v2\x1d.parlor.connectfour.v1.ConfigH\x00R\vconnectFour\x122\n" +
@@ -738,8 +862,9 @@ const file_parlor_v1_games_proto_rawDesc = "" +
 	"\vminesweeper\x18\x04 \x01(\v2\x1d.parlor.minesweeper.v1.ConfigH\x00R\vminesweeper\x12>\n" +
 	"\n" +
 	"battleship\x18\x05 \x01(\v2\x1c.parlor.battleship.v1.ConfigH\x00R\n" +
-	"battleshipB\x06\n" +
-	"\x04game\"\xc8\x02\n" +
+	"battleship\x12+\n" +
+	"\x06custom\x18d \x01(\v2\x11.parlor.v1.CustomH\x00R\x06customB\x06\n" +
+	"\x04game\"\xf5\x02\n" +
 	"\x06Action\x12;\n" +
 	"\tblackjack\x18\x01 \x01(\v2\x1b.parlor.blackjack.v1.ActionH\x00R\tblackjack\x12B\n" +
 	"\fconnect_four\x18\x02 \x01(\v2\x1d.parlor.connectfour.v1.ActionH\x00R\vconnectFour\x122\n" +
@@ -747,8 +872,9 @@ const file_parlor_v1_games_proto_rawDesc = "" +
 	"\vminesweeper\x18\x04 \x01(\v2\x1d.parlor.minesweeper.v1.ActionH\x00R\vminesweeper\x12>\n" +
 	"\n" +
 	"battleship\x18\x05 \x01(\v2\x1c.parlor.battleship.v1.ActionH\x00R\n" +
-	"battleshipB\x06\n" +
-	"\x04game\"\xbc\x02\n" +
+	"battleship\x12+\n" +
+	"\x06custom\x18d \x01(\v2\x11.parlor.v1.CustomH\x00R\x06customB\x06\n" +
+	"\x04game\"\xe9\x02\n" +
 	"\x04View\x129\n" +
 	"\tblackjack\x18\x01 \x01(\v2\x19.parlor.blackjack.v1.ViewH\x00R\tblackjack\x12@\n" +
 	"\fconnect_four\x18\x02 \x01(\v2\x1b.parlor.connectfour.v1.ViewH\x00R\vconnectFour\x120\n" +
@@ -756,8 +882,9 @@ const file_parlor_v1_games_proto_rawDesc = "" +
 	"\vminesweeper\x18\x04 \x01(\v2\x1b.parlor.minesweeper.v1.ViewH\x00R\vminesweeper\x12<\n" +
 	"\n" +
 	"battleship\x18\x05 \x01(\v2\x1a.parlor.battleship.v1.ViewH\x00R\n" +
-	"battleshipB\x06\n" +
-	"\x04game\"\x8f\x06\n" +
+	"battleship\x12+\n" +
+	"\x06custom\x18d \x01(\v2\x11.parlor.v1.CustomH\x00R\x06customB\x06\n" +
+	"\x04game\"\xbc\x06\n" +
 	"\x05Event\x12:\n" +
 	"\tblackjack\x18\x01 \x01(\v2\x1a.parlor.blackjack.v1.EventH\x00R\tblackjack\x12A\n" +
 	"\fconnect_four\x18\x02 \x01(\v2\x1c.parlor.connectfour.v1.EventH\x00R\vconnectFour\x121\n" +
@@ -765,7 +892,8 @@ const file_parlor_v1_games_proto_rawDesc = "" +
 	"\vminesweeper\x18\x04 \x01(\v2\x1c.parlor.minesweeper.v1.EventH\x00R\vminesweeper\x12=\n" +
 	"\n" +
 	"battleship\x18\x05 \x01(\v2\x1b.parlor.battleship.v1.EventH\x00R\n" +
-	"battleship\x12.\n" +
+	"battleship\x12+\n" +
+	"\x06custom\x18d \x01(\v2\x11.parlor.v1.CustomH\x00R\x06custom\x12.\n" +
 	"\acreated\x18e \x01(\v2\x12.parlor.v1.CreatedH\x00R\acreated\x12+\n" +
 	"\x06joined\x18f \x01(\v2\x11.parlor.v1.JoinedH\x00R\x06joined\x12%\n" +
 	"\x04left\x18g \x01(\v2\x0f.parlor.v1.LeftH\x00R\x04left\x12.\n" +
@@ -775,7 +903,10 @@ const file_parlor_v1_games_proto_rawDesc = "" +
 	"\x10deadline_renewed\x18k \x01(\v2\x1a.parlor.v1.DeadlineRenewedH\x00R\x0fdeadlineRenewed\x121\n" +
 	"\bfinished\x18l \x01(\v2\x13.parlor.v1.FinishedH\x00R\bfinished\x124\n" +
 	"\trestarted\x18m \x01(\v2\x14.parlor.v1.RestartedH\x00R\trestartedB\x06\n" +
-	"\x04kindB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
+	"\x04kind\"K\n" +
+	"\x06Custom\x12\x12\n" +
+	"\x04game\x18\x01 \x01(\tR\x04game\x12-\n" +
+	"\x05value\x18\x02 \x01(\v2\x17.google.protobuf.StructR\x05valueB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
 
 var (
 	file_parlor_v1_games_proto_rawDescOnce sync.Once
@@ -789,77 +920,84 @@ func file_parlor_v1_games_proto_rawDescGZIP() []byte {
 	return file_parlor_v1_games_proto_rawDescData
 }
 
-var file_parlor_v1_games_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_parlor_v1_games_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_parlor_v1_games_proto_goTypes = []any{
 	(*Config)(nil),          // 0: parlor.v1.Config
 	(*Action)(nil),          // 1: parlor.v1.Action
 	(*View)(nil),            // 2: parlor.v1.View
 	(*Event)(nil),           // 3: parlor.v1.Event
-	(*v1.Config)(nil),       // 4: parlor.blackjack.v1.Config
-	(*v11.Config)(nil),      // 5: parlor.connectfour.v1.Config
-	(*v12.Config)(nil),      // 6: parlor.memory.v1.Config
-	(*v13.Config)(nil),      // 7: parlor.minesweeper.v1.Config
-	(*v14.Config)(nil),      // 8: parlor.battleship.v1.Config
-	(*v1.Action)(nil),       // 9: parlor.blackjack.v1.Action
-	(*v11.Action)(nil),      // 10: parlor.connectfour.v1.Action
-	(*v12.Action)(nil),      // 11: parlor.memory.v1.Action
-	(*v13.Action)(nil),      // 12: parlor.minesweeper.v1.Action
-	(*v14.Action)(nil),      // 13: parlor.battleship.v1.Action
-	(*v1.View)(nil),         // 14: parlor.blackjack.v1.View
-	(*v11.View)(nil),        // 15: parlor.connectfour.v1.View
-	(*v12.View)(nil),        // 16: parlor.memory.v1.View
-	(*v13.View)(nil),        // 17: parlor.minesweeper.v1.View
-	(*v14.View)(nil),        // 18: parlor.battleship.v1.View
-	(*v1.Event)(nil),        // 19: parlor.blackjack.v1.Event
-	(*v11.Event)(nil),       // 20: parlor.connectfour.v1.Event
-	(*v12.Event)(nil),       // 21: parlor.memory.v1.Event
-	(*v13.Event)(nil),       // 22: parlor.minesweeper.v1.Event
-	(*v14.Event)(nil),       // 23: parlor.battleship.v1.Event
-	(*Created)(nil),         // 24: parlor.v1.Created
-	(*Joined)(nil),          // 25: parlor.v1.Joined
-	(*Left)(nil),            // 26: parlor.v1.Left
-	(*Started)(nil),         // 27: parlor.v1.Started
-	(*Resigned)(nil),        // 28: parlor.v1.Resigned
-	(*TimedOut)(nil),        // 29: parlor.v1.TimedOut
-	(*DeadlineRenewed)(nil), // 30: parlor.v1.DeadlineRenewed
-	(*Finished)(nil),        // 31: parlor.v1.Finished
-	(*Restarted)(nil),       // 32: parlor.v1.Restarted
+	(*Custom)(nil),          // 4: parlor.v1.Custom
+	(*v1.Config)(nil),       // 5: parlor.blackjack.v1.Config
+	(*v11.Config)(nil),      // 6: parlor.connectfour.v1.Config
+	(*v12.Config)(nil),      // 7: parlor.memory.v1.Config
+	(*v13.Config)(nil),      // 8: parlor.minesweeper.v1.Config
+	(*v14.Config)(nil),      // 9: parlor.battleship.v1.Config
+	(*v1.Action)(nil),       // 10: parlor.blackjack.v1.Action
+	(*v11.Action)(nil),      // 11: parlor.connectfour.v1.Action
+	(*v12.Action)(nil),      // 12: parlor.memory.v1.Action
+	(*v13.Action)(nil),      // 13: parlor.minesweeper.v1.Action
+	(*v14.Action)(nil),      // 14: parlor.battleship.v1.Action
+	(*v1.View)(nil),         // 15: parlor.blackjack.v1.View
+	(*v11.View)(nil),        // 16: parlor.connectfour.v1.View
+	(*v12.View)(nil),        // 17: parlor.memory.v1.View
+	(*v13.View)(nil),        // 18: parlor.minesweeper.v1.View
+	(*v14.View)(nil),        // 19: parlor.battleship.v1.View
+	(*v1.Event)(nil),        // 20: parlor.blackjack.v1.Event
+	(*v11.Event)(nil),       // 21: parlor.connectfour.v1.Event
+	(*v12.Event)(nil),       // 22: parlor.memory.v1.Event
+	(*v13.Event)(nil),       // 23: parlor.minesweeper.v1.Event
+	(*v14.Event)(nil),       // 24: parlor.battleship.v1.Event
+	(*Created)(nil),         // 25: parlor.v1.Created
+	(*Joined)(nil),          // 26: parlor.v1.Joined
+	(*Left)(nil),            // 27: parlor.v1.Left
+	(*Started)(nil),         // 28: parlor.v1.Started
+	(*Resigned)(nil),        // 29: parlor.v1.Resigned
+	(*TimedOut)(nil),        // 30: parlor.v1.TimedOut
+	(*DeadlineRenewed)(nil), // 31: parlor.v1.DeadlineRenewed
+	(*Finished)(nil),        // 32: parlor.v1.Finished
+	(*Restarted)(nil),       // 33: parlor.v1.Restarted
+	(*structpb.Struct)(nil), // 34: google.protobuf.Struct
 }
 var file_parlor_v1_games_proto_depIdxs = []int32{
-	4,  // 0: parlor.v1.Config.blackjack:type_name -> parlor.blackjack.v1.Config
-	5,  // 1: parlor.v1.Config.connect_four:type_name -> parlor.connectfour.v1.Config
-	6,  // 2: parlor.v1.Config.memory:type_name -> parlor.memory.v1.Config
-	7,  // 3: parlor.v1.Config.minesweeper:type_name -> parlor.minesweeper.v1.Config
-	8,  // 4: parlor.v1.Config.battleship:type_name -> parlor.battleship.v1.Config
-	9,  // 5: parlor.v1.Action.blackjack:type_name -> parlor.blackjack.v1.Action
-	10, // 6: parlor.v1.Action.connect_four:type_name -> parlor.connectfour.v1.Action
-	11, // 7: parlor.v1.Action.memory:type_name -> parlor.memory.v1.Action
-	12, // 8: parlor.v1.Action.minesweeper:type_name -> parlor.minesweeper.v1.Action
-	13, // 9: parlor.v1.Action.battleship:type_name -> parlor.battleship.v1.Action
-	14, // 10: parlor.v1.View.blackjack:type_name -> parlor.blackjack.v1.View
-	15, // 11: parlor.v1.View.connect_four:type_name -> parlor.connectfour.v1.View
-	16, // 12: parlor.v1.View.memory:type_name -> parlor.memory.v1.View
-	17, // 13: parlor.v1.View.minesweeper:type_name -> parlor.minesweeper.v1.View
-	18, // 14: parlor.v1.View.battleship:type_name -> parlor.battleship.v1.View
-	19, // 15: parlor.v1.Event.blackjack:type_name -> parlor.blackjack.v1.Event
-	20, // 16: parlor.v1.Event.connect_four:type_name -> parlor.connectfour.v1.Event
-	21, // 17: parlor.v1.Event.memory:type_name -> parlor.memory.v1.Event
-	22, // 18: parlor.v1.Event.minesweeper:type_name -> parlor.minesweeper.v1.Event
-	23, // 19: parlor.v1.Event.battleship:type_name -> parlor.battleship.v1.Event
-	24, // 20: parlor.v1.Event.created:type_name -> parlor.v1.Created
-	25, // 21: parlor.v1.Event.joined:type_name -> parlor.v1.Joined
-	26, // 22: parlor.v1.Event.left:type_name -> parlor.v1.Left
-	27, // 23: parlor.v1.Event.started:type_name -> parlor.v1.Started
-	28, // 24: parlor.v1.Event.resigned:type_name -> parlor.v1.Resigned
-	29, // 25: parlor.v1.Event.timed_out:type_name -> parlor.v1.TimedOut
-	30, // 26: parlor.v1.Event.deadline_renewed:type_name -> parlor.v1.DeadlineRenewed
-	31, // 27: parlor.v1.Event.finished:type_name -> parlor.v1.Finished
-	32, // 28: parlor.v1.Event.restarted:type_name -> parlor.v1.Restarted
-	29, // [29:29] is the sub-list for method output_type
-	29, // [29:29] is the sub-list for method input_type
-	29, // [29:29] is the sub-list for extension type_name
-	29, // [29:29] is the sub-list for extension extendee
-	0,  // [0:29] is the sub-list for field type_name
+	5,  // 0: parlor.v1.Config.blackjack:type_name -> parlor.blackjack.v1.Config
+	6,  // 1: parlor.v1.Config.connect_four:type_name -> parlor.connectfour.v1.Config
+	7,  // 2: parlor.v1.Config.memory:type_name -> parlor.memory.v1.Config
+	8,  // 3: parlor.v1.Config.minesweeper:type_name -> parlor.minesweeper.v1.Config
+	9,  // 4: parlor.v1.Config.battleship:type_name -> parlor.battleship.v1.Config
+	4,  // 5: parlor.v1.Config.custom:type_name -> parlor.v1.Custom
+	10, // 6: parlor.v1.Action.blackjack:type_name -> parlor.blackjack.v1.Action
+	11, // 7: parlor.v1.Action.connect_four:type_name -> parlor.connectfour.v1.Action
+	12, // 8: parlor.v1.Action.memory:type_name -> parlor.memory.v1.Action
+	13, // 9: parlor.v1.Action.minesweeper:type_name -> parlor.minesweeper.v1.Action
+	14, // 10: parlor.v1.Action.battleship:type_name -> parlor.battleship.v1.Action
+	4,  // 11: parlor.v1.Action.custom:type_name -> parlor.v1.Custom
+	15, // 12: parlor.v1.View.blackjack:type_name -> parlor.blackjack.v1.View
+	16, // 13: parlor.v1.View.connect_four:type_name -> parlor.connectfour.v1.View
+	17, // 14: parlor.v1.View.memory:type_name -> parlor.memory.v1.View
+	18, // 15: parlor.v1.View.minesweeper:type_name -> parlor.minesweeper.v1.View
+	19, // 16: parlor.v1.View.battleship:type_name -> parlor.battleship.v1.View
+	4,  // 17: parlor.v1.View.custom:type_name -> parlor.v1.Custom
+	20, // 18: parlor.v1.Event.blackjack:type_name -> parlor.blackjack.v1.Event
+	21, // 19: parlor.v1.Event.connect_four:type_name -> parlor.connectfour.v1.Event
+	22, // 20: parlor.v1.Event.memory:type_name -> parlor.memory.v1.Event
+	23, // 21: parlor.v1.Event.minesweeper:type_name -> parlor.minesweeper.v1.Event
+	24, // 22: parlor.v1.Event.battleship:type_name -> parlor.battleship.v1.Event
+	4,  // 23: parlor.v1.Event.custom:type_name -> parlor.v1.Custom
+	25, // 24: parlor.v1.Event.created:type_name -> parlor.v1.Created
+	26, // 25: parlor.v1.Event.joined:type_name -> parlor.v1.Joined
+	27, // 26: parlor.v1.Event.left:type_name -> parlor.v1.Left
+	28, // 27: parlor.v1.Event.started:type_name -> parlor.v1.Started
+	29, // 28: parlor.v1.Event.resigned:type_name -> parlor.v1.Resigned
+	30, // 29: parlor.v1.Event.timed_out:type_name -> parlor.v1.TimedOut
+	31, // 30: parlor.v1.Event.deadline_renewed:type_name -> parlor.v1.DeadlineRenewed
+	32, // 31: parlor.v1.Event.finished:type_name -> parlor.v1.Finished
+	33, // 32: parlor.v1.Event.restarted:type_name -> parlor.v1.Restarted
+	34, // 33: parlor.v1.Custom.value:type_name -> google.protobuf.Struct
+	34, // [34:34] is the sub-list for method output_type
+	34, // [34:34] is the sub-list for method input_type
+	34, // [34:34] is the sub-list for extension type_name
+	34, // [34:34] is the sub-list for extension extendee
+	0,  // [0:34] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_games_proto_init() }
@@ -874,6 +1012,7 @@ func file_parlor_v1_games_proto_init() {
 		(*Config_Memory)(nil),
 		(*Config_Minesweeper)(nil),
 		(*Config_Battleship)(nil),
+		(*Config_Custom)(nil),
 	}
 	file_parlor_v1_games_proto_msgTypes[1].OneofWrappers = []any{
 		(*Action_Blackjack)(nil),
@@ -881,6 +1020,7 @@ func file_parlor_v1_games_proto_init() {
 		(*Action_Memory)(nil),
 		(*Action_Minesweeper)(nil),
 		(*Action_Battleship)(nil),
+		(*Action_Custom)(nil),
 	}
 	file_parlor_v1_games_proto_msgTypes[2].OneofWrappers = []any{
 		(*View_Blackjack)(nil),
@@ -888,6 +1028,7 @@ func file_parlor_v1_games_proto_init() {
 		(*View_Memory)(nil),
 		(*View_Minesweeper)(nil),
 		(*View_Battleship)(nil),
+		(*View_Custom)(nil),
 	}
 	file_parlor_v1_games_proto_msgTypes[3].OneofWrappers = []any{
 		(*Event_Blackjack)(nil),
@@ -895,6 +1036,7 @@ func file_parlor_v1_games_proto_init() {
 		(*Event_Memory)(nil),
 		(*Event_Minesweeper)(nil),
 		(*Event_Battleship)(nil),
+		(*Event_Custom)(nil),
 		(*Event_Created)(nil),
 		(*Event_Joined)(nil),
 		(*Event_Left)(nil),
@@ -911,7 +1053,7 @@ func file_parlor_v1_games_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_v1_games_proto_rawDesc), len(file_parlor_v1_games_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -44,7 +44,7 @@ func New(s store.Store, referee *session.Referee, secret []byte, log *zap.Logger
 func (q *Queries) decode(record store.Record) *session.Stored {
 	stored, err := q.referee.Decode(record)
 	if err != nil {
-		q.log.Warn("a session is left out of a query", zap.Error(err))
+		q.log.Warn("a session is left out of a query", zap.String("session", record.ID), zap.Error(err))
 	}
 	return stored
 }

@@ -86,7 +86,7 @@ func (s *session) readAction(request *parlorv1.PlayAction) (proto.Message, error
 	}
 	gameID, action := wire.Unwrap(request.Action)
 	if gameID != s.gameID() {
-		return nil, engines.InvalidAction("", `this is a game of %s; send {"action": {"%s": {...}}}, or a move as {"text": "..."}`, s.match.Game().Info().Title, jsonName(s.gameID()))
+		return nil, engines.InvalidAction("", `this is a game of %s; send {"action": %s}, or a move as {"text": "..."}`, s.match.Game().Info().Title, example(s.gameID(), "{...}"))
 	}
 	return action, nil
 }

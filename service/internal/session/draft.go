@@ -177,8 +177,12 @@ func (d *draft) wakeTime(now time.Time) time.Time {
 		// This bot goes straight to a worker. The wake-up is in case we die first.
 		botTime = now.Add(botGrace).UnixMicro()
 	}
-	var wake time.Time
-	for _, micros := range [...]int64{d.record.Deadline, botTime, d.record.ExpireTime} {
+	return earliest(d.record.Deadline, botTime, d.record.ExpireTime)
+}
+
+// earliest returns the first of the stored times that are set; zero if none is.
+func earliest(times ...int64) (wake time.Time) {
+	for _, micros := range times {
 		if t := time.UnixMicro(micros); micros != 0 && (wake.IsZero() || t.Before(wake)) {
 			wake = t
 		}

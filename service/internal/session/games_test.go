@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -140,4 +141,29 @@ func TestInvisibleNameIsNoName(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestSessionOfAMissingGameIsNamedKeptAndStillExpires(t *testing.T) {
+	lives := func(o *Options) { o.ActiveExpiry, o.Retention = 5*time.Hour, 5*time.Hour }
+	withRig(t, `{"game": "connect_four"}`, lives, func(g *rig) {
+		g.stop()
+		check(g.t, g.move(1, column4)) // the bot's turn stays due
+		games := g.options.Games
+		g.options.Games = nil
+		g.outage(0)
+		pass(4 * time.Hour)
+		if err := g.move(1, column4); !lacksGame(err) || !strings.Contains(err.Error(), `"connect_four"`) {
+			g.t.Errorf("got %v", err)
+		}
+		pass(3 * time.Hour)
+		g.options.Games = games
+		g.outage(0)
+		g.wantStory("connect_four; finished ABANDONED NONE NONE")
+
+		g.options.Games = nil
+		g.outage(5 * time.Hour)
+		if _, err := g.Read(g.t.Context(), Caller{}, g.id, nil); !errors.Is(err, errNoSession) {
+			g.t.Errorf("after its retention: %v", err)
+		}
+	})
 }

@@ -9,7 +9,6 @@ package session
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -111,5 +110,5 @@ func (r *Referee) FindGame(name string) (string, error) {
 			return id, nil
 		}
 	}
-	return "", refusal.Invalid("game", "there is no game %.64q; the games are %s", name, r.gameNames(strings.Clone))
+	return "", refusal.Invalid("game", "there is no game %.64q; the games are %s", name, r.gameIDs())
 }

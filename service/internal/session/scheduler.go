@@ -87,6 +87,11 @@ func (r *Referee) attend(ctx context.Context, id string) error {
 		}
 		return nil
 	}})
+	if lacksGame(err) {
+		if expired, err := r.expireWithoutGame(ctx, id); expired || err != nil {
+			return err
+		}
+	}
 	if err != nil || answer.step != nil {
 		return err
 	}

@@ -71,11 +71,11 @@ func (r *Referee) decode(stored store.Record) (*session, error) {
 	gameID, config := wire.Unwrap(record.GetTerms().GetConfig())
 	game, ok := r.games[gameID]
 	if !ok {
-		return nil, fmt.Errorf("session %s is of the game %q, which this server lacks", stored.ID, stored.Game)
+		return nil, refusal.New(parlorv1.Error_GAME_UNAVAILABLE, "the session is of the game %q, which this server lacks; it is kept for a server that has it", stored.Game)
 	}
 	game, err := game.AtVersion(config, int(record.Terms.RulesVersion))
 	if err != nil {
-		return nil, fmt.Errorf("resume session %s: %w", stored.ID, err)
+		return nil, refusal.New(parlorv1.Error_GAME_UNAVAILABLE, "%v. The session is kept for a server that has it", err)
 	}
 	match, err := game.Resume(
 		engines.Setup{Config: config, Seats: len(record.Seats), Seed: record.Terms.Seed},

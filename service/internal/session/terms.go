@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/wire"
@@ -69,7 +68,7 @@ func (r *Referee) readGame(name string, envelope *parlorv1.Config) (*engines.Gam
 		return nil, nil, &refusal.Error{
 			Reason:  engines.ReasonInvalidConfig,
 			Field:   "config",
-			Message: fmt.Sprintf(`config must name a game, as in {"config": {"%s": {}}}; the games are %s`, jsonName(r.options.Games[0].Info().ID), r.gameNames(jsonName)),
+			Message: fmt.Sprintf(`config must name a game, as in {"config": %s}; or give its id as "game", one of %s`, example(r.options.Games[0].Info().ID, "{}"), r.gameIDs()),
 		}
 	case named != "" && named != game.Info().ID:
 		return nil, nil, refusal.Invalid("game", "is %s, but config is of %s; give one of the two", named, configured)
@@ -121,18 +120,21 @@ func readClock(request *parlorv1.CreateSessionRequest, terms *storagev1.Terms) e
 // within turns a game's refusal of its config or action into one of the request,
 // where that message is in the given envelope.
 func within(envelope, gameID string, err error) error {
-	return refusal.FromEngine(err, envelope, jsonName(gameID))
+	return refusal.FromEngine(err, envelope, cmp.Or(wire.Field(gameID), "custom.value"))
 }
 
-// jsonName returns how JSON spells a game's field in the oneofs.
-func jsonName(gameID string) string {
-	return (*parlorv1.Config)(nil).ProtoReflect().Descriptor().Fields().ByName(protoreflect.Name(gameID)).JSONName()
-}
-
-func (r *Referee) gameNames(spell func(gameID string) string) string {
-	var names []string
-	for _, game := range r.options.Games {
-		names = append(names, spell(game.Info().ID))
+// example returns the JSON of a game's envelope around a message.
+func example(gameID, message string) string {
+	if field := wire.Field(gameID); field != "" {
+		return fmt.Sprintf(`{%q: %s}`, field, message)
 	}
-	return strings.Join(names, ", ")
+	return fmt.Sprintf(`{"custom": {"game": %q, "value": %s}}`, gameID, message)
+}
+
+func (r *Referee) gameIDs() string {
+	var ids []string
+	for _, game := range r.options.Games {
+		ids = append(ids, game.Info().ID)
+	}
+	return strings.Join(ids, ", ")
 }
