@@ -56,7 +56,7 @@ func TestBadRequestIsRefusedByNameAndChangesNothing(t *testing.T) {
 		{"GET " + g.path("/steps?after=-1"), "", 400, invalid, "after", "negative"},
 		{"GET " + g.path("/steps?after=0&after=1"), "", 400, invalid, "after", "twice"},
 		{"GET " + g.path("/steps?pageToken=x"), "", 400, invalid, "pageToken", "nextPageToken"},
-		{"GET " + g.path("?%ff=1"), "", 400, invalid, "?", "takes none"},
+		{"GET " + g.path("/hint?%ff=1"), "", 400, invalid, "?", "takes none"},
 		{"GET " + g.path(""), "{}", 400, invalid, "", "no body"},
 		{"GET " + g.path(":resign"), "", 405, "METHOD_NOT_ALLOWED", "", "POST"},
 		{"POST " + g.path(""), "{}", 405, "METHOD_NOT_ALLOWED", "", "GET"},

@@ -180,5 +180,6 @@ func TestRematchRotatesTheSeatsAndCanBeDeclined(t *testing.T) {
 
 	must(s.ResignSession(s.asPlayer("ann"), &pb.ResignSessionRequest{Id: second.Id}))
 	wantEqual(t, "declined before it was asked for", restart("bob", second.Id, true).Outcome.GetReason(), pb.Outcome_ABANDONED)
+	wantEqual(t, "the event", must(s.ListSteps(t.Context(), &pb.ListStepsRequest{Id: second.Id, After: 3})).Steps[0].Events[0].GetRestarted().GetDeclined(), true)
 	wantEqual(t, "what Ann gets", restart("ann", second.Id, false).Outcome.GetReason(), pb.Outcome_ABANDONED)
 }

@@ -120,6 +120,7 @@ var rights = []right{
 		want: gets{byPlayer: asSeat1, byKeyAsPlayer: asSeat1, bySeat: asSeat2, byOtherSeat: badToken, byNobody: needsSeat, byKey: needsSeat, byRest: asSpectator},
 	},
 	{rpc: "ListSteps", request: aboutSession, want: gets{byOtherSeat: badToken, byRest: "OK"}},
+	{rpc: "GetText", request: aboutSession, want: gets{byOtherSeat: badToken, byRest: "OK"}},
 	{rpc: "ListActions", request: aboutSession, want: gets{byPlayer: "OK", byKeyAsPlayer: "OK", bySeat: "OK", byOtherSeat: badToken, byRest: "no actions"}},
 	{rpc: "GetHint", request: aboutSession, want: gets{byPlayer: "OK", byKeyAsPlayer: "OK", bySeat: "OK", byOtherSeat: badToken, byRest: needsSeat}},
 
@@ -135,6 +136,15 @@ var rights = []right{
 	{
 		rpc: "AbortSession", request: aboutSession,
 		want: gets{byKey: asSpectator, byPlayer: asSeat1, byKeyAsPlayer: asSeat1, bySeat: asSeat2, byOtherSeat: badToken, byRest: needsSeat},
+	},
+	{rpc: "GetSession", request: `{"id": "$ID", "version": 1, "seat": 1}`, want: gets{byPlayer: asSeat1, byKeyAsPlayer: asSeat1, byOtherSeat: badToken, byRest: "GAME_RUNNING"}},
+	{rpc: "ReviewSession", request: aboutSession, want: gets{byPlayer: "OK", byKeyAsPlayer: "OK", bySeat: "OK", byOtherSeat: badToken, byRest: "GAME_RUNNING"}},
+	{rpc: "ReviewSession", request: aboutSession, state: pb.Session_FINISHED, want: gets{byOtherSeat: badToken, byRest: "OK"}},
+	{
+		rpc: "ForkSession", request: aboutSession, state: pb.Session_FINISHED,
+		want:          gets{byPlayer: asSeat1, byKeyAsPlayer: asSeat1, bySeat: asSeat2, byKey: asSeat1, byKeyAsOther: asSeat1, byOtherSeat: badToken, byRest: needsKey},
+		keyless:       gets{byNobody: asSeat1, byOtherPlayer: asSeat1, byGuest: asSeat1},
+		playersCreate: gets{byOtherPlayer: asSeat1, byGuest: asSeat1},
 	},
 	{rpc: "DeleteSession", request: aboutSession, want: forTheKey},
 

@@ -518,11 +518,13 @@ func (x *Finished) GetOutcome() *Outcome {
 	return nil
 }
 
-// Someone asked to play again.
+// Someone asked to play again, or declined to before anyone had asked.
 type Restarted struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The new session.
 	NextSessionId string `protobuf:"bytes,1,opt,name=next_session_id,json=nextSessionId,proto3" json:"next_session_id,omitempty"`
+	// True if they declined; the new session is then abandoned.
+	Declined      bool `protobuf:"varint,2,opt,name=declined,proto3" json:"declined,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -562,6 +564,13 @@ func (x *Restarted) GetNextSessionId() string {
 		return x.NextSessionId
 	}
 	return ""
+}
+
+func (x *Restarted) GetDeclined() bool {
+	if x != nil {
+		return x.Declined
+	}
+	return false
 }
 
 // How a session ended.
@@ -703,9 +712,10 @@ const file_parlor_v1_lifecycle_proto_rawDesc = "" +
 	"\tforfeited\x18\x02 \x01(\bR\tforfeited\"\x11\n" +
 	"\x0fDeadlineRenewed\"8\n" +
 	"\bFinished\x12,\n" +
-	"\aoutcome\x18\x01 \x01(\v2\x12.parlor.v1.OutcomeR\aoutcome\"3\n" +
+	"\aoutcome\x18\x01 \x01(\v2\x12.parlor.v1.OutcomeR\aoutcome\"O\n" +
 	"\tRestarted\x12&\n" +
-	"\x0fnext_session_id\x18\x01 \x01(\tR\rnextSessionId\"\xda\x01\n" +
+	"\x0fnext_session_id\x18\x01 \x01(\tR\rnextSessionId\x12\x1a\n" +
+	"\bdeclined\x18\x02 \x01(\bR\bdeclined\"\xda\x01\n" +
 	"\aOutcome\x121\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x19.parlor.v1.Outcome.ReasonR\x06reason\x12/\n" +
 	"\aresults\x18\x02 \x03(\v2\x15.parlor.v1.SeatResultR\aresults\"k\n" +

@@ -9,6 +9,7 @@ package session
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -110,5 +111,5 @@ func (r *Referee) FindGame(name string) (string, error) {
 			return id, nil
 		}
 	}
-	return "", refusal.Invalid("game", "there is no game %.64q; the games are %s", name, r.gameIDs())
+	return "", refusal.Invalid("game", "there is no game %.64q; the games are %s", name, r.gameNames(strings.Clone))
 }

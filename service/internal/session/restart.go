@@ -39,7 +39,7 @@ func (r *Referee) Restart(ctx context.Context, caller Caller, request *parlorv1.
 			return nil, err
 		}
 		if _, err := r.submit(ctx, change{id: old.id, decide: func(d *draft, _ engines.Seat) error {
-			d.pointTo(nextID, seat)
+			d.pointTo(nextID, seat, request.Decline)
 			return nil
 		}}); err != nil {
 			return nil, err
@@ -115,7 +115,7 @@ func (r *Referee) openSuccessor(ctx context.Context, old *session, id string, re
 }
 
 // pointTo records the successor, and resigns a lone person's running game.
-func (d *draft) pointTo(nextID string, seat engines.Seat) {
+func (d *draft) pointTo(nextID string, seat engines.Seat, declined bool) {
 	if d.record.NextSessionId != "" {
 		return
 	}
@@ -123,5 +123,5 @@ func (d *draft) pointTo(nextID string, seat engines.Seat) {
 		d.resign(seat)
 	}
 	d.record.NextSessionId, d.step.Seat = nextID, int32(seat)
-	d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Restarted{Restarted: &parlorv1.Restarted{NextSessionId: nextID}}})
+	d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Restarted{Restarted: &parlorv1.Restarted{NextSessionId: nextID, Declined: declined}}})
 }

@@ -68,7 +68,7 @@ func (r *Referee) readGame(name string, envelope *parlorv1.Config) (*engines.Gam
 		return nil, nil, &refusal.Error{
 			Reason:  engines.ReasonInvalidConfig,
 			Field:   "config",
-			Message: fmt.Sprintf(`config must name a game, as in {"config": %s}; or give its id as "game", one of %s`, example(r.options.Games[0].Info().ID, "{}"), r.gameIDs()),
+			Message: fmt.Sprintf(`name a game in "game", or in "config" as in {"config": %s}; the games are %s`, example(r.options.Games[0].Info().ID, "{}"), r.gameNames(fieldOrID)),
 		}
 	case named != "" && named != game.Info().ID:
 		return nil, nil, refusal.Invalid("game", "is %s, but config is of %s; give one of the two", named, configured)
@@ -131,10 +131,12 @@ func example(gameID, message string) string {
 	return fmt.Sprintf(`{"custom": {"game": %q, "value": %s}}`, gameID, message)
 }
 
-func (r *Referee) gameIDs() string {
+func fieldOrID(gameID string) string { return cmp.Or(wire.Field(gameID), gameID) }
+
+func (r *Referee) gameNames(spell func(gameID string) string) string {
 	var ids []string
 	for _, game := range r.options.Games {
-		ids = append(ids, game.Info().ID)
+		ids = append(ids, spell(game.Info().ID))
 	}
 	return strings.Join(ids, ", ")
 }

@@ -108,6 +108,9 @@ func word(text engines.Text, event *parlorv1.Event) string {
 	case *parlorv1.Event_Finished:
 		return outcome(kind.Finished.Outcome)
 	case *parlorv1.Event_Restarted:
+		if kind.Restarted.Declined {
+			return "A rematch is declined."
+		}
 		return "The next game is session " + kind.Restarted.NextSessionId + "."
 	}
 	_, payload := wire.Unwrap(event)
