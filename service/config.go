@@ -71,6 +71,9 @@ type Config struct {
 	// hints, solves and diagrams may run at once. A program that embeds the server
 	// should raise GOMAXPROCS by their sum, as parlord does, or calls wait while bots think.
 	BotWorkers, AnalysisWorkers int
+	// EnvWorkers is how many cores training environments may keep busy, and counts
+	// towards that sum too. With 0 the server runs none.
+	EnvWorkers int
 
 	// Web, unless nil, serves the HTTP paths that are not the API's.
 	Web http.Handler
@@ -97,6 +100,7 @@ func DefaultConfig() Config {
 		BotPace:             500 * time.Millisecond,
 		BotWorkers:          half,
 		AnalysisWorkers:     half,
+		EnvWorkers:          half,
 	}
 }
 
@@ -118,6 +122,7 @@ func (c Config) validate() error {
 	require(min(c.WaitingExpiry, c.ActiveExpiry, c.Retention, c.BotPace) >= 0, "expiry, retention and the bots' pace must not be negative")
 	require(c.DrainDelay >= 0, "the drain delay must not be negative")
 	require(c.BotWorkers > 0 && c.AnalysisWorkers > 0, "there must be at least 1 bot worker and 1 analysis worker")
+	require(c.EnvWorkers >= 0, "the number of environment workers must not be negative")
 	for _, origin := range c.CORSOrigins {
 		_, err := gateway.CleanOrigin(origin)
 		problems = append(problems, err)

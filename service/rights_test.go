@@ -62,6 +62,8 @@ const (
 var (
 	forEveryone   = gets{byRest: "OK"}
 	forTheKey     = gets{byKey: "OK", byRest: needsKey}
+	forCreators   = gets{byKey: "OK", byKeyAsPlayer: "OK", byKeyAsOther: "OK", byRest: needsKey}
+	forPlayers    = gets{byPlayer: "OK", byOtherPlayer: "OK", byGuest: "OK"}
 	forEachViewer = gets{byPlayer: asSeat1, byKeyAsPlayer: asSeat1, bySeat: asSeat2, byOtherSeat: badToken, byRest: asSpectator}
 	forSeats      = gets{byPlayer: asSeat1, byKeyAsPlayer: asSeat1, bySeat: asSeat2, byOtherSeat: badToken, byRest: needsSeat}
 	forOwnLists   = gets{byPlayer: asSeat1, byKeyAsPlayer: asSeat1, byKey: asSpectator, byRest: "OK"}
@@ -161,6 +163,9 @@ var rights = []right{
 
 	{rpc: "SolveConnectFour", request: `{"moves": "121212"}`, want: forTheKey, keyless: forEveryone},
 	{rpc: "DrawMemoryDiagram", request: `{"bot": "sharp", "cards": 10}`, want: forTheKey, keyless: forEveryone},
+
+	{rpc: "GetSpec", request: `{"config": {"memory": {}}}`, want: forCreators, keyless: forEveryone, playersCreate: forPlayers},
+	{rpc: "Run", request: `{"start": {"config": {"memory": {}}, "count": 1}}`, want: forCreators, keyless: forEveryone, playersCreate: forPlayers},
 }
 
 // wanted returns what a caller should get from a server.

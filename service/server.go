@@ -113,7 +113,8 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 		Matcher: matching.New(s.store, s.referee), Standings: standings.New(s.store, s.referee),
 		APIKey: config.APIKey, PlayersCreate: config.PlayersCreate, RateLimit: config.RateLimit, TrustedProxies: proxies,
 		MaxStreams: config.MaxStreams, MaxStreamsPerClient: config.MaxStreamsPerClient,
-		AnalysisWorkers: config.AnalysisWorkers, Heartbeat: config.Heartbeat, ClientTimeout: config.ClientTimeout,
+		AnalysisWorkers: config.AnalysisWorkers, EnvWorkers: config.EnvWorkers,
+		Heartbeat: config.Heartbeat, ClientTimeout: config.ClientTimeout,
 	})
 	if err != nil {
 		return err

@@ -4,6 +4,8 @@ inputs:
   - directory: proto
     paths:
       - proto/parlor/v1
+    exclude_paths:
+      - proto/parlor/v1/env_service.proto # gRPC only
 plugins:
   - local: protoc-gen-openapiv2
     strategy: all

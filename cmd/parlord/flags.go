@@ -67,6 +67,7 @@ func rootCommand() *cobra.Command {
 	flags.DurationVar(&s.BotPace, "bot-pace", s.BotPace, "least time between moves where only bots play")
 	flags.IntVar(&s.BotWorkers, "bot-workers", s.BotWorkers, "bots that may think at once")
 	flags.IntVar(&s.AnalysisWorkers, "analysis-workers", s.AnalysisWorkers, "hints, solves and diagrams that may run at once")
+	flags.IntVar(&s.EnvWorkers, "env-workers", s.EnvWorkers, "cores that training environments may keep busy; 0 turns them off")
 	flags.DurationVar(&s.DrainDelay, "drain-delay", 0, "time after SIGTERM in which /readyz fails and all else still works")
 	flags.DurationVar(&s.grace, "shutdown-grace", 5*time.Second, "time for calls to finish after that")
 	flags.StringVar(&s.logLevel, "log-level", "info", "debug (every call), info, warn or error")

@@ -37,7 +37,7 @@ func serve(ctx context.Context, s *settings, out io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
-	defer addProcessors(s.BotWorkers + s.AnalysisWorkers)()
+	defer addProcessors(s.BotWorkers + s.AnalysisWorkers + s.EnvWorkers)()
 	s.Logger.Info("serving", zap.String("version", version.String()),
 		zap.String("grpc", server.GRPCAddr()), zap.String("http", server.HTTPAddr()), zap.String("metrics", server.MetricsAddr()))
 	if s.APIKey != "" && len(s.APIKey) < 16 {

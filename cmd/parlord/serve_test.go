@@ -147,11 +147,11 @@ func TestBasePathIsTakenWithOrWithoutItsSlashes(t *testing.T) {
 }
 
 func TestEachWorkerGetsAProcessorUnlessTheOperatorHasChosen(t *testing.T) {
-	for chosen, want := range map[string]int{"": 5, "2": 0} {
+	for chosen, want := range map[string]int{"": 9, "2": 0} {
 		t.Run("GOMAXPROCS="+chosen, func(t *testing.T) {
 			t.Setenv("GOMAXPROCS", chosen)
 			before := runtime.GOMAXPROCS(0)
-			startDaemon(t, "--bot-workers=2", "--analysis-workers=3")
+			startDaemon(t, "--bot-workers=2", "--analysis-workers=3", "--env-workers=4")
 			if added := runtime.GOMAXPROCS(0) - before; added != want {
 				t.Errorf("%d processors were added, want %d", added, want)
 			}

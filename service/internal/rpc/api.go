@@ -14,6 +14,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/env"
 	"github.com/parlor-games/parlor/service/internal/matching"
 	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/query"
@@ -42,6 +43,7 @@ type Options struct {
 	MaxStreams          int
 	MaxStreamsPerClient int
 	AnalysisWorkers     int
+	EnvWorkers          int
 	Heartbeat           time.Duration
 	ClientTimeout       time.Duration
 }
@@ -84,6 +86,7 @@ func New(options Options) (*API, error) {
 		&parlorv1.SessionService_ServiceDesc:   a.sessions,
 		&parlorv1.StandingsService_ServiceDesc: &standingsService{standings: options.Standings},
 		&parlorv1.AnalysisService_ServiceDesc:  analysis,
+		&parlorv1.EnvService_ServiceDesc:       &envService{api: a, host: env.NewHost(options.Games, options.EnvWorkers)},
 	}
 	a.unary = unaryMethods(a.services)
 	a.metrics = newMetrics(options.Metrics, a.services, a.limits, options.Referee)

@@ -1,0 +1,253 @@
+package engines
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"google.golang.org/protobuf/proto"
+)
+
+const (
+	// maxEpisodeSteps cuts off a game that could go on for ever, such as Memory.
+	maxEpisodeSteps = 10_000
+	bestBot         = "best"
+)
+
+// EnvOptions say who plays in an [Env].
+type EnvOptions struct {
+	// Seed decides all chance: match M, from 0, has the seed "SEED/M".
+	Seed string
+	// Bots has a name from [Game.Bots] for each seat that the caller does not play.
+	Bots map[Seat]string
+	// Hints allows [Env.Hint].
+	Hints bool
+}
+
+// Env plays one episode after another, in numbers. It runs the same rules as a
+// [Match], but changes the state in place. It is not safe for concurrent use.
+//
+// Call Reset, then Step until the episode ends, then Reset again.
+type Env struct {
+	spec    *EnvSpec
+	options EnvOptions
+
+	match   Match
+	matches int
+	// toAct is empty if the next episode needs a new match.
+	toAct []Seat
+	// bots has an entry for each seat if any bot plays or hints. A seat of the caller
+	// has the bot that hints, or none.
+	bots []BotSeat
+	// remembered has an observation for each seat, if the encoding remembers events.
+	remembered [][]byte
+
+	// seat is the caller's, and view what it knows.
+	seat  Seat
+	view  message
+	steps int
+	// over is set once the episode is decided, which may be before its first step.
+	over        bool
+	roundReward float64
+}
+
+// Ending says whether a step ended its episode, and how.
+type Ending int
+
+// The endings.
+const (
+	NotEnded Ending = iota
+	// Terminated is the end that the rules give.
+	Terminated
+	// Truncated is the end of an episode that had too many steps.
+	Truncated
+	// Illegal is the end after an action that was not legal, as a loss for its seat.
+	Illegal
+)
+
+// NewEnv returns an environment that has yet to be reset.
+func (s *EnvSpec) NewEnv(options EnvOptions) *Env {
+	e := &Env{spec: s, options: options}
+	if len(options.Bots) > 0 || options.Hints {
+		e.bots = make([]BotSeat, s.Seats)
+	}
+	if s.Remember != nil {
+		for range s.Seats {
+			e.remembered = append(e.remembered, make([]byte, len(s.High)))
+		}
+	}
+	return e
+}
+
+// Reset begins the next episode, and lets bots move until the caller is to act.
+func (e *Env) Reset(ctx context.Context) error {
+	if nextRound := e.over && len(e.toAct) > 0; !nextRound {
+		e.startMatch()
+	}
+	e.steps, e.seat = 0, 1
+	for e.options.Bots[e.seat] != "" {
+		e.seat++
+	}
+	for _, observation := range e.remembered {
+		clear(observation)
+	}
+	if e.spec.Prelude != nil {
+		for seat := range Seat(e.spec.Seats) {
+			if err := e.play(seat+1, e.spec.Prelude); err != nil {
+				return e.match.fault("the prelude is refused: %v", err)
+			}
+		}
+	}
+	return e.advance(ctx)
+}
+
+func (e *Env) startMatch() {
+	s := e.spec
+	chance := NewChance(e.options.Seed + "/" + strconv.Itoa(e.matches))
+	e.matches++
+	e.match = Match{game: s.game, config: s.Config, seats: s.Seats, chance: chance, state: s.game.rules.Start(s.Config, s.Seats, chance)}
+	e.toAct = s.game.rules.ToAct(s.Config, e.match.state)
+	for i := range e.bots {
+		e.bots[i] = BotSeat{Seat: Seat(i + 1), Bot: e.options.Bots[Seat(i+1)]}
+		if e.bots[i].Bot == "" && e.options.Hints {
+			e.bots[i].Bot = bestBot
+		}
+	}
+}
+
+// Step plays the action with the given number for [Env.Seat], and then the bots' moves.
+// If that ends the episode, it sets each seat's entry of rewards, and the seat stays
+// as it is. An error is a fault in the rules, or says that ctx ended.
+func (e *Env) Step(ctx context.Context, action int, rewards []float64) (Ending, error) {
+	if action < 0 || action >= len(e.spec.Actions) || e.over && action != 0 {
+		return e.forfeit(rewards), nil
+	}
+	if !e.over {
+		if err := e.play(e.seat, e.spec.Actions[action]); err != nil {
+			if _, refused := errors.AsType[*Refusal](err); refused {
+				return e.forfeit(rewards), nil
+			}
+			return NotEnded, err
+		}
+		if err := e.advance(ctx); err != nil {
+			return NotEnded, err
+		}
+	}
+
+	switch e.steps++; {
+	case e.over && e.spec.Round != nil:
+		rewards[0] = e.roundReward
+		return Terminated, nil
+	case e.over:
+		for i, standing := range e.match.Standings() {
+			rewards[i] = [...]float64{Win: 1, Loss: -1, Draw: 0}[standing.Result]
+		}
+		return Terminated, nil
+	case e.steps == maxEpisodeSteps:
+		clear(rewards)
+		return Truncated, nil
+	}
+	return NotEnded, nil
+}
+
+// forfeit gives the match up, since a refusal may have left its state half changed.
+func (e *Env) forfeit(rewards []float64) Ending {
+	for i := range rewards {
+		rewards[i] = 1
+	}
+	rewards[e.seat-1], e.toAct = -1, nil
+	return Illegal
+}
+
+// play is [Match.Act] without the copies.
+func (e *Env) play(seat Seat, action message) error {
+	m := &e.match
+	effect, err := m.game.rules.Apply(m.config, m.state, seat, action, m.chance)
+	if err != nil {
+		return err
+	}
+	m.moves++
+	e.toAct = m.game.rules.ToAct(m.config, m.state)
+
+	for i := range e.bots {
+		if bot := &e.bots[i]; bot.Bot != "" {
+			bot.Unread = append(bot.Unread, effect.Events...)
+		}
+	}
+	for i, observation := range e.remembered {
+		if seen := visibleTo(Seat(i+1), effect.Events); len(seen) > 0 {
+			e.spec.Remember(Seat(i+1), seen, observation)
+		}
+	}
+	return nil
+}
+
+// advance lets bots move until the caller is to act or the episode is over.
+func (e *Env) advance(ctx context.Context) error {
+	m := &e.match
+	for len(e.toAct) > 0 && e.options.Bots[e.toAct[0]] != "" {
+		seat := e.toAct[0]
+		action, err := e.think(ctx, seat)
+		if err != nil {
+			return err
+		}
+		if err := e.play(seat, action); err != nil {
+			return m.fault("the bot %s played {%v}: %v", e.options.Bots[seat], action, err)
+		}
+	}
+	if e.over = len(e.toAct) == 0; !e.over {
+		e.seat = e.toAct[0]
+	}
+	e.view = m.game.rules.View(m.config, m.state, Viewer{Seat: e.seat, Over: e.over})
+	if e.spec.Round != nil {
+		e.roundReward, e.over = e.spec.Round(e.view)
+	}
+	return nil
+}
+
+func (e *Env) think(ctx context.Context, seat Seat) (message, error) {
+	bot := &e.bots[seat-1]
+	action, notes, err := e.match.Think(ctx, *bot)
+	bot.Notes, bot.Unread = notes, bot.Unread[:0]
+	return action, err
+}
+
+// Seat returns the seat that the caller plays now.
+func (e *Env) Seat() Seat { return e.seat }
+
+// View returns what [Env.Seat] may know.
+func (e *Env) View() proto.Message { return e.view }
+
+// Observe overwrites the observation of [Env.Seat], and its mask of legal actions. In an
+// episode that was decided before its first step, only action 0 is legal.
+func (e *Env) Observe(observation, mask []byte) {
+	clear(mask)
+	if clear(observation); e.remembered != nil {
+		copy(observation, e.remembered[e.seat-1])
+	}
+	e.spec.Observe(e.seat, e.view, observation, mask)
+	if e.over {
+		clear(mask)
+		mask[0] = 1
+	}
+}
+
+// Hint returns the number of the action that the bot "best" would play. Ask once
+// before each step, since the bot takes notes as if it played.
+func (e *Env) Hint(ctx context.Context) (int, error) {
+	if !e.options.Hints {
+		return 0, errors.New("the environment was made without hints")
+	}
+	if e.over {
+		return 0, nil
+	}
+	action, err := e.think(ctx, e.seat)
+	if err != nil {
+		return 0, err
+	}
+	number, ok := e.spec.numbers[wireFormat(action)]
+	if !ok {
+		return 0, e.match.fault("the action {%v} of the bot %s has no number", action, bestBot)
+	}
+	return number, nil
+}

@@ -1,0 +1,259 @@
+package env
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/parlor-games/parlor/engines"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/usertext"
+)
+
+const (
+	// maxCount keeps a step's legal actions within the limit on a request.
+	maxCount  = 16_384
+	maxAnswer = 16 << 20
+	// minMemory is what the smallest run counts as, which bounds the number of runs.
+	minMemory = 1 << 20
+	// quickChunk is enough games without bots to be worth handing to a worker.
+	quickChunk = 32
+	// rewardBytes is the size of a float32.
+	rewardBytes = 4
+)
+
+// Run is the games of one stream. It is not safe for concurrent use.
+type Run struct {
+	host    *Host
+	spec    *engines.EnvSpec
+	envs    []*engines.Env
+	chunk   int
+	release func()
+	// text is nil unless answers have boards.
+	text *engines.Text
+	// answer is written in place, each game's part by the worker that has the game.
+	answer *parlorv1.RunResponse
+}
+
+// Start begins a run, and returns its first answer. Its memory counts against the limit
+// of owner, unless that is empty, until the run is closed.
+func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart) (*Run, *parlorv1.RunResponse, error) {
+	if h.size == 0 {
+		return nil, nil, refusal.New(parlorv1.Error_METHOD_NOT_ALLOWED, "this server runs no environments; start it with --env-workers 1 or more")
+	}
+	// A stream may start again and again, and the rate limit counts only its first time.
+	var game *engines.Game
+	var spec *engines.EnvSpec
+	err := h.onWorker(ctx, func() (err error) {
+		game, spec, err = h.readConfig(start.Config, "start.config")
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	bots, err := readOpponent(game, spec, start)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := cmp.Or(checkCount(spec, start), usertext.CheckSeed(start.Seed)); err != nil {
+		return nil, nil, err
+	}
+	r := &Run{host: h, spec: spec, chunk: quickChunk}
+	if len(bots) > 0 || start.Hints {
+		r.chunk = 1 // a bot may think for a second
+	}
+	if text, ok := game.Text(spec.Config); ok && start.Text {
+		r.text = &text
+	} else if start.Text {
+		return nil, nil, refusal.Invalid("start.text", "%s has no text; leave it out", game.Info().Title)
+	}
+	count := int(start.Count)
+	if r.release, err = h.reserve(owner, max(minMemory, count*memoryOfGame(spec, start))); err != nil {
+		return nil, nil, err
+	}
+
+	r.envs, r.answer = make([]*engines.Env, count), newAnswer(spec, start)
+	seed := cmp.Or(start.Seed, rand.Text())
+	err = h.share(ctx, count, r.chunk, func(ctx context.Context, from, to int) error {
+		for i := from; i < to; i++ {
+			r.envs[i] = spec.NewEnv(engines.EnvOptions{Seed: seed + "/" + strconv.Itoa(i), Bots: bots, Hints: start.Hints})
+			if err := r.envs[i].Reset(ctx); err != nil {
+				return err
+			}
+			if err := r.show(ctx, i); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		r.Close()
+		return nil, nil, err
+	}
+	return r, r.packFinals(), nil
+}
+
+// Close gives the run's memory back. Call it once.
+func (r *Run) Close() { r.release() }
+
+// readOpponent returns the bot of each seat that has one.
+func readOpponent(game *engines.Game, spec *engines.EnvSpec, start *parlorv1.RunStart) (map[engines.Seat]string, error) {
+	switch {
+	case start.Opponent == "" && start.Seat != 0:
+		return nil, refusal.Invalid("start.seat", "needs an opponent; without one you play every seat")
+	case start.Opponent == "":
+		return nil, nil
+	case spec.Seats == 1:
+		return nil, refusal.Invalid("start.opponent", "%s is played alone; leave it out", game.Info().Title)
+	case start.Seat < 0 || int(start.Seat) > spec.Seats:
+		return nil, refusal.Invalid("start.seat", "must be from 1 to %d, not %d", spec.Seats, start.Seat)
+	}
+	bot, err := game.FindBot(spec.Config, start.Opponent)
+	if err != nil {
+		return nil, refusal.Invalid("start.opponent", "%v", err)
+	}
+	bots := make(map[engines.Seat]string)
+	for seat := range engines.Seat(spec.Seats) {
+		bots[seat+1] = bot.Name
+	}
+	delete(bots, engines.Seat(max(start.Seat, 1)))
+	return bots, nil
+}
+
+func checkCount(spec *engines.EnvSpec, start *parlorv1.RunStart) error {
+	most := min(maxCount, maxAnswer/answerOfGame(spec, start))
+	switch {
+	case start.Count < 1:
+		return refusal.Invalid("start.count", "must be from 1 to %d, not %d", most, start.Count)
+	case int(start.Count) > most:
+		return &refusal.Error{
+			Reason: parlorv1.Error_TOO_LARGE.String(), Field: "start.count",
+			Message: fmt.Sprintf("a run of this config has at most %d games, not %d; open several runs", most, start.Count),
+		}
+	}
+	return nil
+}
+
+// answerOfGame bounds the bytes that one game adds to an answer.
+func answerOfGame(spec *engines.EnvSpec, start *parlorv1.RunStart) int {
+	const flagsAndHint = 8
+	bytes := 2*len(spec.High) + len(spec.Actions) + rewardBytes*spec.Seats + flagsAndHint
+	if start.Text {
+		bytes += 2 * (1024 + 8*len(spec.High)) // a legend, and a few characters for each entry
+	}
+	return bytes
+}
+
+// memoryOfGame estimates what a game takes: its state and view, and its part of the
+// answer both here and in gRPC's buffers.
+func memoryOfGame(spec *engines.EnvSpec, start *parlorv1.RunStart) int {
+	return 4096 + 3*answerOfGame(spec, start)
+}
+
+func newAnswer(spec *engines.EnvSpec, start *parlorv1.RunStart) *parlorv1.RunResponse {
+	each := func(bytes int) []byte { return make([]byte, bytes*int(start.Count)) }
+	answer := &parlorv1.RunResponse{
+		Observations: each(len(spec.High)), FinalObservations: each(len(spec.High)), Masks: each(len(spec.Actions)),
+		Seats: each(1), Rewards: each(rewardBytes * spec.Seats), Terminated: each(1), Truncated: each(1), Illegal: each(1),
+	}
+	if start.Hints {
+		answer.Hints = make([]int32, start.Count)
+	}
+	if start.Text {
+		answer.Boards, answer.FinalBoards = make([]string, start.Count), make([]string, start.Count)
+	}
+	return answer
+}
+
+// Step plays an action in each game. The answer is valid until the next step.
+func (r *Run) Step(ctx context.Context, actions []int32) (*parlorv1.RunResponse, error) {
+	if len(actions) != len(r.envs) {
+		return nil, refusal.Invalid("step.actions", "must have one action for each of the %d games, and has %d", len(r.envs), len(actions))
+	}
+	a := r.answer
+	a.FinalObservations, a.FinalBoards = a.FinalObservations[:len(a.Observations)], a.FinalBoards[:len(a.Boards)]
+	for _, field := range [][]byte{a.Rewards, a.Terminated, a.Truncated, a.Illegal} {
+		clear(field)
+	}
+	err := r.host.share(ctx, len(r.envs), r.chunk, func(ctx context.Context, from, to int) error {
+		rewards := make([]float64, r.spec.Seats)
+		for i := from; i < to; i++ {
+			ending, err := r.envs[i].Step(ctx, int(actions[i]), rewards)
+			if err == nil && ending != engines.NotEnded {
+				r.showEnding(i, ending, rewards)
+				err = r.envs[i].Reset(ctx)
+			}
+			if err != nil {
+				return err
+			}
+			if err := r.show(ctx, i); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r.packFinals(), nil
+}
+
+// part returns game i's part of a field that has the same number of bytes for each game.
+func part(field []byte, i, bytes int) []byte { return field[i*bytes : (i+1)*bytes] }
+
+func (r *Run) show(ctx context.Context, i int) error {
+	a, env := r.answer, r.envs[i]
+	env.Observe(part(a.Observations, i, len(r.spec.High)), part(a.Masks, i, len(r.spec.Actions)))
+	a.Seats[i] = byte(env.Seat())
+	if r.text != nil {
+		a.Boards[i] = r.text.Board(env.View(), env.Seat())
+	}
+	if a.Hints == nil {
+		return nil
+	}
+	hint, err := env.Hint(ctx)
+	a.Hints[i] = int32(hint)
+	return err
+}
+
+func (r *Run) showEnding(i int, ending engines.Ending, rewards []float64) {
+	a, env := r.answer, r.envs[i]
+	// The next episode's mask will replace this one.
+	env.Observe(part(a.FinalObservations, i, len(r.spec.High)), part(a.Masks, i, len(r.spec.Actions)))
+	if r.text != nil {
+		a.FinalBoards[i] = r.text.Board(env.View(), env.Seat())
+	}
+	for seat, reward := range rewards {
+		binary.LittleEndian.PutUint32(part(a.Rewards, i*len(rewards)+seat, rewardBytes), math.Float32bits(float32(reward)))
+	}
+	switch ending {
+	case engines.Truncated:
+		a.Truncated[i] = 1
+	case engines.Illegal:
+		a.Terminated[i], a.Illegal[i] = 1, 1
+	default:
+		a.Terminated[i] = 1
+	}
+}
+
+// packFinals leaves the games that have not ended out of the final observations and boards.
+func (r *Run) packFinals() *parlorv1.RunResponse {
+	a := r.answer
+	observations, boards := a.FinalObservations[:0], a.FinalBoards[:0]
+	for i := range r.envs {
+		if a.Terminated[i]|a.Truncated[i] == 0 {
+			continue
+		}
+		observations = append(observations, part(a.FinalObservations, i, len(r.spec.High))...)
+		if r.text != nil {
+			boards = append(boards, a.FinalBoards[i])
+		}
+	}
+	a.FinalObservations, a.FinalBoards = observations, boards
+	return a
+}
