@@ -110,7 +110,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.gamesCommand(), a.playCommand(), a.joinCommand(), a.resumeCommand(), a.watchCommand(),
 		a.lobbyCommand(), a.historyCommand(), a.verifyCommand(), a.solveCommand(), a.diagramCommand(),
-		a.tokenCommand(), a.sessionsCommand(), a.abortCommand(), a.declineCommand(),
+		a.tokenCommand(), a.sessionsCommand(), a.abortCommand(), a.declineCommand(), a.tournamentCommand(), a.standingsCommand(),
 	)
 	return root
 }

@@ -58,9 +58,9 @@ func quoted(text string) string {
 
 func (a *app) connect() error {
 	// The variable is not the flag's default, since --help would print it.
-	key := strings.TrimSpace(cmp.Or(a.apiKey, os.Getenv("PARLOR_API_KEY")))
+	a.apiKey = strings.TrimSpace(cmp.Or(a.apiKey, os.Getenv("PARLOR_API_KEY")))
 	options := []goclient.Option{
-		goclient.WithAPIKey(key),
+		goclient.WithAPIKey(a.apiKey),
 		goclient.WithRetryPolicy(a.shouldRetry),
 		goclient.WithDialOptions(grpc.WithChainUnaryInterceptor(a.noteContact)),
 	}

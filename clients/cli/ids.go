@@ -55,8 +55,8 @@ func (a *app) knownIDs(ctx context.Context) (ids []string, err error) {
 	for _, ticket := range a.ticketsHere("") {
 		ids = append(ids, ticket.ID)
 	}
-	for _, playerID := range slices.Compact([]string{"", a.player.id}) {
-		page, err := a.client.ListSessions(ctx, &parlorv1.ListSessionsRequest{PlayerId: playerID, PageSize: 1000}, goclient.Token(a.player.token))
+	for _, owner := range slices.Compact([]string{"", a.player.id}) {
+		page, err := a.client.ListSessions(ctx, &parlorv1.ListSessionsRequest{PlayerId: owner, PageSize: 1000}, goclient.Token(a.player.token))
 		if err != nil {
 			return nil, err
 		}

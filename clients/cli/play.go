@@ -67,7 +67,15 @@ func (a *app) playGameCommand(g game) *cobra.Command {
 		{"seed", "fix all chance by this `text`, to get the same game again"},
 	})
 
+	match := addMatchFlags(cmd)
+
 	cmd.RunE = a.online(func(ctx context.Context, _ []string) error {
+		if wanted, err := a.wantsMatch(); err != nil {
+			return err
+		} else if wanted {
+			request.Seats = seating.seats
+			return a.match(ctx, match, request)
+		}
 		offer, err := a.offer(ctx, about.id)
 		if err != nil {
 			return err

@@ -38,6 +38,7 @@ type Client struct {
 	parlorv1.SessionServiceClient
 	parlorv1.AnalysisServiceClient
 	parlorv1.PlayerServiceClient
+	parlorv1.StandingsServiceClient
 
 	conn   *grpc.ClientConn
 	policy RetryPolicy
@@ -105,6 +106,7 @@ func New(address string, options ...Option) (*Client, error) {
 	client.SessionServiceClient = parlorv1.NewSessionServiceClient(conn)
 	client.AnalysisServiceClient = parlorv1.NewAnalysisServiceClient(conn)
 	client.PlayerServiceClient = parlorv1.NewPlayerServiceClient(conn)
+	client.StandingsServiceClient = parlorv1.NewStandingsServiceClient(conn)
 	client.conn, client.policy = conn, s.policy
 	return client, nil
 }

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	"github.com/parlor-games/parlor/clients/goclient"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+// rankedTurnLimit is the clock of a ranked match that names none.
+const rankedTurnLimit = time.Minute
+
+// addMatchFlags gives a game's command --match, and returns the request that its flags fill in.
+func addMatchFlags(cmd *cobra.Command) *parlorv1.MatchSessionRequest {
+	request := &parlorv1.MatchSessionRequest{}
+	cmd.Flags().Bool("match", false, "play whoever else asks for a match with the same settings")
+	addSettings(cmd, request, [][2]string{
+		{"pool", "with --match: meet only those who give this `name` too"},
+		{"ranked", "with --match: make the game count; it has 60s for each move unless --turn-limit is given"},
+	})
+	for _, flag := range []string{"bot", "open", "invite", "watch", "alone", "listed", "hints", "seed", "rotate-seats"} {
+		cmd.MarkFlagsMutuallyExclusive("match", flag)
+	}
+	return request
+}
+
+// wantsMatch reports whether --match was given, and refuses the flags that need it otherwise.
+func (a *app) wantsMatch() (bool, error) {
+	wanted, err := a.flags.GetBool("match")
+	if !wanted && (a.flags.Changed("pool") || a.flags.Changed("ranked")) {
+		return false, invalidRequest(errors.New("--pool and --ranked go with --match"))
+	}
+	return wanted, err
+}
+
+// match finds someone to play with, on the terms of a session that would otherwise be created.
+func (a *app) match(ctx context.Context, request *parlorv1.MatchSessionRequest, terms *parlorv1.CreateSessionRequest) error {
+	request.Config, request.TurnLimit, request.OnTimeout = terms.GetConfig(), terms.GetTurnLimit(), terms.GetOnTimeout()
+	if request.GetRanked() {
+		request.TurnLimit = cmp.Or(request.GetTurnLimit(), durationpb.New(rankedTurnLimit))
+	}
+	switch names := len(terms.GetSeats()); {
+	case names > 1:
+		return errors.New("a match is for one person at this screen; give --name once")
+	case names == 1 && a.player.id != "":
+		return errors.New("a player is matched under the name in their token; leave --name out")
+	}
+	token, err := a.player.token, a.checkWallet()
+	if err == nil && token == "" {
+		token, err = a.guestToken(ctx, at(terms.GetSeats(), 1).GetName())
+	}
+	if err != nil {
+		return err
+	}
+	matched, err := a.client.MatchSession(ctx, request, goclient.Token(token))
+	if err != nil {
+		return err
+	}
+	session, err := a.awaitOpponent(ctx, matched.GetSession(), token)
+	if err != nil {
+		return err
+	}
+	return a.sitAlone(ctx, session, token)
+}
+
+// awaitOpponent returns a matched session once it has begun. If the user gives up first,
+// the seat is given back, so that nobody is matched with an empty chair.
+func (a *app) awaitOpponent(ctx context.Context, session *parlorv1.Session, token string) (*parlorv1.Session, error) {
+	if session.GetStatus() != parlorv1.Session_WAITING {
+		return session, nil
+	}
+	if !a.json {
+		fmt.Fprintf(a.Stderr, "Waiting up to %v for someone who asks for the same match. Ctrl-C stops.\n", session.GetWaitLimit().AsDuration())
+	}
+	var failure error
+	for frame, err := range a.client.Watch(ctx, &parlorv1.WatchSessionRequest{Id: session.GetId()}, goclient.Token(token)) {
+		switch now := frame.GetSession(); {
+		case err != nil:
+			failure = err
+		case now.GetOutcome().GetReason() == parlorv1.Outcome_ABANDONED:
+			return nil, errors.New("nobody came; ask again, or leave --match out to play a bot")
+		case now != nil && now.GetYou() == 0:
+			return nil, errors.New("your seat was given back from another terminal; to be someone else here, give another --name")
+		case now != nil && now.GetStatus() != parlorv1.Session_WAITING:
+			return now, nil
+		}
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+	defer cancel()
+	_, _ = a.client.ResignSession(ctx, &parlorv1.ResignSessionRequest{Id: session.GetId()}, goclient.Token(token)) // otherwise the seat expires
+	return nil, failure
+}
+
+// guest is what the wallet keeps of a guest.
+type guest struct {
+	endpoint
+	Token string `json:"token"`
+}
+
+// guestToken returns a fresh token of the guest that has a name on this server, so that
+// their results add up from one match to the next.
+func (a *app) guestToken(ctx context.Context, name string) (string, error) {
+	w, err := a.wallet()
+	if err != nil {
+		return "", err
+	}
+	path, kept := w.path(fmt.Sprintf("%.8x", sha256.Sum256([]byte(a.Server+" "+name))), ".guest"), guest{}
+	if content, err := os.ReadFile(path); err != nil || json.Unmarshal(content, &kept) != nil || !a.mayReceive(kept.endpoint) {
+		kept = guest{}
+	}
+	request := &parlorv1.IssueTokenRequest{Name: name}
+	issued, err := a.client.IssueToken(ctx, request, goclient.Token(kept.Token))
+	if goclient.Reason(err) == parlorv1.Error_TOKEN_INVALID.String() { // it has expired
+		issued, err = a.client.IssueToken(ctx, request)
+	}
+	if goclient.Reason(err) == parlorv1.Error_API_KEY_INVALID.String() && a.apiKey == "" {
+		return "", errors.New("this server takes no guests; give the --token that its operator handed you")
+	} else if err != nil {
+		return "", err
+	}
+	content, _ := json.Marshal(guest{a.endpoint, issued.GetToken()}) // text always encodes
+	return issued.GetToken(), w.write(path, content)
+}

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/parlor-games/parlor/clients/cli/internal/tournament"
+	"github.com/parlor-games/parlor/clients/goclient"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+func (a *app) standingsCommand() *cobra.Command {
+	var asCSV bool
+	request := &parlorv1.ListStandingsRequest{}
+	cmd := &cobra.Command{
+		Use:   "standings [TOURNAMENT]",
+		Short: "Rank the players of a tournament, a label or a pool",
+		Long:  "Rank those who played in a tournament or under a --label. With neither, rank\nthose who were matched in the default pool.",
+		Example: `  parlor standings spring --csv
+  parlor standings --game connect-four --ranked`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: a.online(func(ctx context.Context, args []string) error {
+			if len(args) == 1 {
+				request.Label, request.Ranked = append(request.Label, tournament.Label(tournamentName(args[0]))), true
+			}
+			if err := a.fillStandingsRequest(ctx, request); err != nil {
+				return err
+			}
+			standings, err := a.standings(ctx, request, a.player.token)
+			if err != nil {
+				return err
+			}
+			if asCSV {
+				return a.writeStandings(standings)
+			}
+			return report(a, standings, drawStandings)
+		}),
+	}
+	addGameFlag(cmd, &request.Game, "the `game` (default: that of the label's newest session)")
+	addLabelFlag(cmd, &request.Label, "count the games with this `key:value`; repeat it for several")
+	addSettings(cmd, request, [][2]string{{"ranked", "count only ranked games"}})
+	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV")
+	return cmd
+}
+
+// fillStandingsRequest supplies the label or the game, if it was left out.
+func (a *app) fillStandingsRequest(ctx context.Context, request *parlorv1.ListStandingsRequest) error {
+	switch {
+	case request.GetGame() == "" && len(request.GetLabel()) == 0:
+		return errors.New("name a tournament, or give --game or --label")
+	case len(request.GetLabel()) == 0:
+		request.Label = []string{"pool:default"}
+	case request.GetGame() == "":
+		newest, err := a.listSessions(ctx, &parlorv1.ListSessionsRequest{Label: request.GetLabel()}, 1)
+		if err != nil {
+			return err
+		}
+		if request.Game = at(newest.GetSessions(), 1).GetGame(); request.Game == "" {
+			return fmt.Errorf("you can see no game under %s; check the spelling, and give the --api-key or an entrant's --token, or for a pool its --game",
+				list(request.GetLabel(), "and"))
+		}
+	}
+	return nil
+}
+
+// standings joins all pages into one.
+func (a *app) standings(ctx context.Context, request *parlorv1.ListStandingsRequest, token string) (*parlorv1.ListStandingsResponse, error) {
+	all := &parlorv1.ListStandingsResponse{}
+	for request.PageSize = 1000; ; {
+		page, err := a.client.ListStandings(ctx, request, goclient.Token(token))
+		if err != nil {
+			return nil, err
+		}
+		all.Rows, all.SessionCount = append(all.Rows, page.GetRows()...), page.GetSessionCount()
+		if request.PageToken = page.GetNextPageToken(); request.PageToken == "" {
+			return all, nil
+		}
+	}
+}
+
+func drawStandings(standings *parlorv1.ListStandingsResponse) string {
+	if len(standings.GetRows()) == 0 {
+		return "No such game has finished yet."
+	}
+	rated := slices.ContainsFunc(standings.GetRows(), func(row *parlorv1.Standing) bool { return row.Rating != nil })
+	rows := [][]string{headings("#", "ENTRANT", "MEAN SCORE", "GAMES", "WON", "DRAWN", "LOST", "UNPLAYED")}
+	if rated {
+		rows[0][2] = faint.Render("RATING")
+	}
+	for i, row := range standings.GetRows() {
+		figure := ""
+		if rated {
+			figure = withMargin(decimal(row.Rating, 0), decimal(row.RatingMargin, 0))
+		} else if row.GetGames() > 0 {
+			figure = withMargin(decimal(&row.MeanScore, 1), decimal(row.ScoreMargin, 1))
+		}
+		counts := strings.Fields(fmt.Sprint(row.GetGames(), row.GetWins(), row.GetDraws(), row.GetLosses(), row.GetUnplayed()))
+		rows = append(rows, append([]string{fmt.Sprint(i + 1), entrantName(row), figure}, counts...))
+	}
+	return stack(align(rows), faint.Render("From "+count(standings.GetSessionCount(), "game")+". Margins are at 95%."))
+}
+
+func withMargin(value, margin fixed) string {
+	return joinFilled(" ± ", []string{string(value), string(margin)})
+}
+
+// entrantName shows the id beside a name that differs, since anyone may choose any name.
+func entrantName(row *parlorv1.Standing) string {
+	id := row.GetPlayerId()
+	if strings.HasPrefix(id, "guest-") {
+		id = fmt.Sprintf("%.12s", id)
+	}
+	if row.GetName() == id {
+		return id
+	}
+	return row.GetName() + " (" + cmp.Or(id, "bot") + ")"
+}
+
+// fixed is a number that is written out already, and so no text to [writeCSV].
+type fixed string
+
+// decimal rounds a number, or gives "" for none.
+func decimal(number *float64, places int) fixed {
+	if number == nil {
+		return ""
+	}
+	return fixed(fmt.Sprintf("%.*f", places, *number))
+}
+
+func (a *app) writeStandings(standings *parlorv1.ListStandingsResponse) error {
+	err := writeCSV(a.Stdout, "rank", "player_id", "bot", "name", "games", "wins", "draws", "losses", "unplayed",
+		"mean_score", "score_margin", "rating", "rating_margin")
+	for i, row := range standings.GetRows() {
+		err = cmp.Or(err, writeCSV(a.Stdout, i+1, row.GetPlayerId(), row.GetBot(), row.GetName(),
+			row.GetGames(), row.GetWins(), row.GetDraws(), row.GetLosses(), row.GetUnplayed(),
+			decimal(&row.MeanScore, 2), decimal(row.ScoreMargin, 2), decimal(row.Rating, 1), decimal(row.RatingMargin, 1)))
+	}
+	return err
+}

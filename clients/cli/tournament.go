@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	"github.com/parlor-games/parlor/clients/cli/internal/tournament"
+	"github.com/parlor-games/parlor/internal/lenient"
+	"github.com/parlor-games/parlor/internal/plaintext"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+// tournamentFlags are those that say more than a field of the plan.
+type tournamentFlags struct {
+	game, settings, playersFile, tokensFile string
+}
+
+func (a *app) tournamentCommand() *cobra.Command {
+	var given tournamentFlags
+	plan := tournament.Plan{Terms: &parlorv1.CreateSessionRequest{TurnLimit: durationpb.New(30 * time.Second), WaitLimit: durationpb.New(15 * time.Minute)}}
+	cmd := &cobra.Command{
+		Use:   "tournament NAME",
+		Short: "Run a tournament of players and bots",
+		Long: `Run a round robin of a game for two, or give each entrant deals of a game for one.
+It needs the API key. It prints a token for each player, invites them to one game
+after another, and ends with the standings.
+
+Stop it at any time: the same command goes on where it was.`,
+		Example: `  parlor tournament spring --game connect-four --player ann --player bob --bot easy
+  parlor tournament mines --game minesweeper --players class.txt --games 50`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 || plaintext.IsBlank(args[0]) {
+				return errors.New("give one name, and --player before each id, as in: parlor tournament spring --game c4 --player ann --player bob")
+			}
+			return nil
+		},
+		RunE: a.online(func(ctx context.Context, args []string) error {
+			plan.Name, plan.Key = tournamentName(args[0]), a.apiKey
+			if err := a.completePlan(ctx, &plan, given); err != nil {
+				return err
+			}
+			return a.runTournament(ctx, plan, given.tokensFile)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	addGameFlag(cmd, &given.game, "the `game` to play")
+	flags.StringArrayVar(&plan.Players, "player", nil, "enter the player with this `id`; repeat it for several")
+	flags.StringVar(&given.playersFile, "players", "", "enter the players in this `file`, which has an id on each line; - is standard input")
+	flags.StringArrayVar(&plan.Bots, "bot", nil, "enter this `bot`; repeat it for several")
+	flags.IntVar(&plan.Games, "games", 10, "the `number` of games for each pairing, which is even, or of deals for each entrant")
+	flags.StringVar(&given.settings, "settings", "", "the game's settings in `JSON`, such as '{\"mode\": \"expert\"}'")
+	flags.StringVar(&plan.Seed, "seed", "", "give every entrant the same deals, drawn from this `text` and the API key")
+	addSettings(cmd, plan.Terms, [][2]string{
+		{"turn_limit", "the `time` for each move, after which the game is lost (default 30s)"},
+		{"wait_limit", "the `time` after which the tournament goes on without a player who has not come (default 15m)"},
+	})
+	flags.IntVar(&plan.Parallel, "parallel", 1, "the `number` of games that a player has at once")
+	flags.StringVar(&given.tokensFile, "tokens", "", "write the tokens to this `file`, as CSV, instead of printing them")
+	_ = cmd.MarkFlagFilename("players") // these fail only for a flag that does not exist
+	_ = cmd.MarkFlagFilename("tokens")
+	return cmd
+}
+
+func tournamentName(text string) string {
+	return strings.TrimSpace(strings.ToValidUTF8(text, "\ufffd"))
+}
+
+// completePlan reads the flags that need a file or the server's catalog.
+func (a *app) completePlan(ctx context.Context, plan *tournament.Plan, given tournamentFlags) (err error) {
+	switch {
+	case a.apiKey == "":
+		return errors.New("a tournament needs the server's API key; use --api-key, or set PARLOR_API_KEY")
+	case given.game == "":
+		return errors.New("give --game: " + list(gameNames(), "or"))
+	}
+	if plan.Players, err = a.readPlayers(plan.Players, given.playersFile); err != nil {
+		return err
+	}
+	if plan.Game, err = a.offer(ctx, given.game); err != nil {
+		return err
+	}
+	var bots []string
+	for _, bot := range plan.Game.GetBots() {
+		bots = append(bots, bot.GetName())
+	}
+	for i, name := range plan.Bots {
+		if plan.Bots[i] = strings.ToLower(strings.TrimSpace(name)); !slices.Contains(bots, plan.Bots[i]) {
+			return fmt.Errorf("--bot: %s has no bot %q; it has %s", plan.Game.GetTitle(), name, list(bots, "and"))
+		}
+	}
+
+	settings := cmp.Or(given.settings, "{}")
+	config := fmt.Sprintf(`{%q: %s}`, given.game, settings)
+	if _, err := findGame(given.game); err != nil {
+		config = fmt.Sprintf(`{"custom": {"game": %q, "value": %s}}`, given.game, settings)
+	}
+	plan.Terms.Config = &parlorv1.Config{}
+	if err := lenient.Unmarshal([]byte(config), plan.Terms.Config); err != nil {
+		return fmt.Errorf("--settings: %w", err)
+	}
+	return nil
+}
+
+func (a *app) runTournament(ctx context.Context, plan tournament.Plan, tokensFile string) error {
+	t, err := tournament.Open(ctx, a.client, plan)
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	if err := a.handOutTokens(ctx, plan.Players, tokensFile); err != nil {
+		return err
+	}
+
+	meter := progressMeter{out: a.Stderr, quiet: a.json}
+	progress, err := t.Run(ctx, meter.show)
+	meter.end(progress)
+	if err != nil {
+		if !a.json {
+			fmt.Fprintln(a.Stderr, "Games that have begun go on. For the rest, run the same command again.")
+		}
+		return err
+	}
+	standings, err := a.standings(ctx, &parlorv1.ListStandingsRequest{Game: plan.Game.GetId(), Label: []string{tournament.Label(plan.Name)}, Ranked: true}, "")
+	if err == nil {
+		err = report(a, standings, drawStandings)
+	}
+	if err != nil || progress.Played == progress.Total {
+		return err
+	}
+	why := "they were aborted"
+	if len(progress.Absent) > 0 {
+		why = list(progress.Absent, "and") + " did not come, or declined"
+	}
+	return fmt.Errorf("%d of %s are not played, since %s; to offer them again, run the same command again", progress.Total-progress.Played, count(progress.Total, "game"), why)
+}
+
+// handOutTokens prints a token for each player, or writes them to a file.
+func (a *app) handOutTokens(ctx context.Context, players []string, file string) error {
+	var sheet bytes.Buffer
+	_ = writeCSV(&sheet, "player_id", "token") // a buffer takes everything
+	rows := [][]string{headings("PLAYER", "TOKEN")}
+	for _, id := range players {
+		issued, err := a.client.IssueToken(ctx, &parlorv1.IssueTokenRequest{PlayerId: id})
+		if err == nil && a.json && file == "" {
+			err = printJSON(a.Stdout, "", issued)
+		}
+		if err != nil {
+			return err
+		}
+		_ = writeCSV(&sheet, id, issued.GetToken())
+		rows = append(rows, []string{id, scrub(issued.GetToken())})
+	}
+	switch {
+	case file != "":
+		// The file is written in place, since it may be a pipe or /dev/null.
+		if err := os.WriteFile(file, sheet.Bytes(), 0o600); err != nil {
+			return fmt.Errorf("--tokens: %w", err)
+		}
+	case len(players) > 0 && !a.json:
+		return a.println(align(rows) + "\n")
+	}
+	return nil
+}
