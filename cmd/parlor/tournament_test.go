@@ -74,6 +74,8 @@ func check(t *testing.T, err error) {
 }
 
 // The seed and the agents leave nothing to chance, so the standings are the same in every run.
+// Neighbours are within each other's margins, though: if a change to a bot swaps two, check
+// the order with -games 60.
 func TestATournamentSurvivesKillsAndRanksByStrength(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it plays hundreds of games")
