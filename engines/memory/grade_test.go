@@ -61,9 +61,10 @@ func (b bruteForce) turn(k knowledge, card int) float64 {
 		// Faces are numbered as they appear, so the lowest free number stands for all new ones.
 		mean, newCards, newFace := 0.0, copies[0], 0
 		for face := 4; face >= 1; face-- {
-			if copies[face] == 0 {
+			switch copies[face] {
+			case 0:
 				newFace = face
-			} else if copies[face] == 1 {
+			case 1:
 				mean += b.turn(k.showing(card, face), card)
 				newCards--
 			}
