@@ -1,7 +1,6 @@
 package blackjack
 
 import (
-	"fmt"
 	"math"
 	"testing"
 
@@ -70,29 +69,5 @@ func TestReviewCountsTheSameCardsAsAHint(t *testing.T) {
 		}
 		g.act(action)
 		history.Add(g.history[events:]...)
-	}
-}
-
-// The time of a round should not grow with the length of the game.
-func BenchmarkReview(b *testing.B) {
-	for _, rounds := range []int{100, 10_000} {
-		b.Run(fmt.Sprint(rounds, " rounds"), func(b *testing.B) {
-			first := start(b, casino(`"penetration": 75, "points": 1000000`, fmt.Sprint(`"maxRounds": `, rounds)), "review").match
-			var moves []engines.Move
-			if _, err := first.PlayOut(b.Context(), []string{"dealer"}, func(move engines.Move) { moves = append(moves, move) }); err != nil {
-				b.Fatal(err)
-			}
-			for b.Loop() {
-				match, history := first, new(engines.History)
-				for _, move := range moves {
-					if _, err := match.Grade(b.Context(), player, move.Action, history); err != nil {
-						b.Fatal(err)
-					}
-					history.Add(move.Effect.Events...)
-					match = move.After
-				}
-			}
-			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*rounds), "µs/round")
-		})
 	}
 }
