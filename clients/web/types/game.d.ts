@@ -13,6 +13,27 @@ declare namespace Web {
     /** The game's part of the form for a new session. */
     settings(defaults: Config, signal: AbortSignal): Settings;
     board(table: Table<Action>, config: Config): Board<View, Action, Event>;
+    /** A replay's chart, of the moves so far. */
+    swing(moves: Move<Event>[], config: Config, seats: number): Swing;
+    /** Words a move that is written as text, where "3" alone would say too little. */
+    spell?(text: string): string;
+  }
+
+  /** A step of a replay. */
+  interface Move<Event> {
+    events: Event[];
+    grade?: Parlor.Grade;
+  }
+
+  interface Swing {
+    title: string;
+    /** One line, or one for each seat, with a value for each move. */
+    lines: number[][];
+    /** The line is seat 1's lead over seat 2. */
+    duel?: boolean;
+    /** The least and the most value, if the lines are not to decide them. */
+    range?: [number, number];
+    format?(value: number): string;
   }
 
   type AnyGame = Game<any, any, any, any>;
@@ -29,9 +50,11 @@ declare namespace Web {
 
   /** The session, as a board needs it. */
   interface Table<Action> {
+    /** The board is a replay's: it draws views in any order, and takes no move. */
+    replay?: boolean;
     /**
      * Sends an action, if the player has seen the position, and marks its control as pending. Its
-     * effect comes back as events; a refusal is shown above the board.
+     * effect comes back as events; a refusal is shown above the board. A string is sent as text.
      */
     act(action: Action, control: HTMLElement): Promise<void>;
     /** Says why a press makes no move. */
@@ -39,6 +62,8 @@ declare namespace Web {
     /** The seat that this screen can act for now, or 0. */
     actor(): number;
     name(seat: number): string;
+    /** The newest position in the server's words, with the story of the steps after a version. */
+    text(after: number): Promise<Parlor.Text>;
     /** Waits out an animation, unless the player moves on or prefers reduced motion. */
     pause(ms: number): Promise<void>;
     /** Waits for the player to take something in, unless they move on. */
@@ -69,10 +94,21 @@ declare namespace Web {
     ending?(view: View): string;
     /** Handles a key, in lower case, pressed anywhere but in a text field. */
     key?(key: string): void;
+
+    // A replay alone calls the rest.
+    /** The element on which to mark a seat's move. One that is added for it goes at the next draw. */
+    locate?(action: Action, seat: number): Element | undefined;
+    /** Adds to the view that is drawn what the events so far have shown. */
+    recall?(events: Event[]): void;
+    /** Fetches what the board needs beside views. */
+    load?(): Promise<void>;
+    /** Words a whole step, for a board that cannot describe its events. */
+    describeStep?(step: Parlor.Step): string;
   }
 
   interface Option<Action> {
     action: Action;
     value: number;
+    text?: string;
   }
 }

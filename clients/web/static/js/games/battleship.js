@@ -7,6 +7,7 @@ import { icon } from "../icons.js";
 import { count, percent } from "../words.js";
 import { dock } from "./battleship/dock.js";
 import { hull, spoken, waters } from "./battleship/waters.js";
+import { running } from "./swing.js";
 
 /**
  * @typedef {{name: string, length: number}} Ship
@@ -41,6 +42,12 @@ export default {
   },
   settings,
   board,
+  swing(moves) {
+    /** @type {(lead: number, event: Event) => number} */
+    const afterEvent = (lead, { fired }) => lead + (!fired?.hit ? 0 : fired.seat === 1 ? 1 : -1);
+    const line = running(moves, 0, (lead, { events }) => events.reduce(afterEvent, lead));
+    return { title: "The lead in hits", lines: [line], duel: true };
+  },
 };
 
 /** @type {Game["settings"]} */
@@ -115,11 +122,12 @@ function board(table, config) {
       you = session.you;
       const own = view.boards[you - 1];
       sides.forEach((side, i) => {
-        const title = i + 1 === you ? "Your fleet" : `${table.name(i + 1)}’s ${you ? "waters" : "fleet"}`;
+        const owner = i + 1 === you && !table.replay ? "Your" : `${table.name(i + 1)}’s`;
+        const title = `${owner} ${you && i + 1 !== you ? "waters" : "fleet"}`;
         side.draw(view.boards[i], view.phase === "PLACING" && view.boards[i].ready ? `${title}: ready` : title);
         side.element.classList.toggle("target", view.phase === "FIRING" && i + 1 !== you && table.actor() > 0);
       });
-      const docked = view.phase === "PLACING" && own?.ready === false;
+      const docked = view.phase === "PLACING" && own?.ready === false && !table.replay;
       if (docked) placing ??= dock(table, config, sides[you - 1]);
       placing?.draw({ ...own, unplaced: docked ? own.unplaced : [] });
       // The board to fire at comes first, which on a phone is on top.
@@ -143,6 +151,7 @@ function board(table, config) {
       if (!shots.length) return options.length ? "A fleet placed at random is as hard to find as any." : "";
       return `Fire at ${shots[0].cell}: a hit is ${percent(shots[0].value)}% likely. Brighter cells are likelier.`;
     },
+    locate: ({ fire }, seat) => fire && sides[2 - seat].cells[indexOf(fire.cell.trim().toUpperCase(), columns)],
     score: (view, seat) => count(view.boards[seat - 1].hits, "hit"),
     prompt: ({ phase }) => (phase === "PLACING" ? "Place your fleet." : "Pick a cell to fire at."),
     key(key) {

@@ -5,6 +5,7 @@ import { checkField, fields, numberField, readAll, segmentedField, selectField }
 import { capitalized, count, signed } from "../words.js";
 import { adviceFor } from "./blackjack/advice.js";
 import { cardElement, cardName, handElement } from "./blackjack/cards.js";
+import { running } from "./swing.js";
 
 /**
  * @typedef {{rules: string, points: number, maxRounds?: number, dealerPeeks?: boolean, blackjackPays?: string}} Config
@@ -53,6 +54,12 @@ export default {
     h("div", "fan", cardElement({ rank: "KING", suit: "HEARTS" }), cardElement({ rank: "ACE", suit: "SPADES" })),
   settings,
   board,
+  swing(moves, config) {
+    /** @type {(won: number, event: Event) => number} */
+    const afterEvent = (won, { roundEnded }) => (roundEnded ? roundEnded.points - config.points : won);
+    const line = running(moves, 0, (won, { events }) => events.reduce(afterEvent, won));
+    return { title: "Points won since the start", lines: [line], format: signed };
+  },
 };
 
 /** @type {Record<string, string>} */
@@ -255,6 +262,7 @@ function board(table, config) {
       }
       return words;
     },
+    locate: ({ move }) => buttons.appendChild(h("span", "button large", capitalized(move))),
     score: ({ points }) => count(points, "point"),
     prompt(next) {
       if (next.moves.includes("DEAL")) return "Deal a round, or quit with your points.";

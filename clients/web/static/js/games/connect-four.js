@@ -4,6 +4,7 @@ import { h, set, times } from "../dom.js";
 import { fields, numberField, readAll, textField } from "../form.js";
 import { buttonGrid } from "../grid.js";
 import { signed } from "../words.js";
+import { lead } from "./swing.js";
 
 /**
  * @typedef {{columns: number, rows: number, connect: number, opening: string}} Config
@@ -33,6 +34,13 @@ export default {
     return { element: fields(...Object.values(named)), read: () => readAll(named) };
   },
   board,
+  // Who wins matters more than how soon, so the slowest win is already far from a draw.
+  swing: (moves) => ({
+    title: "Who wins with best play, and how soon",
+    lines: [lead(moves).map((score) => score + 15 * Math.sign(score))],
+    duel: true,
+  }),
+  spell: (text) => `column ${text}`,
 };
 
 /** @param {number} seat 0 for an empty hole */
@@ -98,6 +106,7 @@ function board(table, { columns, rows }) {
       if (!options.length) return "";
       return `Column ${options[0].action.column} is best. Above 0 wins, the sooner the higher; below 0 loses.`;
     },
+    locate: ({ column }) => grid.cells[column - 1],
     key(key) {
       if (/^[1-9]$/.test(key) && Number(key) <= columns) press(Number(key) - 1);
     },

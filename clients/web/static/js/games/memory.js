@@ -7,6 +7,7 @@ import { icon } from "../icons.js";
 import { mindEditor } from "../mind.js";
 import { urlOf } from "../paths.js";
 import { count, seconds, signed } from "../words.js";
+import { lead, running } from "./swing.js";
 
 /**
  * @typedef {{pairs: number, delays: {secondCard: string, reveal: string, resultRow: string}}} Config
@@ -42,6 +43,13 @@ export default {
   },
   settings,
   board,
+  swing(moves, _, seats) {
+    if (seats === 2) return { title: "The lead in pairs to expect at the end", lines: [lead(moves)], duel: true };
+    /** @param {number} seat */
+    const taken = (seat) => running(moves, 0, (n, { events }) => n + events.filter((e) => e.matched?.seat === seat).length);
+    return { title: "Pairs taken", lines: times(seats, (i) => taken(i + 1)) };
+  },
+  spell: (text) => `card ${text}`,
 };
 
 /** @type {Game["settings"]} */
@@ -177,7 +185,8 @@ function board(table, config) {
       });
       const left = view.cards.filter(({ takenBy }) => !takenBy).length / 2;
       counter.textContent = `${count(view.turns, "turn")} · ${count(left, "pair")} left`;
-      if (session.outcome && !results.firstChild) showPiles(view);
+      if (!session.outcome) fill(results);
+      else if (!results.firstChild) showPiles(view);
       element.classList.toggle("cleared", left === 0);
     },
     async animate({ turned, matched, missed }) {
@@ -206,6 +215,17 @@ function board(table, config) {
         : `Expect a lead of ${signed(value, 1)} pairs.`;
       return `${best.length > 1 ? `Turn any marked card, such as card ${action.card}` : `Turn card ${action.card}`}. ${outlook}`;
     },
+    recall(events) {
+      const seen = new Map(events.flatMap(({ turned }) => (turned ? [[turned.card, turned.face]] : [])));
+      cards.forEach((card, i) => {
+        const face = seen.get(i + 1);
+        set(/** @type {HTMLElement} */ (card.firstChild), { "data-seen": face && faces[face - 1].picture });
+        set(card, { "aria-description": face && `Seen before: ${faces[face - 1].name}` });
+      });
+      // The view after a miss has both cards closed again.
+      for (const { card, face } of events.at(-1)?.missed?.cards ?? []) show(cards[card - 1], face);
+    },
+    locate: ({ card }) => cards[card - 1],
     score: (view, seat) => count(view.pairs[seat - 1], "pair"),
   };
 }

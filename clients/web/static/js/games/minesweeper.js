@@ -5,6 +5,7 @@ import { checkField, fields, numberField, readAll, segmentedField } from "../for
 import { addressOf, buttonGrid, indexOf } from "../grid.js";
 import { scroller } from "../scroller.js";
 import { capitalized, count, percent } from "../words.js";
+import { running } from "./swing.js";
 
 /**
  * @typedef {{mode: string, columns: number, rows: number, mines: number}} Config
@@ -50,6 +51,12 @@ export default {
   },
   settings,
   board,
+  swing: (moves) => ({
+    title: "The chance of surviving every move so far",
+    lines: [running(moves, 1, (chance, { grade }) => chance * (grade?.value ?? 1))],
+    range: [0, 1],
+    format: (chance) => `${percent(chance)}%`,
+  }),
 };
 
 /** @param {string} symbol */
@@ -225,6 +232,11 @@ function board(table, { columns, rows }) {
       const [{ action, value }] = options;
       const advice = `${action.mark ? "Take the flag off" : "Uncover"} ${addressOf(hinted[0], columns)}`;
       return `${advice}, which is ${percent(value)}% safe. Green is sure to be safe, red is a mine.`;
+    },
+    locate({ uncover, chord, mark }) {
+      // An uncover that names no cell is of the selected one.
+      const cell = (uncover ?? chord ?? mark)?.cell;
+      return cells[cell ? indexOf(cell.trim().toUpperCase(), columns) : selected];
     },
     prompt: ({ state }) => (state === "READY" ? "The first cell is always safe." : "Click a number to open around it."),
     key(key) {
