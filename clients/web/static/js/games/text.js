@@ -92,18 +92,18 @@ function board(table) {
   }
 
   async function fetchText() {
-    const text = await table.text(Math.max(written, reached - recentSteps));
+    const after = Math.max(written, reached - recentSteps);
+    const text = await table.text(after);
     if (text.version <= written) return;
     // Answers may overlap, and the story has a line for each step.
-    story.append(...text.story.slice(written - text.version).flatMap((line) => (line ? h("li", {}, line) : [])));
+    story.append(...text.story.slice(Math.max(0, written - after)).map((line) => h("li", {}, line)));
     while (story.children.length > recentSteps) story.firstChild?.remove();
     written = text.version;
     say(position, text.board);
     say(rules, text.rules);
-    const more = text.moves.length > mostButtons ? ` There are ${text.moves.length} legal moves.` : "";
-    say(syntax, text.syntax + more);
+    say(syntax, text.syntax);
     const focused = choices.contains(document.activeElement);
-    fill(choices, ...(more ? [] : text.moves.map(choice)));
+    fill(choices, ...(text.moves.length > mostButtons ? [] : text.moves.map(choice)));
     if (focused) (choices.querySelector("button") ?? position).focus({ preventScroll: true });
     refresh();
   }
@@ -132,7 +132,7 @@ function board(table) {
       attempt(fetchText, (refusal) => table.refuse(explain(refusal)));
     },
     hint(options) {
-      advised = options[0] && (options[0].text || JSON.stringify(options[0].action));
+      advised = options[0]?.text;
       refresh();
       return advised ? `The best move is ${advised}.` : "";
     },
@@ -146,20 +146,25 @@ function board(table) {
  */
 function pastBoard(table) {
   const position = positionElement();
-  /** @type {Parlor.Text | undefined} */
-  let text;
+  /** @type {string[]} a line for each step */
+  const story = [];
+  let last = "";
   return {
     ...still,
     element: h("div", "by-text", position),
     async load() {
-      text = await table.text(0);
+      for (let more = true; more; ) {
+        const text = await table.text(story.length);
+        story.push(...text.story);
+        [last, more] = [text.board, text.more];
+      }
     },
     draw({ value }, session) {
       const fields = Object.entries(value ?? {}).map(([name, field]) => `${name}: ${JSON.stringify(field)}`);
-      const final = session.outcome && text?.board;
+      const final = session.outcome && last;
       position.classList.toggle("raw", !final);
       say(position, final || fields.join("\n"));
     },
-    describeStep: ({ version }) => text?.story.at(version - 1 - text.version) ?? "",
+    describeStep: ({ version }) => story[version - 1] ?? "",
   };
 }
