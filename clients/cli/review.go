@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	"github.com/parlor-games/parlor/clients/goclient"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+func (a *app) reviewCommand() *cobra.Command {
+	var (
+		labels []string
+		asCSV  bool
+	)
+	cmd := &cobra.Command{
+		Use:   "review [ID]",
+		Short: "Show the mistakes of a game, or grade all games with a label",
+		Long: `Grade each move of a game against the strongest player. Show the mistakes with the
+better move, and a summary for each seat. Of a running game that allows hints,
+you can review your own moves.
+
+With --label, review every finished game that has it; listing them takes the API
+key. --csv and --json give every graded move, and not only the mistakes.`,
+		Example: `  parlor review dsky
+  parlor review --label class:7b --csv > moves.csv`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args)+min(len(labels), 1) != 1 {
+				return invalidRequest(fmt.Errorf("give either one session id or --label, as in: %s ID", cmd.CommandPath()))
+			}
+			return nil
+		},
+		ValidArgsFunction: a.completeIDs,
+		RunE: a.online(func(ctx context.Context, args []string) error {
+			if len(labels) > 0 {
+				return a.reviewLabelled(ctx, labels, asCSV)
+			}
+			id, err := a.resolveID(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			session, token, err := a.ownSeat(ctx, id) // only a seat may review a running game
+			if err != nil {
+				return err
+			}
+			return a.reviewAll(ctx, []*parlorv1.Session{session}, token, asCSV)
+		}),
+	}
+	addLabelFlag(cmd, &labels, "review the finished games with this `key:value`; repeat it for several")
+	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV, with a row for each graded move")
+	return cmd
+}
+
+// reviewLabelled reviews the finished sessions that have some labels, oldest first.
+func (a *app) reviewLabelled(ctx context.Context, labels []string, asCSV bool) error {
+	found, err := a.listSessions(ctx, &parlorv1.ListSessionsRequest{Label: labels, Status: parlorv1.Session_FINISHED}, noLimit)
+	if err != nil {
+		return err
+	}
+	if len(found.GetSessions()) == 0 {
+		return errors.New("no finished game that you may see has that label; the API key sees all (use --api-key, or set PARLOR_API_KEY)")
+	}
+	slices.Reverse(found.GetSessions())
+	return a.reviewAll(ctx, found.GetSessions(), "", asCSV)
+}
+
+// reviewAll prints each review as soon as it is whole, so an interrupted run keeps what it has done.
+func (a *app) reviewAll(ctx context.Context, sessions []*parlorv1.Session, token string, asCSV bool) error {
+	if asCSV {
+		if err := a.writeGradeHeadings(); err != nil {
+			return err
+		}
+	}
+	bar := a.reviewProgress(sessions) // its errors are ignored: a bar that cannot be drawn is no reason to stop
+	var stepsDone int32
+	for i, session := range sessions {
+		review, err := a.review(ctx, session.GetId(), token, func(version int32) { _ = bar.Set(int(stepsDone + version)) })
+		_ = bar.Clear()
+		switch {
+		case len(sessions) > 1 && goclient.Reason(err) == parlorv1.Error_SESSION_NOT_FOUND.String():
+			_, err = fmt.Fprintf(a.Stderr, "parlor: %s was deleted meanwhile, and is left out\n", scrub(session.GetId()))
+		case err != nil:
+		case asCSV:
+			err = a.writeGrades(session, review)
+		case a.json:
+			err = a.printReviewJSON(session, review)
+		case i > 0:
+			err = a.println("\n" + drawReview(scrubbed(session), scrubbed(review)))
+		default:
+			err = a.println(drawReview(scrubbed(session), scrubbed(review)))
+		}
+		if err != nil {
+			return err
+		}
+		stepsDone += session.GetVersion()
+		_ = bar.Set(int(stepsDone))
+	}
+	return nil
+}
+
+// reviewProgress returns a bar that counts steps, and is drawn only on a terminal.
+func (a *app) reviewProgress(sessions []*parlorv1.Session) *progressbar.ProgressBar {
+	var steps int
+	for _, session := range sessions {
+		steps += int(session.GetVersion())
+	}
+	_, visible := terminal(a.Stderr)
+	return progressbar.NewOptions(steps,
+		progressbar.OptionSetWriter(a.Stderr),
+		progressbar.OptionSetVisibility(visible),
+		progressbar.OptionSetDescription("Grading "+count(len(sessions), "game")),
+		progressbar.OptionSetWidth(30),
+		progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionClearOnFinish(),
+	)
+}
+
+// review joins the pages of a session's review, and tells how far each reaches.
+func (a *app) review(ctx context.Context, id, token string, reached func(version int32)) (*parlorv1.ReviewSessionResponse, error) {
+	whole, request := &parlorv1.ReviewSessionResponse{}, &parlorv1.ReviewSessionRequest{Id: id}
+	for {
+		page, err := a.client.ReviewSession(ctx, request, goclient.Token(token))
+		if isOverload(err) && ctx.Err() == nil {
+			continue // the client gave up after a minute of retries, but a class's review is worth a longer wait
+		}
+		if err != nil {
+			return nil, err
+		}
+		whole.Unit, whole.Grades = page.GetUnit(), append(whole.Grades, page.GetGrades()...)
+		if request.PageToken = page.GetNextPageToken(); request.PageToken == "" {
+			return whole, nil
+		}
+		reached(at(whole.Grades, int32(len(whole.Grades))).GetVersion())
+	}
+}
+
+// isOverload reports whether the server is well, but has no time for a call now.
+func isOverload(err error) bool {
+	reason := goclient.Reason(err)
+	return reason == parlorv1.Error_BUSY.String() || reason == parlorv1.Error_RATE_LIMITED.String()
+}
