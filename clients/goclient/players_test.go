@@ -67,8 +67,8 @@ func TestFeedTellsOfAGameThatEndedWhileItWasCutOff(t *testing.T) {
 			id = invite(ctx, client, "ann")
 			must(client.AbortSession(ctx, &parlorv1.AbortSessionRequest{Id: id}))
 		}
-		for _, s := range frame.GetSessions() {
-			if s.GetId() != id || s.GetYou() != 1 || s.GetStatus() != parlorv1.Session_FINISHED {
+		if sessions := frame.GetSessions(); len(sessions) > 0 {
+			if s := sessions[0]; s.GetId() != id || s.GetYou() != 1 || s.GetStatus() != parlorv1.Session_FINISHED {
 				t.Errorf("the feed gave %v; want Ann's finished session, as she knows it", s)
 			}
 			return
