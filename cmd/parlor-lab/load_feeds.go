@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,28 +15,28 @@ func loadFeedsCommand(s *loadSettings) *cobra.Command {
 		Short: "Measure what players, labels and idle feeds add to a move",
 		Long: `Measure what players, labels and idle feeds add to a move.
 
-Three servers take short turns. The first has sessions that are not in the feed. In
-those of the second, two players send their own tokens, and there is a label. The
-third is like the second, with feeds open whose players never play. Each row is
-compared with the one above it, round by round.`,
+Three servers take turns at the same number of moves. The first has sessions that are
+not in the feed. In those of the second, two players send their own tokens, and there
+is a label. The third is like the second, with feeds open whose players never play.
+Each row is compared with the one above it, round by round.`,
 		Example: "  parlor-lab load feeds --path act --baseline older/parlord",
 		Args:    cobra.NoArgs,
 	}
-	w, flags := load.Workload{}, cmd.Flags()
-	flags.IntVar(&w.Games, "games", 50, "how many games run at once")
-	flags.DurationVar(&w.WarmUp, "warm-up", 300*time.Millisecond, "time to play before each turn is measured")
-	flags.DurationVar(&w.Duration, "duration", time.Second, "time to measure in each turn")
+	turns, flags := load.Turns{}, cmd.Flags()
+	flags.IntVar(&turns.Games, "games", 50, "how many games run at once")
+	flags.IntVar(&turns.Moves, "moves", 50, "how many moves each table makes in a turn")
+	flags.IntVar(&turns.Rounds, "rounds", 9, "how many turns each server has, after one to warm up")
 	path := flags.String("path", "play", "`path` to measure: play, or act (with WatchSession)")
 	feeds := flags.Int("feeds", 10_000, "how many idle feeds to open")
-	rounds := flags.Int("rounds", 15, "how many turns each server has")
 	baseline := flags.String("baseline", "", "also measure plain sessions on the server at this `path`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		paths, err := flagChoices("path", []string{*path}, load.Play, load.Act)
-		if err := errors.Join(err, checkWorkload(w), flagWithin("feeds", *feeds, 1, 100_000), flagWithin("rounds", *rounds, 1, 100)); err != nil {
+		if err := errors.Join(err, flagWithin("feeds", *feeds, 1, 100_000),
+			flagWithin("games", turns.Games, 1, 5000), flagWithin("moves", turns.Moves, 1, 10_000), flagWithin("rounds", turns.Rounds, 1, 100)); err != nil {
 			return err
 		}
-		w.Path = paths[0]
-		r, err := s.parlord.Feeds(cmd.Context(), *baseline, *feeds, *rounds, w)
+		turns.Path = paths[0]
+		r, err := s.parlord.Feeds(cmd.Context(), *baseline, *feeds, turns)
 		if err != nil {
 			return err
 		}

@@ -25,9 +25,10 @@ random, again and again, and the two servers take turns.`,
 	var sizes stores
 	sizes.addFlags(cmd, 9)
 	duration := cmd.Flags().Duration("duration", time.Second, "time to measure in each turn")
+	active := cmd.Flags().Int("active", 0, "ask only for this many players and labels, so that their sessions stay in the store's cache (default: all)")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		sizes.parlord = s.parlord
-		if err := errors.Join(sizes.check(), flagWithin("duration", *duration, 10*time.Millisecond, 10*time.Minute)); err != nil {
+		if err := errors.Join(sizes.check(), flagWithin("active", *active, 0, 1_000_000), flagWithin("duration", *duration, 10*time.Millisecond, 10*time.Minute)); err != nil {
 			return err
 		}
 		if min(sizes.sessions, sizes.baseline) < load.PageSize {
@@ -38,7 +39,7 @@ random, again and again, and the two servers take turns.`,
 			if err != nil {
 				return err
 			}
-			r, err := s.parlord.Pages(cmd.Context(), small, large, sizes.rounds, *duration)
+			r, err := s.parlord.Pages(cmd.Context(), small, large, *active, sizes.rounds, *duration)
 			if err != nil {
 				return err
 			}

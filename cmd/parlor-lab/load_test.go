@@ -78,9 +78,9 @@ func TestLoadMeasuresARealServerAndLeavesNothingBehind(t *testing.T) {
 	}
 
 	var feeds load.FeedsResult
-	measure("feeds --games 2 --feeds 3 --rounds 1 --warm-up 0 --duration 50ms", &feeds)
-	if feeds.Plain[0].Moves == 0 || feeds.Players[0].Moves == 0 || feeds.IdleFeeds[0].Moves == 0 {
-		t.Errorf("want moves on each server, got %+v", feeds)
+	measure("feeds --games 2 --feeds 3 --rounds 1 --moves 30", &feeds)
+	if feeds.Plain[0].Moves != 60 || feeds.Players[0].Moves != 60 || feeds.IdleFeeds[0].Moves != 60 {
+		t.Errorf("want 60 moves on each server, got %+v", feeds)
 	}
 
 	if left, err := os.ReadDir(scratch); err != nil || len(left) > 0 {

@@ -95,16 +95,9 @@ func (s *server) run(ctx context.Context, w Workload, observe func(context.Conte
 
 func (t *table) playUntil(ctx context.Context, done *atomic.Bool, pause time.Duration, watch *stopwatch) error {
 	for !done.Load() {
-		if t.game == nil || t.game.over() {
-			if err := t.begin(ctx); err != nil {
-				return err
-			}
-		}
-		latency, err := t.move()
-		if err != nil {
+		if err := t.playOn(ctx, watch); err != nil {
 			return err
 		}
-		watch.add(latency)
 		if pause > 0 {
 			// From half to one and a half times, so that the tables do not move in step.
 			if err := sleep(ctx, pause/2+rand.N(pause)); err != nil {
@@ -113,6 +106,20 @@ func (t *table) playUntil(ctx context.Context, done *atomic.Bool, pause time.Dur
 		}
 	}
 	return nil
+}
+
+// playOn makes one move, in a new game if the last is over.
+func (t *table) playOn(ctx context.Context, watch *stopwatch) error {
+	if t.game == nil || t.game.over() {
+		if err := t.begin(ctx); err != nil {
+			return err
+		}
+	}
+	latency, err := t.move()
+	if err == nil {
+		watch.add(latency)
+	}
+	return err
 }
 
 // withPatience bounds work that should take about d. It sets no deadline, since gRPC

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -28,8 +29,9 @@ type PagesResult struct {
 }
 
 // Pages starts a server on each store, and asks them in turn for the first pages of
-// players and labels drawn at random, for d in each round.
-func (p Parlord) Pages(ctx context.Context, small, large Filled, rounds int, d time.Duration) (results [2]PagesResult, err error) {
+// players and labels, for d in each round. Those are drawn at random from the first
+// active ones, or if that is 0 from all.
+func (p Parlord) Pages(ctx context.Context, small, large Filled, active, rounds int, d time.Duration) (results [2]PagesResult, err error) {
 	p = p.keyed()
 	byPlayer := func(of pair) *parlorv1.ListSessionsRequest {
 		return &parlorv1.ListSessionsRequest{PlayerId: of.player(1)}
@@ -41,11 +43,12 @@ func (p Parlord) Pages(ctx context.Context, small, large Filled, rounds int, d t
 		return p.withServer(ctx, storeIn(large.Dir), func(second *server) error {
 			for turn := range 2 * rounds {
 				s, stored, r := [...]*server{first, second}[turn%2], [...]Filled{small, large}[turn%2], &results[turn%2]
-				player, err := s.listPages(ctx, stored, d, byPlayer)
+				pairs := min(stored.pairs(), cmp.Or(active, stored.pairs()))
+				player, err := s.listPages(ctx, stored, pairs, d, byPlayer)
 				if err != nil {
 					return err
 				}
-				label, err := s.listPages(ctx, stored, d, byLabel)
+				label, err := s.listPages(ctx, stored, pairs, d, byLabel)
 				if err != nil {
 					return err
 				}
@@ -57,7 +60,7 @@ func (p Parlord) Pages(ctx context.Context, small, large Filled, rounds int, d t
 	return results, err
 }
 
-func (s *server) listPages(ctx context.Context, stored Filled, d time.Duration, ask func(pair) *parlorv1.ListSessionsRequest) (Cost, error) {
+func (s *server) listPages(ctx context.Context, stored Filled, pairs int, d time.Duration, ask func(pair) *parlorv1.ListSessionsRequest) (Cost, error) {
 	ctx, cancel := withPatience(ctx, d)
 	defer cancel()
 	c, err := s.dial(Act)
@@ -69,7 +72,7 @@ func (s *server) listPages(ctx context.Context, stored Filled, d time.Duration, 
 	var spell tally
 	err = s.meter().measure(&spell, func() (latencies []time.Duration, err error) {
 		for end := time.Now().Add(d); len(latencies) == 0 || time.Now().Before(end); {
-			request := ask(pair(rand.IntN(stored.pairs())))
+			request := ask(pair(rand.IntN(pairs)))
 			request.PageSize = PageSize
 			start := time.Now()
 			page, err := c.sessions.ListSessions(c.withKey(ctx), request)
