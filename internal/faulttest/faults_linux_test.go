@@ -83,7 +83,7 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 		w.readBack(t)
 		latecomer := &feedReader{newInbox("a feed resumed from the first cursor", isInFeed), operator, new(parlorv1.WatchSessionsRequest)}
 		latecomer.start(t, firstCursor, d.endpoints, newDice())
-		inboxes := append(w.feeds, latecomer.inbox, webhook.inbox)
+		inboxes := append([]*inbox{latecomer.inbox, webhook.inbox}, w.feeds...)
 		w.awaitLastChanges(patient(t), inboxes...)
 		w.check(t, inboxes, n.outages)
 

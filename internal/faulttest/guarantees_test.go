@@ -234,12 +234,12 @@ func checkDeadlinesOnce(h *history) error {
 // overdue, or there was an outage between the turn's last seconds and then.
 func (h *history) mayRenew(found time.Time, late time.Duration) bool {
 	const (
-		maxOverdue  = 5 * time.Second
-		lastSeconds = 5 * time.Second
+		maxOverdue    = 5 * time.Second
+		reconnectTime = 5 * time.Second
 		// recovery is how long after an outage a server may still meet a broken connection.
 		recovery = 2 * time.Second
 	)
-	lastChance := found.Add(-late - min(lastSeconds, h.session.TurnLimit.AsDuration()))
+	lastChance := found.Add(-late - min(reconnectTime, h.session.TurnLimit.AsDuration()))
 	return late > maxOverdue || slices.ContainsFunc(h.outages, func(o outage) bool {
 		return o.start.Before(found) && o.end.Add(recovery).After(lastChance)
 	})
