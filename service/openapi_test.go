@@ -127,6 +127,7 @@ func TestEveryRouteAnswersAsTheOpenAPIDocumentSays(t *testing.T) {
 	c.call("POST /v1/sessions:match", "", `{"game": "memory"}`, "X-Parlor-Player: ann")
 	c.resignAs("ann", c.createAs(c.asOperator(), annAndBob(inClass)).Id)
 	c.call("GET /v1/standings?game=connect_four&label=class:7b", "", "")
+	c.call("POST /v1/sessions:batchAct", "", `{"requests": [{"id": "`+id+`", "text": "4"}]}`)
 	c.call("DELETE /v1/sessions/{id}", id, "")
 	c.call("POST /v1/connect-four:solve", "", `{"moves": "4455", "perColumn": true, "timeout": "0.1s"}`)
 	c.call("POST /v1/memory:diagram", "", `{"bot": "sharp"}`)

@@ -132,6 +132,11 @@ var rights = []right{
 	},
 	{rpc: "Act", request: `{"id": "$ID", "action": ` + autoPlace + `}`, want: forSeats},
 	{rpc: "Play", request: `{"start": {"id": "$ID"}}` + "\n" + `{"act": {"action": ` + autoPlace + `}}`, want: forSeats},
+	{rpc: "BatchAct", request: `{"requests": [{"id": "$ID", "action": ` + autoPlace + `}]}`, want: gets{byPlayer: "OK", byKeyAsPlayer: "OK", bySeat: "OK", byOtherSeat: badToken, byRest: needsSeat}},
+	{
+		rpc: "BatchAct", request: `{"requests": [{"id": "$ID", "playerId": "$PLAYER", "action": ` + autoPlace + `}]}`,
+		want: gets{byPlayer: "OK", byKeyAsPlayer: "OK", byKey: "OK", byRest: needsKey},
+	},
 	{rpc: "ResignSession", request: aboutSession, want: forSeats},
 	{rpc: "RestartSession", request: aboutSession, state: pb.Session_FINISHED, want: forSeats},
 	{rpc: "RestartSession", request: `{"id": "$ID", "decline": true}`, state: pb.Session_FINISHED, want: forSeats},

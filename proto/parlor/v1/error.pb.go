@@ -176,7 +176,7 @@ func (Error_Reason) EnumDescriptor() ([]byte, []int) {
 	return file_parlor_v1_error_proto_rawDescGZIP(), []int{0, 0}
 }
 
-// Why an action on a Play stream was refused. Every other failure is a gRPC
+// Why an action on a Play stream, or of a batch, was refused. Every other failure is a gRPC
 // status with the same content: a `google.rpc.ErrorInfo` of domain "parlor"
 // gives the reason, and a `google.rpc.BadRequest` the field.
 type Error struct {

@@ -28,6 +28,9 @@ http:
     - selector: parlor.v1.SessionService.Act
       post: "/v1/sessions/{id}:act"
       body: "*"
+    - selector: parlor.v1.SessionService.BatchAct
+      post: "/v1/sessions:batchAct"
+      body: "*"
     - selector: parlor.v1.SessionService.WaitTurn
       get: "/v1/sessions/{id}:wait"
     - selector: parlor.v1.SessionService.WatchSession

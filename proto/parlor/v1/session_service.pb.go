@@ -1257,6 +1257,253 @@ func (x *ActResponse) GetMore() bool {
 	return false
 }
 
+// Many actions.
+type BatchActRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The actions. Required.
+	Requests      []*BatchAction `protobuf:"bytes,1,rep,name=requests,proto3" json:"requests,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BatchActRequest) Reset() {
+	*x = BatchActRequest{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BatchActRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BatchActRequest) ProtoMessage() {}
+
+func (x *BatchActRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BatchActRequest.ProtoReflect.Descriptor instead.
+func (*BatchActRequest) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *BatchActRequest) GetRequests() []*BatchAction {
+	if x != nil {
+		return x.Requests
+	}
+	return nil
+}
+
+// One action of a batch. Without `token` or `player_id` it is the caller's own.
+type BatchAction struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The session. Required.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// The token of the seat, or of its player.
+	Token string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
+	// The player whose seat it is, in place of `token`. Needs the API key.
+	PlayerId string `protobuf:"bytes,3,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	// The action. Give this or `text`.
+	Action *Action `protobuf:"bytes,4,opt,name=action,proto3" json:"action,omitempty"`
+	// As in ActRequest.
+	Text string `protobuf:"bytes,5,opt,name=text,proto3" json:"text,omitempty"`
+	// As in ActRequest. Repeats are recognised across batches, Act and Play.
+	RequestId string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// As in ActRequest.
+	IfVersion     *int32 `protobuf:"varint,7,opt,name=if_version,json=ifVersion,proto3,oneof" json:"if_version,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BatchAction) Reset() {
+	*x = BatchAction{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BatchAction) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BatchAction) ProtoMessage() {}
+
+func (x *BatchAction) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BatchAction.ProtoReflect.Descriptor instead.
+func (*BatchAction) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *BatchAction) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *BatchAction) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *BatchAction) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
+	}
+	return ""
+}
+
+func (x *BatchAction) GetAction() *Action {
+	if x != nil {
+		return x.Action
+	}
+	return nil
+}
+
+func (x *BatchAction) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *BatchAction) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+func (x *BatchAction) GetIfVersion() int32 {
+	if x != nil && x.IfVersion != nil {
+		return *x.IfVersion
+	}
+	return 0
+}
+
+// The answers to a batch.
+type BatchActResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each action, in the same order.
+	Results       []*BatchResult `protobuf:"bytes,1,rep,name=results,proto3" json:"results,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BatchActResponse) Reset() {
+	*x = BatchActResponse{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BatchActResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BatchActResponse) ProtoMessage() {}
+
+func (x *BatchActResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BatchActResponse.ProtoReflect.Descriptor instead.
+func (*BatchActResponse) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *BatchActResponse) GetResults() []*BatchResult {
+	if x != nil {
+		return x.Results
+	}
+	return nil
+}
+
+// The answer to one action of a batch.
+type BatchResult struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The version of its step, which is on disk; 0 if it failed.
+	Version int32 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	// Why it failed; unset if it was played.
+	Error         *Error `protobuf:"bytes,2,opt,name=error,proto3" json:"error,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BatchResult) Reset() {
+	*x = BatchResult{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BatchResult) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BatchResult) ProtoMessage() {}
+
+func (x *BatchResult) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BatchResult.ProtoReflect.Descriptor instead.
+func (*BatchResult) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *BatchResult) GetVersion() int32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *BatchResult) GetError() *Error {
+	if x != nil {
+		return x.Error
+	}
+	return nil
+}
+
 // Asks to wait.
 type WaitTurnRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1270,7 +1517,7 @@ type WaitTurnRequest struct {
 
 func (x *WaitTurnRequest) Reset() {
 	*x = WaitTurnRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[16]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1282,7 +1529,7 @@ func (x *WaitTurnRequest) String() string {
 func (*WaitTurnRequest) ProtoMessage() {}
 
 func (x *WaitTurnRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[16]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1295,7 +1542,7 @@ func (x *WaitTurnRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WaitTurnRequest.ProtoReflect.Descriptor instead.
 func (*WaitTurnRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{16}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *WaitTurnRequest) GetId() string {
@@ -1327,7 +1574,7 @@ type WaitTurnResponse struct {
 
 func (x *WaitTurnResponse) Reset() {
 	*x = WaitTurnResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[17]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1339,7 +1586,7 @@ func (x *WaitTurnResponse) String() string {
 func (*WaitTurnResponse) ProtoMessage() {}
 
 func (x *WaitTurnResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[17]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1352,7 +1599,7 @@ func (x *WaitTurnResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WaitTurnResponse.ProtoReflect.Descriptor instead.
 func (*WaitTurnResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{17}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *WaitTurnResponse) GetSession() *Session {
@@ -1392,7 +1639,7 @@ type WatchSessionRequest struct {
 
 func (x *WatchSessionRequest) Reset() {
 	*x = WatchSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[18]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1404,7 +1651,7 @@ func (x *WatchSessionRequest) String() string {
 func (*WatchSessionRequest) ProtoMessage() {}
 
 func (x *WatchSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[18]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1417,7 +1664,7 @@ func (x *WatchSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchSessionRequest.ProtoReflect.Descriptor instead.
 func (*WatchSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{18}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *WatchSessionRequest) GetId() string {
@@ -1455,7 +1702,7 @@ type PlayRequest struct {
 
 func (x *PlayRequest) Reset() {
 	*x = PlayRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[19]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1467,7 +1714,7 @@ func (x *PlayRequest) String() string {
 func (*PlayRequest) ProtoMessage() {}
 
 func (x *PlayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[19]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1480,7 +1727,7 @@ func (x *PlayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayRequest.ProtoReflect.Descriptor instead.
 func (*PlayRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{19}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *PlayRequest) GetKind() isPlayRequest_Kind {
@@ -1543,7 +1790,7 @@ type PlayAction struct {
 
 func (x *PlayAction) Reset() {
 	*x = PlayAction{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[20]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1555,7 +1802,7 @@ func (x *PlayAction) String() string {
 func (*PlayAction) ProtoMessage() {}
 
 func (x *PlayAction) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[20]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1568,7 +1815,7 @@ func (x *PlayAction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayAction.ProtoReflect.Descriptor instead.
 func (*PlayAction) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{20}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *PlayAction) GetAction() *Action {
@@ -1612,7 +1859,7 @@ type PlayResponse struct {
 
 func (x *PlayResponse) Reset() {
 	*x = PlayResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[21]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1624,7 +1871,7 @@ func (x *PlayResponse) String() string {
 func (*PlayResponse) ProtoMessage() {}
 
 func (x *PlayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[21]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1637,7 +1884,7 @@ func (x *PlayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayResponse.ProtoReflect.Descriptor instead.
 func (*PlayResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{21}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *PlayResponse) GetResult() *PlayResult {
@@ -1669,7 +1916,7 @@ type PlayResult struct {
 
 func (x *PlayResult) Reset() {
 	*x = PlayResult{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[22]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1681,7 +1928,7 @@ func (x *PlayResult) String() string {
 func (*PlayResult) ProtoMessage() {}
 
 func (x *PlayResult) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[22]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1694,7 +1941,7 @@ func (x *PlayResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayResult.ProtoReflect.Descriptor instead.
 func (*PlayResult) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{22}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *PlayResult) GetRequestId() string {
@@ -1740,7 +1987,7 @@ type ListStepsRequest struct {
 
 func (x *ListStepsRequest) Reset() {
 	*x = ListStepsRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[23]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1752,7 +1999,7 @@ func (x *ListStepsRequest) String() string {
 func (*ListStepsRequest) ProtoMessage() {}
 
 func (x *ListStepsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[23]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1765,7 +2012,7 @@ func (x *ListStepsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListStepsRequest.ProtoReflect.Descriptor instead.
 func (*ListStepsRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{23}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ListStepsRequest) GetId() string {
@@ -1823,7 +2070,7 @@ type ListStepsResponse struct {
 
 func (x *ListStepsResponse) Reset() {
 	*x = ListStepsResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[24]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1835,7 +2082,7 @@ func (x *ListStepsResponse) String() string {
 func (*ListStepsResponse) ProtoMessage() {}
 
 func (x *ListStepsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[24]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1848,7 +2095,7 @@ func (x *ListStepsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListStepsResponse.ProtoReflect.Descriptor instead.
 func (*ListStepsResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{24}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ListStepsResponse) GetSteps() []*Step {
@@ -1881,7 +2128,7 @@ type ListActionsRequest struct {
 
 func (x *ListActionsRequest) Reset() {
 	*x = ListActionsRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[25]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1893,7 +2140,7 @@ func (x *ListActionsRequest) String() string {
 func (*ListActionsRequest) ProtoMessage() {}
 
 func (x *ListActionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[25]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1906,7 +2153,7 @@ func (x *ListActionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListActionsRequest.ProtoReflect.Descriptor instead.
 func (*ListActionsRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{25}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ListActionsRequest) GetId() string {
@@ -1945,7 +2192,7 @@ type ListActionsResponse struct {
 
 func (x *ListActionsResponse) Reset() {
 	*x = ListActionsResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[26]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1957,7 +2204,7 @@ func (x *ListActionsResponse) String() string {
 func (*ListActionsResponse) ProtoMessage() {}
 
 func (x *ListActionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[26]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1970,7 +2217,7 @@ func (x *ListActionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListActionsResponse.ProtoReflect.Descriptor instead.
 func (*ListActionsResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{26}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *ListActionsResponse) GetActions() []*Action {
@@ -2008,7 +2255,7 @@ type GetTextRequest struct {
 
 func (x *GetTextRequest) Reset() {
 	*x = GetTextRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2020,7 +2267,7 @@ func (x *GetTextRequest) String() string {
 func (*GetTextRequest) ProtoMessage() {}
 
 func (x *GetTextRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[27]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2033,7 +2280,7 @@ func (x *GetTextRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTextRequest.ProtoReflect.Descriptor instead.
 func (*GetTextRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{27}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *GetTextRequest) GetId() string {
@@ -2074,7 +2321,7 @@ type GetTextResponse struct {
 
 func (x *GetTextResponse) Reset() {
 	*x = GetTextResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2086,7 +2333,7 @@ func (x *GetTextResponse) String() string {
 func (*GetTextResponse) ProtoMessage() {}
 
 func (x *GetTextResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[28]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2099,7 +2346,7 @@ func (x *GetTextResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTextResponse.ProtoReflect.Descriptor instead.
 func (*GetTextResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{28}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *GetTextResponse) GetVersion() int32 {
@@ -2162,7 +2409,7 @@ type ResignSessionRequest struct {
 
 func (x *ResignSessionRequest) Reset() {
 	*x = ResignSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2174,7 +2421,7 @@ func (x *ResignSessionRequest) String() string {
 func (*ResignSessionRequest) ProtoMessage() {}
 
 func (x *ResignSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[29]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2187,7 +2434,7 @@ func (x *ResignSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResignSessionRequest.ProtoReflect.Descriptor instead.
 func (*ResignSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{29}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *ResignSessionRequest) GetId() string {
@@ -2208,7 +2455,7 @@ type ResignSessionResponse struct {
 
 func (x *ResignSessionResponse) Reset() {
 	*x = ResignSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2220,7 +2467,7 @@ func (x *ResignSessionResponse) String() string {
 func (*ResignSessionResponse) ProtoMessage() {}
 
 func (x *ResignSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[30]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2233,7 +2480,7 @@ func (x *ResignSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResignSessionResponse.ProtoReflect.Descriptor instead.
 func (*ResignSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{30}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *ResignSessionResponse) GetSession() *Session {
@@ -2254,7 +2501,7 @@ type AbortSessionRequest struct {
 
 func (x *AbortSessionRequest) Reset() {
 	*x = AbortSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2266,7 +2513,7 @@ func (x *AbortSessionRequest) String() string {
 func (*AbortSessionRequest) ProtoMessage() {}
 
 func (x *AbortSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2279,7 +2526,7 @@ func (x *AbortSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortSessionRequest.ProtoReflect.Descriptor instead.
 func (*AbortSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{31}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *AbortSessionRequest) GetId() string {
@@ -2300,7 +2547,7 @@ type AbortSessionResponse struct {
 
 func (x *AbortSessionResponse) Reset() {
 	*x = AbortSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2312,7 +2559,7 @@ func (x *AbortSessionResponse) String() string {
 func (*AbortSessionResponse) ProtoMessage() {}
 
 func (x *AbortSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2325,7 +2572,7 @@ func (x *AbortSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortSessionResponse.ProtoReflect.Descriptor instead.
 func (*AbortSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{32}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *AbortSessionResponse) GetSession() *Session {
@@ -2348,7 +2595,7 @@ type RestartSessionRequest struct {
 
 func (x *RestartSessionRequest) Reset() {
 	*x = RestartSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2360,7 +2607,7 @@ func (x *RestartSessionRequest) String() string {
 func (*RestartSessionRequest) ProtoMessage() {}
 
 func (x *RestartSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2373,7 +2620,7 @@ func (x *RestartSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestartSessionRequest.ProtoReflect.Descriptor instead.
 func (*RestartSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{33}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *RestartSessionRequest) GetId() string {
@@ -2403,7 +2650,7 @@ type RestartSessionResponse struct {
 
 func (x *RestartSessionResponse) Reset() {
 	*x = RestartSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2415,7 +2662,7 @@ func (x *RestartSessionResponse) String() string {
 func (*RestartSessionResponse) ProtoMessage() {}
 
 func (x *RestartSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2428,7 +2675,7 @@ func (x *RestartSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestartSessionResponse.ProtoReflect.Descriptor instead.
 func (*RestartSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{34}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *RestartSessionResponse) GetSession() *Session {
@@ -2463,7 +2710,7 @@ type ForkSessionRequest struct {
 
 func (x *ForkSessionRequest) Reset() {
 	*x = ForkSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2475,7 +2722,7 @@ func (x *ForkSessionRequest) String() string {
 func (*ForkSessionRequest) ProtoMessage() {}
 
 func (x *ForkSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2488,7 +2735,7 @@ func (x *ForkSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForkSessionRequest.ProtoReflect.Descriptor instead.
 func (*ForkSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{35}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *ForkSessionRequest) GetId() string {
@@ -2532,7 +2779,7 @@ type ForkSessionResponse struct {
 
 func (x *ForkSessionResponse) Reset() {
 	*x = ForkSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2544,7 +2791,7 @@ func (x *ForkSessionResponse) String() string {
 func (*ForkSessionResponse) ProtoMessage() {}
 
 func (x *ForkSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2557,7 +2804,7 @@ func (x *ForkSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForkSessionResponse.ProtoReflect.Descriptor instead.
 func (*ForkSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{36}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *ForkSessionResponse) GetSession() *Session {
@@ -2585,7 +2832,7 @@ type DeleteSessionRequest struct {
 
 func (x *DeleteSessionRequest) Reset() {
 	*x = DeleteSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[37]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2597,7 +2844,7 @@ func (x *DeleteSessionRequest) String() string {
 func (*DeleteSessionRequest) ProtoMessage() {}
 
 func (x *DeleteSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[37]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2610,7 +2857,7 @@ func (x *DeleteSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteSessionRequest.ProtoReflect.Descriptor instead.
 func (*DeleteSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{37}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *DeleteSessionRequest) GetId() string {
@@ -2629,7 +2876,7 @@ type DeleteSessionResponse struct {
 
 func (x *DeleteSessionResponse) Reset() {
 	*x = DeleteSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[38]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2641,7 +2888,7 @@ func (x *DeleteSessionResponse) String() string {
 func (*DeleteSessionResponse) ProtoMessage() {}
 
 func (x *DeleteSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[38]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2654,7 +2901,7 @@ func (x *DeleteSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteSessionResponse.ProtoReflect.Descriptor instead.
 func (*DeleteSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{38}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{42}
 }
 
 var File_parlor_v1_session_service_proto protoreflect.FileDescriptor
@@ -2767,7 +3014,25 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\vActResponse\x12,\n" +
 	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\x12%\n" +
 	"\x05steps\x18\x02 \x03(\v2\x0f.parlor.v1.StepR\x05steps\x12\x12\n" +
-	"\x04more\x18\x03 \x01(\bR\x04more\"F\n" +
+	"\x04more\x18\x03 \x01(\bR\x04more\"E\n" +
+	"\x0fBatchActRequest\x122\n" +
+	"\brequests\x18\x01 \x03(\v2\x16.parlor.v1.BatchActionR\brequests\"\xe1\x01\n" +
+	"\vBatchAction\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
+	"\x05token\x18\x02 \x01(\tR\x05token\x12\x1b\n" +
+	"\tplayer_id\x18\x03 \x01(\tR\bplayerId\x12)\n" +
+	"\x06action\x18\x04 \x01(\v2\x11.parlor.v1.ActionR\x06action\x12\x12\n" +
+	"\x04text\x18\x05 \x01(\tR\x04text\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x06 \x01(\tR\trequestId\x12\"\n" +
+	"\n" +
+	"if_version\x18\a \x01(\x05H\x00R\tifVersion\x88\x01\x01B\r\n" +
+	"\v_if_version\"D\n" +
+	"\x10BatchActResponse\x120\n" +
+	"\aresults\x18\x01 \x03(\v2\x16.parlor.v1.BatchResultR\aresults\"O\n" +
+	"\vBatchResult\x12\x18\n" +
+	"\aversion\x18\x01 \x01(\x05R\aversion\x12&\n" +
+	"\x05error\x18\x02 \x01(\v2\x10.parlor.v1.ErrorR\x05error\"F\n" +
 	"\x0fWaitTurnRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x19\n" +
 	"\x05after\x18\x02 \x01(\x05H\x00R\x05after\x88\x01\x01B\b\n" +
@@ -2863,8 +3128,7 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\x06tokens\x18\x02 \x03(\v2\x14.parlor.v1.SeatTokenR\x06tokens\"&\n" +
 	"\x14DeleteSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x17\n" +
-	"\x15DeleteSessionResponse2\xe7\n" +
-	"\n" +
+	"\x15DeleteSessionResponse2\xac\v\n" +
 	"\x0eSessionService\x12R\n" +
 	"\rCreateSession\x12\x1f.parlor.v1.CreateSessionRequest\x1a .parlor.v1.CreateSessionResponse\x12I\n" +
 	"\n" +
@@ -2874,6 +3138,7 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\vJoinSession\x12\x1d.parlor.v1.JoinSessionRequest\x1a\x1e.parlor.v1.JoinSessionResponse\x12O\n" +
 	"\fMatchSession\x12\x1e.parlor.v1.MatchSessionRequest\x1a\x1f.parlor.v1.MatchSessionResponse\x124\n" +
 	"\x03Act\x12\x15.parlor.v1.ActRequest\x1a\x16.parlor.v1.ActResponse\x12C\n" +
+	"\bBatchAct\x12\x1a.parlor.v1.BatchActRequest\x1a\x1b.parlor.v1.BatchActResponse\x12C\n" +
 	"\bWaitTurn\x12\x1a.parlor.v1.WaitTurnRequest\x1a\x1b.parlor.v1.WaitTurnResponse\x12B\n" +
 	"\fWatchSession\x12\x1e.parlor.v1.WatchSessionRequest\x1a\x10.parlor.v1.Frame0\x01\x12;\n" +
 	"\x04Play\x12\x16.parlor.v1.PlayRequest\x1a\x17.parlor.v1.PlayResponse(\x010\x01\x12F\n" +
@@ -2898,7 +3163,7 @@ func file_parlor_v1_session_service_proto_rawDescGZIP() []byte {
 	return file_parlor_v1_session_service_proto_rawDescData
 }
 
-var file_parlor_v1_session_service_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
+var file_parlor_v1_session_service_proto_msgTypes = make([]protoimpl.MessageInfo, 44)
 var file_parlor_v1_session_service_proto_goTypes = []any{
 	(*CreateSessionRequest)(nil),   // 0: parlor.v1.CreateSessionRequest
 	(*SeatRequest)(nil),            // 1: parlor.v1.SeatRequest
@@ -2916,121 +3181,131 @@ var file_parlor_v1_session_service_proto_goTypes = []any{
 	(*MatchSessionResponse)(nil),   // 13: parlor.v1.MatchSessionResponse
 	(*ActRequest)(nil),             // 14: parlor.v1.ActRequest
 	(*ActResponse)(nil),            // 15: parlor.v1.ActResponse
-	(*WaitTurnRequest)(nil),        // 16: parlor.v1.WaitTurnRequest
-	(*WaitTurnResponse)(nil),       // 17: parlor.v1.WaitTurnResponse
-	(*WatchSessionRequest)(nil),    // 18: parlor.v1.WatchSessionRequest
-	(*PlayRequest)(nil),            // 19: parlor.v1.PlayRequest
-	(*PlayAction)(nil),             // 20: parlor.v1.PlayAction
-	(*PlayResponse)(nil),           // 21: parlor.v1.PlayResponse
-	(*PlayResult)(nil),             // 22: parlor.v1.PlayResult
-	(*ListStepsRequest)(nil),       // 23: parlor.v1.ListStepsRequest
-	(*ListStepsResponse)(nil),      // 24: parlor.v1.ListStepsResponse
-	(*ListActionsRequest)(nil),     // 25: parlor.v1.ListActionsRequest
-	(*ListActionsResponse)(nil),    // 26: parlor.v1.ListActionsResponse
-	(*GetTextRequest)(nil),         // 27: parlor.v1.GetTextRequest
-	(*GetTextResponse)(nil),        // 28: parlor.v1.GetTextResponse
-	(*ResignSessionRequest)(nil),   // 29: parlor.v1.ResignSessionRequest
-	(*ResignSessionResponse)(nil),  // 30: parlor.v1.ResignSessionResponse
-	(*AbortSessionRequest)(nil),    // 31: parlor.v1.AbortSessionRequest
-	(*AbortSessionResponse)(nil),   // 32: parlor.v1.AbortSessionResponse
-	(*RestartSessionRequest)(nil),  // 33: parlor.v1.RestartSessionRequest
-	(*RestartSessionResponse)(nil), // 34: parlor.v1.RestartSessionResponse
-	(*ForkSessionRequest)(nil),     // 35: parlor.v1.ForkSessionRequest
-	(*ForkSessionResponse)(nil),    // 36: parlor.v1.ForkSessionResponse
-	(*DeleteSessionRequest)(nil),   // 37: parlor.v1.DeleteSessionRequest
-	(*DeleteSessionResponse)(nil),  // 38: parlor.v1.DeleteSessionResponse
-	nil,                            // 39: parlor.v1.CreateSessionRequest.LabelsEntry
-	(*Config)(nil),                 // 40: parlor.v1.Config
-	(Session_Hints)(0),             // 41: parlor.v1.Session.Hints
-	(*durationpb.Duration)(nil),    // 42: google.protobuf.Duration
-	(Session_OnTimeout)(0),         // 43: parlor.v1.Session.OnTimeout
-	(*Session)(nil),                // 44: parlor.v1.Session
-	(Session_Status)(0),            // 45: parlor.v1.Session.Status
-	(*Action)(nil),                 // 46: parlor.v1.Action
-	(*Step)(nil),                   // 47: parlor.v1.Step
-	(*Frame)(nil),                  // 48: parlor.v1.Frame
-	(*Error)(nil),                  // 49: parlor.v1.Error
+	(*BatchActRequest)(nil),        // 16: parlor.v1.BatchActRequest
+	(*BatchAction)(nil),            // 17: parlor.v1.BatchAction
+	(*BatchActResponse)(nil),       // 18: parlor.v1.BatchActResponse
+	(*BatchResult)(nil),            // 19: parlor.v1.BatchResult
+	(*WaitTurnRequest)(nil),        // 20: parlor.v1.WaitTurnRequest
+	(*WaitTurnResponse)(nil),       // 21: parlor.v1.WaitTurnResponse
+	(*WatchSessionRequest)(nil),    // 22: parlor.v1.WatchSessionRequest
+	(*PlayRequest)(nil),            // 23: parlor.v1.PlayRequest
+	(*PlayAction)(nil),             // 24: parlor.v1.PlayAction
+	(*PlayResponse)(nil),           // 25: parlor.v1.PlayResponse
+	(*PlayResult)(nil),             // 26: parlor.v1.PlayResult
+	(*ListStepsRequest)(nil),       // 27: parlor.v1.ListStepsRequest
+	(*ListStepsResponse)(nil),      // 28: parlor.v1.ListStepsResponse
+	(*ListActionsRequest)(nil),     // 29: parlor.v1.ListActionsRequest
+	(*ListActionsResponse)(nil),    // 30: parlor.v1.ListActionsResponse
+	(*GetTextRequest)(nil),         // 31: parlor.v1.GetTextRequest
+	(*GetTextResponse)(nil),        // 32: parlor.v1.GetTextResponse
+	(*ResignSessionRequest)(nil),   // 33: parlor.v1.ResignSessionRequest
+	(*ResignSessionResponse)(nil),  // 34: parlor.v1.ResignSessionResponse
+	(*AbortSessionRequest)(nil),    // 35: parlor.v1.AbortSessionRequest
+	(*AbortSessionResponse)(nil),   // 36: parlor.v1.AbortSessionResponse
+	(*RestartSessionRequest)(nil),  // 37: parlor.v1.RestartSessionRequest
+	(*RestartSessionResponse)(nil), // 38: parlor.v1.RestartSessionResponse
+	(*ForkSessionRequest)(nil),     // 39: parlor.v1.ForkSessionRequest
+	(*ForkSessionResponse)(nil),    // 40: parlor.v1.ForkSessionResponse
+	(*DeleteSessionRequest)(nil),   // 41: parlor.v1.DeleteSessionRequest
+	(*DeleteSessionResponse)(nil),  // 42: parlor.v1.DeleteSessionResponse
+	nil,                            // 43: parlor.v1.CreateSessionRequest.LabelsEntry
+	(*Config)(nil),                 // 44: parlor.v1.Config
+	(Session_Hints)(0),             // 45: parlor.v1.Session.Hints
+	(*durationpb.Duration)(nil),    // 46: google.protobuf.Duration
+	(Session_OnTimeout)(0),         // 47: parlor.v1.Session.OnTimeout
+	(*Session)(nil),                // 48: parlor.v1.Session
+	(Session_Status)(0),            // 49: parlor.v1.Session.Status
+	(*Action)(nil),                 // 50: parlor.v1.Action
+	(*Step)(nil),                   // 51: parlor.v1.Step
+	(*Error)(nil),                  // 52: parlor.v1.Error
+	(*Frame)(nil),                  // 53: parlor.v1.Frame
 }
 var file_parlor_v1_session_service_proto_depIdxs = []int32{
-	40, // 0: parlor.v1.CreateSessionRequest.config:type_name -> parlor.v1.Config
+	44, // 0: parlor.v1.CreateSessionRequest.config:type_name -> parlor.v1.Config
 	1,  // 1: parlor.v1.CreateSessionRequest.seats:type_name -> parlor.v1.SeatRequest
-	41, // 2: parlor.v1.CreateSessionRequest.hints:type_name -> parlor.v1.Session.Hints
-	42, // 3: parlor.v1.CreateSessionRequest.turn_limit:type_name -> google.protobuf.Duration
-	43, // 4: parlor.v1.CreateSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
-	39, // 5: parlor.v1.CreateSessionRequest.labels:type_name -> parlor.v1.CreateSessionRequest.LabelsEntry
-	42, // 6: parlor.v1.CreateSessionRequest.wait_limit:type_name -> google.protobuf.Duration
-	44, // 7: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
+	45, // 2: parlor.v1.CreateSessionRequest.hints:type_name -> parlor.v1.Session.Hints
+	46, // 3: parlor.v1.CreateSessionRequest.turn_limit:type_name -> google.protobuf.Duration
+	47, // 4: parlor.v1.CreateSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
+	43, // 5: parlor.v1.CreateSessionRequest.labels:type_name -> parlor.v1.CreateSessionRequest.LabelsEntry
+	46, // 6: parlor.v1.CreateSessionRequest.wait_limit:type_name -> google.protobuf.Duration
+	48, // 7: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
 	3,  // 8: parlor.v1.CreateSessionResponse.tokens:type_name -> parlor.v1.SeatToken
-	44, // 9: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
-	45, // 10: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
-	44, // 11: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
-	44, // 12: parlor.v1.WatchSessionsResponse.sessions:type_name -> parlor.v1.Session
-	44, // 13: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
-	40, // 14: parlor.v1.MatchSessionRequest.config:type_name -> parlor.v1.Config
-	42, // 15: parlor.v1.MatchSessionRequest.turn_limit:type_name -> google.protobuf.Duration
-	43, // 16: parlor.v1.MatchSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
-	42, // 17: parlor.v1.MatchSessionRequest.wait_limit:type_name -> google.protobuf.Duration
-	44, // 18: parlor.v1.MatchSessionResponse.session:type_name -> parlor.v1.Session
-	46, // 19: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
-	44, // 20: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
-	47, // 21: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
-	44, // 22: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
-	47, // 23: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
-	18, // 24: parlor.v1.PlayRequest.start:type_name -> parlor.v1.WatchSessionRequest
-	20, // 25: parlor.v1.PlayRequest.act:type_name -> parlor.v1.PlayAction
-	46, // 26: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
-	22, // 27: parlor.v1.PlayResponse.result:type_name -> parlor.v1.PlayResult
-	48, // 28: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
-	49, // 29: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
-	47, // 30: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
-	46, // 31: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
-	44, // 32: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
-	44, // 33: parlor.v1.AbortSessionResponse.session:type_name -> parlor.v1.Session
-	44, // 34: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
-	1,  // 35: parlor.v1.ForkSessionRequest.seats:type_name -> parlor.v1.SeatRequest
-	44, // 36: parlor.v1.ForkSessionResponse.session:type_name -> parlor.v1.Session
-	3,  // 37: parlor.v1.ForkSessionResponse.tokens:type_name -> parlor.v1.SeatToken
-	0,  // 38: parlor.v1.SessionService.CreateSession:input_type -> parlor.v1.CreateSessionRequest
-	4,  // 39: parlor.v1.SessionService.GetSession:input_type -> parlor.v1.GetSessionRequest
-	6,  // 40: parlor.v1.SessionService.ListSessions:input_type -> parlor.v1.ListSessionsRequest
-	8,  // 41: parlor.v1.SessionService.WatchSessions:input_type -> parlor.v1.WatchSessionsRequest
-	10, // 42: parlor.v1.SessionService.JoinSession:input_type -> parlor.v1.JoinSessionRequest
-	12, // 43: parlor.v1.SessionService.MatchSession:input_type -> parlor.v1.MatchSessionRequest
-	14, // 44: parlor.v1.SessionService.Act:input_type -> parlor.v1.ActRequest
-	16, // 45: parlor.v1.SessionService.WaitTurn:input_type -> parlor.v1.WaitTurnRequest
-	18, // 46: parlor.v1.SessionService.WatchSession:input_type -> parlor.v1.WatchSessionRequest
-	19, // 47: parlor.v1.SessionService.Play:input_type -> parlor.v1.PlayRequest
-	23, // 48: parlor.v1.SessionService.ListSteps:input_type -> parlor.v1.ListStepsRequest
-	25, // 49: parlor.v1.SessionService.ListActions:input_type -> parlor.v1.ListActionsRequest
-	27, // 50: parlor.v1.SessionService.GetText:input_type -> parlor.v1.GetTextRequest
-	29, // 51: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
-	31, // 52: parlor.v1.SessionService.AbortSession:input_type -> parlor.v1.AbortSessionRequest
-	33, // 53: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
-	35, // 54: parlor.v1.SessionService.ForkSession:input_type -> parlor.v1.ForkSessionRequest
-	37, // 55: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
-	2,  // 56: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
-	5,  // 57: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
-	7,  // 58: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
-	9,  // 59: parlor.v1.SessionService.WatchSessions:output_type -> parlor.v1.WatchSessionsResponse
-	11, // 60: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
-	13, // 61: parlor.v1.SessionService.MatchSession:output_type -> parlor.v1.MatchSessionResponse
-	15, // 62: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
-	17, // 63: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
-	48, // 64: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
-	21, // 65: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
-	24, // 66: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
-	26, // 67: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
-	28, // 68: parlor.v1.SessionService.GetText:output_type -> parlor.v1.GetTextResponse
-	30, // 69: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
-	32, // 70: parlor.v1.SessionService.AbortSession:output_type -> parlor.v1.AbortSessionResponse
-	34, // 71: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
-	36, // 72: parlor.v1.SessionService.ForkSession:output_type -> parlor.v1.ForkSessionResponse
-	38, // 73: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
-	56, // [56:74] is the sub-list for method output_type
-	38, // [38:56] is the sub-list for method input_type
-	38, // [38:38] is the sub-list for extension type_name
-	38, // [38:38] is the sub-list for extension extendee
-	0,  // [0:38] is the sub-list for field type_name
+	48, // 9: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
+	49, // 10: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
+	48, // 11: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
+	48, // 12: parlor.v1.WatchSessionsResponse.sessions:type_name -> parlor.v1.Session
+	48, // 13: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
+	44, // 14: parlor.v1.MatchSessionRequest.config:type_name -> parlor.v1.Config
+	46, // 15: parlor.v1.MatchSessionRequest.turn_limit:type_name -> google.protobuf.Duration
+	47, // 16: parlor.v1.MatchSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
+	46, // 17: parlor.v1.MatchSessionRequest.wait_limit:type_name -> google.protobuf.Duration
+	48, // 18: parlor.v1.MatchSessionResponse.session:type_name -> parlor.v1.Session
+	50, // 19: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
+	48, // 20: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
+	51, // 21: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
+	17, // 22: parlor.v1.BatchActRequest.requests:type_name -> parlor.v1.BatchAction
+	50, // 23: parlor.v1.BatchAction.action:type_name -> parlor.v1.Action
+	19, // 24: parlor.v1.BatchActResponse.results:type_name -> parlor.v1.BatchResult
+	52, // 25: parlor.v1.BatchResult.error:type_name -> parlor.v1.Error
+	48, // 26: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
+	51, // 27: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
+	22, // 28: parlor.v1.PlayRequest.start:type_name -> parlor.v1.WatchSessionRequest
+	24, // 29: parlor.v1.PlayRequest.act:type_name -> parlor.v1.PlayAction
+	50, // 30: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
+	26, // 31: parlor.v1.PlayResponse.result:type_name -> parlor.v1.PlayResult
+	53, // 32: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
+	52, // 33: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
+	51, // 34: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
+	50, // 35: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
+	48, // 36: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
+	48, // 37: parlor.v1.AbortSessionResponse.session:type_name -> parlor.v1.Session
+	48, // 38: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
+	1,  // 39: parlor.v1.ForkSessionRequest.seats:type_name -> parlor.v1.SeatRequest
+	48, // 40: parlor.v1.ForkSessionResponse.session:type_name -> parlor.v1.Session
+	3,  // 41: parlor.v1.ForkSessionResponse.tokens:type_name -> parlor.v1.SeatToken
+	0,  // 42: parlor.v1.SessionService.CreateSession:input_type -> parlor.v1.CreateSessionRequest
+	4,  // 43: parlor.v1.SessionService.GetSession:input_type -> parlor.v1.GetSessionRequest
+	6,  // 44: parlor.v1.SessionService.ListSessions:input_type -> parlor.v1.ListSessionsRequest
+	8,  // 45: parlor.v1.SessionService.WatchSessions:input_type -> parlor.v1.WatchSessionsRequest
+	10, // 46: parlor.v1.SessionService.JoinSession:input_type -> parlor.v1.JoinSessionRequest
+	12, // 47: parlor.v1.SessionService.MatchSession:input_type -> parlor.v1.MatchSessionRequest
+	14, // 48: parlor.v1.SessionService.Act:input_type -> parlor.v1.ActRequest
+	16, // 49: parlor.v1.SessionService.BatchAct:input_type -> parlor.v1.BatchActRequest
+	20, // 50: parlor.v1.SessionService.WaitTurn:input_type -> parlor.v1.WaitTurnRequest
+	22, // 51: parlor.v1.SessionService.WatchSession:input_type -> parlor.v1.WatchSessionRequest
+	23, // 52: parlor.v1.SessionService.Play:input_type -> parlor.v1.PlayRequest
+	27, // 53: parlor.v1.SessionService.ListSteps:input_type -> parlor.v1.ListStepsRequest
+	29, // 54: parlor.v1.SessionService.ListActions:input_type -> parlor.v1.ListActionsRequest
+	31, // 55: parlor.v1.SessionService.GetText:input_type -> parlor.v1.GetTextRequest
+	33, // 56: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
+	35, // 57: parlor.v1.SessionService.AbortSession:input_type -> parlor.v1.AbortSessionRequest
+	37, // 58: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
+	39, // 59: parlor.v1.SessionService.ForkSession:input_type -> parlor.v1.ForkSessionRequest
+	41, // 60: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
+	2,  // 61: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
+	5,  // 62: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
+	7,  // 63: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
+	9,  // 64: parlor.v1.SessionService.WatchSessions:output_type -> parlor.v1.WatchSessionsResponse
+	11, // 65: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
+	13, // 66: parlor.v1.SessionService.MatchSession:output_type -> parlor.v1.MatchSessionResponse
+	15, // 67: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
+	18, // 68: parlor.v1.SessionService.BatchAct:output_type -> parlor.v1.BatchActResponse
+	21, // 69: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
+	53, // 70: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
+	25, // 71: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
+	28, // 72: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
+	30, // 73: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
+	32, // 74: parlor.v1.SessionService.GetText:output_type -> parlor.v1.GetTextResponse
+	34, // 75: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
+	36, // 76: parlor.v1.SessionService.AbortSession:output_type -> parlor.v1.AbortSessionResponse
+	38, // 77: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
+	40, // 78: parlor.v1.SessionService.ForkSession:output_type -> parlor.v1.ForkSessionResponse
+	42, // 79: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
+	61, // [61:80] is the sub-list for method output_type
+	42, // [42:61] is the sub-list for method input_type
+	42, // [42:42] is the sub-list for extension type_name
+	42, // [42:42] is the sub-list for extension extendee
+	0,  // [0:42] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_session_service_proto_init() }
@@ -3043,23 +3318,24 @@ func file_parlor_v1_session_service_proto_init() {
 	file_parlor_v1_session_proto_init()
 	file_parlor_v1_session_service_proto_msgTypes[4].OneofWrappers = []any{}
 	file_parlor_v1_session_service_proto_msgTypes[14].OneofWrappers = []any{}
-	file_parlor_v1_session_service_proto_msgTypes[16].OneofWrappers = []any{}
-	file_parlor_v1_session_service_proto_msgTypes[18].OneofWrappers = []any{}
-	file_parlor_v1_session_service_proto_msgTypes[19].OneofWrappers = []any{
+	file_parlor_v1_session_service_proto_msgTypes[17].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[20].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[22].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[23].OneofWrappers = []any{
 		(*PlayRequest_Start)(nil),
 		(*PlayRequest_Act)(nil),
 	}
-	file_parlor_v1_session_service_proto_msgTypes[20].OneofWrappers = []any{}
-	file_parlor_v1_session_service_proto_msgTypes[23].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[24].OneofWrappers = []any{}
 	file_parlor_v1_session_service_proto_msgTypes[27].OneofWrappers = []any{}
-	file_parlor_v1_session_service_proto_msgTypes[35].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[31].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[39].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_v1_session_service_proto_rawDesc), len(file_parlor_v1_session_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   40,
+			NumMessages:   44,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

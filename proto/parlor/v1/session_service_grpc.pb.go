@@ -26,6 +26,7 @@ const (
 	SessionService_JoinSession_FullMethodName    = "/parlor.v1.SessionService/JoinSession"
 	SessionService_MatchSession_FullMethodName   = "/parlor.v1.SessionService/MatchSession"
 	SessionService_Act_FullMethodName            = "/parlor.v1.SessionService/Act"
+	SessionService_BatchAct_FullMethodName       = "/parlor.v1.SessionService/BatchAct"
 	SessionService_WaitTurn_FullMethodName       = "/parlor.v1.SessionService/WaitTurn"
 	SessionService_WatchSession_FullMethodName   = "/parlor.v1.SessionService/WatchSession"
 	SessionService_Play_FullMethodName           = "/parlor.v1.SessionService/Play"
@@ -76,6 +77,10 @@ type SessionServiceClient interface {
 	MatchSession(ctx context.Context, in *MatchSessionRequest, opts ...grpc.CallOption) (*MatchSessionResponse, error)
 	// Plays one action for the caller's seat.
 	Act(ctx context.Context, in *ActRequest, opts ...grpc.CallOption) (*ActResponse, error)
+	// Plays up to 1,000 actions in up to 1 MiB, whose writes share syncs. Each succeeds or
+	// fails alone, and counts against the limits, as an Act would. Those of one session
+	// are played in order.
+	BatchAct(ctx context.Context, in *BatchActRequest, opts ...grpc.CallOption) (*BatchActResponse, error)
 	// Waits until the caller is to act or the game is over; a spectator waits for
 	// any step. It also returns, with success, after 30 s or when the server stops,
 	// so look at the session and call again.
@@ -213,6 +218,16 @@ func (c *sessionServiceClient) Act(ctx context.Context, in *ActRequest, opts ...
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ActResponse)
 	err := c.cc.Invoke(ctx, SessionService_Act_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *sessionServiceClient) BatchAct(ctx context.Context, in *BatchActRequest, opts ...grpc.CallOption) (*BatchActResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(BatchActResponse)
+	err := c.cc.Invoke(ctx, SessionService_BatchAct_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -378,6 +393,10 @@ type SessionServiceServer interface {
 	MatchSession(context.Context, *MatchSessionRequest) (*MatchSessionResponse, error)
 	// Plays one action for the caller's seat.
 	Act(context.Context, *ActRequest) (*ActResponse, error)
+	// Plays up to 1,000 actions in up to 1 MiB, whose writes share syncs. Each succeeds or
+	// fails alone, and counts against the limits, as an Act would. Those of one session
+	// are played in order.
+	BatchAct(context.Context, *BatchActRequest) (*BatchActResponse, error)
 	// Waits until the caller is to act or the game is over; a spectator waits for
 	// any step. It also returns, with success, after 30 s or when the server stops,
 	// so look at the session and call again.
@@ -462,6 +481,9 @@ func (UnimplementedSessionServiceServer) MatchSession(context.Context, *MatchSes
 }
 func (UnimplementedSessionServiceServer) Act(context.Context, *ActRequest) (*ActResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Act not implemented")
+}
+func (UnimplementedSessionServiceServer) BatchAct(context.Context, *BatchActRequest) (*BatchActResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method BatchAct not implemented")
 }
 func (UnimplementedSessionServiceServer) WaitTurn(context.Context, *WaitTurnRequest) (*WaitTurnResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method WaitTurn not implemented")
@@ -632,6 +654,24 @@ func _SessionService_Act_Handler(srv interface{}, ctx context.Context, dec func(
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(SessionServiceServer).Act(ctx, req.(*ActRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SessionService_BatchAct_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(BatchActRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SessionServiceServer).BatchAct(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SessionService_BatchAct_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SessionServiceServer).BatchAct(ctx, req.(*BatchActRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -846,6 +886,10 @@ var SessionService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Act",
 			Handler:    _SessionService_Act_Handler,
+		},
+		{
+			MethodName: "BatchAct",
+			Handler:    _SessionService_BatchAct_Handler,
 		},
 		{
 			MethodName: "WaitTurn",

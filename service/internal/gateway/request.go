@@ -51,7 +51,7 @@ func (r request) read(message proto.Message, maxBytes int) error {
 		return refusal.New(parlorv1.Error_INVALID_REQUEST, "the body was cut off, or came too slowly")
 	}
 	if len(body) > maxBytes {
-		return refusal.New(parlorv1.Error_TOO_LARGE, "the request is over the limit of %d KiB", maxBytes>>10)
+		return refusal.TooLarge(maxBytes)
 	}
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {

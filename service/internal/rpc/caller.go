@@ -53,13 +53,18 @@ func (c *caller) identify(headers metadata.MD, tokens *player.Tokens) error {
 	if len(bearer) > 1 || len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
 		return refusal.New(parlorv1.Error_TOKEN_INVALID, `send one token, as "authorization: Bearer TOKEN"`)
 	}
-	if !player.IsToken(words[1]) {
-		c.Token = words[1]
-		return nil
-	}
-	var err error
-	c.Player, err = tokens.Verify(words[1])
+	holder, err := holderOf(words[1], tokens)
+	c.Token, c.Player = holder.Token, holder.Player
 	return err
+}
+
+// holderOf returns whom a token speaks for. Only the referee can check a seat's.
+func holderOf(token string, tokens *player.Tokens) (session.Caller, error) {
+	if !player.IsToken(token) {
+		return session.Caller{Token: token}, nil
+	}
+	p, err := tokens.Verify(token)
+	return session.Caller{Player: p}, err
 }
 
 // clientAddress follows X-Forwarded-For back from our peer for as long as each hop

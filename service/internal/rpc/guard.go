@@ -113,9 +113,36 @@ func translate(ctx context.Context, err error) error {
 	}
 }
 
+// maxBytes is the most that a request may take, as protobuf or as JSON.
+func maxBytes(request proto.Message) int {
+	// A compressed request that was too large arrives as an unknown field; see gunzip.
+	if _, batch := request.(*parlorv1.BatchActRequest); batch && len(request.ProtoReflect().GetUnknown()) == 0 {
+		return maxBatchBytes
+	}
+	return refusal.MaxRequestBytes
+}
+
 func checkRequest(request proto.Message) error {
-	if proto.Size(request) > refusal.MaxRequestBytes {
-		return refusal.TooLarge()
+	if limit := maxBytes(request); proto.Size(request) > limit {
+		return refusal.TooLarge(limit)
 	}
 	return lenient.Check(request)
+}
+
+// runAction guards and counts one action of a stream or a batch like a call of its own,
+// and returns why it failed.
+func (a *API) runAction(ctx context.Context, method string, play func() error) *parlorv1.Error {
+	err := a.run(ctx, method, func() error {
+		if err := a.limits.spend(callerOf(ctx), 1); err != nil {
+			return err
+		}
+		return play()
+	})
+	if err == nil {
+		return nil
+	}
+	// Anything but a refusal means that the caller has gone, but must never read as success.
+	refused := errInternal
+	errors.As(err, &refused)
+	return refused.Proto()
 }

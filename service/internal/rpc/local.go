@@ -7,8 +7,6 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/proto"
-
-	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
 // The gateway calls the handlers within the process, through the same guard as
@@ -73,7 +71,7 @@ func (a *API) Stream(ctx context.Context, method string, headers metadata.MD, re
 
 // receiver turns read into what gRPC's generated handlers call for their request.
 func receiver(read func(proto.Message, int) error) func(any) error {
-	return func(request any) error { return read(request.(proto.Message), refusal.MaxRequestBytes) }
+	return func(request any) error { return read(request.(proto.Message), maxBytes(request.(proto.Message))) }
 }
 
 // localStream is the [grpc.ServerStream] of a call from the gateway. It drops

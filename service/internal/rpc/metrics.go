@@ -12,8 +12,11 @@ import (
 	"github.com/parlor-games/parlor/service/internal/session"
 )
 
-// playActionMethod is what an action on a Play stream is counted as.
-const playActionMethod = "/parlor.v1.SessionService/PlayAction"
+// These are what an action on a Play stream, and one of a batch, are counted as.
+const (
+	playActionMethod  = "/parlor.v1.SessionService/PlayAction"
+	batchActionMethod = "/parlor.v1.SessionService/BatchAction"
+)
 
 type metrics struct {
 	calls              *prometheus.CounterVec
@@ -25,7 +28,7 @@ type metrics struct {
 }
 
 func newMetrics(registry prometheus.Registerer, services map[*grpc.ServiceDesc]any, limits *limits, referee *session.Referee) metrics {
-	labels := map[string]string{playActionMethod: path.Base(playActionMethod)}
+	labels := map[string]string{playActionMethod: path.Base(playActionMethod), batchActionMethod: path.Base(batchActionMethod)}
 	for service := range services {
 		for _, method := range service.Methods {
 			labels[fullName(service, method.MethodName)] = method.MethodName

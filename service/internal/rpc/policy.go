@@ -70,6 +70,7 @@ var policies = map[string]policy{
 	parlorv1.SessionService_JoinSession_FullMethodName:    {},
 	parlorv1.SessionService_MatchSession_FullMethodName:   {heavy: true},
 	parlorv1.SessionService_Act_FullMethodName:            {},
+	parlorv1.SessionService_BatchAct_FullMethodName:       {},
 	parlorv1.SessionService_WaitTurn_FullMethodName:       {},
 	parlorv1.SessionService_WatchSession_FullMethodName:   {},
 	parlorv1.SessionService_Play_FullMethodName:           {},

@@ -96,27 +96,17 @@ func (s *sessionService) follow(ctx context.Context, start *parlorv1.WatchSessio
 	}
 }
 
-// play guards and counts an action on a stream like a call of its own.
 func (s *sessionService) play(ctx context.Context, id string, request *parlorv1.PlayRequest) *parlorv1.PlayResult {
-	c, result := callerOf(ctx), &parlorv1.PlayResult{RequestId: request.GetAct().GetRequestId()}
-	err := s.api.run(ctx, playActionMethod, func() (err error) {
-		if err := s.api.limits.spend(c, 1); err != nil {
-			return err
-		}
+	result := &parlorv1.PlayResult{RequestId: request.GetAct().GetRequestId()}
+	result.Error = s.api.runAction(ctx, playActionMethod, func() (err error) {
 		if err := checkRequest(request); err != nil {
 			return err
 		}
 		if request.GetAct() == nil {
 			return refusal.Invalid("act", "must be set in every message after the first")
 		}
-		result.Version, err = s.referee.Play(ctx, c.Caller, id, request.GetAct())
+		result.Version, err = s.referee.Play(ctx, callerOf(ctx).Caller, id, request.GetAct())
 		return err
 	})
-	if err != nil {
-		// Anything else means that the caller has gone, but must never read as success.
-		refused := errInternal
-		errors.As(err, &refused)
-		result.Error = refused.Proto()
-	}
 	return result
 }

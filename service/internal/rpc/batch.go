@@ -1,0 +1,76 @@
+package rpc
+
+import (
+	"context"
+	"sync"
+
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/player"
+	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/session"
+)
+
+const (
+	maxBatchActions = 1000
+	maxBatchBytes   = 1 << 20
+	// batchWriters is how many sessions of a batch wait for the disk together.
+	batchWriters = 256
+)
+
+func (s *sessionService) BatchAct(ctx context.Context, request *parlorv1.BatchActRequest) (*parlorv1.BatchActResponse, error) {
+	if len(request.Requests) > maxBatchActions {
+		return nil, refusal.New(parlorv1.Error_TOO_LARGE, "the batch has %d actions; the most is %d", len(request.Requests), maxBatchActions)
+	}
+	bySession := make(map[string][]int)
+	for i, action := range request.Requests {
+		bySession[action.Id] = append(bySession[action.Id], i)
+	}
+	sessions := make(chan []int, len(bySession))
+	for _, places := range bySession {
+		sessions <- places
+	}
+	close(sessions)
+
+	results := make([]*parlorv1.BatchResult, len(request.Requests))
+	var writers sync.WaitGroup
+	for range min(batchWriters, len(bySession)) {
+		writers.Go(func() {
+			for places := range sessions {
+				for _, i := range places {
+					results[i] = s.playOfBatch(ctx, request.Requests[i])
+				}
+			}
+		})
+	}
+	writers.Wait()
+	return &parlorv1.BatchActResponse{Results: results}, nil
+}
+
+func (s *sessionService) playOfBatch(ctx context.Context, action *parlorv1.BatchAction) *parlorv1.BatchResult {
+	result := new(parlorv1.BatchResult)
+	result.Error = s.api.runAction(ctx, batchActionMethod, func() error {
+		actor, err := s.api.actorOf(callerOf(ctx), action)
+		if err == nil {
+			result.Version, err = s.referee.Play(ctx, actor, action.Id, &parlorv1.PlayAction{
+				Action: action.Action, Text: action.Text, RequestId: action.RequestId, IfVersion: action.IfVersion,
+			})
+		}
+		return err
+	})
+	return result
+}
+
+// actorOf returns whom an action of a batch speaks for.
+func (a *API) actorOf(c *caller, action *parlorv1.BatchAction) (session.Caller, error) {
+	switch {
+	case action.Token != "" && action.PlayerId != "":
+		return session.Caller{}, refusal.Invalid("playerId", "takes the place of token; give one of the two")
+	case action.Token != "":
+		return holderOf(action.Token, a.options.Tokens)
+	case action.PlayerId == "" || action.PlayerId == c.Player.ID:
+		return c.Caller, nil
+	case !c.Operator:
+		return session.Caller{}, refusal.NeedsKey("playerId")
+	}
+	return session.Caller{Player: player.Player{ID: action.PlayerId}}, player.CheckID("playerId", action.PlayerId)
+}
