@@ -31,5 +31,5 @@ func TestMoveAsTextIsTheSameMoveAsItsAction(t *testing.T) {
 	}
 	must(g.resign(2))
 	wantEqual(t, "the newest step", must(g.GetText(t.Context(), &pb.GetTextRequest{Id: g.id})).Story,
-		[]string{"Seat 2 resigns. The game is over by resignation. Seat 1 won, scoring 0. Seat 2 lost, scoring 0."})
+		[]string{"Seat 2 resigned. The game is over by resignation. Seat 1 won, scoring 0. Seat 2 lost, scoring 0."})
 }

@@ -79,37 +79,37 @@ func outcome(o *parlorv1.Outcome) string {
 func Step(text engines.Text, step *parlorv1.Step) string {
 	var sentences []string
 	if step.Autoplayed {
-		sentences = append(sentences, fmt.Sprintf("The server moves for seat %d.", step.Seat))
+		sentences = append(sentences, fmt.Sprintf("The server moved for seat %d.", step.Seat))
 	}
 	for _, event := range step.Events {
 		if sentence := word(text, event); sentence != "" {
 			sentences = append(sentences, sentence)
 		}
 	}
-	return cmp.Or(strings.Join(sentences, " "), fmt.Sprintf("Seat %d moves.", step.Seat))
+	return cmp.Or(strings.Join(sentences, " "), fmt.Sprintf("Seat %d moved.", step.Seat))
 }
 
 func word(text engines.Text, event *parlorv1.Event) string {
 	switch kind := event.Kind.(type) {
 	case *parlorv1.Event_Created:
-		return "The session is created."
+		return "The session was created."
 	case *parlorv1.Event_Joined:
-		return fmt.Sprintf("%q takes seat %d.", kind.Joined.Name, kind.Joined.Seat)
+		return fmt.Sprintf("%q took seat %d.", kind.Joined.Name, kind.Joined.Seat)
 	case *parlorv1.Event_Left:
-		return fmt.Sprintf("Seat %d is given back.", kind.Left.Seat)
+		return fmt.Sprintf("Seat %d was given back.", kind.Left.Seat)
 	case *parlorv1.Event_Started:
-		return "The game starts."
+		return "The game started."
 	case *parlorv1.Event_Resigned:
-		return fmt.Sprintf("Seat %d resigns.", kind.Resigned.Seat)
+		return fmt.Sprintf("Seat %d resigned.", kind.Resigned.Seat)
 	case *parlorv1.Event_TimedOut:
-		return "Time runs out for " + seatList(kind.TimedOut.Seats) + "."
+		return "Time ran out for " + seatList(kind.TimedOut.Seats) + "."
 	case *parlorv1.Event_DeadlineRenewed:
-		return "The clock starts again after an outage."
+		return "The clock started again after an outage."
 	case *parlorv1.Event_Finished:
 		return outcome(kind.Finished.Outcome)
 	case *parlorv1.Event_Restarted:
 		if kind.Restarted.Declined {
-			return "A rematch is declined."
+			return "A rematch was declined."
 		}
 		return "The next game is session " + kind.Restarted.NextSessionId + "."
 	}
