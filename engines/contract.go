@@ -17,16 +17,13 @@ func (m Match) fault(format string, args ...any) error {
 func (m Match) hasSeat(seat Seat) bool { return seat >= 1 && int(seat) <= m.seats }
 
 func (m Match) checkStart() error {
-	if !m.state.ProtoReflect().IsValid() {
-		return m.fault("Start returned no state")
-	}
 	if m.Over() {
 		return m.fault("nobody is to act at the start")
 	}
 	if err := m.checkStandings(); err != nil {
 		return err
 	}
-	return m.checkToAct(m.ToAct())
+	return m.checkToAct(m.toAct)
 }
 
 // checkMove checks the match that a move led to, and the move's effect.
@@ -42,7 +39,7 @@ func (m Match) checkMove(effect Effect[proto.Message]) error {
 			return m.fault("an event is for seat %d of %d", event.Only, m.seats)
 		}
 	}
-	toAct := m.ToAct()
+	toAct := m.sharedToAct()
 	if len(toAct) == 0 {
 		return m.checkStandings()
 	}

@@ -107,6 +107,10 @@ func (g *Game) Start(setup Setup) (Match, error) {
 		return Match{}, err
 	}
 	m.state = g.rules.Start(m.config, setup.Seats, m.chance)
+	if !m.state.ProtoReflect().IsValid() {
+		return Match{}, m.fault("Start returned no state")
+	}
+	m.toAct = g.rules.ToAct(m.config, m.state)
 	if err := m.checkStart(); err != nil {
 		return Match{}, err
 	}
@@ -123,6 +127,7 @@ func (g *Game) Resume(setup Setup, snapshot Snapshot) (Match, error) {
 	if err := proto.Unmarshal(snapshot.State, m.state); err != nil {
 		return Match{}, fmt.Errorf("decode the state of %s: %w", g.info.Title, err)
 	}
+	m.toAct = g.rules.ToAct(m.config, m.state)
 	m.moves, m.resigned, m.calledOff = snapshot.Moves, slices.Clone(snapshot.Resigned), snapshot.CalledOff
 	return m, nil
 }

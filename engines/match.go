@@ -18,7 +18,9 @@ type Match struct {
 	seats  int
 	chance Chance
 
-	state     proto.Message
+	state proto.Message
+	// toAct is what the rules say of state, asked once.
+	toAct     []Seat
 	moves     int
 	resigned  []Seat
 	calledOff bool
@@ -41,6 +43,7 @@ func (m Match) Act(seat Seat, action proto.Message) (Match, Effect[proto.Message
 	next.moves++
 	effect, err := m.game.rules.Apply(clone(m.config), next.state, seat, clone(action), m.chance)
 	if err == nil {
+		next.toAct = m.game.rules.ToAct(m.config, next.state)
 		err = next.checkMove(effect)
 	}
 	if err != nil {
@@ -51,7 +54,7 @@ func (m Match) Act(seat Seat, action proto.Message) (Match, Effect[proto.Message
 
 // CheckTurn returns a [Refusal] unless seat is to act.
 func (m Match) CheckTurn(seat Seat) error {
-	toAct := m.ToAct()
+	toAct := m.sharedToAct()
 	switch {
 	case len(toAct) == 0:
 		return &Refusal{Reason: ReasonGameOver, Message: "the game is over; restart it to play again"}
@@ -105,15 +108,17 @@ func (m Match) Settle() (Match, Effect[proto.Message]) {
 }
 
 // ToAct returns the seats that may act now; none once the match is over.
-func (m Match) ToAct() []Seat {
+func (m Match) ToAct() []Seat { return slices.Clone(m.sharedToAct()) }
+
+func (m Match) sharedToAct() []Seat {
 	if m.calledOff || m.Conceded() {
 		return nil
 	}
-	return m.game.rules.ToAct(m.config, m.state)
+	return m.toAct
 }
 
 // Over reports whether the match has ended, by its rules or early.
-func (m Match) Over() bool { return len(m.ToAct()) == 0 }
+func (m Match) Over() bool { return len(m.sharedToAct()) == 0 }
 
 // Conceded reports whether resignations ended the match.
 func (m Match) Conceded() bool {
@@ -127,7 +132,7 @@ func (m Match) View(seat Seat) proto.Message {
 
 // Actions lists legal actions of seat; none unless it is to act.
 func (m Match) Actions(seat Seat) []proto.Message {
-	if !slices.Contains(m.ToAct(), seat) {
+	if !slices.Contains(m.sharedToAct(), seat) {
 		return nil
 	}
 	return m.game.rules.Actions(m.config, m.View(seat), seat)

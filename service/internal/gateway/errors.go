@@ -10,6 +10,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/fastjson"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
@@ -27,7 +28,7 @@ func writeError(w http.ResponseWriter, err error) {
 	if code == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
-	body, err := jsonForm.Marshal(failure.Proto())
+	body, err := fastjson.Append(nil, failure.Proto())
 	if err != nil {
 		http.Error(w, failure.Message(), code)
 		return

@@ -47,12 +47,11 @@ type Options struct {
 type gateway struct {
 	Options
 	routes []route
-	json   *encoder
 }
 
 // New returns the handler of the HTTP port.
 func New(options Options) (http.Handler, error) {
-	g := &gateway{Options: options, json: newEncoder()}
+	g := &gateway{Options: options}
 	var err error
 	if g.BasePath, err = CleanBasePath(g.BasePath); err != nil {
 		return nil, err
@@ -112,14 +111,14 @@ func (g *gateway) serveAPI(w http.ResponseWriter, r *http.Request) {
 
 func (g *gateway) serveUnary(w http.ResponseWriter, r request) {
 	response, err := g.API.Call(r.contextWithPeer(), r.route.rpc, r.headers(), r.read)
-	var body []byte
 	if err == nil {
-		body, err = g.json.encode("", response, "\n")
+		err = withJSON("", response, "\n", func(body []byte) error {
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = w.Write(body)
+			return nil
+		})
 	}
 	if err != nil {
 		writeError(w, err)
-		return
 	}
-	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(body)
 }

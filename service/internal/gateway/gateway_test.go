@@ -102,7 +102,7 @@ func fetch(t *testing.T, handler http.Handler, route, body string, header http.H
 func echoGateway() http.Handler {
 	routes, err := readRoutes([]byte(echoRoutes))
 	check(err)
-	return http.HandlerFunc((&gateway{Options{API: echo{}, WriteTimeout: time.Minute}, routes, newEncoder()}).serveAPI)
+	return http.HandlerFunc((&gateway{Options{API: echo{}, WriteTimeout: time.Minute}, routes}).serveAPI)
 }
 
 func TestNewRouteNeedsNoCode(t *testing.T) {

@@ -125,10 +125,10 @@ func retryField(delay time.Duration) string { return fmt.Sprintf("retry: %d\n", 
 
 // write sends a message between two texts, at once.
 func (s *stream) write(before string, message proto.Message, after string) error {
-	text, err := s.json.encode(before, message, after)
-	if err != nil {
-		return err
-	}
+	return withJSON(before, message, after, s.flush)
+}
+
+func (s *stream) flush(text []byte) error {
 	if !s.started {
 		s.started = true
 		s.w.Header().Set("X-Accel-Buffering", "no") // asks nginx not to hold frames back
@@ -136,7 +136,7 @@ func (s *stream) write(before string, message proto.Message, after string) error
 	}
 
 	control := http.NewResponseController(s.w)
-	err = control.SetWriteDeadline(time.Now().Add(s.WriteTimeout))
+	err := control.SetWriteDeadline(time.Now().Add(s.WriteTimeout))
 	if err == nil {
 		_, err = s.w.Write(text)
 	}

@@ -119,7 +119,7 @@ func (r *Referee) moveBot(ctx context.Context, s *session, player engines.BotSea
 		if !d.follows(s) {
 			return nil
 		}
-		seat := d.seat(player.Seat)
+		seat := d.editSeat(player.Seat)
 		seat.Notes, seat.NotesVersion, d.step.Autoplayed = move.notes, s.record.Version, seat.Bot == ""
 		return d.play(player.Seat, move.action)
 	}})

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -78,7 +77,8 @@ func (c *cache) advance(s *session, steps ...*storagev1.Step) {
 	}
 	if head != nil && head.version()+len(steps) == s.version() {
 		kept := max(0, min(len(c.state.recent), recentSteps-len(steps)))
-		steps = slices.Concat(c.state.recent[len(c.state.recent)-kept:], steps)
+		// Appending leaves alone what the watchers see of the same array.
+		steps = append(c.state.recent[len(c.state.recent)-kept:], steps...)
 	}
 	c.state.head, c.state.recent = s, steps
 	c.signal()
@@ -173,6 +173,21 @@ func (cs *caches) newest(id string) *session {
 		return nil
 	}
 	return c.state.head
+}
+
+// steps returns those that lead from a version to s, if they are in memory.
+func (cs *caches) steps(s *session, after int) ([]*storagev1.Step, bool) {
+	c := cs.find(s.id)
+	if c == nil {
+		return nil, false
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	first := len(c.state.recent) - (s.version() - after)
+	if c.state.head != s || first < 0 {
+		return nil, false
+	}
+	return c.state.recent[first:], true
 }
 
 // publish tells a session's watchers of a step that is on disk. Unless it follows

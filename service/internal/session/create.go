@@ -88,7 +88,7 @@ func newSessionDraft(id string, game *engines.Game, terms *storagev1.Terms, seat
 		return nil, err
 	}
 
-	d := newDraft(id, &storagev1.Session{Terms: terms, Status: parlorv1.Session_WAITING, Seats: seats}, match)
+	d := newDraft(id, new(fixed), &storagev1.Session{Terms: terms, Status: parlorv1.Session_WAITING, Seats: seats}, match)
 	d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Created{Created: &parlorv1.Created{}}})
 	if d.matched() {
 		d.announceJoined(1)

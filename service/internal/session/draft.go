@@ -27,12 +27,12 @@ type draft struct {
 }
 
 func (s *session) draft() *draft {
-	return newDraft(s.id, proto.CloneOf(s.record), s.match)
+	return newDraft(s.id, s.fixed, shallowCopy(s.record), s.match)
 }
 
-func newDraft(id string, record *storagev1.Session, match engines.Match) *draft {
+func newDraft(id string, fixed *fixed, record *storagev1.Session, match engines.Match) *draft {
 	record.Version++
-	return &draft{session: newSession(id, record, match), step: &storagev1.Step{Version: record.Version}, previousTime: record.UpdateTime}
+	return &draft{session: newSession(id, fixed, record, match), step: &storagev1.Step{Version: record.Version}, previousTime: record.UpdateTime}
 }
 
 // nextStep ends the step, and begins another of the same write.
@@ -45,6 +45,12 @@ func (d *draft) nextStep() {
 // follows reports whether the draft is of the version after s.
 func (d *draft) follows(s *session) bool {
 	return d.version() == s.version()+1 && d.previousTime == s.record.UpdateTime
+}
+
+// editSeat returns a seat that the draft may change.
+func (d *draft) editSeat(seat engines.Seat) *storagev1.Seat {
+	d.record.Seats[seat-1] = proto.CloneOf(d.seat(seat))
+	return d.seat(seat)
 }
 
 // announce adds an event of the session, which everyone may know.
@@ -60,7 +66,9 @@ func (d *draft) play(seat engines.Seat, action proto.Message) error {
 	}
 	d.match, d.renewClock = match, !effect.Rearranged
 	d.step.Seat, d.step.Action = int32(seat), wire.Wrap[*parlorv1.Action](d.gameID(), action)
-	d.seat(seat).YetToMove = false
+	if d.seat(seat).YetToMove {
+		d.editSeat(seat).YetToMove = false
+	}
 	d.tell(effect)
 	d.finishIfOver(parlorv1.Outcome_COMPLETED)
 	return nil
@@ -79,8 +87,8 @@ func (d *draft) tell(effect engines.Effect[proto.Message]) {
 func (d *draft) startIfReady() {
 	if !slices.ContainsFunc(d.record.Seats, func(seat *storagev1.Seat) bool { return !seat.Ready }) {
 		d.record.Status = parlorv1.Session_ACTIVE
-		for _, seat := range d.record.Seats {
-			seat.YetToMove = seat.Bot == ""
+		for i, seat := range d.record.Seats {
+			d.editSeat(engines.Seat(i + 1)).YetToMove = seat.Bot == ""
 		}
 		d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Started{Started: &parlorv1.Started{}}})
 	}
@@ -188,4 +196,15 @@ func earliest(times ...int64) (wake time.Time) {
 		}
 	}
 	return wake
+}
+
+// shallowCopy returns a record that shares its terms, seats and state with the given one.
+// A draft replaces those, and never changes them.
+func shallowCopy(s *storagev1.Session) *storagev1.Session {
+	return &storagev1.Session{
+		Terms: s.Terms, Version: s.Version, Status: s.Status, Seats: slices.Clone(s.Seats),
+		State: s.State, Moves: s.Moves, Resigned: s.Resigned, CalledOff: s.CalledOff, Outcome: s.Outcome,
+		Deadline: s.Deadline, BotTime: s.BotTime, ExpireTime: s.ExpireTime, UpdateTime: s.UpdateTime,
+		NextSessionId: s.NextSessionId, Stalled: s.Stalled,
+	}
 }

@@ -65,6 +65,12 @@ func (r *Referee) steps(ctx context.Context, id string, after, through int) iter
 
 // gameEvents returns the game's own events in the steps with after < version <= through.
 func (r *Referee) gameEvents(ctx context.Context, s *session, after, through int) (events []engines.Event[proto.Message], err error) {
+	if recent, ok := r.caches.steps(s, after); ok && through == s.version() {
+		for _, step := range recent {
+			events = append(events, s.gameEventsOf(step)...)
+		}
+		return events, nil
+	}
 	for step, err := range r.steps(ctx, s.id, after, through) {
 		if err != nil {
 			return nil, err

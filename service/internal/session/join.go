@@ -70,7 +70,7 @@ func (r *Referee) joinAsPlayer(ctx context.Context, caller Caller, request *parl
 			return errTooLateToJoin
 		}
 		// A name that the inviter gave stands, unless the request has another.
-		if seat := d.seat(own); name != "" || seat.Name == nameOrDefault(own, "", player.Player{ID: seat.PlayerId}) {
+		if seat := d.editSeat(own); name != "" || seat.Name == nameOrDefault(own, "", player.Player{ID: seat.PlayerId}) {
 			seat.Name = nameOrDefault(own, name, caller.Player)
 		}
 		d.arrive(own)
@@ -117,7 +117,7 @@ func (s *session) openSeat(wanted int) (engines.Seat, error) {
 
 // arrive makes a person's seat ready.
 func (d *draft) arrive(seat engines.Seat) {
-	d.seat(seat).Ready, d.step.Seat = true, int32(seat)
+	d.editSeat(seat).Ready, d.step.Seat = true, int32(seat)
 	d.announceJoined(seat)
 	d.startIfReady()
 }

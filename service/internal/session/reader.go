@@ -60,7 +60,7 @@ func (r *Reader) SessionAt(ctx context.Context, version int) (*parlorv1.Session,
 	}
 	r.referee.checkpoints.add(s, then)
 
-	past := &session{id: s.id, match: then.Match(), record: &storagev1.Session{
+	past := &session{id: s.id, fixed: s.fixed, match: then.Match(), record: &storagev1.Session{
 		Terms: s.record.Terms, Version: int32(version), Status: then.Status(), Seats: s.record.Seats,
 		Outcome: then.Outcome(), UpdateTime: then.time, NextSessionId: then.NextSessionID(),
 	}}

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/wire"
@@ -30,13 +33,32 @@ type session struct {
 	id     string
 	record *storagev1.Session
 	match  engines.Match
+	fixed  *fixed
 	// shown remembers the result of show for each viewer, so that a thousand
 	// spectators cost one view.
 	shown []atomic.Pointer[parlorv1.Session]
 }
 
-func newSession(id string, record *storagev1.Session, match engines.Match) session {
-	return session{id: id, record: record, match: match, shown: make([]atomic.Pointer[parlorv1.Session], len(record.Seats)+1)}
+// fixed is what follows from a session's terms, worked out once for all its versions
+// that are in memory.
+type fixed struct {
+	once                 sync.Once
+	commitment           string
+	createTime           *timestamppb.Timestamp
+	turnLimit, waitLimit *durationpb.Duration
+}
+
+func (s *session) fromTerms() *fixed {
+	f, terms := s.fixed, s.record.Terms
+	f.once.Do(func() {
+		f.commitment, f.createTime = wire.Commitment(terms.SeedSalt, terms.Seed), timestamp(terms.CreateTime)
+		f.turnLimit, f.waitLimit = duration(terms.TurnLimit), duration(terms.WaitLimit)
+	})
+	return f
+}
+
+func newSession(id string, fixed *fixed, record *storagev1.Session, match engines.Match) session {
+	return session{id: id, fixed: fixed, record: record, match: match, shown: make([]atomic.Pointer[parlorv1.Session], len(record.Seats)+1)}
 }
 
 // load reads the newest version of a session from the store.
@@ -88,7 +110,7 @@ func (r *Referee) decode(stored store.Record) (*session, error) {
 	if err != nil {
 		return nil, fmt.Errorf("resume session %s: %w", stored.ID, err)
 	}
-	s := newSession(stored.ID, record, match)
+	s := newSession(stored.ID, new(fixed), record, match)
 	return &s, nil
 }
 
@@ -152,7 +174,7 @@ func (s *session) automatic(seat engines.Seat) bool {
 }
 
 func (s *session) peopleToAct() []engines.Seat {
-	return slices.DeleteFunc(slices.Clone(s.toAct()), s.automatic)
+	return slices.DeleteFunc(s.toAct(), s.automatic)
 }
 
 // botToAct returns the first seat to act that the server moves for.

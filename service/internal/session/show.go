@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -47,7 +48,15 @@ func (s *session) show(viewer engines.Seat) *parlorv1.Session {
 		return shown
 	}
 	shown := s.summary()
-	shown.You, shown.View = int32(viewer), s.view(viewer)
+	shown.You = int32(viewer)
+	if s.match.Game().Info().PerfectInformation {
+		for i := range s.shown {
+			shown.View = cmp.Or(shown.View, s.shown[i].Load().GetView())
+		}
+	}
+	if shown.View == nil {
+		shown.View = s.view(viewer)
+	}
 	s.shown[viewer].Store(shown)
 	return shown
 }
@@ -58,7 +67,7 @@ func (s *session) view(viewer engines.Seat) *parlorv1.View {
 
 // summary returns what everyone may know of the session, without a view.
 func (s *session) summary() *parlorv1.Session {
-	record, terms := s.record, s.record.Terms
+	record, terms, fixed := s.record, s.record.Terms, s.fromTerms()
 	summary := &parlorv1.Session{
 		Id:             s.id,
 		Game:           s.gameID(),
@@ -69,21 +78,21 @@ func (s *session) summary() *parlorv1.Session {
 		Seats:          make([]*parlorv1.Seat, len(record.Seats)),
 		ToAct:          wire.Seats[int32](s.toAct()),
 		Outcome:        record.Outcome,
-		SeedCommitment: wire.Commitment(terms.SeedSalt, terms.Seed),
+		SeedCommitment: fixed.commitment,
 		SeedChosen:     terms.SeedChosen,
 		Listed:         terms.Listed,
 		Hints:          terms.Hints,
 		OnTimeout:      terms.OnTimeout,
 		Deadline:       timestamp(record.Deadline),
-		CreateTime:     timestamp(terms.CreateTime),
+		CreateTime:     fixed.createTime,
 		ExpireTime:     timestamp(record.ExpireTime),
 		NextSessionId:  record.NextSessionId,
 		UpdateTime:     timestamp(record.UpdateTime),
 		Labels:         terms.Labels,
 		Ranked:         terms.Ranked,
 		RotateSeats:    terms.RotateSeats,
-		TurnLimit:      duration(terms.TurnLimit),
-		WaitLimit:      duration(terms.WaitLimit),
+		TurnLimit:      fixed.turnLimit,
+		WaitLimit:      fixed.waitLimit,
 	}
 	for i, seat := range record.Seats {
 		summary.Seats[i] = &parlorv1.Seat{
