@@ -94,7 +94,7 @@ func (s *envService) answer(ctx context.Context, requests <-chan *parlorv1.RunRe
 		case run == nil:
 			err = refusal.Invalid("start", "must be the first message, naming the game")
 		case proto.Size(request) > refusal.MaxRequestBytes:
-			err = refusal.TooLarge()
+			err = refusal.TooLarge(refusal.MaxRequestBytes)
 		default:
 			answer, err = run.Step(ctx, request.GetStep().GetActions())
 		}
