@@ -19,6 +19,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines/catalog"
 	"github.com/parlor-games/parlor/service/internal/gateway"
+	"github.com/parlor-games/parlor/service/internal/limits"
 	"github.com/parlor-games/parlor/service/internal/matching"
 	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/query"
@@ -40,6 +41,7 @@ type Server struct {
 	queries *query.Queries
 	// webhook is nil without one.
 	webhook *webhook.Sender
+	limits  *limits.Limits
 	api     *rpc.API
 	health  *health.Server
 
@@ -108,11 +110,13 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 		}
 	}
 	tokens := player.NewTokens([]byte(cmp.Or(config.PlayerSecret, string(secret))))
+	s.limits = limits.New(limits.Options{
+		RateLimit: config.RateLimit, MaxStreams: config.MaxStreams, MaxStreamsPerClient: config.MaxStreamsPerClient, TrustedProxies: proxies, Log: s.log,
+	})
 	s.api, err = rpc.New(rpc.Options{
 		Referee: s.referee, Queries: s.queries, Tokens: tokens, Games: games, Log: s.log, Metrics: registry,
 		Matcher: matching.New(s.store, s.referee), Standings: standings.New(s.store, s.referee),
-		APIKey: config.APIKey, PlayersCreate: config.PlayersCreate, RateLimit: config.RateLimit, TrustedProxies: proxies,
-		MaxStreams: config.MaxStreams, MaxStreamsPerClient: config.MaxStreamsPerClient,
+		APIKey: config.APIKey, PlayersCreate: config.PlayersCreate, Limits: s.limits,
 		AnalysisWorkers: config.AnalysisWorkers, EnvWorkers: config.EnvWorkers,
 		Heartbeat: config.Heartbeat, ClientTimeout: config.ClientTimeout,
 	})
@@ -178,8 +182,8 @@ func (s *Server) serve() {
 	if s.http.TLSConfig != nil {
 		serveHTTP = func(listener net.Listener) error { return s.http.ServeTLS(listener, "", "") }
 	}
-	serve("gRPC", s.grpc.Serve, s.api.Listener(s.ports.grpc))
-	serve("HTTP", serveHTTP, s.api.Listener(s.ports.http))
+	serve("gRPC", s.grpc.Serve, s.limits.Listener(s.ports.grpc))
+	serve("HTTP", serveHTTP, s.limits.Listener(s.ports.http))
 	if s.ports.metrics != nil {
 		serve("metrics", s.metrics.Serve, s.ports.metrics)
 	}
@@ -214,13 +218,13 @@ func (s *Server) Shutdown(ctx context.Context) (err error) {
 		s.stopBackground()
 		s.metrics.Close()
 
-		stopCutOff := context.AfterFunc(ctx, s.api.Disconnect)
+		stopCutOff := context.AfterFunc(ctx, s.limits.Disconnect)
 		var closing sync.WaitGroup
 		closing.Go(s.grpc.GracefulStop)
 		closing.Go(func() { _ = s.http.Shutdown(ctx) }) // fails only as ctx ends
 		closing.Wait()
 		stopCutOff()
-		s.api.Disconnect()
+		s.limits.Disconnect()
 
 		s.api.Close()
 		s.background.Wait()

@@ -27,7 +27,7 @@ const (
 type analysisService struct {
 	parlorv1.UnimplementedAnalysisServiceServer
 	referee *session.Referee
-	analyst *analyst
+	api     *API
 }
 
 func (s *analysisService) GetHint(ctx context.Context, request *parlorv1.GetHintRequest) (*parlorv1.GetHintResponse, error) {
@@ -38,7 +38,7 @@ func (s *analysisService) GetHint(ctx context.Context, request *parlorv1.GetHint
 	if err != nil {
 		return nil, err
 	}
-	return analyse(ctx, s.analyst, "hint "+reader.Game(), func(ctx context.Context) (*parlorv1.GetHintResponse, error) {
+	return analyse(ctx, s.api, "hint "+reader.Game(), func(ctx context.Context) (*parlorv1.GetHintResponse, error) {
 		return reader.Hint(ctx, defaultAnalysisTime)
 	})
 }
@@ -52,7 +52,7 @@ func (s *analysisService) ReviewSession(ctx context.Context, request *parlorv1.R
 	if err != nil {
 		return nil, err
 	}
-	return analyse(ctx, s.analyst, "review "+reader.Game(), page.Grade)
+	return analyse(ctx, s.api, "review "+reader.Game(), page.Grade)
 }
 
 func (s *analysisService) SolveConnectFour(ctx context.Context, request *parlorv1.SolveConnectFourRequest) (*parlorv1.SolveConnectFourResponse, error) {
@@ -63,7 +63,7 @@ func (s *analysisService) SolveConnectFour(ctx context.Context, request *parlorv
 	if limit <= 0 || limit > maxAnalysisTime {
 		return nil, refusal.Invalid("timeout", "must be more than 0 and at most 60 s")
 	}
-	solution, err := analyse(ctx, s.analyst, "solve", func(ctx context.Context) (connectfour.Solution, error) {
+	solution, err := analyse(ctx, s.api, "solve", func(ctx context.Context) (connectfour.Solution, error) {
 		ctx, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
 		return connectfour.Solve(ctx, request.Moves, request.PerColumn)
@@ -91,7 +91,7 @@ func (s *analysisService) DrawMemoryDiagram(ctx context.Context, request *parlor
 		return nil, err
 	}
 	// The number of cards bounds the work, to a few seconds at most.
-	return analyse(ctx, s.analyst, "diagram", func(ctx context.Context) (*parlorv1.DrawMemoryDiagramResponse, error) {
+	return analyse(ctx, s.api, "diagram", func(ctx context.Context) (*parlorv1.DrawMemoryDiagramResponse, error) {
 		diagram, err := memory.Diagram(ctx, mind, int(request.GetCards()), cmp.Or(request.Seed, rand.Text()))
 		if err != nil {
 			return nil, err

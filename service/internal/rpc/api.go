@@ -3,27 +3,24 @@
 package rpc
 
 import (
-	"net/netip"
 	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
-	"golang.org/x/time/rate"
 	"google.golang.org/grpc"
 
 	"github.com/parlor-games/parlor/engines"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/env"
+	"github.com/parlor-games/parlor/service/internal/limits"
 	"github.com/parlor-games/parlor/service/internal/matching"
 	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/query"
 	"github.com/parlor-games/parlor/service/internal/session"
 	"github.com/parlor-games/parlor/service/internal/standings"
+	"github.com/parlor-games/parlor/service/internal/workers"
 )
-
-// logInterval is the least time between two lines about one kind of refusal.
-const logInterval = 10 * time.Second
 
 // Options are the API's parts and settings; service.Config explains the settings.
 type Options struct {
@@ -33,36 +30,28 @@ type Options struct {
 	Standings *standings.Standings
 	Tokens    *player.Tokens
 	Games     []*engines.Game
+	Limits    *limits.Limits
 	Log       *zap.Logger
 	Metrics   prometheus.Registerer
 
-	APIKey              string
-	PlayersCreate       bool
-	RateLimit           float64
-	TrustedProxies      []netip.Prefix
-	MaxStreams          int
-	MaxStreamsPerClient int
-	AnalysisWorkers     int
-	EnvWorkers          int
-	Heartbeat           time.Duration
-	ClientTimeout       time.Duration
+	APIKey          string
+	PlayersCreate   bool
+	AnalysisWorkers int
+	EnvWorkers      int
+	Heartbeat       time.Duration
+	ClientTimeout   time.Duration
 }
 
 // API is Parlor's services.
 type API struct {
 	options  Options
-	limits   *limits
-	analyst  *analyst
+	limits   *limits.Limits
+	analysts *workers.Pool
 	metrics  metrics
 	sessions *sessionService
 	services map[*grpc.ServiceDesc]any
 	unary    map[string]unaryMethod
 
-	// These keep a flood of refused connections or of wrong keys from flooding the log.
-	connectionLog, guessLog rate.Sometimes
-
-	// connections has each open *connection as a key.
-	connections sync.Map
 	// stopping is closed by Drain.
 	stopping chan struct{}
 	// running is read-locked by each call, and locked for good by Close.
@@ -75,11 +64,10 @@ func New(options Options) (*API, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &API{options: options, limits: newLimits(options), stopping: make(chan struct{})}
-	a.connectionLog.Interval, a.guessLog.Interval = logInterval, logInterval
-	a.analyst = newAnalyst(options.AnalysisWorkers, a.limits)
+	a := &API{options: options, limits: options.Limits, stopping: make(chan struct{})}
+	a.analysts = workers.New(options.AnalysisWorkers)
 	a.sessions = &sessionService{api: a, referee: options.Referee, queries: options.Queries}
-	analysis := &analysisService{referee: options.Referee, analyst: a.analyst}
+	analysis := &analysisService{referee: options.Referee, api: a}
 	a.services = map[*grpc.ServiceDesc]any{
 		&parlorv1.CatalogService_ServiceDesc:   catalog,
 		&parlorv1.PlayerService_ServiceDesc:    &playerService{tokens: options.Tokens, hasKey: options.APIKey != ""},

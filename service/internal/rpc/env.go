@@ -67,8 +67,8 @@ func (s *envService) Run(stream parlorv1.EnvService_RunServer) error {
 // answer answers requests until they end, or ctx does.
 func (s *envService) answer(ctx context.Context, requests <-chan *parlorv1.RunRequest, stream parlorv1.EnvService_RunServer) error {
 	owner := ""
-	if c := callerOf(ctx); !s.api.limits.exempt(c) {
-		owner = c.address.String()
+	if c := callerOf(ctx); !s.api.limits.Exempt(c.Client) {
+		owner = c.Address.String()
 	}
 	var run *env.Run
 	closeRun := func() {

@@ -12,6 +12,8 @@ import (
 	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/tap"
 	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/service/internal/limits"
 )
 
 // maxMessageBytes is well above our own limit, because gRPC refuses a larger
@@ -19,7 +21,7 @@ import (
 const maxMessageBytes = 2 << 20
 
 // NewServer returns a gRPC server with the API's services, health and reflection. It
-// fails if a method has no policy. Serve it on an [API.Listener].
+// fails if a method has no policy. Serve it on an [limits.Limits.Listener].
 func (a *API) NewServer(health grpc_health_v1.HealthServer, options ...grpc.ServerOption) (*grpc.Server, error) {
 	timeout := a.options.ClientTimeout
 	server := grpc.NewServer(append(options,
@@ -51,7 +53,7 @@ func (a *API) NewServer(health grpc_health_v1.HealthServer, options ...grpc.Serv
 
 // transportCall is the transport's side of one call.
 type transportCall struct {
-	connection *connection
+	connection *limits.Connection
 	cancel     context.CancelFunc
 	// silence cancels a call whose request does not come.
 	silence *time.Timer
@@ -70,7 +72,7 @@ func (a *API) tap(ctx context.Context, info *tap.Info) (context.Context, error) 
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	return context.WithValue(ctx, transportKey{}, &transportCall{connectionOf(ctx), cancel, time.AfterFunc(a.options.ClientTimeout, cancel)}), nil
+	return context.WithValue(ctx, transportKey{}, &transportCall{limits.ConnectionOf(ctx), cancel, time.AfterFunc(a.options.ClientTimeout, cancel)}), nil
 }
 
 func (a *API) interceptUnary(ctx context.Context, request any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (response any, err error) {
@@ -82,7 +84,7 @@ func (a *API) interceptUnary(ctx context.Context, request any, info *grpc.UnaryS
 			return err
 		}
 		if response, err = handler(ctx, request); err == nil {
-			call.connection.queued(response)
+			call.connection.Queued(response)
 		}
 		return err
 	})
@@ -93,7 +95,7 @@ func (a *API) interceptStream(service any, stream grpc.ServerStream, info *grpc.
 	ctx := stream.Context()
 	sendUncompressed(ctx)
 	return a.run(ctx, info.FullMethod, func() error {
-		release, err := a.limits.openStream(callerOf(ctx))
+		release, err := a.limits.OpenStream(callerOf(ctx).Client)
 		if err != nil {
 			return err
 		}
@@ -154,14 +156,14 @@ func (s *timedStream) SendMsg(message any) error {
 		s.stalled.Reset(s.timeout)
 	}
 	defer s.stalled.Stop()
-	s.connection.queued(message)
+	s.connection.Queued(message)
 	return s.ServerStream.SendMsg(message)
 }
 
 // cutOff closes the connection, because what an ended call has sent stays queued
 // there until the client takes it. One that carries other people's calls is spared.
 func (s *timedStream) cutOff() {
-	if s.connection.proxy || callerOf(s.Context()).hasKey {
+	if s.connection.Proxy || callerOf(s.Context()).HasKey {
 		s.cancel()
 	} else {
 		s.connection.Close()

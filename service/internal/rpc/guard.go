@@ -16,6 +16,7 @@ import (
 
 	"github.com/parlor-games/parlor/internal/lenient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/limits"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/workers"
@@ -32,11 +33,11 @@ var (
 // checkHeaders decides from its headers alone whether a call may start, so that a refused
 // one costs no goroutine and no body. It returns a context that has the caller.
 func (a *API) checkHeaders(ctx context.Context, method string, headers metadata.MD) (context.Context, error) {
-	c := &caller{address: a.clientAddress(ctx, headers)}
+	c := &caller{Client: limits.Client{Address: a.limits.Address(ctx, headers["x-forwarded-for"])}}
 	// A method without a policy is one that we do not serve, and gRPC will say so.
 	policy := policies[method]
-	keyErr := a.readKey(c, connectionOf(ctx), headers)
-	err := cmp.Or(a.limits.spend(c, policy.cost()), keyErr)
+	keyErr := a.readKey(c, limits.ConnectionOf(ctx), headers)
+	err := cmp.Or(a.limits.Spend(c.Client, policy.cost()), keyErr)
 	if err == nil {
 		err = c.identify(headers, a.options.Tokens)
 	}
@@ -133,7 +134,7 @@ func checkRequest(request proto.Message) error {
 // and returns why it failed.
 func (a *API) runAction(ctx context.Context, method string, play func() error) *parlorv1.Error {
 	err := a.run(ctx, method, func() error {
-		if err := a.limits.spend(callerOf(ctx), 1); err != nil {
+		if err := a.limits.Spend(callerOf(ctx).Client, 1); err != nil {
 			return err
 		}
 		return play()

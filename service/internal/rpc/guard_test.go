@@ -2,11 +2,8 @@ package rpc
 
 import (
 	"errors"
-	"net/netip"
 	"strings"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
@@ -26,29 +23,4 @@ func TestPanicFailsItsCallAloneAndIsToldOnlyToTheLog(t *testing.T) {
 		t.Errorf("the log has %v", logs.All())
 	}
 	api.Close() // would hang if the call still counted as running
-}
-
-func callerAt(n int) *caller {
-	return &caller{address: netip.AddrFrom4([4]byte{127, byte(n >> 16), byte(n >> 8), byte(n)})}
-}
-
-func TestIdleAddressesAreForgottenAndBusyOnesAreNot(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		l := newLimits(Options{RateLimit: 100, MaxStreams: 10, MaxStreamsPerClient: 1})
-		if _, err := l.openStream(callerAt(0)); err != nil {
-			t.Fatal(err)
-		}
-		for n := range 10 * minSweep {
-			if err := l.spend(callerAt(n), 1); err != nil {
-				t.Fatal(err)
-			}
-			time.Sleep(time.Millisecond)
-		}
-		if len(l.clients) > minSweep {
-			t.Errorf("%d addresses are remembered", len(l.clients))
-		}
-		if _, err := l.openStream(callerAt(0)); err == nil {
-			t.Error("the address with an open stream was forgotten")
-		}
-	})
 }

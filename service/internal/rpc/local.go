@@ -53,7 +53,7 @@ func (a *API) Stream(ctx context.Context, method string, headers metadata.MD, re
 		return err
 	}
 	return a.run(ctx, method, func() error {
-		release, err := a.limits.openStream(callerOf(ctx))
+		release, err := a.limits.OpenStream(callerOf(ctx).Client)
 		if err != nil {
 			return err
 		}

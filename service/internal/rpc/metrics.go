@@ -9,6 +9,7 @@ import (
 	"google.golang.org/grpc"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/limits"
 	"github.com/parlor-games/parlor/service/internal/session"
 )
 
@@ -19,15 +20,14 @@ const (
 )
 
 type metrics struct {
-	calls              *prometheus.CounterVec
-	seconds            *prometheus.HistogramVec
-	refusedConnections prometheus.Counter
+	calls   *prometheus.CounterVec
+	seconds *prometheus.HistogramVec
 	// labels has the methods that we serve. Clients can make up any other, and
 	// each would be a time series for ever.
 	labels map[string]string
 }
 
-func newMetrics(registry prometheus.Registerer, services map[*grpc.ServiceDesc]any, limits *limits, referee *session.Referee) metrics {
+func newMetrics(registry prometheus.Registerer, services map[*grpc.ServiceDesc]any, limits *limits.Limits, referee *session.Referee) metrics {
 	labels := map[string]string{playActionMethod: path.Base(playActionMethod), batchActionMethod: path.Base(batchActionMethod)}
 	for service := range services {
 		for _, method := range service.Methods {
@@ -40,11 +40,13 @@ func newMetrics(registry prometheus.Registerer, services map[*grpc.ServiceDesc]a
 
 	factory := promauto.With(registry)
 	factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "parlor_open_streams", Help: "Streams and long polls that are open."},
-		func() float64 { return float64(limits.openStreams()) })
+		func() float64 { return float64(limits.OpenStreams()) })
 	factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "parlor_queued_bots", Help: "Sessions whose bot is waiting for a worker."},
 		func() float64 { return float64(referee.BotsQueued()) })
 	factory.NewCounterFunc(prometheus.CounterOpts{Name: "parlor_steps_total", Help: "Steps that this server has stored."},
 		func() float64 { return float64(referee.StepsCommitted()) })
+	factory.NewCounterFunc(prometheus.CounterOpts{Name: "parlor_refused_connections_total", Help: "Connections closed at once, because their address had too many."},
+		func() float64 { return float64(limits.RefusedConnections()) })
 	m := metrics{
 		calls: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "parlor_calls_total", Help: "Calls that have ended, over gRPC and REST, by method and reason.",
@@ -53,9 +55,6 @@ func newMetrics(registry prometheus.Registerer, services map[*grpc.ServiceDesc]a
 			Name: "parlor_call_duration_seconds", Help: "How long calls took, by method.",
 			Buckets: prometheus.ExponentialBuckets(0.00025, 4, 10),
 		}, []string{"method"}),
-		refusedConnections: factory.NewCounter(prometheus.CounterOpts{
-			Name: "parlor_refused_connections_total", Help: "Connections closed at once, because their address had too many.",
-		}),
 		labels: labels,
 	}
 	// Prometheus sees no increase in a series that appears at 1, so an alert would miss

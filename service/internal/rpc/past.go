@@ -18,7 +18,7 @@ func (s *sessionService) GetSession(ctx context.Context, request *parlorv1.GetSe
 	if request.Version == nil {
 		return &parlorv1.GetSessionResponse{Session: reader.Session()}, nil
 	}
-	past, err := analyse(ctx, s.api.analyst, replayJob, func(ctx context.Context) (*parlorv1.Session, error) {
+	past, err := analyse(ctx, s.api, replayJob, func(ctx context.Context) (*parlorv1.Session, error) {
 		return reader.SessionAt(ctx, int(*request.Version))
 	})
 	return &parlorv1.GetSessionResponse{Session: past}, err
@@ -31,14 +31,14 @@ func (s *sessionService) ListSteps(ctx context.Context, request *parlorv1.ListSt
 	}
 	list := func(ctx context.Context) (*parlorv1.ListStepsResponse, error) { return reader.Steps(ctx, request) }
 	if request.Views {
-		return analyse(ctx, s.api.analyst, replayJob, list)
+		return analyse(ctx, s.api, replayJob, list)
 	}
 	return list(ctx)
 }
 
 func (s *sessionService) ForkSession(ctx context.Context, request *parlorv1.ForkSessionRequest) (*parlorv1.ForkSessionResponse, error) {
 	c := callerOf(ctx)
-	fork, err := analyse(ctx, s.api.analyst, replayJob, func(ctx context.Context) (*session.Fork, error) {
+	fork, err := analyse(ctx, s.api, replayJob, func(ctx context.Context) (*session.Fork, error) {
 		return s.referee.DraftFork(ctx, c.Caller, s.api.authorize(c, rightToCreate) == nil, request)
 	})
 	if err != nil {

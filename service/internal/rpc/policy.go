@@ -10,6 +10,7 @@ import (
 	"google.golang.org/grpc/reflection/grpc_reflection_v1alpha"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/limits"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
@@ -17,7 +18,7 @@ import (
 // such as holding a seat, is the handler's to check.
 type policy struct {
 	needs right
-	// heavy calls take heavyCost of the rate limit, and others take one.
+	// heavy calls take limits.HeavyCost of the rate limit, and others take one.
 	heavy bool
 }
 
@@ -41,9 +42,9 @@ func (a *API) authorize(c *caller, needed right) error {
 		return nil
 	case needed == beingOperator && keyless:
 		return refusal.New(parlorv1.Error_API_KEY_INVALID, "this call needs an API key, and this server has none; start it with --api-key")
-	case keyless, needed == rightToCreate && (c.hasKey || a.options.PlayersCreate && c.Player.ID != ""):
+	case keyless, needed == rightToCreate && (c.HasKey || a.options.PlayersCreate && c.Player.ID != ""):
 		return nil
-	case c.hasKey:
+	case c.HasKey:
 		return refusal.New(parlorv1.Error_API_KEY_INVALID, "a player may not make this call; send the API key without %q", playerHeader)
 	default:
 		return errKeyMissing
@@ -52,7 +53,7 @@ func (a *API) authorize(c *caller, needed right) error {
 
 func (p policy) cost() int {
 	if p.heavy {
-		return heavyCost
+		return limits.HeavyCost
 	}
 	return 1
 }

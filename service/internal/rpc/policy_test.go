@@ -5,12 +5,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"google.golang.org/grpc/health"
 )
 
 func TestServerDoesNotStartWithAMethodThatHasNoPolicy(t *testing.T) {
 	start := func() error {
-		server, err := apiWithKey(t).NewServer(health.NewServer())
+		api, err := New(Options{Metrics: prometheus.NewRegistry()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		server, err := api.NewServer(health.NewServer())
 		server.Stop()
 		return err
 	}

@@ -38,7 +38,7 @@ func (s *sessionService) Act(ctx context.Context, request *parlorv1.ActRequest) 
 		return s.referee.Act(ctx, c.Caller, request)
 	}
 
-	release, err := s.api.limits.openStream(c)
+	release, err := s.api.limits.OpenStream(c.Client)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (s *sessionService) Act(ctx context.Context, request *parlorv1.ActRequest) 
 }
 
 func (s *sessionService) WaitTurn(ctx context.Context, request *parlorv1.WaitTurnRequest) (*parlorv1.WaitTurnResponse, error) {
-	release, err := s.api.limits.openStream(callerOf(ctx))
+	release, err := s.api.limits.OpenStream(callerOf(ctx).Client)
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func (r *Referee) keepDeadline(ctx context.Context, s *session) (*session, error
 func (r *Referee) lostToOutage(s *session, now time.Time) bool {
 	deadline := time.UnixMicro(s.record.Deadline)
 	lastChance := deadline.Add(-min(reconnectTime, time.Duration(s.record.Terms.TurnLimit)*time.Microsecond))
-	return now.Sub(deadline) > maxOverdue || !r.uptime.unbrokenSince(lastChance)
+	return now.Sub(deadline) > maxOverdue || !r.scheduler.UnbrokenSince(lastChance)
 }
 
 // timeOut drafts the step for a deadline that the players have missed.

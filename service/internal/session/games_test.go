@@ -104,7 +104,7 @@ func TestBotThatKeepsFailingIsTriedLessOftenAndItsGameCalledOff(t *testing.T) {
 			g.wantStory("connect_four")
 			pass(time.Hour)
 			g.wantStory("connect_four; finished ABANDONED NONE NONE")
-			if tries.Load() != maxFailures {
+			if tries.Load() != 5 {
 				g.t.Errorf("%s: the bot was tried %d times", name, tries.Load())
 			}
 		})

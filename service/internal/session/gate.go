@@ -155,19 +155,18 @@ func (r *Referee) commit(d *draft, requestKey []byte) error {
 	steps[len(d.earlier)].RequestKey = requestKey
 	if err := r.store.Commit(record, steps...); err != nil {
 		if !errors.Is(err, store.ErrConflict) {
-			r.uptime.observe(err)
+			r.scheduler.Observe(err)
 			r.caches.invalidate(store.Change{ID: d.id, Version: d.version()})
 		}
 		return err
 	}
 
 	r.committed.Add(int64(len(steps)))
-	r.failures.clear(d.id)
 	r.caches.publish(d)
 	if record.InFeed() {
 		r.options.FeedChanged()
 	}
-	r.alarm.notice(wake)
+	r.scheduler.Committed(d.id, wake)
 	r.offerBotTurn(&d.session, now)
 	return nil
 }

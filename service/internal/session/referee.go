@@ -4,7 +4,7 @@
 // One move goes from [Referee.Act] through the gate (gate.go), which drafts a step
 // (draft.go), commits it to the store, and publishes it to the session's cache
 // (cache.go), where each [Watcher] finds it. Whatever happens without a caller is a
-// wake-up time stored with the session (scheduler.go).
+// wake-up time stored with the session (wakeup.go).
 package session
 
 import (
@@ -19,6 +19,7 @@ import (
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/gamename"
 	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/scheduler"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/workers"
 )
@@ -51,10 +52,8 @@ type Referee struct {
 	games       map[string]*engines.Game
 	store       store.Store
 	caches      caches
-	alarm       alarm
+	scheduler   *scheduler.Scheduler
 	bots        bots
-	failures    failures
-	uptime      uptime
 	checkpoints checkpoints
 
 	// running is all that Run has started.
@@ -69,12 +68,10 @@ func New(options Options) *Referee {
 		games:       make(map[string]*engines.Game),
 		store:       options.Store,
 		caches:      caches{byID: make(map[string]*cache)},
-		alarm:       alarm{ring: make(chan struct{}, 1)},
 		bots:        bots{pool: workers.New(options.BotWorkers), bySession: make(map[string]*botTurn), perKind: make(map[string]int)},
 		checkpoints: newCheckpoints(),
-		failures:    failures{byID: make(map[string]*failure)},
-		uptime:      uptime{since: time.Now(), heard: time.Now()},
 	}
+	r.scheduler = scheduler.New(options.Store, scheduler.Work{Attend: r.attend, GiveUp: r.giveUp}, options.Log)
 	for _, game := range options.Games {
 		r.games[game.Info().ID] = game
 	}
@@ -90,7 +87,7 @@ func (r *Referee) Run(ctx context.Context) {
 		})
 	})
 	r.bots.setRunning(ctx)
-	r.runScheduler(ctx)
+	r.scheduler.Run(ctx)
 	r.bots.setRunning(nil)
 	r.running.Wait()
 }

@@ -1,4 +1,4 @@
-package session
+package scheduler
 
 import (
 	"context"
@@ -10,7 +10,6 @@ import (
 
 	"go.uber.org/zap"
 
-	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
@@ -43,7 +42,7 @@ func (fs *failures) add(id string) (count int, backoff time.Duration) {
 		f = &failure{forget: time.AfterFunc(maxBackoff, func() { fs.clear(id) })}
 		fs.byID[id] = f
 	}
-	backoff = min(lease/2<<min(f.count, 16), maxBackoff)
+	backoff = min(Lease/2<<min(f.count, 16), maxBackoff)
 	f.count, f.retryTime = f.count+1, time.Now().Add(backoff)
 	f.forget.Reset(backoff + maxBackoff)
 	return f.count, backoff
@@ -65,34 +64,20 @@ func (fs *failures) backingOff(id string) bool {
 	return f != nil && time.Now().Before(f.retryTime)
 }
 
-// unattended does work on a session that has no caller to report to. What fails is
+// Do does work on a session that has no caller to report to. What fails is
 // tried again when the session's wake-up comes round, less and less often.
-func (r *Referee) unattended(ctx context.Context, id string, work func() error) {
+func (s *Scheduler) Do(ctx context.Context, id string, work func() error) {
 	err := catchPanic(work)
 	// An outage is no fault of the session's, and the scheduler logs it.
-	if err == nil || ctx.Err() != nil || errors.Is(err, errNoSession) || errors.Is(err, store.ErrUnavailable) {
+	if err == nil || ctx.Err() != nil || errors.Is(err, store.ErrUnavailable) {
 		return
 	}
-	count, backoff := r.failures.add(id)
-	if count >= maxFailures && catchPanic(func() error { return r.giveUp(ctx, id) }) == nil {
-		r.options.Log.Error("a game was called off, because its wake-up kept failing", zap.String("session", id), zap.Error(err))
+	count, backoff := s.failures.add(id)
+	if count >= maxFailures && catchPanic(func() error { return s.work.GiveUp(ctx, id) }) == nil {
+		s.log.Error("a game was called off, because its wake-up kept failing", zap.String("session", id), zap.Error(err))
 		return
 	}
-	r.options.Log.Error("a wake-up failed and will be retried", zap.String("session", id), zap.Duration("backoff", backoff), zap.Error(err))
-}
-
-// giveUp calls a game off. It bypasses the gate, since keeping the deadline may be what fails.
-func (r *Referee) giveUp(ctx context.Context, id string) error {
-	s, err := r.load(ctx, id)
-	if err != nil {
-		return err
-	}
-	if s.finished() {
-		return errGameOver
-	}
-	d := s.draft()
-	d.callOff(parlorv1.Outcome_ABANDONED)
-	return r.commit(d, nil)
+	s.log.Error("a wake-up failed and will be retried", zap.String("session", id), zap.Duration("backoff", backoff), zap.Error(err))
 }
 
 func catchPanic(work func() error) (err error) {

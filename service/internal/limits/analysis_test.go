@@ -1,4 +1,4 @@
-package rpc
+package limits
 
 import (
 	"context"
@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/workers"
 )
 
 func TestCostlyAnalysisIsChargedToItsAddressAlone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		a := newAnalyst(1, newLimits(Options{RateLimit: 500}))
-		ask := func(c *caller, cost time.Duration) error {
-			_, err := analyse(context.WithValue(t.Context(), callerKey{}, c), a, "solve", func(ctx context.Context) (int, error) {
+		a, pool := New(Options{RateLimit: 500}), workers.New(1)
+		ask := func(c Client, cost time.Duration) error {
+			_, err := workers.Do(t.Context(), pool, workers.Job{MaxRun: time.Minute, Budget: a.AnalysisBudget(c)}, func(ctx context.Context) (int, error) {
 				select {
 				case <-time.After(cost):
 				case <-ctx.Done():

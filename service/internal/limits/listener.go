@@ -1,4 +1,4 @@
-package rpc
+package limits
 
 import (
 	"context"
@@ -13,20 +13,20 @@ import (
 )
 
 // Listener limits the connections that each client address may hold open, and lets
-// [API.Disconnect] close them.
-func (a *API) Listener(inner *net.TCPListener) net.Listener { return listener{inner, a} }
+// [Limits.Disconnect] close them.
+func (l *Limits) Listener(inner *net.TCPListener) net.Listener { return listener{inner, l} }
 
 // Disconnect closes every connection. gRPC's own Stop would wait for those that
 // have yet to say anything.
-func (a *API) Disconnect() {
-	for open := range a.connections.Range {
-		open.(*connection).Close()
+func (l *Limits) Disconnect() {
+	for open := range l.connections.Range {
+		open.(*Connection).Close()
 	}
 }
 
 type listener struct {
 	*net.TCPListener
-	api *API
+	limits *Limits
 }
 
 func (l listener) Accept() (net.Conn, error) {
@@ -38,34 +38,38 @@ func (l listener) Accept() (net.Conn, error) {
 		// Left to itself, the kernel would hold megabytes for each client that stops reading.
 		_ = tcp.SetWriteBuffer(128 << 10)
 		address := addressOf(tcp.RemoteAddr())
-		c := &connection{TCPConn: tcp, api: l.api, proxy: trusted(l.api.options.TrustedProxies, address)}
-		if l.api.options.RateLimit > 0 && !c.proxy {
-			if c.holder = l.api.limits.openConnection(network(address)); c.holder == nil {
-				l.api.reportRefused(address)
+		c := &Connection{TCPConn: tcp, limits: l.limits, Proxy: trusted(l.limits.options.TrustedProxies, address)}
+		if l.limits.options.RateLimit > 0 && !c.Proxy {
+			if c.holder = l.limits.openConnection(network(address)); c.holder == nil {
+				l.limits.reportRefused(address)
 				tcp.Close()
 				continue
 			}
 		}
-		l.api.connections.Store(c, nil)
+		l.limits.connections.Store(c, nil)
 		return c, nil
 	}
 }
 
-func (a *API) reportRefused(address netip.Addr) {
-	a.metrics.refusedConnections.Inc()
-	a.connectionLog.Do(func() {
-		a.options.Log.Warn("refusing connections from an address that has too many; if it is a proxy, name it as a trusted one",
+// RefusedConnections counts those that were closed at once.
+func (l *Limits) RefusedConnections() int64 { return l.refused.Load() }
+
+func (l *Limits) reportRefused(address netip.Addr) {
+	l.refused.Add(1)
+	l.connectionLog.Do(func() {
+		l.options.Log.Warn("refusing connections from an address that has too many; if it is a proxy, name it as a trusted one",
 			zap.Stringer("address", address))
 	})
 }
 
-type connection struct {
+// Connection is a client's, and counts against its address.
+type Connection struct {
 	*net.TCPConn
-	api *API
-	// proxy is set if it carries the calls of many clients.
-	proxy bool
+	limits *Limits
+	// Proxy is set if it carries the calls of many clients.
+	Proxy bool
 	// holder is nil if no limit applies.
-	holder *client
+	holder *usage
 	// keyed is set once it has shown the API key, and released once it has given its
 	// place back. limits.mu guards both.
 	keyed, released bool
@@ -76,20 +80,20 @@ type connection struct {
 	closed bool
 }
 
-func (c *connection) Write(data []byte) (int, error) {
+func (c *Connection) Write(data []byte) (int, error) {
 	n, err := c.TCPConn.Write(data)
 	c.addUnsent(-int64(n))
 	return n, err
 }
 
-// queued counts an answer that gRPC is about to queue.
-func (c *connection) queued(answer any) {
+// Queued counts an answer that gRPC is about to queue.
+func (c *Connection) Queued(answer any) {
 	if c.holder != nil {
 		c.addUnsent(int64(proto.Size(answer.(proto.Message))))
 	}
 }
 
-func (c *connection) addUnsent(bytes int64) {
+func (c *Connection) addUnsent(bytes int64) {
 	if c.holder == nil {
 		return
 	}
@@ -102,9 +106,10 @@ func (c *connection) addUnsent(bytes int64) {
 	}
 }
 
-func (c *connection) Close() error {
-	if _, open := c.api.connections.LoadAndDelete(c); open && c.holder != nil {
-		c.api.limits.closeConnection(c)
+// Close gives the connection's place back.
+func (c *Connection) Close() error {
+	if _, open := c.limits.connections.LoadAndDelete(c); open && c.holder != nil {
+		c.limits.closeConnection(c)
 		c.mu.Lock()
 		c.closed = true
 		c.holder.unsent.Add(-c.unsent)
@@ -115,16 +120,16 @@ func (c *connection) Close() error {
 
 // LocalAddr carries the connection along, because an address is all that gRPC and
 // net/http show a handler of it.
-func (c *connection) LocalAddr() net.Addr { return localAddress{c.TCPConn.LocalAddr(), c} }
+func (c *Connection) LocalAddr() net.Addr { return localAddress{c.TCPConn.LocalAddr(), c} }
 
 type localAddress struct {
 	net.Addr
-	connection *connection
+	connection *Connection
 }
 
-// connectionOf returns the connection of a call, or nil if it did not come through
-// an [API.Listener].
-func connectionOf(ctx context.Context) *connection {
+// ConnectionOf returns the connection of a call, or nil if it did not come through
+// a [Limits.Listener].
+func ConnectionOf(ctx context.Context) *Connection {
 	address := ctx.Value(http.LocalAddrContextKey)
 	if p, ok := peer.FromContext(ctx); ok && address == nil {
 		address = p.LocalAddr

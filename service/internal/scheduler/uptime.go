@@ -1,4 +1,4 @@
-package session
+package scheduler
 
 import (
 	"sync"
@@ -9,8 +9,8 @@ import (
 // before that counts as an outage, as when the store hangs or the process is frozen.
 const maxSilence = 2 * pollInterval
 
-// uptime knows since when this server has been able to take moves.
-type uptime struct {
+// Uptime knows since when this server has been able to take moves.
+type Uptime struct {
 	mu sync.Mutex
 	// since is the start of the server, or the end of the last outage.
 	since time.Time
@@ -18,8 +18,8 @@ type uptime struct {
 	heard time.Time
 }
 
-// observe records how a call to the store ended.
-func (u *uptime) observe(err error) {
+// Observe records how a call to the store ended.
+func (u *Uptime) Observe(err error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	now := time.Now()
@@ -29,8 +29,8 @@ func (u *uptime) observe(err error) {
 	u.heard = now
 }
 
-// unbrokenSince reports whether the server has taken moves from t until now.
-func (u *uptime) unbrokenSince(t time.Time) bool {
+// UnbrokenSince reports whether the server has taken moves from t until now.
+func (u *Uptime) UnbrokenSince(t time.Time) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	return !u.since.Truncate(time.Microsecond).After(t) && time.Since(u.heard) <= maxSilence

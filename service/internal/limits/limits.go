@@ -1,4 +1,6 @@
-package rpc
+// Package limits shares the server out among client addresses: calls, streams,
+// connections, guesses at the API key, and costly analysis.
+package limits
 
 import (
 	"crypto/sha256"
@@ -8,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"go.uber.org/zap"
 	"golang.org/x/time/rate"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -15,9 +18,11 @@ import (
 )
 
 const (
-	// heavyCost is how many plain calls one is worth that stores a new session or
+	// logInterval is the least time between two lines about one kind of refusal.
+	logInterval = 10 * time.Second
+	// HeavyCost is how many plain calls one is worth that stores a new session or
 	// sets a solver to work.
-	heavyCost = 10
+	HeavyCost = 10
 	// burstSeconds is how much of its rate a client that has been idle may use at once.
 	burstSeconds = 3
 	// minSweep is the fewest clients worth looking through for idle ones.
@@ -26,20 +31,44 @@ const (
 	maxUnsent = 32 << 20
 )
 
-// limits shares the server out among client addresses.
-type limits struct {
-	rate                      rate.Limit
-	burst                     int
-	maxStreams, maxPerAddress int
+// Options are the limits; service.Config explains them.
+type Options struct {
+	RateLimit                       float64
+	MaxStreams, MaxStreamsPerClient int
+	TrustedProxies                  []netip.Prefix
+	Log                             *zap.Logger
+}
+
+// Client is whom a call counts against.
+type Client struct {
+	Address netip.Addr
+	// HasKey is set if the call has the API key, even if it acts as a player.
+	HasKey bool
+}
+
+// Limits is safe for concurrent use.
+type Limits struct {
+	options Options
+	rate    rate.Limit
+	burst   int
+
+	// connections has each open *Connection as a key.
+	connections sync.Map
+	refused     atomic.Int64
+	// These keep a flood of refused connections or of wrong keys from flooding the log.
+	connectionLog, guessLog rate.Sometimes
 
 	mu      sync.Mutex
 	streams int
-	clients map[netip.Addr]*client
+	clients map[netip.Addr]*usage
 	// sweepAt is the number of clients at which the idle ones are forgotten.
 	sweepAt int
+	// paidUp is when each address that owes for analysis will have paid that off.
+	paidUp map[netip.Addr]time.Time
 }
 
-type client struct {
+// usage is what one address holds and has spent.
+type usage struct {
 	bucket               *rate.Limiter
 	streams, connections int
 
@@ -55,27 +84,31 @@ type client struct {
 	unsent atomic.Int64
 }
 
-func newLimits(options Options) *limits {
-	return &limits{
+// New returns limits that nobody has used yet.
+func New(options Options) *Limits {
+	return &Limits{
 		rate:          rate.Limit(options.RateLimit),
-		burst:         max(int(options.RateLimit*burstSeconds), heavyCost),
-		maxStreams:    options.MaxStreams,
-		maxPerAddress: options.MaxStreamsPerClient,
-		clients:       make(map[netip.Addr]*client),
+		burst:         max(int(options.RateLimit*burstSeconds), HeavyCost),
+		options:       options,
+		connectionLog: rate.Sometimes{Interval: logInterval},
+		guessLog:      rate.Sometimes{Interval: logInterval},
+		paidUp:        make(map[netip.Addr]time.Time),
+		clients:       make(map[netip.Addr]*usage),
 		sweepAt:       minSweep,
 	}
 }
 
-func (l *limits) exempt(c *caller) bool { return l.rate == 0 || c.hasKey }
+// Exempt reports whether no limit by address applies to the client.
+func (l *Limits) Exempt(c Client) bool { return l.rate == 0 || c.HasKey }
 
-// spend takes cost calls from the caller's share, or says how long to wait.
-func (l *limits) spend(c *caller, cost int) error {
-	if l.exempt(c) {
+// Spend takes cost calls from the caller's share, or says how long to wait.
+func (l *Limits) Spend(c Client, cost int) error {
+	if l.Exempt(c) {
 		return nil
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	holder := l.client(c.address)
+	holder := l.usageOf(c.Address)
 	if holder.unsent.Load() > maxUnsent {
 		return refusal.Later(parlorv1.Error_RATE_LIMITED, time.Second, "your address has left %d MiB of answers unread; read them, or reconnect", maxUnsent>>20)
 	}
@@ -92,15 +125,15 @@ func roundUp(wait time.Duration) time.Duration {
 	return wait.Truncate(time.Millisecond) + time.Millisecond
 }
 
-// openStream takes a place for a stream or a long poll, until release is called.
-func (l *limits) openStream(c *caller) (release func(), err error) {
+// OpenStream takes a place for a stream or a long poll, until release is called.
+func (l *Limits) OpenStream(c Client) (release func(), err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	holder := l.client(c.address)
+	holder := l.usageOf(c.Address)
 	switch {
-	case !l.exempt(c) && holder.streams >= l.maxPerAddress:
+	case !l.Exempt(c) && holder.streams >= l.options.MaxStreamsPerClient:
 		return nil, refusal.Later(parlorv1.Error_RATE_LIMITED, time.Second, "your address has %d streams open, which is the most; close one", holder.streams)
-	case l.streams >= l.maxStreams:
+	case l.streams >= l.options.MaxStreams:
 		return nil, refusal.Later(parlorv1.Error_BUSY, time.Second, "the server has as many streams open as it can; retry shortly")
 	}
 	l.streams++
@@ -116,13 +149,13 @@ func (l *limits) openStream(c *caller) (release func(), err error) {
 // openConnection takes a place for a connection, if its address has one left: twice
 // the streams that it may open, so that a client at that limit can still call, and
 // hear why. It returns nil if there is none.
-func (l *limits) openConnection(address netip.Addr) (holder *client) {
+func (l *Limits) openConnection(address netip.Addr) (holder *usage) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	holder = l.client(address)
-	streams := l.maxPerAddress
+	holder = l.usageOf(address)
+	streams := l.options.MaxStreamsPerClient
 	if holder.isBackEnd() {
-		streams = max(streams, l.maxStreams)
+		streams = max(streams, l.options.MaxStreams)
 	}
 	if holder.connections >= 2*streams {
 		return nil
@@ -131,7 +164,7 @@ func (l *limits) openConnection(address netip.Addr) (holder *client) {
 	return holder
 }
 
-func (l *limits) closeConnection(c *connection) {
+func (l *Limits) closeConnection(c *Connection) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	c.holder.connections--
@@ -139,26 +172,27 @@ func (l *limits) closeConnection(c *connection) {
 	c.released = true
 }
 
-func (l *limits) openStreams() int {
+// OpenStreams counts the streams and long polls that are open.
+func (l *Limits) OpenStreams() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.streams
 }
 
-// client returns the state of an address. The caller holds l.mu.
-func (l *limits) client(address netip.Addr) *client {
+// usageOf returns the usage of an address. The caller holds l.mu.
+func (l *Limits) usageOf(address netip.Addr) *usage {
 	if known := l.clients[address]; known != nil {
 		return known
 	}
 	if len(l.clients) >= l.sweepAt {
 		// A client with full buckets and nothing open is as good as a new one.
-		maps.DeleteFunc(l.clients, func(_ netip.Addr, c *client) bool {
+		maps.DeleteFunc(l.clients, func(_ netip.Addr, c *usage) bool {
 			return c.streams == 0 && c.connections == 0 && !c.isBackEnd() &&
 				c.bucket.Tokens() >= float64(l.burst) && c.guesses.Tokens() >= guessBurst
 		})
 		l.sweepAt = max(2*len(l.clients), minSweep)
 	}
-	l.clients[address] = &client{
+	l.clients[address] = &usage{
 		bucket:  rate.NewLimiter(l.rate, l.burst),
 		guesses: rate.NewLimiter(rate.Every(guessInterval), guessBurst),
 	}
