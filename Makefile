@@ -23,10 +23,12 @@ lint: ## Lint the Go code and the .proto files.
 	$(call with,lint) golangci-lint run ./... && (cd tools && golangci-lint run ./...)
 	$(call with,lint) buf lint && buf format --diff --exit-code
 
-breaking: ## Check that the API and the stored records still suit the last release.
+breaking: ## Check that the API, the stored records, Go names and flags still suit the last release.
 	$(call with,lint) buf breaking --against proto/released.binpb
+	today=$$(tools/list-surface) && ! grep -Fxv -e "$$today" tools/released.txt
 
-release-api: breaking ## Record today's .proto files as released.
+release-api: breaking ## Record today's .proto files, Go names and flags as released.
+	tools/list-surface >tools/released.txt
 	$(call with,lint) buf build --exclude-source-info --output proto/released.binpb
 
 dist: ## Build release archives into dist/; PLATFORMS="linux/amd64" picks some.

@@ -16,6 +16,8 @@ import (
 // It plays by the same rules and shuffle as a match, but makes no messages, and
 // so is fast enough to measure a house edge. The config's points, and its
 // limits on rounds and bets, play no part.
+//
+// Deprecated: It serves parlor-lab, and gets no new features.
 func Simulate(ctx context.Context, config *pb.Config, botName, seed string, rounds int) (map[float64]int, error) {
 	filled, err := Game.Configure(config, engines.Table{})
 	if err != nil {

@@ -49,6 +49,8 @@ func Solve(ctx context.Context, moves string, perColumn bool) (Solution, error) 
 
 // SolveUnaided is [Solve] without the opening book and without what earlier calls
 // have learned, so that its count of nodes measures the search alone.
+//
+// Deprecated: It serves parlor-lab, and gets no new features.
 func SolveUnaided(ctx context.Context, moves string) (Solution, error) {
 	return solveBy(ctx, moves, solver.ScoreUnaided)
 }
@@ -56,6 +58,8 @@ func SolveUnaided(ctx context.Context, moves string) (Solution, error) {
 // ExtendBook generates the opening book, on so many goroutines and in 2 GiB of
 // memory. It reads what file holds and appends the rest line by line, so an
 // interrupted run can be resumed. It writes its progress to log.
+//
+// Deprecated: It serves parlor-lab, and gets no new features.
 func ExtendBook(ctx context.Context, file io.ReadWriter, workers int, log io.Writer) error {
 	return solver.ExtendBook(ctx, file, max(1, workers), log)
 }
