@@ -13,6 +13,15 @@ type Encoder[C, A, V, E proto.Message] interface {
 	Encoding(config C) Encoding[A, V, E]
 }
 
+// Recycler is a game whose messages cost much more than its moves, and that can spare
+// an [Env] from making them. [Rules] may implement it.
+type Recycler[C, S, A, V proto.Message] interface {
+	// ApplyQuietly is Apply without the events, for when nobody reads them.
+	ApplyQuietly(config C, state S, seat Seat, action A, chance Chance) error
+	// UpdateView is View into the memory of an earlier view.
+	UpdateView(config C, state S, viewer Viewer, view V)
+}
+
 // Encoding is a game as numbers, under one config. Its functions are given only
 // views and events, so they cannot give a secret away.
 type Encoding[A, V, E proto.Message] struct {
@@ -49,7 +58,8 @@ type EnvSpec struct {
 	// Seats is the size of the table.
 	Seats int
 
-	game *Game
+	game    *Game
+	encoder anyEncoder
 	// numbers finds an action's number by its wire format.
 	numbers map[string]int
 }
@@ -61,11 +71,15 @@ func (g *Game) EnvSpec(config proto.Message) (*EnvSpec, error) {
 	if err != nil {
 		return nil, err
 	}
-	encoding, ok := g.rules.(anyEncoder).encoding(config)
+	encoder := g.rules.(anyEncoder)
+	encoding, ok := encoder.encoding(config)
 	if !ok {
 		return nil, InvalidConfig("", "%s has no training environment", g.info.Title)
 	}
-	spec := &EnvSpec{Encoding: encoding, Config: config, Seats: g.info.DefaultSeats, game: g, numbers: make(map[string]int)}
+	spec := &EnvSpec{
+		Encoding: encoding, Config: config, Seats: g.info.DefaultSeats,
+		game: g, encoder: encoder, numbers: make(map[string]int),
+	}
 	for number, action := range encoding.Actions {
 		spec.numbers[wireFormat(action)] = number
 	}
@@ -79,8 +93,28 @@ func wireFormat(action message) string {
 
 type anyEncoding = Encoding[message, message, message]
 
+// anyEncoder is what an [Env] needs besides anyRules. Its last two methods use a game's
+// [Recycler], if it is one.
 type anyEncoder interface {
 	encoding(config message) (anyEncoding, bool)
+	applyQuietly(config, state message, seat Seat, action message, chance Chance) error
+	nextView(config, state message, viewer Viewer, earlier message) message
+}
+
+func (e erased[C, S, A, V, E]) applyQuietly(config, state message, seat Seat, action message, chance Chance) error {
+	if recycler, ok := e.rules.(Recycler[C, S, A, V]); ok {
+		return recycler.ApplyQuietly(config.(C), state.(S), seat, action.(A), chance)
+	}
+	_, err := e.rules.Apply(config.(C), state.(S), seat, action.(A), chance)
+	return err
+}
+
+func (e erased[C, S, A, V, E]) nextView(config, state message, viewer Viewer, earlier message) message {
+	if recycler, ok := e.rules.(Recycler[C, S, A, V]); ok && earlier != nil {
+		recycler.UpdateView(config.(C), state.(S), viewer, earlier.(V))
+		return earlier
+	}
+	return e.View(config, state, viewer)
 }
 
 func (e erased[C, S, A, V, E]) encoding(config message) (anyEncoding, bool) {

@@ -32,10 +32,9 @@ type Env struct {
 	spec    *EnvSpec
 	options EnvOptions
 
+	// match has nobody to act if the next episode needs a new one.
 	match   Match
 	matches int
-	// toAct is empty if the next episode needs a new match.
-	toAct []Seat
 	// bots has an entry for each seat if any bot plays or hints. A seat of the caller
 	// has the bot that hints, or none.
 	bots []BotSeat
@@ -81,7 +80,7 @@ func (s *EnvSpec) NewEnv(options EnvOptions) *Env {
 
 // Reset begins the next episode, and lets bots move until the caller is to act.
 func (e *Env) Reset(ctx context.Context) error {
-	if nextRound := e.over && len(e.toAct) > 0; !nextRound {
+	if nextRound := e.over && len(e.match.toAct) > 0; !nextRound {
 		e.startMatch()
 	}
 	e.steps, e.seat = 0, 1
@@ -106,7 +105,7 @@ func (e *Env) startMatch() {
 	chance := NewChance(e.options.Seed + "/" + strconv.Itoa(e.matches))
 	e.matches++
 	e.match = Match{game: s.game, config: s.Config, seats: s.Seats, chance: chance, state: s.game.rules.Start(s.Config, s.Seats, chance)}
-	e.toAct = s.game.rules.ToAct(s.Config, e.match.state)
+	e.match.toAct = s.game.rules.ToAct(s.Config, e.match.state)
 	for i := range e.bots {
 		e.bots[i] = BotSeat{Seat: Seat(i + 1), Bot: e.options.Bots[Seat(i+1)]}
 		if e.bots[i].Bot == "" && e.options.Hints {
@@ -155,19 +154,24 @@ func (e *Env) forfeit(rewards []float64) Ending {
 	for i := range rewards {
 		rewards[i] = 1
 	}
-	rewards[e.seat-1], e.toAct = -1, nil
+	rewards[e.seat-1], e.match.toAct = -1, nil
 	return Illegal
 }
 
 // play is [Match.Act] without the copies.
-func (e *Env) play(seat Seat, action message) error {
+func (e *Env) play(seat Seat, action message) (err error) {
 	m := &e.match
-	effect, err := m.game.rules.Apply(m.config, m.state, seat, action, m.chance)
+	var effect Effect[message]
+	if e.bots == nil && e.remembered == nil {
+		err = e.spec.encoder.applyQuietly(m.config, m.state, seat, action, m.chance)
+	} else {
+		effect, err = m.game.rules.Apply(m.config, m.state, seat, action, m.chance)
+	}
 	if err != nil {
 		return err
 	}
 	m.moves++
-	e.toAct = m.game.rules.ToAct(m.config, m.state)
+	m.toAct = m.game.rules.ToAct(m.config, m.state)
 
 	for i := range e.bots {
 		if bot := &e.bots[i]; bot.Bot != "" {
@@ -185,8 +189,8 @@ func (e *Env) play(seat Seat, action message) error {
 // advance lets bots move until the caller is to act or the episode is over.
 func (e *Env) advance(ctx context.Context) error {
 	m := &e.match
-	for len(e.toAct) > 0 && e.options.Bots[e.toAct[0]] != "" {
-		seat := e.toAct[0]
+	for len(m.toAct) > 0 && e.options.Bots[m.toAct[0]] != "" {
+		seat := m.toAct[0]
 		action, err := e.think(ctx, seat)
 		if err != nil {
 			return err
@@ -195,10 +199,10 @@ func (e *Env) advance(ctx context.Context) error {
 			return m.fault("the bot %s played {%v}: %v", e.options.Bots[seat], action, err)
 		}
 	}
-	if e.over = len(e.toAct) == 0; !e.over {
-		e.seat = e.toAct[0]
+	if e.over = len(m.toAct) == 0; !e.over {
+		e.seat = m.toAct[0]
 	}
-	e.view = m.game.rules.View(m.config, m.state, Viewer{Seat: e.seat, Over: e.over})
+	e.view = e.spec.encoder.nextView(m.config, m.state, Viewer{Seat: e.seat, Over: e.over}, e.view)
 	if e.spec.Round != nil {
 		e.roundReward, e.over = e.spec.Round(e.view)
 	}
@@ -215,7 +219,7 @@ func (e *Env) think(ctx context.Context, seat Seat) (message, error) {
 // Seat returns the seat that the caller plays now.
 func (e *Env) Seat() Seat { return e.seat }
 
-// View returns what [Env.Seat] may know.
+// View returns what [Env.Seat] may know. It is valid until the next step or reset.
 func (e *Env) View() proto.Message { return e.view }
 
 // Observe overwrites the observation of [Env.Seat], and its mask of legal actions. In an

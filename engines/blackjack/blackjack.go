@@ -47,13 +47,28 @@ func (rules) Start(config *pb.Config, _ int, chance engines.Chance) *pb.State {
 }
 
 func (rules) Apply(config *pb.Config, state *pb.State, _ engines.Seat, action *pb.Action, chance engines.Chance) (effect, error) {
+	var story narrator
+	err := apply(config, state, action, chance, &story)
+	return story.effect, err
+}
+
+// ApplyQuietly spares training the dozen events of a round.
+func (rules) ApplyQuietly(config *pb.Config, state *pb.State, _ engines.Seat, action *pb.Action, chance engines.Chance) error {
+	return apply(config, state, action, chance, nil)
+}
+
+// apply plays an action, and tells it to story unless that is nil.
+func apply(config *pb.Config, state *pb.State, action *pb.Action, chance engines.Chance, story *narrator) error {
 	t := load(config, state)
+	defer spareTables.Put(t)
 	if err := checkAction(situation{&t.Position, config, state.GetRound()}, action); err != nil {
-		return effect{}, err
+		return err
 	}
 
-	story := narrator{table: t, state: state}
-	t.Shoe.Random, t.Watch = shuffler(state, chance), story.tell
+	t.Shoe.Random = shuffler(state, chance)
+	if story != nil {
+		story.table, story.state, t.Watch = t, state, story.tell
+	}
 	switch action.GetMove() {
 	case pb.Action_QUIT:
 		state.Quit = true
@@ -68,7 +83,7 @@ func (rules) Apply(config *pb.Config, state *pb.State, _ engines.Seat, action *p
 		t.Play(move)
 	}
 	store(state, t)
-	return story.effect, nil
+	return nil
 }
 
 // Settle makes a round that is cut short lose its stakes. Otherwise a player could

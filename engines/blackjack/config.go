@@ -20,14 +20,14 @@ const (
 	botRounds = 100
 )
 
-var payouts = map[pb.Config_Payout]table.Ratio{
+var payouts = [...]table.Ratio{
 	pb.Config_THREE_TO_TWO: {Win: 3, Bet: 2},
 	pb.Config_SIX_TO_FIVE:  {Win: 6, Bet: 5},
 	pb.Config_ONE_TO_ONE:   {Win: 1, Bet: 1},
 	pb.Config_TWO_TO_ONE:   {Win: 2, Bet: 1},
 }
 
-var doublings = map[pb.Config_Doubling]table.Totals{
+var doublings = [...]table.Totals{
 	pb.Config_ANY_TWO:        {Min: 4, Max: 20},
 	pb.Config_NINE_TO_ELEVEN: {Min: 9, Max: 11},
 	pb.Config_TEN_OR_ELEVEN:  {Min: 10, Max: 11},
@@ -124,14 +124,16 @@ func refuseCasinoSettings(config *pb.Config) error {
 }
 
 // tableRules returns the rules that a config stands for.
-func tableRules(config *pb.Config) *table.Rules {
+func tableRules(config *pb.Config) *table.Rules { return new(rulesOf(config)) }
+
+func rulesOf(config *pb.Config) table.Rules {
 	switch config.GetRules() {
 	case pb.Config_SIMPLIFIED:
-		return &table.Rules{Variant: table.Simplified, Decks: 1, BlackjackPays: payouts[pb.Config_TWO_TO_ONE]}
+		return table.Rules{Variant: table.Simplified, Decks: 1, BlackjackPays: payouts[pb.Config_TWO_TO_ONE]}
 	case pb.Config_HOUSE:
-		return &table.Rules{Variant: table.House, Decks: 1, BlackjackPays: payouts[pb.Config_ONE_TO_ONE]}
+		return table.Rules{Variant: table.House, Decks: 1, BlackjackPays: payouts[pb.Config_ONE_TO_ONE]}
 	default:
-		return &table.Rules{
+		return table.Rules{
 			Variant:          table.Casino,
 			Decks:            int(config.GetDecks()),
 			BlackjackPays:    payouts[config.GetBlackjackPays()],

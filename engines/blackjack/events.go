@@ -8,7 +8,7 @@ import (
 
 type effect = engines.Effect[*pb.Event]
 
-// narrator turns what happens at a table into events.
+// narrator turns what happens at a table into events. A nil one makes none.
 type narrator struct {
 	table  *table.Table
 	state  *pb.State
@@ -16,10 +16,16 @@ type narrator struct {
 }
 
 func (n *narrator) quit() {
+	if n == nil {
+		return
+	}
 	n.effect.Tell(&pb.Event{Kind: &pb.Event_PlayerQuit{PlayerQuit: &pb.PlayerQuit{Points: int32(n.table.Points)}}})
 }
 
 func (n *narrator) roundStarted(bet int) {
+	if n == nil {
+		return
+	}
 	started := &pb.RoundStarted{Round: n.state.GetRound(), Bet: showBet(n.table.Rules, bet)}
 	n.effect.Tell(&pb.Event{Kind: &pb.Event_RoundStarted{RoundStarted: started}})
 }

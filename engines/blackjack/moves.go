@@ -36,16 +36,19 @@ type situation struct {
 
 func (p situation) mayQuit() bool { return p.round >= p.config.GetMinRounds() }
 
-// legalMoves lists the moves of a game that is not over.
-func legalMoves(p situation) []pb.Action_Move {
+// appendLegalMoves lists the moves of a game that is not over.
+func appendLegalMoves(names []pb.Action_Move, p situation) []pb.Action_Move {
 	if !p.Playing() {
 		if !p.mayQuit() {
-			return []pb.Action_Move{pb.Action_DEAL}
+			return append(names, pb.Action_DEAL)
 		}
-		return []pb.Action_Move{pb.Action_DEAL, pb.Action_QUIT}
+		return append(names, pb.Action_DEAL, pb.Action_QUIT)
 	}
-	var names []pb.Action_Move
-	for move := range table.Moves {
+	known := table.Moves
+	if p.Rules.Variant != table.Casino {
+		known = table.Stand + 1
+	}
+	for move := range known {
 		if p.Legal(move) {
 			names = append(names, moveNames[move])
 		}
@@ -158,7 +161,7 @@ func whyNoSplit(p *table.Position) string {
 // advice lists the legal moves: "play HIT, STAND or DOUBLE".
 func advice(p situation) string {
 	var names []string
-	for _, move := range legalMoves(p) {
+	for _, move := range appendLegalMoves(nil, p) {
 		names = append(names, move.String())
 	}
 	last := len(names) - 1

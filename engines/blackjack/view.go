@@ -8,55 +8,63 @@ import (
 	pb "github.com/parlor-games/parlor/proto/parlor/blackjack/v1"
 )
 
-func (rules) View(config *pb.Config, state *pb.State, viewer engines.Viewer) *pb.View {
-	t := load(config, state)
-	view := &pb.View{
-		Phase:      pb.View_BETWEEN_ROUNDS,
-		Round:      state.GetRound(),
-		Points:     int32(t.Points),
-		ActiveHand: int32(t.Active),
-		Insurance:  int32(t.Insurance),
-	}
-	for _, hand := range t.Hands {
-		view.Hands = append(view.Hands, showHand(t.Rules, hand))
-	}
-
-	switch {
-	case t.Playing() && !viewer.Over:
-		view.Phase, view.Dealer = pb.View_PLAYING, showHand(t.Rules, table.NewHand([]table.Card{t.Up}, false))
-	case t.Playing():
-		view.Phase, view.Dealer = pb.View_PLAYING, showHand(t.Rules, t.Dealer)
-	case state.GetRound() > 0:
-		view.Dealer, view.LastRound = showHand(t.Rules, t.Dealer), roundResult(t)
-	}
-
-	if t.Rules.Penetration > 0 {
-		view.CardsLeft = new(int32(t.Shoe.Left()))
-	}
-	if viewer.Over {
-		return view
-	}
-	now := situation{&t.Position, config, state.GetRound()}
-	view.Moves = legalMoves(now)
-	if t.Rules.Variant == table.Casino && !t.Playing() {
-		view.Bets = &pb.BetRange{Min: int32(lowestBet(config)), Max: int32(affordableBet(now)), Step: int32(t.Rules.MinBet())}
-	}
+func (r rules) View(config *pb.Config, state *pb.State, viewer engines.Viewer) *pb.View {
+	view := new(pb.View)
+	r.UpdateView(config, state, viewer, view)
 	return view
 }
 
-func showHand(r *table.Rules, hand table.Hand) *pb.Hand {
-	shown := &pb.Hand{
-		Cards:       make([]*pb.Card, len(hand.Cards)),
-		Total:       int32(hand.Total()),
-		Soft:        hand.Soft(),
-		Blackjack:   hand.Blackjack(),
-		Bust:        hand.Bust(),
-		Bet:         showBet(r, hand.Bet),
-		Doubled:     hand.Doubled,
-		Surrendered: hand.Surrendered,
+// UpdateView sets every field of view, and reuses the messages that it has.
+func (rules) UpdateView(config *pb.Config, state *pb.State, viewer engines.Viewer, view *pb.View) {
+	t := loadRound(config, state)
+	defer spareTables.Put(t)
+	view.Round, view.Points = state.GetRound(), int32(t.Points)
+	view.ActiveHand, view.Insurance = int32(t.Active), int32(t.Insurance)
+	view.Hands = resize(view.Hands, len(t.Hands))
+	for i := range t.Hands {
+		view.Hands[i] = showHand(view.Hands[i], t.Rules, &t.Hands[i])
 	}
+
+	view.Phase, view.LastRound = pb.View_BETWEEN_ROUNDS, nil
+	switch {
+	case t.Playing():
+		if !viewer.Over {
+			t.Dealer.Set(state.GetDealer()[:1], false) // the up card alone
+		}
+		view.Phase, view.Dealer = pb.View_PLAYING, showHand(view.Dealer, t.Rules, &t.Dealer)
+	case state.GetRound() > 0:
+		view.Dealer, view.LastRound = showHand(view.Dealer, t.Rules, &t.Dealer), roundResult(t)
+	default:
+		view.Dealer = nil
+	}
+
+	view.CardsLeft, view.Moves, view.Bets = nil, view.Moves[:0], nil
+	if t.Rules.Penetration > 0 {
+		view.CardsLeft = new(int32(len(state.GetShoe())) - state.GetDealt())
+	}
+	if viewer.Over {
+		return
+	}
+	now := situation{&t.Position, config, state.GetRound()}
+	view.Moves = appendLegalMoves(view.Moves, now)
+	if t.Rules.Variant == table.Casino && !t.Playing() {
+		view.Bets = &pb.BetRange{Min: int32(lowestBet(config)), Max: int32(affordableBet(now)), Step: int32(t.Rules.MinBet())}
+	}
+}
+
+// showHand shows a hand in the given message, or in a new one if that is nil.
+func showHand(shown *pb.Hand, r *table.Rules, hand *table.Hand) *pb.Hand {
+	if shown == nil {
+		shown = new(pb.Hand)
+	}
+	shown.Total, shown.Soft, shown.Blackjack, shown.Bust = int32(hand.Total()), hand.Soft(), hand.Blackjack(), hand.Bust()
+	shown.Bet, shown.Doubled, shown.Surrendered = showBet(r, hand.Bet), hand.Doubled, hand.Surrendered
+	shown.Cards = resize(shown.Cards, len(hand.Cards))
 	for i, card := range hand.Cards {
-		shown.Cards[i] = showCard(card)
+		if shown.Cards[i] == nil {
+			shown.Cards[i] = new(pb.Card)
+		}
+		shown.Cards[i].Rank, shown.Cards[i].Suit = pb.Card_Rank(card.Rank()), pb.Card_Suit(card.Suit())
 	}
 	return shown
 }

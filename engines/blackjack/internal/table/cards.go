@@ -38,13 +38,17 @@ type Tally struct {
 
 // Add returns the tally with one more card of the given value.
 func (t Tally) Add(value int) Tally {
+	t.add(value)
+	return t
+}
+
+func (t *Tally) add(value int) {
 	if t.Size == 0 {
 		t.First = value
 	}
 	t.Size++
 	t.hard += value
 	t.hasAce = t.hasAce || value == Ace
-	return t
 }
 
 // Soft reports whether an ace counts 11, as it does wherever the hand has room.
@@ -87,9 +91,18 @@ func NewHand(cards []Card, split bool) Hand {
 	return hand
 }
 
+// Set makes the hand that of some stored cards, with no bet, and keeps its memory.
+func (h *Hand) Set(cards []byte, split bool) {
+	h.reset(0)
+	h.Split = split
+	for _, card := range cards {
+		h.take(Card(card))
+	}
+}
+
 func (h *Hand) take(card Card) {
 	h.Cards = append(h.Cards, card)
-	h.Tally = h.Add(card.Value())
+	h.add(card.Value())
 }
 
 // reset empties the hand but keeps its memory, so that a long simulation

@@ -36,23 +36,22 @@ func (s *Shoe) Left() int { return len(s.Cards) - s.Dealt }
 
 // Fix finishes a shuffle, so that Cards says what is to come.
 func (s *Shoe) Fix() {
-	for i := s.Dealt; i < len(s.Cards); i++ {
-		s.pick(i)
-	}
+	s.pick(s.Dealt, len(s.Cards))
 	s.shuffling = nil
 }
 
 func (s *Shoe) draw() Card {
-	s.pick(s.Dealt)
+	s.pick(s.Dealt, s.Dealt+1)
 	s.Dealt++
 	return s.Cards[s.Dealt-1]
 }
 
-// pick is one step of the Fisher-Yates shuffle.
-func (s *Shoe) pick(i int) {
-	if s.shuffling != nil {
-		j := i + s.shuffling.IntN(len(s.Cards)-i)
-		s.Cards[i], s.Cards[j] = s.Cards[j], s.Cards[i]
+// pick settles some of the places, by as many steps of the Fisher-Yates shuffle.
+func (s *Shoe) pick(from, to int) {
+	cards, random := s.Cards, s.shuffling
+	for i := from; i < to && random != nil; i++ {
+		j := i + random.IntN(len(cards)-i)
+		cards[i], cards[j] = cards[j], cards[i]
 	}
 }
 

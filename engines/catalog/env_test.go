@@ -1,0 +1,48 @@
+package catalog_test
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/catalog"
+)
+
+// BenchmarkEnvStep plays legal actions at random, in as many games as a large run has.
+func BenchmarkEnvStep(b *testing.B) {
+	for _, game := range catalog.Games() {
+		b.Run(game.Info().ID, func(b *testing.B) {
+			spec, err := game.EnvSpec(nil)
+			if err != nil {
+				b.Fatal(err)
+			}
+			observation, rewards := make([]byte, len(spec.High)), make([]float64, spec.Seats)
+			envs, masks := make([]*engines.Env, 4096), make([][]byte, 4096)
+			for i := range envs {
+				envs[i], masks[i] = spec.NewEnv(engines.EnvOptions{Seed: string(rune(i))}), make([]byte, len(spec.Actions))
+				if err := envs[i].Reset(b.Context()); err != nil {
+					b.Fatal(err)
+				}
+				envs[i].Observe(observation, masks[i])
+			}
+			random := rand.New(rand.NewPCG(1, 2))
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i = (i + 1) % len(envs) {
+				action := random.IntN(len(masks[i]))
+				if masks[i][action] == 0 {
+					action = bytes.IndexByte(masks[i], 1)
+				}
+				ending, err := envs[i].Step(b.Context(), action, rewards)
+				if err == nil && ending != engines.NotEnded {
+					envs[i].Observe(observation, masks[i])
+					err = envs[i].Reset(b.Context())
+				}
+				if err != nil {
+					b.Fatal(err)
+				}
+				envs[i].Observe(observation, masks[i])
+			}
+		})
+	}
+}

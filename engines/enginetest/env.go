@@ -1,0 +1,199 @@
+package enginetest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+)
+
+// checkEnv plays episodes in an [engines.Env], and the same seed and actions in a match.
+// It demands the same game of both, and then checks the observations of that game.
+func (s Suite[C, S, A]) checkEnv(t *testing.T, c Case[C]) {
+	const episodes, mostSteps = 8, 200
+	spec, err := s.Game.EnvSpec(c.Config)
+	if _, refused := errors.AsType[*engines.Refusal](err); refused {
+		t.Skip(err)
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	if size := product(spec.Shape); size != len(spec.High) || spec.Meaning == "" {
+		t.Fatalf("the shape %v has %d entries, High has %d, and the meaning is %q", spec.Shape, size, len(spec.High), spec.Meaning)
+	}
+
+	random := engines.NewChance(c.Name).Stream("env")
+	for seed := range 3 {
+		m := mirror{t: t, spec: spec, env: spec.NewEnv(engines.EnvOptions{Seed: fmt.Sprint(seed)})}
+		m.setup = engines.Setup{Config: proto.Clone(spec.Config), Seats: spec.Seats, Seed: fmt.Sprint(seed, "/0")}
+		if m.start, err = s.Game.Start(m.setup); err != nil {
+			t.Fatal(err)
+		}
+		// Only a game whose episodes are rounds has several in one match.
+		for range episodes {
+			if !m.playEpisode(random, mostSteps) || m.match().Over() {
+				break
+			}
+		}
+		s.checkObservations(t, spec, m.record, random)
+	}
+
+	fresh, _ := s.Game.EnvSpec(c.Config)
+	if !proto.Equal(fresh.Config, spec.Config) || !slices.EqualFunc(fresh.Actions, spec.Actions, proto.Equal) {
+		t.Error("playing changed the config or an action, which an environment does not copy")
+	}
+}
+
+func product(numbers []int) int {
+	result := 1
+	for _, n := range numbers {
+		result *= n
+	}
+	return result
+}
+
+// mirror is an environment, and the record of a match that gets the same actions.
+type mirror struct {
+	t    *testing.T
+	spec *engines.EnvSpec
+	env  *engines.Env
+	record
+}
+
+func (m *mirror) match() engines.Match { return m.before(len(m.moves)) }
+
+func (m *mirror) act(seat engines.Seat, action proto.Message) {
+	m.t.Helper()
+	after, effect, err := m.match().Act(seat, action)
+	if err != nil {
+		m.t.Fatalf("seed %q: the environment took {%v}, and the match does not: %v", m.setup.Seed, action, err)
+	}
+	m.moves = append(m.moves, engines.Move{Seat: seat, Action: action, Effect: effect, After: after})
+}
+
+// playEpisode plays legal actions at random, and reports whether the episode ended.
+func (m *mirror) playEpisode(random *rand.Rand, mostSteps int) bool {
+	t, rewards := m.t, make([]float64, m.spec.Seats)
+	if err := m.env.Reset(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	scoreBefore := m.match().Standings()[0].Score
+	for seat := 1; m.spec.Prelude != nil && seat <= m.spec.Seats; seat++ {
+		m.act(engines.Seat(seat), m.spec.Prelude)
+	}
+	for range mostSteps {
+		seat, mask := m.env.Seat(), m.demandSameGame()
+		var legal []int
+		for number, action := range m.spec.Actions {
+			if _, _, err := m.match().Act(seat, action); err == nil {
+				legal = append(legal, number)
+			}
+		}
+		decided := len(legal) == 0
+		if decided {
+			legal = []int{0}
+		}
+		for number, entry := range mask {
+			if (entry == 1) != slices.Contains(legal, number) {
+				t.Fatalf("at {%v} the mask is %v, but the legal actions are %v", m.env.View(), mask, legal)
+			}
+		}
+
+		number := pick(random, legal)
+		ending, err := m.env.Step(t.Context(), number, rewards)
+		if err != nil || ending != engines.NotEnded && ending != engines.Terminated {
+			t.Fatalf("the legal action %d has the ending %d, and the error %v", number, ending, err)
+		}
+		if !decided {
+			m.act(seat, m.spec.Actions[number])
+		}
+		if ending == engines.Terminated {
+			m.demandSameGame()
+			m.demandRewards(rewards, scoreBefore)
+			return true
+		}
+	}
+	return false
+}
+
+// demandSameGame compares the two games as the caller's seat knows them, and returns its mask.
+func (m *mirror) demandSameGame() (mask []byte) {
+	m.t.Helper()
+	seat := m.env.Seat()
+	if want := m.match().View(seat); !proto.Equal(m.env.View(), want) {
+		m.t.Fatalf("seed %q: the environment shows {%v}, and the match {%v}", m.setup.Seed, m.env.View(), want)
+	}
+	// What was there before must not show through.
+	observation, mask := bytes.Repeat([]byte{255}, len(m.spec.High)), bytes.Repeat([]byte{1}, len(m.spec.Actions))
+	m.env.Observe(observation, mask)
+	if want := observe(m.spec, m.match(), m.moves, seat); !bytes.Equal(observation, want) {
+		m.t.Fatalf("the environment observes %v, and the match %v", observation, want)
+	}
+	for i, entry := range observation {
+		if entry > m.spec.High[i] {
+			m.t.Fatalf("entry %d of the observation is %d, and its highest is %d", i, entry, m.spec.High[i])
+		}
+	}
+	return mask
+}
+
+func (m *mirror) demandRewards(rewards []float64, scoreBefore int) {
+	m.t.Helper()
+	for i, standing := range m.match().Standings() {
+		won, lost := standing.Result == engines.Win, standing.Result == engines.Loss
+		if m.spec.Round != nil {
+			won, lost = standing.Score > scoreBefore, standing.Score < scoreBefore
+		}
+		if won != (rewards[i] > 0) || lost != (rewards[i] < 0) {
+			m.t.Fatalf("seat %d has the reward %v, and the standing %+v", i+1, rewards[i], standing)
+		}
+	}
+}
+
+// checkObservations demands that a move changes its seat's observation, and that a
+// disguise changes nobody's.
+func (s Suite[C, S, A]) checkObservations(t *testing.T, spec *engines.EnvSpec, game record, random *rand.Rand) {
+	for i, move := range game.moves {
+		if move.Action == spec.Prelude {
+			continue
+		}
+		if after := observe(spec, move.After, game.moves[:i+1], move.Seat); bytes.Equal(after, observe(spec, game.before(i), game.moves[:i], move.Seat)) {
+			t.Fatalf("seed %q: the observation %v is the same after {%v}", game.setup.Seed, after, move.Action)
+		}
+		if s.Disguise == nil || move.After.Over() {
+			continue
+		}
+		for _, seat := range game.viewers()[1:] {
+			twin, action := s.twinOf(t, game, i, seat, random)
+			twin, effect, err := twin.Act(move.Seat, action)
+			if err != nil {
+				t.Fatal(err)
+			}
+			twinMoves := append(slices.Clone(game.moves[:i]), engines.Move{Effect: effect})
+			if a, b := observe(spec, move.After, game.moves[:i+1], seat), observe(spec, twin, twinMoves, seat); !bytes.Equal(a, b) {
+				t.Fatalf("seed %q, move %d: seat %d can tell the observations apart:\n%v\n%v", game.setup.Seed, i+1, seat, a, b)
+			}
+		}
+	}
+}
+
+// observe returns a seat's observation of the match that the moves led to.
+func observe(spec *engines.EnvSpec, match engines.Match, moves []engines.Move, seat engines.Seat) []byte {
+	observation := make([]byte, len(spec.High))
+	for _, move := range moves {
+		var seen []proto.Message
+		for _, event := range visible(move.Effect.Events, seat) {
+			seen = append(seen, event.Payload)
+		}
+		if spec.Remember != nil && len(seen) > 0 {
+			spec.Remember(seat, seen, observation)
+		}
+	}
+	spec.Observe(seat, match.View(seat), observation, make([]byte, len(spec.Actions)))
+	return observation
+}
