@@ -352,7 +352,9 @@ func (x *RunStart) GetText() bool {
 type RunStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// An action number for each game, played for the seat that is to act.
-	Actions       []int32 `protobuf:"varint,1,rep,packed,name=actions,proto3" json:"actions,omitempty"`
+	Actions []int32 `protobuf:"varint,1,rep,packed,name=actions,proto3" json:"actions,omitempty"`
+	// Empty, or one byte a game: 1 leaves the game as it is, and ignores its action.
+	Skip          []byte `protobuf:"bytes,2,opt,name=skip,proto3" json:"skip,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -390,6 +392,13 @@ func (*RunStep) Descriptor() ([]byte, []int) {
 func (x *RunStep) GetActions() []int32 {
 	if x != nil {
 		return x.Actions
+	}
+	return nil
+}
+
+func (x *RunStep) GetSkip() []byte {
+	if x != nil {
+		return x.Skip
 	}
 	return nil
 }
@@ -562,9 +571,10 @@ const file_parlor_v1_env_service_proto_rawDesc = "" +
 	"\bopponent\x18\x04 \x01(\tR\bopponent\x12\x12\n" +
 	"\x04seat\x18\x05 \x01(\x05R\x04seat\x12\x14\n" +
 	"\x05hints\x18\x06 \x01(\bR\x05hints\x12\x12\n" +
-	"\x04text\x18\a \x01(\bR\x04text\"#\n" +
+	"\x04text\x18\a \x01(\bR\x04text\"7\n" +
 	"\aRunStep\x12\x18\n" +
-	"\aactions\x18\x01 \x03(\x05R\aactions\"\xcf\x02\n" +
+	"\aactions\x18\x01 \x03(\x05R\aactions\x12\x12\n" +
+	"\x04skip\x18\x02 \x01(\fR\x04skip\"\xcf\x02\n" +
 	"\vRunResponse\x12\"\n" +
 	"\fobservations\x18\x01 \x01(\fR\fobservations\x12\x14\n" +
 	"\x05masks\x18\x02 \x01(\fR\x05masks\x12\x14\n" +

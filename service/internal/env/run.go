@@ -171,9 +171,13 @@ func newAnswer(spec *engines.EnvSpec, start *parlorv1.RunStart) *parlorv1.RunRes
 }
 
 // Step plays an action in each game. The answer is valid until the next step.
-func (r *Run) Step(ctx context.Context, actions []int32) (*parlorv1.RunResponse, error) {
+func (r *Run) Step(ctx context.Context, step *parlorv1.RunStep) (*parlorv1.RunResponse, error) {
+	actions, skip := step.GetActions(), step.GetSkip()
 	if len(actions) != len(r.envs) {
 		return nil, refusal.Invalid("step.actions", "must have one action for each of the %d games, and has %d", len(r.envs), len(actions))
+	}
+	if len(skip) > 0 && len(skip) != len(r.envs) {
+		return nil, refusal.Invalid("step.skip", "must be empty or have one byte for each of the %d games, and has %d", len(r.envs), len(skip))
 	}
 	a := r.answer
 	a.FinalObservations, a.FinalBoards = a.FinalObservations[:len(a.Observations)], a.FinalBoards[:len(a.Boards)]
@@ -183,6 +187,9 @@ func (r *Run) Step(ctx context.Context, actions []int32) (*parlorv1.RunResponse,
 	err := r.host.share(ctx, len(r.envs), r.chunk, func(ctx context.Context, from, to int) error {
 		rewards := make([]float64, r.spec.Seats)
 		for i := from; i < to; i++ {
+			if len(skip) > 0 && skip[i] != 0 {
+				continue
+			}
 			ending, err := r.envs[i].Step(ctx, int(actions[i]), rewards)
 			if err == nil && ending != engines.NotEnded {
 				r.showEnding(i, ending, rewards)

@@ -96,7 +96,7 @@ func (s *envService) answer(ctx context.Context, requests <-chan *parlorv1.RunRe
 		case proto.Size(request) > refusal.MaxRequestBytes:
 			err = refusal.TooLarge(refusal.MaxRequestBytes)
 		default:
-			answer, err = run.Step(ctx, request.GetStep().GetActions())
+			answer, err = run.Step(ctx, request.GetStep())
 		}
 		if err != nil {
 			return err
