@@ -14,8 +14,9 @@ test: ## Run every Go test.
 race: ## Run the quick tests under the race detector.
 	go test -race -short ./...
 
-generate: ## Regenerate Go code and OpenAPI from the .proto files.
+generate: ## Regenerate Go code, Python stubs and OpenAPI from the .proto files.
 	$(call with,generate) tools/generate
+	$(call with,python) python clients/python/generate.py
 
 lint: ## Lint the Go code and the .proto files.
 	go vet ./...

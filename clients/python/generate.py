@@ -1,4 +1,4 @@
-"""Generate the `parlor` package, with type stubs, from Parlor's .proto files."""
+"""Regenerate the package's stubs from Parlor's .proto files. `make generate` runs this."""
 
 import subprocess
 import sys
@@ -6,12 +6,16 @@ from pathlib import Path
 
 here = Path(__file__).resolve().parent
 root = here.parents[1] / "proto"
-protos = [str(path) for path in sorted(root.rglob("*.proto"))]
-outputs = [
-    f"--python_out={here}",
-    f"--grpc_python_out={here}",
-    f"--mypy_out=quiet:{here}",
-    f"--mypy_grpc_out=quiet:{here}",
-]
-protoc = [sys.executable, "-m", "grpc_tools.protoc", f"--proto_path={root}"]
-sys.exit(subprocess.call([*protoc, *outputs, *protos]))
+
+for stale in (here / "parlor").rglob("*_pb2*.py*"):
+    stale.unlink()
+
+# The others describe what is stored, and are never served.
+served = [*root.glob("parlor/v1/*.proto"), *root.glob("parlor/*/v1/game.proto")]
+services = [path for path in served if path.stem.endswith("_service")]
+for outputs, protos in [
+    ([f"--python_out={here}", f"--mypy_out=quiet:{here}"], served),
+    ([f"--grpc_python_out={here}", f"--mypy_grpc_out=quiet:{here}"], services),
+]:
+    protoc = [sys.executable, "-m", "grpc_tools.protoc", f"--proto_path={root}"]
+    subprocess.run([*protoc, *outputs, *map(str, sorted(protos))], check=True)

@@ -1,0 +1,187 @@
+"""The client: whatever is not about one session."""
+
+import copy
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import grpc
+
+from parlor._config import Settings, make_config
+from parlor._connection import Caller, Connection, Error, Metadata
+from parlor._table import Move, Table, pages
+from parlor.v1 import session_service_pb2 as api
+from parlor.v1.analysis_service_pb2_grpc import AnalysisServiceStub
+from parlor.v1.catalog_service_pb2_grpc import CatalogServiceStub
+from parlor.v1.player_service_pb2 import IssueTokenRequest
+from parlor.v1.player_service_pb2_grpc import PlayerServiceStub
+from parlor.v1.session_pb2 import Session
+from parlor.v1.session_service_pb2_grpc import SessionServiceStub
+from parlor.v1.standings_service_pb2 import ListStandingsRequest, Standing
+from parlor.v1.standings_service_pb2_grpc import StandingsServiceStub
+
+
+class Client:
+    """A connection to a Parlor server, speaking as one caller. Threads may share it.
+
+    Each call has a deadline, and is repeated with the same request id while the server is
+    away or busy. Failures are raised as `parlor.Error`. That holds too for the unary calls
+    of the generated stubs `catalog`, `players`, `sessions`, `standings` and `analysis`.
+    """
+
+    def __init__(
+        self,
+        server: str | None = None,
+        *,
+        token: str | None = None,
+        api_key: str | None = None,
+        tls: bool | bytes = False,
+        timeout: float = 10.0,
+        patience: float = 60.0,
+    ) -> None:
+        """Connect, once the first call is made.
+
+        Args:
+            server: The gRPC address; by default PARLOR_SERVER, or else 127.0.0.1:9090.
+            token: A player's or a seat's; by default PARLOR_TOKEN.
+            api_key: The operator's; by default PARLOR_API_KEY.
+            tls: True to trust the usual authorities, or the PEM certificates to trust.
+                An address that starts with https:// implies it.
+            timeout: Seconds for one attempt at a call, or for an answer to a ping.
+            patience: Seconds to go on trying, once the server has answered before.
+        """
+        server = _setting(server or None, "PARLOR_SERVER") or "127.0.0.1:9090"
+        self._connection = Connection(server, tls, timeout, patience)
+        self._api_key = _setting(api_key, "PARLOR_API_KEY")
+        token = _setting(token, "PARLOR_TOKEN")
+        self._speak_as(_bearer(token) if token else ())
+
+    def _speak_as(self, identity: Metadata) -> None:
+        self._metadata = identity + ((("x-api-key", self._api_key),) if self._api_key else ())
+        caller = Caller(self._connection, self._metadata)
+        self._channel = grpc.intercept_channel(self._connection.channel, caller)
+        self.catalog = CatalogServiceStub(self._channel)
+        self.players = PlayerServiceStub(self._channel)
+        self.sessions = SessionServiceStub(self._channel)
+        self.standings = StandingsServiceStub(self._channel)
+        self.analysis = AnalysisServiceStub(self._channel)
+
+    def with_token(self, token: str) -> "Client":
+        """Return a client on the same connection that speaks for a player or a seat."""
+        other = copy.copy(self)
+        other._speak_as(_bearer(token))
+        return other
+
+    def as_player(self, player_id: str) -> "Client":
+        """Return a client on the same connection that acts as a player, by the API key."""
+        other = copy.copy(self)
+        other._speak_as((("x-parlor-player", player_id),))
+        return other
+
+    def close(self) -> None:
+        """Close the connection, also for the clients that share it."""
+        self._connection.channel.close()
+
+    def __enter__(self) -> "Client":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def issue_token(self, player_id: str = "", name: str = "") -> str:
+        """Return the token of a player, or without an id that of a new guest."""
+        return str(self.players.IssueToken(IssueTokenRequest(player_id=player_id, name=name)).token)
+
+    def create(
+        self, game: str, config: Settings = None, *, opponent: str = "", **terms: Any
+    ) -> Table:
+        """Create a session, and return the creator's first seat.
+
+        `opponent` is a bot for seat 2, in place of `seats`. `terms` are the other fields of
+        CreateSessionRequest, such as `seats=[{}, {"open": True}]` or `seed="lesson"`.
+        """
+        if opponent and "seats" in terms:
+            raise ValueError("give opponent or seats, not both")
+        if opponent:
+            terms["seats"] = [{}, {"bot": opponent}]
+        request = api.CreateSessionRequest(config=make_config(game, config), **terms)
+        created = self.sessions.CreateSession(request)
+        tokens = {each.seat: each.token for each in created.tokens}
+        return self._seat(created.session.id, tokens.get(created.session.you, ""), tokens)
+
+    def join(self, session_id: str, name: str = "") -> Table:
+        """Take an open seat, or the one that this player is invited to."""
+        joined = self.sessions.JoinSession(api.JoinSessionRequest(id=session_id, name=name))
+        return self._seat(session_id, joined.token, {joined.session.you: joined.token})
+
+    def match(self, game: str, config: Settings = None, **terms: Any) -> Table:
+        """Sit down with other players who ask the same; `terms` as in MatchSessionRequest."""
+        request = api.MatchSessionRequest(config=make_config(game, config), **terms)
+        return self.table(self.sessions.MatchSession(request).session.id)
+
+    def table(self, session_id: str) -> Table:
+        """Return a session as this caller has it: its seat, or else a spectator's place."""
+        return Table(self, session_id, {})
+
+    def _seat(self, session_id: str, token: str, tokens: dict[int, str]) -> Table:
+        seat_tokens = {seat: token for seat, token in tokens.items() if token}
+        return Table(self.with_token(token) if token else self, session_id, seat_tokens)
+
+    def list_sessions(self, **filters: Any) -> Iterator[Session]:
+        """Yield sessions, newest first; `filters` as in ListSessionsRequest."""
+        for page in pages(self.sessions.ListSessions, api.ListSessionsRequest(**filters)):
+            yield from page.sessions
+
+    def list_standings(
+        self, game: str, label: Sequence[str], *, ranked: bool = False
+    ) -> Iterator[Standing]:
+        """Yield the standings of a game under some labels, each as KEY:VALUE, best first."""
+        labels = [label] if isinstance(label, str) else label
+        request = ListStandingsRequest(game=game, label=labels, ranked=ranked)
+        for page in pages(self.standings.ListStandings, request):
+            yield from page.rows
+
+    def feed(self, **filters: Any) -> Iterator[api.WatchSessionsResponse]:
+        """Yield the feed's frames for ever; `filters` as in WatchSessionsRequest.
+
+        A broken stream resumes from the last frame's cursor, so no change is missed, though
+        a session may come twice at one version.
+        """
+        request = api.WatchSessionsRequest(**filters)
+        for frame in self._follow(self.sessions.WatchSessions, request):
+            request.cursor = frame.cursor
+            yield frame
+
+    def _follow(self, method: Any, request: object) -> Iterator[Any]:
+        return self._connection.follow(lambda: method(request, metadata=self._metadata))
+
+    def run_agent(self, choose: Callable[[Session], Move], **filters: Any) -> None:
+        """As a player, accept each invitation and play each turn, until interrupted.
+
+        `choose` gets the session with its view. `filters` are those of `feed`.
+        """
+        if not any(key in ("authorization", "x-parlor-player") for key, _ in self._metadata):
+            raise ValueError("an agent is a player; set PARLOR_TOKEN, or give the client a token")
+        for frame in self.feed(views=True, **filters):
+            for session in frame.sessions:
+                if session.you in session.to_act:
+                    self.table(session.id)._take_turn(session, choose)
+                elif session.status == Session.WAITING and session.you:
+                    self._accept(session)
+
+    def _accept(self, session: Session) -> None:
+        if session.seats[session.you - 1].ready:
+            return
+        try:
+            self.join(session.id)
+        except Error as error:
+            if error.code not in ("FAILED_PRECONDITION", "NOT_FOUND"):  # else it has lapsed
+                raise
+
+
+def _setting(given: str | None, variable: str) -> str:
+    return (os.environ.get(variable, "") if given is None else given).strip()
+
+
+def _bearer(token: str) -> Metadata:
+    return (("authorization", f"Bearer {token}"),)

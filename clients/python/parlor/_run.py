@@ -1,0 +1,105 @@
+"""A stream of EnvService, with its answers as arrays."""
+
+import os
+import queue
+from contextlib import ExitStack
+from typing import Any
+
+import grpc
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from parlor._client import Client
+from parlor._local import local_server
+from parlor.v1 import env_service_pb2 as api
+from parlor.v1.env_service_pb2_grpc import EnvServiceStub
+
+
+class Batch:
+    """One answer. Each array has a row for each game, and is the caller's to change."""
+
+    def __init__(self, answer: api.RunResponse, spec: api.GetSpecResponse) -> None:
+        self.observations = _array(answer.observations, np.uint8, *spec.shape)
+        self.masks = _array(answer.masks, np.int8, len(spec.actions))
+        self.seats = _array(answer.seats, np.uint8)
+        self.rewards = _array(answer.rewards, "<f4", spec.seats)
+        self.terminated = _array(answer.terminated, np.bool_)
+        self.truncated = _array(answer.truncated, np.bool_)
+        self.illegal = _array(answer.illegal, np.bool_)
+        self.hints = np.array(answer.hints, np.int64)
+        self.boards = list(answer.boards)
+        self.ended: NDArray[np.bool_] = self.terminated | self.truncated
+        # These two have rows only for the games that ended.
+        self.final_observations = _array(answer.final_observations, np.uint8, *spec.shape)
+        self.final_boards = list(answer.final_boards)
+
+
+def _array(data: bytes, dtype: Any, *row: int) -> NDArray[Any]:
+    return np.frombuffer(bytearray(data), dtype).reshape(-1, *row)
+
+
+class Run:
+    """Games on a server: the one given, or PARLOR_SERVER, or else one that it starts."""
+
+    def __init__(self, server: str | None, start: api.RunStart) -> None:
+        self._start = start
+        self._requests: queue.SimpleQueue[api.RunRequest | None] = queue.SimpleQueue()
+        self._answers: Any = None
+        with ExitStack() as resources:
+            if server or os.environ.get("PARLOR_SERVER", "").strip():
+                self._client = Client(server)
+            else:
+                address = resources.enter_context(local_server())
+                self._client = Client(address, token="", api_key="", patience=0)
+            resources.enter_context(self._client)
+            resources.callback(self._hang_up)
+            self._stub = EnvServiceStub(self._client._channel)
+            self.spec: api.GetSpecResponse = self._stub.GetSpec(
+                api.GetSpecRequest(config=start.config)
+            )
+            self.start("")  # so that a wrong opponent or count is reported now
+            self._resources = resources.pop_all()
+
+    def start(self, seed: str) -> Batch:
+        """Start all the games anew, on a new stream if the last one has failed."""
+        self._start.seed = seed
+
+        def attempt() -> Batch:
+            if self._answers is None:
+                self._requests = queue.SimpleQueue()
+                requests = iter(self._requests.get, None)
+                self._answers = self._stub.Run(requests, metadata=self._client._metadata)
+            return self._exchange(api.RunRequest(start=self._start))
+
+        return self._client._connection.retry(attempt)
+
+    def step(self, actions: list[int], skip: bytes) -> Batch:
+        """Play an action in each game. It is never retried: the games end with their stream."""
+        if self._answers is None:
+            raise ResetNeeded("the games were lost with their stream; call reset()")
+        request = api.RunRequest()
+        request.step.actions.extend(actions)
+        request.step.skip = skip
+        try:
+            return self._exchange(request)
+        except grpc.RpcError as failure:
+            raise self._client._connection.explain(failure) from None
+
+    def _exchange(self, request: api.RunRequest) -> Batch:
+        try:
+            self._requests.put(request)
+            return Batch(next(self._answers), self.spec)
+        except BaseException:  # after Ctrl-C too, or this answer would be taken for the next
+            self._hang_up()
+            raise
+
+    def _hang_up(self) -> None:
+        if self._answers is not None:
+            self._answers.cancel()
+            self._requests.put(None)
+            self._answers = None
+
+    def close(self) -> None:
+        """Drop the games, and stop the server if it was started for them alone."""
+        self._resources.close()

@@ -1,0 +1,124 @@
+"""One session, as one caller has it."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from parlor._connection import Error
+from parlor.v1 import analysis_service_pb2 as analysis
+from parlor.v1 import session_service_pb2 as api
+from parlor.v1.games_pb2 import Action
+from parlor.v1.lifecycle_pb2 import SeatResult
+from parlor.v1.session_pb2 import Frame, Session, Step
+
+if TYPE_CHECKING:
+    from parlor._client import Client
+
+Move = Action | str
+"""An action, or its text, such as "4", "hit" or "E5"."""
+
+# These say that a turn is no longer there to take. Any newer state is on its way.
+_OVERTAKEN = ("VERSION_MISMATCH", "GAME_OVER", "SESSION_NOT_FOUND")
+
+
+class Table:
+    """A seat of a session, or a spectator's place. Get one from a `Client`."""
+
+    def __init__(self, client: "Client", session_id: str, tokens: dict[int, str]) -> None:
+        self.client = client
+        """Speaks for the seat, also in calls that have no method here."""
+        self.id = session_id
+        self.tokens = tokens
+        """The tokens that creating or joining gave, by seat, to keep or to hand on."""
+
+    def get(self, version: int | None = None) -> Session:
+        """Return the session as it is, or as it was at a version."""
+        request = api.GetSessionRequest(id=self.id, version=version)
+        session: Session = self.client.sessions.GetSession(request).session
+        return session
+
+    def actions(self) -> list[Action]:
+        """Return the legal actions; none unless the seat is to act."""
+        request = api.ListActionsRequest(id=self.id, page_size=1000)
+        listed = pages(self.client.sessions.ListActions, request)
+        return [action for page in listed for action in page.actions]
+
+    def text(self, after: int | None = None) -> api.GetTextResponse:
+        """Return the game in plain text, with the story of the steps after a version."""
+        request = api.GetTextRequest(id=self.id, after=after)
+        text: api.GetTextResponse = self.client.sessions.GetText(request)
+        return text
+
+    def act(self, move: Move, *, if_version: int | None = None, wait: bool = False) -> Session:
+        """Play a move. With `wait`, return when it is the seat's turn again, or after 30 s."""
+        request = api.ActRequest(id=self.id, if_version=if_version, wait=wait)
+        if isinstance(move, str):
+            request.text = move
+        elif isinstance(move, Action):
+            request.action.CopyFrom(move)
+        else:
+            raise TypeError(f'a move is a parlor.Action or a string such as "4", not {move!r}')
+        session: Session = self.client.sessions.Act(request).session
+        return session
+
+    def resign(self) -> Session:
+        """Give up."""
+        request = api.ResignSessionRequest(id=self.id)
+        session: Session = self.client.sessions.ResignSession(request).session
+        return session
+
+    def hint(self) -> analysis.GetHintResponse:
+        """Return the best action, and the value of each option."""
+        request = analysis.GetHintRequest(id=self.id)
+        hint: analysis.GetHintResponse = self.client.analysis.GetHint(request)
+        return hint
+
+    def review(self, seat: int = 0) -> Iterator[analysis.Grade]:
+        """Yield the grade of each move of a seat; by default of all that the caller may see."""
+        request = analysis.ReviewSessionRequest(id=self.id, seat=seat)
+        for page in pages(self.client.analysis.ReviewSession, request):
+            yield from page.grades
+
+    def steps(self, *, views: bool = False) -> Iterator[Step]:
+        """Yield the history so far, oldest first."""
+        request = api.ListStepsRequest(id=self.id, page_size=1000, views=views)
+        for page in pages(self.client.sessions.ListSteps, request):
+            yield from page.steps
+
+    def watch(self, after: int | None = None) -> Iterator[Frame]:
+        """Yield frames to the end of the game: each step after a version, once and in order.
+
+        By default it starts at the present. A broken stream resumes by itself.
+        """
+        request = api.WatchSessionRequest(id=self.id, after=after)
+        for frame in self.client._follow(self.client.sessions.WatchSession, request):
+            if frame.session.version or frame.steps:  # else it is a heartbeat
+                request.after = frame.session.version or frame.steps[-1].version
+                yield frame
+
+    def play(self, choose: Callable[[Session], Move]) -> SeatResult:
+        """Play the move that `choose` gives at each turn, and return the seat's result."""
+        for frame in self.watch():
+            session: Session = frame.session
+            if session.version and not session.you:
+                raise ValueError("a spectator cannot play; join the session, or use a seat's token")
+            if session.you in session.to_act:
+                self._take_turn(session, choose)
+        results = session.outcome.results
+        return results[session.you - 1] if results else SeatResult(seat=session.you)
+
+    def _take_turn(self, session: Session, choose: Callable[[Session], Move]) -> None:
+        try:
+            self.act(choose(session), if_version=session.version)
+        except Error as error:
+            if error.reason not in _OVERTAKEN:
+                raise
+
+
+def pages(method: Callable[[Any], Any], request: Any) -> Iterator[Any]:
+    """Yield each page of a list."""
+    while True:
+        page = method(request)
+        yield page
+        if not page.next_page_token:
+            return
+        request.page_token = page.next_page_token

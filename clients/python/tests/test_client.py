@@ -1,0 +1,163 @@
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from conftest import KEY
+
+import parlor
+from parlor.connectfour.v1.game_pb2 import Config as ConnectFour
+from parlor.v1.analysis_service_pb2 import Grade
+from parlor.v1.lifecycle_pb2 import SeatResult
+from parlor.v1.session_service_pb2 import ActRequest, CreateSessionRequest
+
+PROJECT = Path(__file__).parents[1]
+
+
+def leftmost(session):
+    return str(session.view.connect_four.open_columns[0])
+
+
+def two_seats(client):
+    first = client.create("connect_four", seats=[{}, {}])
+    return first, client.with_token(first.tokens[2]).table(first.id)
+
+
+def test_a_game_is_played_in_text_and_reviewed(client):
+    table = client.create("Connect-Four", ConnectFour(opening="4455"), opponent="best")
+    assert "3" in table.text().moves
+    assert table.hint().action.connect_four.column in (3, 6)
+    assert table.play(leftmost).result == SeatResult.LOSS
+    assert next(table.review(seat=1)).verdict == Grade.BLUNDER
+    assert [step.version for step in table.steps()] == list(range(1, table.get().version + 1))
+    assert table.get(version=1).status == parlor.Session.ACTIVE
+
+
+def test_a_refusal_has_its_reason_and_field(client):
+    with pytest.raises(parlor.Error, match="^rows must be") as refused:
+        client.create("connect_four", {"rows": 1})
+    error = refused.value
+    assert (error.code, error.reason) == ("INVALID_ARGUMENT", "INVALID_CONFIG")
+    assert error.field == "config.connectFour.rows"
+    with pytest.raises(ValueError, match="rowz"):
+        client.create("connect_four", {"rowz": 1})
+    with pytest.raises(TypeError, match="string"):
+        client.create("connect_four").act(4)
+
+
+def test_an_open_seat_is_joined_and_a_spectator_cannot_play(client):
+    table = client.create("connect_four", seats=[{}, {"open": True}])
+    joined = client.join(table.id, "Bob")
+    assert joined.get().you == 2
+    with pytest.raises(ValueError, match="spectator"):
+        client.table(table.id).play(leftmost)
+    joined.resign()
+    assert table.play(leftmost).result == SeatResult.WIN
+
+
+def test_matched_players_play_and_have_standings(client):
+    players = [client.as_player("ann"), client.with_token(client.issue_token("bob"))]
+    tables = [player.match("connect_four", pool="club") for player in players]
+    with ThreadPoolExecutor() as threads:
+        results = list(threads.map(lambda table: table.play(leftmost).result, tables))
+    assert sorted(results) == [SeatResult.WIN, SeatResult.LOSS]
+    rows = list(client.list_standings("connect_four", "pool:club"))
+    assert {row.player_id for row in rows} == {"ann", "bob"}
+
+
+def test_lists_go_through_every_page(client):
+    created = {client.create("minesweeper").id for _ in range(3)}
+    assert {session.id for session in client.list_sessions(page_size=1)} == created
+
+
+def test_a_request_that_is_sent_twice_is_two_requests(client):
+    request = CreateSessionRequest(game="minesweeper")
+    assert len({client.sessions.CreateSession(request).session.id for _ in range(2)}) == 2
+
+
+def test_a_move_that_timed_out_is_repeated_and_played_once(client):
+    first, second = two_seats(client)
+
+    def reply_late():
+        next(frame for frame in second.watch() if frame.session.version == 2)
+        time.sleep(0.5)
+        second.act("1")
+
+    with ThreadPoolExecutor() as threads:
+        threads.submit(reply_late)
+        # An attempt with another request id would be refused, as out of turn.
+        request = ActRequest(id=first.id, text="4", wait=True)
+        assert first.client.sessions.Act(request, timeout=0.2).session.version == 3
+
+
+def test_streams_resume_after_a_crash(server, client):
+    first, second = two_seats(client)
+    listed = client.create("minesweeper", listed=True)
+    frames, feed = first.watch(after=0), client.feed()
+    first.act("1")
+    versions = [step.version for step in next(frames).steps]
+    while not next(feed).caught_up:
+        pass
+
+    server.kill()
+    server.start()
+    second.resign()
+    listed.resign()
+    versions += [step.version for frame in frames for step in frame.steps]
+    assert versions == [1, 2, 3]
+    # Without its cursor, the feed would leave out a session that has finished.
+    assert next(frame for frame in feed if frame.sessions).sessions[0].id == listed.id
+    feed.close()
+
+
+def test_a_frozen_server_fails_calls_and_streams(server):
+    with server.client(timeout=1, patience=0) as client:
+        table = client.create("minesweeper")
+        frames = table.watch()
+        next(frames)
+        server.freeze()
+        with pytest.raises(parlor.Error) as call:
+            table.get()
+        with pytest.raises(parlor.Error) as stream:
+            next(frames)
+    assert call.value.code in ("DEADLINE_EXCEEDED", "UNAVAILABLE")
+    assert stream.value.code == "UNAVAILABLE"
+
+
+def test_a_wrong_address_is_named():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        with parlor.Client(address) as client, pytest.raises(parlor.Error, match=f"^{address}"):
+            client.create("memory")
+
+
+def test_the_tournament_agent_accepts_an_invitation_and_plays(server, client, monkeypatch):
+    monkeypatch.setenv("PARLOR_SERVER", server.address)
+    monkeypatch.setenv("PARLOR_TOKEN", client.issue_token("ann"))
+    seats = [{"bot": "easy"}, {"player_id": "ann", "invited": True}]
+    table = client.create("connect_four", seats=seats, ranked=True, wait_limit={"seconds": 60})
+    with subprocess.Popen([sys.executable, PROJECT / "examples/tournament_agent.py"]) as agent:
+        *_, last = table.watch()
+        agent.terminate()
+    assert any(step.seat == 2 and step.HasField("action") for step in table.steps())
+    assert last.session.status == parlor.Session.FINISHED
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["blackjack"],
+        ["connect-four", "--bot", "easy"],
+        ["memory", "--config", '{"pairs": 4, "delays": {"secondCard": "0s", "reveal": "0s"}}'],
+        ["minesweeper"],
+        ["battleship"],
+    ],
+)
+def test_the_agent_plays_each_game(server, arguments):
+    flags = ["--server", server.address, "--api-key", KEY, "--games", "2"]
+    output = subprocess.check_output([sys.executable, PROJECT / "agent.py", *arguments, *flags])
+    assert output.count(b"game ") == 2
