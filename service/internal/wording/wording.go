@@ -66,13 +66,13 @@ var (
 )
 
 func outcome(o *parlorv1.Outcome) string {
-	text := endings[o.Reason]
+	sentences := []string{endings[o.Reason]}
 	for _, result := range o.Results {
 		if verb := results[result.Result]; verb != "" {
-			text += fmt.Sprintf(" Seat %d %s, scoring %d.", result.Seat, verb, result.Score)
+			sentences = append(sentences, fmt.Sprintf("Seat %d %s, scoring %d.", result.Seat, verb, result.Score))
 		}
 	}
-	return text
+	return strings.Join(sentences, " ")
 }
 
 // Step returns one line for a step, from those of its events that the reader was shown.
