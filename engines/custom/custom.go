@@ -1,0 +1,189 @@
+// Package custom makes a Parlor game of plain Go structs, with no .proto file and no
+// generator. docs/adding-a-game.md walks through one.
+//
+// [Define] takes a game in which everyone sees everything and nothing is left to luck.
+// [DefineWithSecrets] takes any other. Seats are counted from 1, and 0 is a spectator.
+//
+// # Types
+//
+// A config, a state and a view are structs that encoding/json can write and read back,
+// so their fields are exported. A game without settings has the config struct{}.
+//
+// An action is of any type. Players type it as fmt.Sprint writes it, so give it a String
+// method; letter case and spacing do not matter. On the wire it is {"move": "b2"}. Apply
+// is given only legal actions, so it checks nothing.
+//
+// # Optional methods
+//
+// A config may have
+//
+//	Configure() error // fills in defaults, or says what is wrong
+//
+// A view, which in a game without secrets is the state, may have
+//
+//	String() string               // draws the board; by default it is shown as JSON
+//	Parse(text string) (A, error) // reads a legal move that is not listed, or says why the text is none
+//	Rate(action A) float64        // the higher the better; with secrets, it guides the bot "best" and hints
+//
+// # Limits
+//
+// Every function must be deterministic, and keep nothing outside the state. One that panics,
+// or has not returned after 5 seconds, fails the call that needed it. So does a game that
+// passes a limit: 256 KiB of JSON for a state together with its views, 16 KiB of story for a
+// move, 10,000 listed actions, and 256 bytes for the name of one. A config has at most 4 KiB.
+// Configs and views nest at most 32 deep, and their numbers are smaller than 2^53.
+package custom
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+
+	"github.com/parlor-games/parlor/engines"
+)
+
+// Info describes a game. Only ID and Rules are required.
+type Info struct {
+	// ID names the game in the API, in snake case: "tic_tac_toe".
+	ID string
+	// Title is its name in prose. By default it follows from the ID.
+	Title string
+	// Rules explains the game in enough detail to play by.
+	Rules string
+	// Syntax says in one line how moves are written. By default it points to their list.
+	Syntax string
+	// MinSeats is 2 by default, and MaxSeats is MinSeats. A table has at most 16.
+	MinSeats, MaxSeats int
+	// Version is 1 by default. Raise it whenever the same seed, config and moves would give
+	// another game, and keep the old rules with [engines.Game.WithEarlier].
+	Version int
+}
+
+// State is a game without secrets or chance, whose actions are of type A.
+type State[A any] interface {
+	// ToAct returns the seat whose turn it is, or 0 once the game is over.
+	ToAct() int
+	// Actions lists the legal actions of that seat, always in the same order.
+	Actions() []A
+	// Apply plays one of them.
+	Apply(action A)
+	// Scores gives each seat's score, at any point of the game. At the end the highest wins,
+	// and seats that share it draw. A seat that plays alone wins with a score above 0.
+	Scores() []int
+}
+
+// Define makes a game without secrets or chance. Start returns a pointer to its first state.
+// The game's bot "best", its hints and its review come from a search of the listed actions.
+//
+// Define panics if the types or the info cannot make a game.
+func Define[C, A any, S State[A]](info Info, start func(config C, seats int) S) *engines.Game {
+	r := &rules[C, S, A, S]{
+		start: func(config C, seats int, _ *rand.Rand) S { return start(config, seats) },
+		toAct: func(state S) []int {
+			if seat := state.ToAct(); seat != 0 {
+				return []int{seat}
+			}
+			return nil
+		},
+		view:   func(state S, _ int, _ bool) S { return state },
+		apply:  func(state S, _ int, action A, _ *Table) { state.Apply(action) },
+		scores: S.Scores,
+		rate:   search[S, A],
+	}
+	return r.define(info, true)
+}
+
+// SecretState is a game with secrets or chance, whose actions are of type A and whose
+// views are of type V.
+type SecretState[A, V any] interface {
+	// ToAct returns the seats that may act now; none once the game is over.
+	ToAct() []int
+	// View builds all that a seat, or a spectator, may know. Over says that the game has
+	// ended, by its rules or early, so that nothing is secret any more.
+	View(seat int, over bool) V
+	// Apply plays a legal action of a seat. Others learn of it only from their views, and from
+	// what it tells the table.
+	Apply(seat int, action A, table *Table)
+	// Scores is as in [State]. It must not depend on a secret while the game runs.
+	Scores() []int
+}
+
+// View is what one seat knows.
+type View[A any] interface {
+	// Actions lists legal actions of that seat, always in the same order. It is called only
+	// while the seat is to act. Picking from it at random must end the game.
+	Actions() []A
+}
+
+// DefineWithSecrets makes a game with secrets or chance. Start returns a pointer to its first
+// state, and takes all its luck from random. Bots and hints are given only a view.
+//
+// DefineWithSecrets panics if the types or the info cannot make a game.
+func DefineWithSecrets[C, A any, V View[A], S SecretState[A, V]](info Info, start func(config C, seats int, random *rand.Rand) S) *engines.Game {
+	r := &rules[C, S, A, V]{start: start, toAct: S.ToAct, view: S.View, apply: S.Apply, scores: S.Scores, rate: rateByView[V, A]}
+	return r.define(info, false)
+}
+
+// Table is where a move gets its luck, and tells its story.
+type Table struct {
+	// Rand is the only randomness to use. It follows from the session's seed.
+	Rand *rand.Rand
+
+	story []sentence
+}
+
+// sentence is part of a story, for one seat or, with 0, for all.
+type sentence struct {
+	seat int
+	text string
+}
+
+// Tell adds a sentence that everyone may know to the story of the game.
+func (t *Table) Tell(format string, args ...any) { t.Whisper(0, format, args...) }
+
+// Whisper adds a sentence that only one seat may know until the game is over.
+func (t *Table) Whisper(seat int, format string, args ...any) {
+	t.story = append(t.story, sentence{seat, fmt.Sprintf(format, args...)})
+}
+
+const maxSeats = 16
+
+func (r *rules[C, S, A, V]) define(info Info, open bool) *engines.Game {
+	minSeats := cmp.Or(info.MinSeats, min(2, cmp.Or(info.MaxSeats, 2)))
+	r.info = engines.Info{
+		ID: info.ID, Title: cmp.Or(info.Title, titleOf(info.ID)), Summary: info.Rules, RulesVersion: cmp.Or(info.Version, 1),
+		MinSeats: minSeats, MaxSeats: cmp.Or(info.MaxSeats, minSeats), DefaultSeats: minSeats,
+		PerfectInformation: open, DefaultBot: bestBot,
+	}
+	r.syntax = cmp.Or(info.Syntax, "type one of the legal moves, as it is listed")
+	r.calls, r.searches = newGuard(), newGuard()
+	if err := r.checkDefinition(); err != nil {
+		panic(fmt.Sprintf("the game %q cannot be defined: %v", info.ID, err))
+	}
+	return engines.Define(r)
+}
+
+func titleOf(id string) string {
+	if id == "" {
+		return ""
+	}
+	return strings.ToUpper(id[:1]) + strings.ReplaceAll(id[1:], "_", " ")
+}
+
+func (r *rules[C, S, A, V]) checkDefinition() error {
+	switch info := r.info; {
+	case info.ID == "" || info.Summary == "":
+		return errors.New("its Info needs an ID and Rules")
+	case info.MinSeats < 1 || info.MaxSeats < info.MinSeats || info.MaxSeats > maxSeats:
+		return fmt.Errorf("it takes %d to %d seats, but a table has 1 to %d", info.MinSeats, info.MaxSeats, maxSeats)
+	case reflect.TypeFor[S]().Kind() != reflect.Pointer:
+		return fmt.Errorf("start must return a pointer, so that Apply can change the state; it returns %v", reflect.TypeFor[S]())
+	}
+	return cmp.Or(
+		checkStruct[C](), checkStruct[S](), checkStruct[V](),
+		checkMethod[C, configurer](), checkMethod[V, fmt.Stringer](), checkMethod[V, parser[A]](), checkMethod[V, rater[A]](),
+	)
+}

@@ -1,0 +1,108 @@
+package custom
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// timeLimit is how long a game's code may run without returning.
+	timeLimit = 5 * time.Second
+	// maxRunning bounds the goroutines of one guard, those that hang included.
+	maxRunning = 32
+)
+
+var (
+	errHangs = fmt.Errorf("its code has not returned after %v", timeLimit)
+	errFull  = errors.New("too many calls of its code have not returned; fix what hangs, and restart the server")
+)
+
+// guard runs a game's own code, and turns a panic or a hang into an error.
+//
+// Go cannot stop a goroutine, so one that hangs is left behind. The code is deterministic, so a
+// call with the same input would hang too. Such calls therefore take turns, and however often
+// one is retried, it costs one goroutine.
+type guard struct {
+	slots chan struct{}
+	// running has a *call for each input in hand, by the input's hash.
+	running sync.Map
+}
+
+func newGuard() *guard { return &guard{slots: make(chan struct{}, maxRunning)} }
+
+type call struct {
+	start time.Time
+	// progress is the time from start to the last sign of life.
+	progress atomic.Int64
+	// done is closed once err is set.
+	done chan struct{}
+	err  error
+}
+
+// alive gives the call another timeLimit from now.
+func (c *call) alive() { c.progress.Store(int64(time.Since(c.start))) }
+
+// wait reports whether the call has ended, or false once it is overdue.
+func (c *call) wait() bool {
+	for {
+		left := time.Duration(c.progress.Load()) + timeLimit - time.Since(c.start)
+		select {
+		case <-c.done:
+			return true
+		case <-time.After(left):
+			if left <= 0 {
+				return false
+			}
+		}
+	}
+}
+
+// guarded runs work, whose result follows from input alone. Work that calls the game many
+// times says in between that it is alive.
+func guarded[T any](g *guard, input string, work func(alive func()) (T, error)) (result T, err error) {
+	key := sha256.Sum256([]byte(input))
+	c := &call{start: time.Now(), done: make(chan struct{})}
+	for {
+		earlier, taken := g.running.LoadOrStore(key, c)
+		if !taken {
+			break
+		}
+		if !earlier.(*call).wait() {
+			return result, errHangs
+		}
+		c.alive()
+	}
+	finish := func() {
+		g.running.Delete(key)
+		close(c.done)
+	}
+	select {
+	case g.slots <- struct{}{}:
+	case <-time.After(timeLimit):
+		finish()
+		return result, errFull
+	}
+
+	c.alive()
+	var value T
+	go func() {
+		c.err = errors.New("its code ended the goroutine") // unless work returns or panics
+		defer func() {
+			if cause := recover(); cause != nil {
+				c.err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			}
+			<-g.slots
+			finish()
+		}()
+		value, c.err = work(c.alive)
+	}()
+	if !c.wait() {
+		return result, errHangs
+	}
+	return value, c.err
+}

@@ -1,0 +1,80 @@
+package custom
+
+import (
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"reflect"
+)
+
+// This file finds, as a game is defined, the mistakes in its types that would otherwise
+// pass without a word.
+
+// The optional methods.
+type (
+	configurer    interface{ Configure() error }
+	parser[A any] interface{ Parse(text string) (A, error) }
+	rater[A any]  interface{ Rate(action A) float64 }
+)
+
+// optional returns a value as the interface I, whichever kind of receiver its methods have.
+func optional[I, T any](value *T) (I, bool) {
+	if found, ok := any(value).(I); ok {
+		return found, true
+	}
+	found, ok := any(*value).(I)
+	return found, ok
+}
+
+// checkMethod refuses a type that has the name of I's method but not its signature, since
+// that method would never be called.
+func checkMethod[T, I any]() error {
+	t, want := reflect.PointerTo(baseType[T]()), reflect.TypeFor[I]()
+	method := want.Method(0)
+	if _, named := t.MethodByName(method.Name); named && !t.Implements(want) {
+		return fmt.Errorf("the method %s of %v must be a %v", method.Name, t.Elem(), method.Type)
+	}
+	return nil
+}
+
+func baseType[T any]() reflect.Type {
+	t := reflect.TypeFor[T]()
+	if t.Kind() == reflect.Pointer {
+		return t.Elem()
+	}
+	return t
+}
+
+// checkStruct refuses a type that is no struct, or that would lose something as JSON.
+func checkStruct[T any]() error {
+	t := baseType[T]()
+	if t.Kind() != reflect.Struct {
+		return fmt.Errorf("%v must be a struct", t)
+	}
+	return checkStorable(t, t.String(), map[reflect.Type]bool{})
+}
+
+func checkStorable(t reflect.Type, path string, seen map[reflect.Type]bool) error {
+	pointer := reflect.PointerTo(t)
+	if seen[t] || pointer.Implements(reflect.TypeFor[json.Unmarshaler]()) || pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
+		return nil
+	}
+	seen[t] = true
+	switch t.Kind() {
+	case reflect.Interface, reflect.Func, reflect.Chan, reflect.Complex64, reflect.Complex128, reflect.UnsafePointer:
+		return fmt.Errorf("%s has the type %v, which cannot be stored as JSON and read back", path, t)
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		return checkStorable(t.Elem(), path, seen)
+	case reflect.Struct:
+		for field := range t.Fields() {
+			embedded := field.Anonymous && field.Type.Kind() == reflect.Struct
+			if !field.IsExported() && !embedded || field.Tag.Get("json") == "-" {
+				return fmt.Errorf(`%s.%s would be lost between moves; export it, and do not tag it json:"-"`, path, field.Name)
+			}
+			if err := checkStorable(field.Type, path+"."+field.Name, seen); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
