@@ -63,7 +63,7 @@ linters:
       - std-error-handling
     rules:
       # These are deprecated for everyone but the lab.
-      - { path: cmd/parlor-lab/, linters: [staticcheck], text: "SA1019: .*It serves parlor-lab" }
+      - { path: internal/lab/, linters: [staticcheck], text: "SA1019: .*It serves parlor-lab" }
     paths:
       - node_modules
 

@@ -12,6 +12,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/service/internal/gateway"
 	"github.com/parlor-games/parlor/service/internal/webhook"
 )
@@ -75,6 +76,8 @@ type Config struct {
 	// towards that sum too. With 0 the server runs none.
 	EnvWorkers int
 
+	// Games are served beside the five of the catalog. The package engines/custom makes them.
+	Games []*engines.Game
 	// Web, unless nil, serves the HTTP paths that are not the API's.
 	Web http.Handler
 	// Logger gets no token and no seed. Nil logs nothing, but for the reason for a
@@ -132,7 +135,7 @@ func (c Config) validate() error {
 		problems = append(problems, err)
 	}
 	_, err := gateway.CleanBasePath(c.BasePath)
-	problems = append(problems, err)
+	problems = append(problems, err, checkGames(c.Games))
 	return errors.Join(problems...)
 }
 

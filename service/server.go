@@ -89,7 +89,7 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	games, registry := catalog.Games(), prometheus.NewRegistry()
+	games, registry := append(catalog.Games(), config.Games...), prometheus.NewRegistry()
 	s.referee = session.New(session.Options{
 		Games: games, Store: s.store, Log: s.log,
 		WaitingExpiry: config.WaitingExpiry, ActiveExpiry: config.ActiveExpiry, Retention: config.Retention,

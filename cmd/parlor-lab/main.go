@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/parlor-games/parlor/internal/lab"
 )
 
 // exitInterrupted is what shells report for a command ended by Ctrl-C.
@@ -19,7 +21,7 @@ func main() {
 	// The first signal lets a command report what it has; a second one kills it.
 	context.AfterFunc(ctx, stop)
 
-	switch err := rootCommand().ExecuteContext(ctx); {
+	switch err := lab.Command().ExecuteContext(ctx); {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(os.Stderr, "parlor-lab: interrupted")
 		os.Exit(exitInterrupted)

@@ -1,19 +1,6 @@
 // Command parlord is the Parlor server.
 package main
 
-import (
-	"context"
-	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
-)
+import "github.com/parlor-games/parlor/internal/daemon"
 
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
-	if err := rootCommand().ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "parlord:", err)
-		os.Exit(1)
-	}
-}
+func main() { daemon.Run(daemon.Command()) }

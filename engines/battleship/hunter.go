@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/parlor-games/parlor/engines/battleship/internal/layout"
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 )
 
 type direction struct{ right, down int }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/battleship/internal/layout"
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 	pb "github.com/parlor-games/parlor/proto/parlor/battleship/v1"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 	pb "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 	"github.com/parlor-games/parlor/engines/minesweeper/internal/solver"
 	pb "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
 )

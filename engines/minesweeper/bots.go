@@ -9,7 +9,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 	"github.com/parlor-games/parlor/engines/minesweeper/internal/solver"
 	pb "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
 )

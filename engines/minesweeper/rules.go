@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 	pb "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
 )
 

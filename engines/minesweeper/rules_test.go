@@ -14,7 +14,7 @@ import (
 	"google.golang.org/protobuf/testing/protocmp"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 	pb "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/parlor-games/parlor/engines/enginetest"
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 	pb "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 	"github.com/parlor-games/parlor/engines/minesweeper/internal/solver"
 	pb "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
 )

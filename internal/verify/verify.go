@@ -24,6 +24,15 @@ var saltPattern = regexp.MustCompile(`^[0-9a-f]{32}$`)
 // against the commitment, and every event, the final view and the outcome against
 // the replay. Its error names the first step that does not hold.
 func Session(session *parlorv1.Session, history []*parlorv1.Step) error {
+	return check(session, history, nil)
+}
+
+// With returns [Session] for a program that has more games than the catalog's.
+func With(added ...*engines.Game) func(*parlorv1.Session, []*parlorv1.Step) error {
+	return func(session *parlorv1.Session, history []*parlorv1.Step) error { return check(session, history, added) }
+}
+
+func check(session *parlorv1.Session, history []*parlorv1.Step, added []*engines.Game) error {
 	switch salt := session.GetSeedSalt(); {
 	case session.GetStatus() != parlorv1.Session_FINISHED:
 		return errors.New("the game is not over, so its seed is still secret")
@@ -32,9 +41,9 @@ func Session(session *parlorv1.Session, history []*parlorv1.Step) error {
 	case wire.Commitment(salt, session.GetSeed()) != session.GetSeedCommitment():
 		return errors.New("the revealed seed does not match the commitment")
 	}
-	game, err := catalog.Find(session.GetGame())
+	game, err := findGame(session.GetGame(), added)
 	if err != nil {
-		return fmt.Errorf("this program lacks the rules, so it cannot tell whether the game was fair: %w", err)
+		return fmt.Errorf("this program lacks the rules, so it cannot tell whether the game was fair: %w. A server with games of its own has a verify command for them", err)
 	}
 	r, err := replay.New(game, session)
 	if err != nil {
@@ -52,6 +61,15 @@ func Session(session *parlorv1.Session, history []*parlorv1.Step) error {
 		return fmt.Errorf("after step %d: %w", len(history), err)
 	}
 	return nil
+}
+
+func findGame(id string, added []*engines.Game) (*engines.Game, error) {
+	for _, game := range added {
+		if game.Info().ID == id {
+			return game, nil
+		}
+	}
+	return catalog.Find(id)
 }
 
 // compareEnd compares the session with where the replay has come to.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 )
 
 func aim(t *testing.T, e Evidence, random *rand.Rand) grid.Cell {

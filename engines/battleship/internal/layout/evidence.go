@@ -3,7 +3,7 @@ package layout
 import (
 	"slices"
 
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 )
 
 // Evidence is what a gunner knows of the other fleet.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 )
 
 // report returns what a shot tells: -1 a miss, 0 a hit, else the ship sunk.

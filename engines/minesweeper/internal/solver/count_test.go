@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 )
 
 // scatter lays mines at random, and shows some share of the other cells.

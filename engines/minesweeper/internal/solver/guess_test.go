@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 )
 
 // oracle plays a small board perfectly by trying everything, with none of the

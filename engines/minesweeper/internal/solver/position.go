@@ -3,7 +3,7 @@ package solver
 import (
 	"slices"
 
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 )
 
 // cell indexes a board with a rim around it, so that every real cell has eight

@@ -12,7 +12,7 @@ package solver
 import (
 	"context"
 
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 )
 
 // Covered stands in [Board.Numbers] for a cell that shows none.

@@ -3,7 +3,7 @@ package solver
 import (
 	"context"
 
-	"github.com/parlor-games/parlor/engines/internal/grid"
+	"github.com/parlor-games/parlor/engines/grid"
 )
 
 // Survival returns the share of layouts with no mine in any of some covered
