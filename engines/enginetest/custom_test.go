@@ -1,0 +1,60 @@
+package enginetest
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/parlor-games/parlor/engines/custom"
+	"github.com/parlor-games/parlor/internal/testgames"
+)
+
+// leaky is an auction that gives one secret away.
+type leaky struct {
+	testgames.AuctionState
+	Leak string
+}
+
+func (l *leaky) View(seat int, over bool) testgames.AuctionView {
+	return l.AuctionState.View(seat, over || l.Leak == "view")
+}
+
+func (l *leaky) Apply(seat, card int, table *custom.Table) {
+	l.AuctionState.Apply(seat, card, table)
+	switch l.Leak {
+	case "action":
+		table.Tell("It is %d.", card)
+	case "hand":
+		table.Tell("%v are left.", l.Hands[seat-1])
+	case "luck":
+		table.Tell("The next card is %d.", table.Rand.IntN(50))
+	}
+}
+
+func (l *leaky) Scores() []int {
+	if l.Leak == "score" {
+		return l.Bids
+	}
+	return l.Points
+}
+
+func TestLeaksOfACustomGameAreFound(t *testing.T) {
+	for leak, want := range map[string]string{
+		"none": "<nil>", "view": "a disguise shows", "score": "a disguise shows", "disguise": "changed no state",
+		"action": "the story tells", "hand": "the story tells", "luck": "the story tells",
+	} {
+		game := custom.DefineWithSecrets(custom.Info{ID: "leaky", Rules: "Bid."}, func(_ struct{}, seats int, random *rand.Rand) *leaky {
+			return &leaky{*testgames.StartAuction(testgames.AuctionConfig{Rounds: 3}, seats, random), leak}
+		})
+		games := customSuite{Game: game, Arbitrary: arbitraryMove}.games(t, customCase{})
+		err := findLeak(game, games, func(l *leaky, seat int, random *rand.Rand) {
+			if leak != "disguise" {
+				l.Disguise(seat, random)
+			}
+		})
+		if got := fmt.Sprint(err); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", leak, got, want)
+		}
+	}
+}

@@ -1,0 +1,83 @@
+// Command tictactoe is a Parlor server with a game of its own.
+package main
+
+import (
+	"github.com/parlor-games/parlor/engines/custom"
+	"github.com/parlor-games/parlor/engines/grid"
+	"github.com/parlor-games/parlor/service/parlord"
+)
+
+func main() { parlord.Main(game) }
+
+var game = custom.Define(custom.Info{
+	ID:     "tic_tac_toe",
+	Title:  "Tic-tac-toe",
+	Rules:  "Seat 1 (X) and seat 2 (O) take turns to mark a free cell. Three marks in a row, a column or a diagonal win.",
+	Syntax: "name a free cell, such as b2",
+}, start)
+
+var (
+	board = grid.Grid{Columns: 3, Rows: 3}
+	lines = [][3]int{{0, 1, 2}, {3, 4, 5}, {6, 7, 8}, {0, 3, 6}, {1, 4, 7}, {2, 5, 8}, {0, 4, 8}, {2, 4, 6}}
+)
+
+// cell is an action: the cell to mark.
+type cell grid.Cell
+
+func (c cell) String() string { return board.Address(grid.Cell(c)) }
+
+// state is a game in progress.
+type state struct {
+	// Cells has the seat that marked each cell, row by row; 0 where it is free.
+	Cells [9]int `json:"cells"`
+	Turn  int    `json:"turn"`
+}
+
+func start(struct{}, int) *state { return &state{Turn: 1} }
+
+func (s *state) ToAct() int { return s.Turn }
+
+func (s *state) Actions() (free []cell) {
+	for i, seat := range s.Cells {
+		if seat == 0 {
+			free = append(free, cell(i))
+		}
+	}
+	return free
+}
+
+func (s *state) Apply(c cell) {
+	s.Cells[c] = s.Turn
+	if s.hasLine(s.Turn) || len(s.Actions()) == 0 {
+		s.Turn = 0
+	} else {
+		s.Turn = 3 - s.Turn
+	}
+}
+
+func (s *state) Scores() []int {
+	scores := make([]int, 2)
+	for i := range scores {
+		if s.hasLine(i + 1) {
+			scores[i] = 1
+		}
+	}
+	return scores
+}
+
+func (s *state) hasLine(seat int) bool {
+	for _, line := range lines {
+		if s.Cells[line[0]] == seat && s.Cells[line[1]] == seat && s.Cells[line[2]] == seat {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *state) String() string {
+	var marks []byte
+	for _, seat := range s.Cells {
+		marks = append(marks, ".XO"[seat])
+	}
+	return board.Draw(marks)
+}
