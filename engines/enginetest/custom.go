@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"google.golang.org/protobuf/encoding/protojson"
@@ -24,7 +25,7 @@ type (
 
 // Custom runs the suite on a game from [custom.Define], or on one with chance in which everyone
 // knows the same. It plays the smallest and the largest table, under the default config and
-// each of configs, which are values of the game's own type.
+// each of configs, which are values of the game's own type. Its golden playthrough is testdata/ID.txt.
 func Custom(t *testing.T, game *engines.Game, configs ...any) {
 	t.Helper()
 	runCustom(t, game, configs, func(t *testing.T, s customSuite, c customCase) { s.checkSecrets(t, c) })
@@ -75,7 +76,24 @@ func runCustom(t *testing.T, game *engines.Game, configs []any, checkSecrets fun
 			t.Run("PlaysByText", func(t *testing.T) { s.checkText(t, c) })
 		})
 	}
-	t.Run("GoldenPlaythrough", s.checkGolden)
+	t.Run("GoldenPlaythrough", func(t *testing.T) { checkCustomGolden(t, s) })
+}
+
+// checkCustomGolden names its file by the game, since one package may have several.
+func checkCustomGolden(t *testing.T, s customSuite) {
+	game, info := s.start(t, s.Cases[0], "golden", engines.Table{}), s.Game.Info()
+	text := s.textOf(t, game)
+	var page strings.Builder
+	fmt.Fprintf(&page, "rules version %d\nconfig %s\n", info.RulesVersion, compact(t, game.setup.Config))
+	end, err := game.start.PlayOut(t.Context(), slices.Repeat([]string{engines.RandomBot}, game.setup.Seats), func(move engines.Move) {
+		fmt.Fprintf(&page, "\nseat %d> %s\n%s\n", move.Seat, text.Format(move.Action), tell(text, move.Seat, move.After, move.Effect))
+		fmt.Fprintf(&page, "sees %s\n", compact(t, move.After.View(move.Seat)))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	fmt.Fprintf(&page, "\nstandings %v\n", end.Standings())
+	compareGolden(t, info.ID+".txt", page.String(), "If a rule or the state's JSON changed, raise the game's Version; then")
 }
 
 // arbitraryMove makes up a number, a cell or a word.
