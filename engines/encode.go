@@ -1,6 +1,8 @@
 package engines
 
 import (
+	"sync"
+
 	"google.golang.org/protobuf/proto"
 )
 
@@ -58,8 +60,10 @@ type EnvSpec struct {
 	// Seats is the size of the table.
 	Seats int
 
-	game    *Game
-	encoder anyEncoder
+	game *Game
+	// recycler is nil unless the game is one; spareViews then has views for it to reuse.
+	recycler   anyRecycler
+	spareViews sync.Pool
 	// numbers finds an action's number by its wire format.
 	numbers map[string]int
 }
@@ -78,7 +82,7 @@ func (g *Game) EnvSpec(config proto.Message) (*EnvSpec, error) {
 	}
 	spec := &EnvSpec{
 		Encoding: encoding, Config: config, Seats: g.info.DefaultSeats,
-		game: g, encoder: encoder, numbers: make(map[string]int),
+		game: g, recycler: encoder.recycler(), numbers: make(map[string]int),
 	}
 	for number, action := range encoding.Actions {
 		spec.numbers[wireFormat(action)] = number
@@ -91,30 +95,14 @@ func wireFormat(action message) string {
 	return string(data)
 }
 
-type anyEncoding = Encoding[message, message, message]
+type (
+	anyEncoding = Encoding[message, message, message]
+	anyRecycler = Recycler[message, message, message, message]
+)
 
-// anyEncoder is what an [Env] needs besides anyRules. Its last two methods use a game's
-// [Recycler], if it is one.
 type anyEncoder interface {
 	encoding(config message) (anyEncoding, bool)
-	applyQuietly(config, state message, seat Seat, action message, chance Chance) error
-	nextView(config, state message, viewer Viewer, earlier message) message
-}
-
-func (e erased[C, S, A, V, E]) applyQuietly(config, state message, seat Seat, action message, chance Chance) error {
-	if recycler, ok := e.rules.(Recycler[C, S, A, V]); ok {
-		return recycler.ApplyQuietly(config.(C), state.(S), seat, action.(A), chance)
-	}
-	_, err := e.rules.Apply(config.(C), state.(S), seat, action.(A), chance)
-	return err
-}
-
-func (e erased[C, S, A, V, E]) nextView(config, state message, viewer Viewer, earlier message) message {
-	if recycler, ok := e.rules.(Recycler[C, S, A, V]); ok && earlier != nil {
-		recycler.UpdateView(config.(C), state.(S), viewer, earlier.(V))
-		return earlier
-	}
-	return e.View(config, state, viewer)
+	recycler() anyRecycler
 }
 
 func (e erased[C, S, A, V, E]) encoding(config message) (anyEncoding, bool) {
@@ -144,4 +132,24 @@ func (e erased[C, S, A, V, E]) encoding(config message) (anyEncoding, bool) {
 		untyped.Round = func(view message) (float64, bool) { return typed.Round(view.(V)) }
 	}
 	return untyped, true
+}
+
+func (e erased[C, S, A, V, E]) recycler() anyRecycler {
+	if typed, ok := e.rules.(Recycler[C, S, A, V]); ok {
+		return erasedRecycler[C, S, A, V]{typed}
+	}
+	return nil
+}
+
+// erasedRecycler adapts a typed recycler to anyRecycler.
+type erasedRecycler[C, S, A, V proto.Message] struct {
+	typed Recycler[C, S, A, V]
+}
+
+func (e erasedRecycler[C, S, A, V]) ApplyQuietly(config, state message, seat Seat, action message, chance Chance) error {
+	return e.typed.ApplyQuietly(config.(C), state.(S), seat, action.(A), chance)
+}
+
+func (e erasedRecycler[C, S, A, V]) UpdateView(config, state message, viewer Viewer, view message) {
+	e.typed.UpdateView(config.(C), state.(S), viewer, view.(V))
 }

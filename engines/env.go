@@ -14,7 +14,7 @@ const (
 	bestBot         = "best"
 )
 
-// EnvOptions say who plays in an [Env].
+// EnvOptions say who plays in an [Env], and where it writes.
 type EnvOptions struct {
 	// Seed decides all chance: match M, from 0, has the seed "SEED/M".
 	Seed string
@@ -22,6 +22,11 @@ type EnvOptions struct {
 	Bots map[Seat]string
 	// Hints allows [Env.Hint].
 	Hints bool
+	// Observation and Mask are overwritten by each reset and each legal step, with what
+	// [Env.Seat] observes and which of its actions are legal. They have an entry for each
+	// of the spec's High and Actions. In an episode that was decided before its first
+	// step, only action 0 is legal.
+	Observation, Mask []byte
 }
 
 // Env plays one episode after another, in numbers. It runs the same rules as a
@@ -41,9 +46,8 @@ type Env struct {
 	// remembered has an observation for each seat, if the encoding remembers events.
 	remembered [][]byte
 
-	// seat is the caller's, and view what it knows.
+	// seat is the one that the caller plays now.
 	seat  Seat
-	view  message
 	steps int
 	// over is set once the episode is decided, which may be before its first step.
 	over        bool
@@ -162,8 +166,8 @@ func (e *Env) forfeit(rewards []float64) Ending {
 func (e *Env) play(seat Seat, action message) (err error) {
 	m := &e.match
 	var effect Effect[message]
-	if e.bots == nil && e.remembered == nil {
-		err = e.spec.encoder.applyQuietly(m.config, m.state, seat, action, m.chance)
+	if e.spec.recycler != nil && e.bots == nil && e.remembered == nil {
+		err = e.spec.recycler.ApplyQuietly(m.config, m.state, seat, action, m.chance)
 	} else {
 		effect, err = m.game.rules.Apply(m.config, m.state, seat, action, m.chance)
 	}
@@ -202,11 +206,39 @@ func (e *Env) advance(ctx context.Context) error {
 	if e.over = len(m.toAct) == 0; !e.over {
 		e.seat = m.toAct[0]
 	}
-	e.view = e.spec.encoder.nextView(m.config, m.state, Viewer{Seat: e.seat, Over: e.over}, e.view)
-	if e.spec.Round != nil {
-		e.roundReward, e.over = e.spec.Round(e.view)
-	}
+	e.observe()
 	return nil
+}
+
+func (e *Env) observe() {
+	s, observation, mask := e.spec, e.options.Observation, e.options.Mask
+	view := e.view()
+	if s.Round != nil {
+		e.roundReward, e.over = s.Round(view)
+	}
+	clear(mask)
+	if clear(observation); e.remembered != nil {
+		copy(observation, e.remembered[e.seat-1])
+	}
+	s.Observe(e.seat, view, observation, mask)
+	if e.over {
+		clear(mask)
+		mask[0] = 1
+	}
+	if s.recycler != nil {
+		s.spareViews.Put(view)
+	}
+}
+
+// view is [Match.View], in the memory of a spare view if the game is a [Recycler].
+func (e *Env) view() message {
+	if s := e.spec; s.recycler != nil {
+		if spare, ok := s.spareViews.Get().(message); ok {
+			s.recycler.UpdateView(s.Config, e.match.state, Viewer{Seat: e.seat, Over: e.over}, spare)
+			return spare
+		}
+	}
+	return e.View()
 }
 
 func (e *Env) think(ctx context.Context, seat Seat) (message, error) {
@@ -219,22 +251,8 @@ func (e *Env) think(ctx context.Context, seat Seat) (message, error) {
 // Seat returns the seat that the caller plays now.
 func (e *Env) Seat() Seat { return e.seat }
 
-// View returns what [Env.Seat] may know. It is valid until the next step or reset.
-func (e *Env) View() proto.Message { return e.view }
-
-// Observe overwrites the observation of [Env.Seat], and its mask of legal actions. In an
-// episode that was decided before its first step, only action 0 is legal.
-func (e *Env) Observe(observation, mask []byte) {
-	clear(mask)
-	if clear(observation); e.remembered != nil {
-		copy(observation, e.remembered[e.seat-1])
-	}
-	e.spec.Observe(e.seat, e.view, observation, mask)
-	if e.over {
-		clear(mask)
-		mask[0] = 1
-	}
-}
+// View returns what [Env.Seat] may know. Do not call it after an illegal action.
+func (e *Env) View() proto.Message { return e.match.View(e.seat) }
 
 // Hint returns the number of the action that the bot "best" would play. Ask once
 // before each step, since the bot takes notes as if it played.

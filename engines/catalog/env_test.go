@@ -20,11 +20,11 @@ func BenchmarkEnvStep(b *testing.B) {
 			observation, rewards := make([]byte, len(spec.High)), make([]float64, spec.Seats)
 			envs, masks := make([]*engines.Env, 4096), make([][]byte, 4096)
 			for i := range envs {
-				envs[i], masks[i] = spec.NewEnv(engines.EnvOptions{Seed: string(rune(i))}), make([]byte, len(spec.Actions))
+				masks[i] = make([]byte, len(spec.Actions))
+				envs[i] = spec.NewEnv(engines.EnvOptions{Seed: string(rune(i)), Observation: observation, Mask: masks[i]})
 				if err := envs[i].Reset(b.Context()); err != nil {
 					b.Fatal(err)
 				}
-				envs[i].Observe(observation, masks[i])
 			}
 			random := rand.New(rand.NewPCG(1, 2))
 			b.ReportAllocs()
@@ -35,13 +35,11 @@ func BenchmarkEnvStep(b *testing.B) {
 				}
 				ending, err := envs[i].Step(b.Context(), action, rewards)
 				if err == nil && ending != engines.NotEnded {
-					envs[i].Observe(observation, masks[i])
 					err = envs[i].Reset(b.Context())
 				}
 				if err != nil {
 					b.Fatal(err)
 				}
-				envs[i].Observe(observation, masks[i])
 			}
 		})
 	}

@@ -29,7 +29,9 @@ func (s Suite[C, S, A]) checkEnv(t *testing.T, c Case[C]) {
 
 	random := engines.NewChance(c.Name).Stream("env")
 	for seed := range 3 {
-		m := mirror{t: t, spec: spec, env: spec.NewEnv(engines.EnvOptions{Seed: fmt.Sprint(seed)})}
+		// What these hold at first must not show through.
+		m := mirror{t: t, spec: spec, observation: bytes.Repeat([]byte{255}, len(spec.High)), mask: bytes.Repeat([]byte{1}, len(spec.Actions))}
+		m.env = spec.NewEnv(engines.EnvOptions{Seed: fmt.Sprint(seed), Observation: m.observation, Mask: m.mask})
 		m.setup = engines.Setup{Config: proto.Clone(spec.Config), Seats: spec.Seats, Seed: fmt.Sprint(seed, "/0")}
 		if m.start, err = s.Game.Start(m.setup); err != nil {
 			t.Fatal(err)
@@ -62,6 +64,8 @@ type mirror struct {
 	t    *testing.T
 	spec *engines.EnvSpec
 	env  *engines.Env
+	// observation and mask are where env writes.
+	observation, mask []byte
 	record
 }
 
@@ -87,7 +91,8 @@ func (m *mirror) playEpisode(random *rand.Rand, mostSteps int) bool {
 		m.act(engines.Seat(seat), m.spec.Prelude)
 	}
 	for range mostSteps {
-		seat, mask := m.env.Seat(), m.demandSameGame()
+		m.demandSameGame()
+		seat, mask := m.env.Seat(), m.mask
 		var legal []int
 		for number, action := range m.spec.Actions {
 			if _, _, err := m.match().Act(seat, action); err == nil {
@@ -121,16 +126,13 @@ func (m *mirror) playEpisode(random *rand.Rand, mostSteps int) bool {
 	return false
 }
 
-// demandSameGame compares the two games as the caller's seat knows them, and returns its mask.
-func (m *mirror) demandSameGame() (mask []byte) {
+// demandSameGame compares the two games as the caller's seat knows them.
+func (m *mirror) demandSameGame() {
 	m.t.Helper()
-	seat := m.env.Seat()
+	seat, observation := m.env.Seat(), m.observation
 	if want := m.match().View(seat); !proto.Equal(m.env.View(), want) {
 		m.t.Fatalf("seed %q: the environment shows {%v}, and the match {%v}", m.setup.Seed, m.env.View(), want)
 	}
-	// What was there before must not show through.
-	observation, mask := bytes.Repeat([]byte{255}, len(m.spec.High)), bytes.Repeat([]byte{1}, len(m.spec.Actions))
-	m.env.Observe(observation, mask)
 	if want := observe(m.spec, m.match(), m.moves, seat); !bytes.Equal(observation, want) {
 		m.t.Fatalf("the environment observes %v, and the match %v", observation, want)
 	}
@@ -139,7 +141,6 @@ func (m *mirror) demandSameGame() (mask []byte) {
 			m.t.Fatalf("entry %d of the observation is %d, and its highest is %d", i, entry, m.spec.High[i])
 		}
 	}
-	return mask
 }
 
 func (m *mirror) demandRewards(rewards []float64, scoreBefore int) {

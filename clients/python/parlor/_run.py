@@ -15,6 +15,9 @@ from parlor._local import local_server
 from parlor.v1 import env_service_pb2 as api
 from parlor.v1.env_service_pb2_grpc import EnvServiceStub
 
+# The process id of each open run. A forked child inherits its parent's.
+_open_runs: list[int] = []
+
 
 class Batch:
     """One answer. Each array has a row for each game, and is the caller's to change."""
@@ -43,6 +46,11 @@ class Run:
     """Games on a server: the one given, or PARLOR_SERVER, or else one that it starts."""
 
     def __init__(self, server: str | None, start: api.RunStart) -> None:
+        if any(owner != os.getpid() for owner in _open_runs):
+            raise RuntimeError(  # or the first call would hang
+                "gRPC does not survive a fork while an environment is open; start this process"
+                ' with "spawn", or use gymnasium.make_vec, which needs no processes'
+            )
         self._start = start
         self._requests: queue.SimpleQueue[api.RunRequest | None] = queue.SimpleQueue()
         self._answers: Any = None
@@ -59,6 +67,8 @@ class Run:
                 api.GetSpecRequest(config=start.config)
             )
             self.start("")  # so that a wrong opponent or count is reported now
+            _open_runs.append(os.getpid())
+            resources.callback(_open_runs.remove, os.getpid())
             self._resources = resources.pop_all()
 
     def start(self, seed: str) -> Batch:

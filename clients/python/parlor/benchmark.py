@@ -51,7 +51,8 @@ def speed(game: str, count: int, seconds: float) -> float:
 
 def move_times(client: Client, seconds: float) -> str:
     """Play sessions of Connect Four, and sum up how long a move and the bot's reply took."""
-    times, end = [], time.perf_counter() + seconds
+    times: list[float] = []
+    end = time.perf_counter() + seconds
     while time.perf_counter() < end or not times:
         table = client.create("connect_four")
         for column in "123":

@@ -1,3 +1,4 @@
+import re
 import socket
 import subprocess
 import sys
@@ -161,3 +162,11 @@ def test_the_agent_plays_each_game(server, arguments):
     flags = ["--server", server.address, "--api-key", KEY, "--games", "2"]
     output = subprocess.check_output([sys.executable, PROJECT / "agent.py", *arguments, *flags])
     assert output.count(b"game ") == 2
+
+
+def test_the_examples_in_the_readme_run(server, monkeypatch):
+    monkeypatch.setenv("PARLOR_SERVER", server.address)
+    monkeypatch.setenv("PARLOR_API_KEY", KEY)
+    training, playing = re.findall("```python\n(.*?)```", (PROJECT / "README.md").read_text(), re.S)
+    exec(training, {})
+    exec(playing, {})

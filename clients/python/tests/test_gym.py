@@ -166,6 +166,22 @@ os.kill(os.getpid(), 9)
         time.sleep(0.02)
 
 
+def test_forked_environments_work_or_say_why_not():
+    program = """
+import gymnasium, parlor
+def fork():
+    options = {"vectorization_mode": "async", "vector_kwargs": {"context": "fork"}}
+    envs = gymnasium.make_vec("parlor/Memory-v0", 2, **options)
+    print(len(envs.reset()[0]), flush=True)
+    envs.close()
+fork()
+env = gymnasium.make("parlor/Memory-v0")
+fork()
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120)
+    assert ended.stdout == b"2\n" and b"does not survive a fork" in ended.stderr
+
+
 def test_a_missing_parlord_is_explained(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(FileNotFoundError, match="PARLOR_SERVER"):

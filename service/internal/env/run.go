@@ -21,8 +21,9 @@ const (
 	maxAnswer = 16 << 20
 	// minMemory is what the smallest run counts as, which bounds the number of runs.
 	minMemory = 1 << 20
-	// quickChunk is enough games without bots to be worth handing to a worker.
-	quickChunk = 32
+	// quickChunk is enough games without bots to be worth handing to a worker, and to keep
+	// two workers from writing to the same cache lines of the answer.
+	quickChunk = 128
 	// rewardBytes is the size of a float32.
 	rewardBytes = 4
 )
@@ -81,7 +82,10 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	seed := cmp.Or(start.Seed, rand.Text())
 	err = h.share(ctx, count, r.chunk, func(ctx context.Context, from, to int) error {
 		for i := from; i < to; i++ {
-			r.envs[i] = spec.NewEnv(engines.EnvOptions{Seed: seed + "/" + strconv.Itoa(i), Bots: bots, Hints: start.Hints})
+			r.envs[i] = spec.NewEnv(engines.EnvOptions{
+				Seed: seed + "/" + strconv.Itoa(i), Bots: bots, Hints: start.Hints,
+				Observation: part(r.answer.Observations, i, len(spec.High)), Mask: part(r.answer.Masks, i, len(spec.Actions)),
+			})
 			if err := r.envs[i].Reset(ctx); err != nil {
 				return err
 			}
@@ -213,9 +217,12 @@ func (r *Run) Step(ctx context.Context, step *parlorv1.RunStep) (*parlorv1.RunRe
 // part returns game i's part of a field that has the same number of bytes for each game.
 func part(field []byte, i, bytes int) []byte { return field[i*bytes : (i+1)*bytes] }
 
+// show completes game i's part of the answer, in which it writes its own observation and mask.
 func (r *Run) show(ctx context.Context, i int) error {
+	if err := ctx.Err(); err != nil {
+		return err // even a game without bots may take long, as to lay mines that need no guess
+	}
 	a, env := r.answer, r.envs[i]
-	env.Observe(part(a.Observations, i, len(r.spec.High)), part(a.Masks, i, len(r.spec.Actions)))
 	a.Seats[i] = byte(env.Seat())
 	if r.text != nil {
 		a.Boards[i] = r.text.Board(env.View(), env.Seat())
@@ -230,9 +237,10 @@ func (r *Run) show(ctx context.Context, i int) error {
 
 func (r *Run) showEnding(i int, ending engines.Ending, rewards []float64) {
 	a, env := r.answer, r.envs[i]
-	// The next episode's mask will replace this one.
-	env.Observe(part(a.FinalObservations, i, len(r.spec.High)), part(a.Masks, i, len(r.spec.Actions)))
-	if r.text != nil {
+	copy(part(a.FinalObservations, i, len(r.spec.High)), part(a.Observations, i, len(r.spec.High)))
+	if r.text != nil && ending == engines.Illegal {
+		a.FinalBoards[i] = a.Boards[i]
+	} else if r.text != nil {
 		a.FinalBoards[i] = r.text.Board(env.View(), env.Seat())
 	}
 	for seat, reward := range rewards {
