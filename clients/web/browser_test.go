@@ -60,11 +60,13 @@ var browser = sync.OnceValues(func() (context.Context, error) {
 })
 
 // serve starts a server with the web client, or skips the test if there is no browser for it.
+// From here the test runs in parallel with the others.
 func serve(t *testing.T, options ...func(*service.Config)) *parlortest.Server {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("browser tests are left out under -short")
 	}
+	t.Parallel()
 	_, err := browser()
 	if errors.Is(err, exec.ErrNotFound) && os.Getenv("CI") != "true" {
 		t.Skip("no chromium on PATH; install it to run the browser tests")
@@ -94,7 +96,18 @@ type page struct {
 func open(t *testing.T, url string, tolerated ...string) *page {
 	t.Helper()
 	root, _ := browser()
-	ctx, cancel := chromedp.NewContext(root, chromedp.WithNewBrowserContext())
+	return openIn(t, root, url, tolerated, chromedp.WithNewBrowserContext())
+}
+
+// newTab opens a page that shares this one's storage.
+func (p *page) newTab(url string) *page {
+	p.t.Helper()
+	return openIn(p.t, p.ctx, url, p.tolerated)
+}
+
+func openIn(t *testing.T, parent context.Context, url string, tolerated []string, options ...chromedp.ContextOption) *page {
+	t.Helper()
+	ctx, cancel := chromedp.NewContext(parent, options...)
 	p := &page{t: t, ctx: ctx, tolerated: tolerated}
 	messages := chromedp.Console(ctx)
 	var listening sync.WaitGroup
@@ -111,6 +124,8 @@ func open(t *testing.T, url string, tolerated ...string) *page {
 	})
 	t.Cleanup(func() { cancel(); listening.Wait() })
 	p.do(chromedp.EmulateViewport(1100, 800))
+	// Only one window can really have the focus, and only one of its tabs be in view.
+	send(p, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	p.prefer("reduce")
 	p.visit(url)
 	return p

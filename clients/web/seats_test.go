@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/parlor-games/parlor/service"
 )
 
 // invite starts Connect Four for Ann with an open seat, and returns her page.
@@ -29,23 +31,46 @@ func (p *page) resign() {
 	p.click("dialog .danger")
 }
 
+// withAndWithoutGuests runs a test on a server where a page becomes a guest, and on one
+// where it may not, and so plays with seats' own tokens.
+func withAndWithoutGuests(t *testing.T, test func(t *testing.T, serverURL string)) {
+	t.Parallel()
+	for name, key := range map[string]string{"guests": "", "seat tokens": apiKey} {
+		t.Run(name, func(t *testing.T) { test(t, serve(t, func(c *service.Config) { c.APIKey = key }).URL) })
+	}
+}
+
+// inviteWithKey is invite for a host who knows the API key.
+func inviteWithKey(t *testing.T, serverURL string) *page {
+	t.Helper()
+	host := open(t, serverURL+"/games/connect_four", unauthorized)
+	await[string](host, `sessionStorage["parlor.apiKey"] = JSON.stringify(%s)`, apiKey)
+	host.start("name1", "Ann", "seat2", "open")
+	return host
+}
+
 func TestReloadWhileJoiningKeepsTheSeat(t *testing.T) {
-	network := networkTo(t, serve(t).URL)
-	host := invite(t, network.URL)
-	guest := open(t, host.address())
-	release := network.loseAnswers(":join")
-	guest.takeSeat("Bo")
-	host.see(".headline", "Your turn")
-	guest.visit("about:blank")
-	release()
-	guest.visit(host.address())
-	guest.see(".seats", "Boyou")
+	withAndWithoutGuests(t, func(t *testing.T, url string) {
+		network := networkTo(t, url)
+		host := inviteWithKey(t, network.URL)
+		guest := open(t, host.address(), unauthorized)
+		release := network.loseAnswers(":join")
+		guest.takeSeat("Bo")
+		host.see(".headline", "Your turn")
+		guest.visit("about:blank")
+		release()
+		guest.visit(host.address())
+		guest.see(".seats", "Boyou")
+	})
 }
 
 func TestRematchIsEnteredFromHomeOrByItsLinkAndItsFateIsTold(t *testing.T) {
-	url := serve(t).URL
-	host := invite(t, url)
-	guest := open(t, host.address())
+	withAndWithoutGuests(t, testEnteringRematches)
+}
+
+func testEnteringRematches(t *testing.T, url string) {
+	host := inviteWithKey(t, url)
+	guest := open(t, host.address(), unauthorized)
 	guest.takeSeat("Bo")
 	for _, enter := range []func(){
 		func() { guest.visit(host.address()) },
@@ -58,7 +83,7 @@ func TestRematchIsEnteredFromHomeOrByItsLinkAndItsFateIsTold(t *testing.T) {
 		host.click(".again")
 		host.see(".headline", "Waiting for Bo")
 		enter()
-		host.see(".headline", "Your turn")
+		host.see(".table[data-status=ACTIVE]", "")
 	}
 
 	guest.see(".seats", "Boyou")
@@ -145,13 +170,11 @@ func TestSeatFollowsItsMindFromTheDiagramAndThroughANewName(t *testing.T) {
 
 func TestSeatsThatAnEarlierVersionSavedStillPlay(t *testing.T) {
 	url := serve(t).URL
-	p := open(t, url+"/games/connect_four")
-	p.start()
-	_, id, _ := strings.Cut(p.address(), "/sessions/")
-	token := await[string](p, `JSON.parse(localStorage["parlor.sessions"])[0].tokens[1]`)
+	game := post[created](t, url+"/v1/sessions", `{"game": "connect_four"}`)
+	id, token := game.Session.ID, game.Tokens[0].Token
 	saved := `[{"id":"` + id + `","tokens":{"1":"` + token + `"}},{"id":"gone","tokens":{"1":"x"},"over":true}]`
 
-	p = open(t, url, "status of 404")
+	p := open(t, url, "status of 404")
 	await[string](p, `localStorage["parlor.sessions"] = %s`, saved)
 	p.do(chromedp.Reload())
 	p.click(".yours a")

@@ -66,34 +66,27 @@ func TestTwoBrowsersPlayWhileAThirdWatches(t *testing.T) {
 	host.see(".headline", "Waiting for Bo")
 	guest.see(".headline", "The next game is waiting for you.")
 	guest.click(".again")
-	host.see(".headline", "Your turn")
+	guest.see(".headline", "Your turn")
+	host.see(".headline", "Bo to play")
 	watcher.click(".headline a")
 	watcher.see(".headline", "You are watching.")
 }
 
 func TestLobbyIsPagedAndFilteredAndASeatCanBeGivenBack(t *testing.T) {
 	server := serve(t)
-	create := func(body string) {
-		t.Helper()
-		response, err := http.Post(server.URL+"/v1/sessions", "application/json", strings.NewReader(body))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if response.Body.Close(); response.StatusCode != http.StatusOK {
-			t.Fatalf("%s: %s", body, response.Status)
-		}
-	}
+	create := func(body string) { post[created](t, server.URL+"/v1/sessions", body) }
 	create(`{"config": {"memory": {}}, "seats": [{"name": "Ann"}, {"open": true}, {"open": true}], "listed": true}`)
 	for range 11 {
 		create(`{"config": {"minesweeper": {}}, "listed": true}`)
 	}
 
 	p := open(t, server.URL)
+	p.click("[name=status][value=ACTIVE]")
 	await[bool](p, `$$(".lobby li").length === 10`)
 	p.click(".lobby > .row button:last-child")
-	await[bool](p, `$$(".lobby li").length === 2`)
-	p.click("[name=status][value=WAITING]")
 	await[bool](p, `$$(".lobby li").length === 1`)
+	p.click("[name=status][value=WAITING]")
+	p.see(".lobby li:only-child", "Memory")
 	p.click(".lobby li a")
 	p.enter("name", "Bo")
 	p.click(".cover button")
@@ -102,7 +95,6 @@ func TestLobbyIsPagedAndFilteredAndASeatCanBeGivenBack(t *testing.T) {
 
 	p.click(".resign")
 	p.see(".menu", "Memory")
-	p.click("[name=status][value=WAITING]")
 	p.see(".lobby li", "Ann · open seat · open seat")
 	p.want(".yours", 0)
 }

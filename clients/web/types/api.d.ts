@@ -35,6 +35,7 @@ declare namespace Parlor {
     hints?: string;
     turnLimit?: string;
     onTimeout?: string;
+    rotateSeats?: boolean;
   }
 
   interface Session {
@@ -58,6 +59,26 @@ declare namespace Parlor {
     deadline?: string;
     createTime: string;
     nextSessionId: string;
+    listed: boolean;
+    labels: Record<string, string>;
+    ranked: boolean;
+    rotateSeats: boolean;
+  }
+
+  interface SessionPage {
+    sessions: Session[];
+    nextPageToken: string;
+  }
+
+  interface FeedFrame {
+    sessions: Session[];
+    cursor: string;
+  }
+
+  interface PlayerToken {
+    playerId: string;
+    token: string;
+    expireTime: string;
   }
 
   interface Seat {
@@ -67,6 +88,7 @@ declare namespace Parlor {
     open: boolean;
     ready: boolean;
     resigned: boolean;
+    playerId: string;
   }
 
   interface Outcome {

@@ -1,10 +1,9 @@
 // Every call that this client makes. /reference describes them.
 
-import { sleep } from "./dom.js";
-import { attempt, backoff, connectionLost, Refusal, report, request, setTrouble } from "./http.js";
-import { urlOf } from "./paths.js";
+import { request } from "./http.js";
+import { follow } from "./stream.js";
 
-/** @import { Call } from "./http.js" */
+/** @import { Refusal } from "./http.js" */
 
 /**
  * A session as one caller reaches it. Without a token the caller is a spectator.
@@ -23,18 +22,26 @@ export async function listGames(signal) {
 }
 
 /**
- * @param {Parlor.CreateSessionRequest} body
- * @param {string} apiKey
+ * @param {{name?: string, ttl: string}} body
+ * @param {string} token a guest's, to stay that guest; empty for a new one
  * @param {AbortSignal} signal
+ * @returns {Promise<Parlor.PlayerToken>}
+ */
+export const issueToken = (body, token, signal) =>
+  request("POST", "/v1/players:issueToken", { body, token, signal, concealed: true });
+
+/**
+ * @param {Parlor.CreateSessionRequest} body
+ * @param {{apiKey: string, token?: string, signal: AbortSignal}} caller
  * @returns {Promise<{session: Parlor.Session, tokens: {seat: number, token: string}[]}>}
  */
-export const createSession = (body, apiKey, signal) =>
-  request("POST", "/v1/sessions", { body: { ...body, requestId: uuid() }, apiKey, signal });
+export const createSession = (body, caller) =>
+  request("POST", "/v1/sessions", { ...caller, body: { ...body, requestId: uuid() } });
 
 /**
  * @param {Record<string, string>} filter
  * @param {AbortSignal} signal
- * @returns {Promise<{sessions: Parlor.Session[], nextPageToken: string}>}
+ * @returns {Promise<Parlor.SessionPage>}
  */
 export const listSessions = (filter, signal) => request("GET", `/v1/sessions${query(filter)}`, { signal });
 
@@ -46,7 +53,7 @@ export const getSession = async (access) => (await request("GET", path(access), 
 
 /**
  * @param {Access} access
- * @param {{name: string, requestId: string}} body
+ * @param {{name?: string, requestId?: string}} body
  * @returns {Promise<{session: Parlor.Session, token: string}>}
  */
 export const join = (access, body) => post(access, ":join", body);
@@ -72,6 +79,18 @@ export const resign = (access) => post(access, ":resign", {});
 export const restart = (access) => post(access, ":restart", {});
 
 /**
+ * @param {Access} access to the game before the rematch
+ * @returns {Promise<Parlor.Session>} the rematch
+ */
+export const declineRematch = async (access) => (await post(access, ":restart", { decline: true })).session;
+
+/**
+ * @param {Access} access
+ * @returns {Promise<Parlor.Session>}
+ */
+export const abort = async (access) => (await post(access, ":abort", {})).session;
+
+/**
  * @param {Access} access
  * @returns {Promise<Parlor.Hint>}
  */
@@ -85,14 +104,8 @@ export const getHint = (access) => request("GET", `${path(access)}/hint`, access
  */
 export const drawDiagram = (body, apiKey, signal) => request("POST", "/v1/memory:diagram", { body, apiKey, signal });
 
-/** Longer than two of the server's heartbeats. */
-const silenceLimit = 35_000;
-
 /**
  * Delivers every step after `after`, once and in order, until the signal aborts.
- *
- * EventSource resumes by itself when a connection breaks. It does not notice one that falls silent,
- * and it gives up for good on any status but 200, a proxy's 502 included; then a new one is opened.
  * @param {Access} access
  * @param {number} after
  * @param {(frame: Parlor.Frame) => void} onFrame
@@ -100,63 +113,32 @@ const silenceLimit = 35_000;
  */
 export function watch(access, after, onFrame, onRefusal) {
   const { token = "", signal } = access;
-  let failures = 0;
-
-  const connect = () => {
-    const url = `${path(access)}:watch${query({ after: String(after), follow: "true", access_token: token })}`;
-    /** @type {Call} */
-    const call = { method: "GET", path: url, headers: { accept: "text/event-stream" }, outcome: "" };
-    const source = new EventSource(urlOf(url));
-    const close = () => {
-      source.close();
-      clearTimeout(silence);
-      signal.removeEventListener("abort", close);
-      report(call, "closed");
-    };
-    const reopen = () => {
-      close();
-      setTrouble(access, connectionLost);
-      // EventSource does not tell why it was refused. An ordinary call does.
-      const retry = async () => {
-        await sleep(backoff(failures++), signal);
-        await getSession(access);
-        connect();
-      };
-      attempt(retry, refuse);
-    };
-    let silence = setTimeout(reopen, silenceLimit);
-
-    report(call, "");
-    signal.addEventListener("abort", close);
-    source.addEventListener("open", () => report(call, "streaming"));
-    source.addEventListener("message", (event) => {
-      /** @type {Parlor.Frame} */
-      const frame = JSON.parse(event.data);
-      after = frame.steps.at(-1)?.version ?? after;
-      failures = 0;
-      clearTimeout(silence);
-      silence = setTimeout(reopen, silenceLimit);
-      setTrouble(access, "");
-      onFrame(frame);
-    });
-    source.addEventListener("error", () => {
-      if (source.readyState === EventSource.CLOSED) reopen();
-      else setTrouble(access, connectionLost);
-    });
-    source.addEventListener("failure", (event) => {
-      close();
-      refuse(new Refusal(JSON.parse(event.data)));
-    });
+  const resume = () => `${path(access)}:watch${query({ after: String(after), follow: "true", access_token: token })}`;
+  /** @param {Parlor.Frame} frame */
+  const receive = (frame) => {
+    after = frame.steps.at(-1)?.version ?? after;
+    onFrame(frame);
   };
+  follow({ path: resume, probe: () => getSession(access), signal }, receive, onRefusal);
+}
 
-  /** @param {Refusal} refusal */
-  const refuse = (refusal) => {
-    setTrouble(access, "");
-    onRefusal(refusal);
+/**
+ * Delivers the feed, starting with the unfinished sessions, until the signal aborts.
+ * @param {string} token a player's, for their sessions beside the listed ones; may be empty
+ * @param {AbortSignal} signal
+ * @param {(frame: Parlor.FeedFrame) => void} onFrame
+ * @returns {Promise<never>} rejected if the stream cannot go on
+ */
+export function watchSessions(token, signal, onFrame) {
+  let cursor = "";
+  const resume = () => `/v1/sessions:watch${query({ cursor, access_token: token })}`;
+  const probe = () => request("GET", "/v1/sessions?pageSize=1", { token, signal, concealed: true });
+  /** @param {Parlor.FeedFrame} frame */
+  const receive = (frame) => {
+    cursor = frame.cursor;
+    onFrame(frame);
   };
-
-  signal.addEventListener("abort", () => setTrouble(access, ""));
-  connect();
+  return new Promise((_, reject) => follow({ path: resume, probe, signal, concealed: true }, receive, reject));
 }
 
 /** @param {Access} access */

@@ -17,7 +17,7 @@ export function callsDrawer() {
     "aside",
     { class: "drawer", id: "calls", hidden: true, "aria-labelledby": "calls-title" },
     h("header", {}, h("h2", { id: "calls-title" }, "API calls"), closer),
-    h("p", "muted", "All that this page asks of the server, newest first. A command with a token plays your seat."),
+    h("p", "muted", "All that this page asks of the server, newest first. A command with a token plays as you."),
     calls,
   );
   const opener = button([icon("code"), h("span", {}, "API calls")], () => toggle(element.hidden), {
@@ -66,14 +66,15 @@ export function callsDrawer() {
 }
 
 /** @param {Call} call */
-function curl({ path, headers, body }) {
+function curl({ path, headers, body, concealed }) {
   const lines = [`curl ${headers.accept ? "-N " : ""}${quoted(urlOf(path))}`];
   for (const [name, value] of Object.entries(headers)) {
     // The key is the operator's secret, and this drawer is made to be shown to others.
     lines.push(name === "x-api-key" ? '-H "x-api-key: $PARLOR_API_KEY"' : `-H ${quoted(`${name}: ${value}`)}`);
   }
   if (body) lines.push(`-d ${quoted(JSON.stringify(body))}`);
-  return lines.join(" \\\n  ");
+  const command = lines.join(" \\\n  ");
+  return concealed ? command.replace(/(Bearer |access_token=)[\w.-]+/, (_, lead) => `${lead}'"$PARLOR_TOKEN"'`) : command;
 }
 
 /** @param {string} text made one word for a POSIX shell */

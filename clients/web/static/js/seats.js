@@ -1,19 +1,57 @@
 // Getting a seat in a session, in ways that a reload or a lost answer cannot undo.
 
 import * as api from "./api.js";
+import { asGuest, savedGuest, seatOf } from "./guest.js";
 import { attempt, Refusal } from "./http.js";
-import { allKept, browser, keep, keptFor, update } from "./storage.js";
+import { allKept, browser, hasTokens, keep, keptFor, update } from "./storage.js";
+
+/** @import { Guest } from "./guest.js" */
+
+/**
+ * The guest, unless this tab plays only other seats of the session.
+ * @param {string} id
+ * @returns {Guest}
+ */
+export function guestAt(id) {
+  const [guest, kept] = [savedGuest(), keptFor(id)];
+  return hasTokens(kept) && kept.player !== guest?.playerId ? undefined : guest;
+}
+
+/**
+ * The seats of a session that this tab plays.
+ * @param {Parlor.Session} session
+ */
+export const heldSeats = (session) =>
+  [...Object.keys(keptFor(session.id).tokens).map(Number), seatOf(session, guestAt(session.id))].filter(Boolean);
+
+/**
+ * The tokens with which this browser is known to have taken seats.
+ * @param {string} id
+ */
+function keptTokens(id) {
+  const [guest, { tokens, player }] = [savedGuest(), keptFor(id)];
+  return [...(guest && guest.playerId === player ? [guest.token] : []), ...Object.values(tokens)];
+}
+
+/**
+ * What to keep of a seat that the server has given.
+ * @param {{session: Parlor.Session, token: string}} answer
+ * @returns {Partial<import("./storage.js").Kept>}
+ */
+export const seatFrom = ({ session: { you, seats }, token }) =>
+  token ? { tokens: { [you]: token } } : { player: seats[you - 1].playerId };
 
 /**
  * Takes an open seat. The request is saved before it is sent, because only a repeat of it can fetch
  * the token if the answer is lost.
- * @param {string} id
+ * @param {Parlor.Session} session
  * @param {string} name
  * @param {AbortSignal} signal
  */
-export async function join(id, name, signal) {
-  keep(id, { joining: { name, requestId: api.uuid() } });
-  await finishJoining(id, signal);
+export async function join(session, name, signal) {
+  // The guest is one person, so a second seat in this browser gets a token of its own.
+  keep(session.id, { joining: { name, requestId: api.uuid(), asGuest: heldSeats(session).length === 0 } });
+  await finishJoining(session.id, signal);
 }
 
 /**
@@ -22,12 +60,15 @@ export async function join(id, name, signal) {
  * @param {AbortSignal} signal
  */
 export async function finishJoining(id, signal) {
-  const { joining, tokens } = keptFor(id);
+  const { joining } = keptFor(id);
   if (!joining) return;
+  const { name, requestId } = joining;
+  /** @param {Guest} [guest] */
+  const send = (guest) => api.join({ id, token: guest?.token, signal }, { name, requestId });
   try {
-    const { session, token } = await api.join({ id, signal }, joining);
-    keep(id, { tokens: { [session.you]: token }, joined: session.you, joining: undefined });
-    if (Object.keys(tokens).length === 0) browser.set("name", joining.name);
+    const answer = await (joining.asGuest ? asGuest(send, signal) : send());
+    keep(id, { ...seatFrom(answer), joined: answer.session.you, joining: undefined });
+    if (joining.asGuest) browser.set("name", name);
   } catch (error) {
     if (error instanceof Refusal) update(id, { joining: undefined });
     throw error;
@@ -35,18 +76,18 @@ export async function finishJoining(id, signal) {
 }
 
 /**
- * Takes the same seats in a session's rematch, and opens the rematch if nobody has.
+ * Takes this tab's seats in a session's rematch, and opens the rematch if nobody has.
  * @param {string} id
  * @param {AbortSignal} signal
  * @returns {Promise<string>} the rematch's id
  */
 export async function enterRematch(id, signal) {
-  const { tokens, hints } = keptFor(id);
+  const { hints } = keptFor(id);
   let next = "";
-  for (const [seat, oldToken] of Object.entries(tokens)) {
-    const { session, token } = await api.restart({ id, token: oldToken, signal });
-    next = session.id;
-    keep(next, { tokens: { [seat]: token }, hints });
+  for (const token of keptTokens(id)) {
+    const answer = await api.restart({ id, token, signal });
+    next = answer.session.id;
+    keep(next, { ...seatFrom(answer), hints });
     update(id, { over: true, next });
   }
   update(id, { closed: true });
@@ -54,23 +95,62 @@ export async function enterRematch(id, signal) {
 }
 
 /**
- * Takes the seats that a rematch reserves for this browser. They belong to the tokens of the game
- * before it, which the rematch does not name, so that is looked for among the kept sessions.
+ * The kept session whose rematch this is.
+ * @param {Parlor.Session} session
+ */
+const previousOf = (session) => allKept().find((kept) => kept.next === session.id);
+
+/**
+ * Whether a session keeps a seat for the guest, who has not come yet.
+ * @param {Parlor.Session} session
+ */
+function awaitsGuest(session) {
+  const seat = seatOf(session, guestAt(session.id));
+  return session.status === "WAITING" && seat > 0 && !session.seats[seat - 1].ready;
+}
+
+/**
+ * Whether a session, such as a rematch, waits for this browser to accept it.
+ * @param {Parlor.Session} session
+ */
+export const isInvited = (session) =>
+  awaitsGuest(session) || (session.status === "WAITING" && !heldSeats(session).length && !!previousOf(session));
+
+/**
+ * Calls off a session to which this browser is invited.
+ * @param {Parlor.Session} session
+ * @param {AbortSignal} signal
+ */
+export function declineInvitation(session, signal) {
+  const id = previousOf(session)?.id;
+  if (!id || awaitsGuest(session)) return api.abort({ id: session.id, token: savedGuest()?.token, signal });
+  return api.declineRematch({ id, token: keptTokens(id)[0], signal });
+}
+
+/**
+ * Takes the seats that a session reserves for this browser. Those that are not the guest's belong to
+ * the tokens of the game before it, which a rematch does not name, so that is looked for among the
+ * kept sessions.
  * @param {Parlor.Session} session
  * @param {AbortSignal} signal
  * @returns {Promise<boolean>} whether a seat was taken
  */
 export async function claimReservedSeats(session, signal) {
-  const previous = () => allKept().find((kept) => kept.next === session.id);
-  const held = keptFor(session.id).tokens;
-  if (Object.keys(held).length === 0 && session.seats.some((seat) => !seat.ready && !seat.open)) {
-    for (const { id, next, closed } of allKept()) {
-      if (!next && !closed && !previous()) await lookUp(id, signal);
+  if (!hasTokens(keptFor(session.id)) && session.seats.some((seat) => !seat.ready && !seat.open && !seat.playerId)) {
+    for (const { id, next, closed } of allKept().filter(hasTokens)) {
+      if (!next && !closed && !previousOf(session)) await lookUp(id, signal);
     }
   }
-  const id = previous()?.id;
-  if (!id || Object.keys(keptFor(id).tokens).every((seat) => seat in held)) return false;
-  await enterRematch(id, signal);
+  const id = previousOf(session)?.id;
+  if (id && keptTokens(id).length > keptTokens(session.id).length) {
+    await enterRematch(id, signal);
+    return true;
+  }
+  const guest = guestAt(session.id);
+  // The guest's seats outlast what is kept of them.
+  if (seatOf(session, guest) && !keptFor(session.id).player) keep(session.id, { player: guest?.playerId });
+  if (!awaitsGuest(session)) return false;
+  await api.join({ id: session.id, token: guest?.token, signal }, {});
   return true;
 }
 

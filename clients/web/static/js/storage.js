@@ -6,17 +6,24 @@
  * What is kept of one session. Browsers hold these across upgrades, so fields are only ever added.
  * @typedef {object} Kept
  * @property {string} id
- * @property {Tokens} tokens
+ * @property {Tokens} tokens those of seats that are not the guest's
+ * @property {string} [player] the id of the guest, if that has a seat
  * @property {boolean} [over] the game had ended when it was last seen
  * @property {string} [next] the id of its rematch
  * @property {boolean} [closed] there is no rematch to look out for
- * @property {{name: string, requestId: string}} [joining] a call to join that has had no answer
+ * @property {{name: string, requestId: string, asGuest?: boolean}} [joining] a call to join that has had no answer
  * @property {number} [joined] the seat that was taken by invitation
  * @property {boolean} [hints] hints are switched on
  */
 
-/** Only so many sessions are remembered; finished ones go first. */
+/** Only so many sessions are remembered. */
 const mostSessions = 100;
+
+/** @param {Kept} kept */
+export const hasTokens = ({ tokens }) => Object.keys(tokens).length > 0;
+
+/** @param {Kept} kept finished sessions are forgotten first, and then the guest's, which the server knows */
+const dispensability = (kept) => 2 * Number(!!kept.over) + Number(!hasTokens(kept));
 
 /**
  * Web storage, or memory where the browser blocks it.
@@ -72,7 +79,7 @@ export function keep(id, facts) {
   for (const where of [tab, browser]) {
     const all = sessions(where);
     const old = all.find((kept) => kept.id === id);
-    const others = all.filter((kept) => kept !== old).sort((a, b) => Number(!!a.over) - Number(!!b.over));
+    const others = all.filter((kept) => kept !== old).sort((a, b) => dispensability(a) - dispensability(b));
     const tokens = { ...old?.tokens, ...facts.tokens };
     where.set("sessions", [{ ...old, ...facts, id, tokens }, ...others].slice(0, mostSessions));
   }
@@ -99,7 +106,7 @@ function change(id, edit) {
   for (const where of [tab, browser]) {
     const all = sessions(where);
     all.filter((kept) => kept.id === id).forEach(edit);
-    const seated = all.filter((kept) => kept.joining || Object.keys(kept.tokens).length > 0);
+    const seated = all.filter((kept) => kept.joining || kept.player || hasTokens(kept));
     where.set("sessions", seated);
   }
 }

@@ -1,13 +1,15 @@
 // The first page: the games, this browser's unfinished sessions, and the lobby.
 
 import { listGames } from "../api.js";
-import { h } from "../dom.js";
+import { h, say } from "../dom.js";
 import { form, refusalNote } from "../form.js";
 import { art, games } from "../games/index.js";
+import { keepLive } from "../home/feed.js";
 import { lobby } from "../home/lobby.js";
 import { yourGames } from "../home/your-games.js";
 import { Refusal } from "../http.js";
 import { urlOf } from "../paths.js";
+import { explain } from "../refusals.js";
 import { setTitle } from "../router.js";
 import { defaultSeats } from "../seats-editor.js";
 import { browser } from "../storage.js";
@@ -17,6 +19,9 @@ import { showingRefusal, startGame } from "./setup.js";
 export async function homePage(signal) {
   const catalog = (await listGames(signal)).filter((game) => games.has(game.id));
   setTitle("");
+  const lists = [yourGames(catalog), lobby(catalog)];
+  const refusal = refusalNote();
+  keepLive(lists, (problem) => say(refusal, `${explain(problem)} Reload the page to go on.`), signal);
   return h(
     "div",
     "home",
@@ -27,8 +32,8 @@ export async function homePage(signal) {
       h("p", "lead", "Five classic games. Take on a bot, share a screen, or send a friend a link."),
     ),
     h("ul", "menu", ...catalog.map((game) => menuCard(game, signal))),
-    yourGames(catalog, signal),
-    lobby(catalog, signal),
+    refusal,
+    ...lists.map((list) => list.element),
     h(
       "footer",
       "muted",

@@ -2,6 +2,7 @@
 
 import { getSession, listGames } from "../api.js";
 import { games } from "../games/index.js";
+import { withGuest } from "../guest.js";
 import { attempt, Refusal } from "../http.js";
 import { claimReservedSeats, finishJoining } from "../seats.js";
 import { dropSeat } from "../storage.js";
@@ -16,18 +17,18 @@ export async function sessionPage(signal, id) {
     () => finishJoining(id, signal),
     () => undefined,
   );
-  const seating = new Seating(id, signal);
+  let session = await withGuest((guest) => getSession({ id, token: guest?.token, signal }), signal);
+  if (await claimReservedSeats(session, signal)) return sessionPage(signal, id);
+  const seating = new Seating(session, signal);
   // Several people at one screen start from what all of them may see.
   const viewer = seating.held.length === 1 ? seating.held[0] : 0;
-  let session;
   try {
-    session = await getSession(seating.access(viewer));
+    if (session.you !== viewer) session = await getSession(seating.access(viewer));
   } catch (error) {
     if (!(viewer && error instanceof Refusal && error.reason === "TOKEN_INVALID")) throw error;
     dropSeat(id, viewer); // It was given back, in another tab.
     return sessionPage(signal, id);
   }
-  if (await claimReservedSeats(session, signal)) return sessionPage(signal, id);
   const game = (await listGames(signal)).find((candidate) => candidate.id === session.game);
   const module = games.get(session.game);
   signal.throwIfAborted();

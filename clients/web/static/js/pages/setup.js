@@ -4,6 +4,7 @@ import { createSession, listGames } from "../api.js";
 import { h, say } from "../dom.js";
 import { checkField, durationField, fields, fieldset, form, refusalNote, selectField, textField } from "../form.js";
 import { art, games } from "../games/index.js";
+import { asGuest } from "../guest.js";
 import { attempt } from "../http.js";
 import { explain } from "../refusals.js";
 import { go, setTitle } from "../router.js";
@@ -70,7 +71,15 @@ export async function setupPage(signal, id) {
  * @param {AbortSignal} signal
  */
 export async function startGame(request, signal) {
-  const { session, tokens } = await withApiKey((key) => createSession(request, key, signal));
+  const people = request.seats?.filter((seat) => !seat.bot) ?? [];
+  const body = { ...request, rotateSeats: people.length > 1 || undefined };
+  /** @param {import("../guest.js").Guest} [guest] */
+  const create = (guest) => withApiKey((apiKey) => createSession(body, { apiKey, token: guest?.token, signal }));
+  // The guest is one person. Several at one screen each get a seat's own token.
+  const alone = people.filter((seat) => !seat.open).length === 1;
+  const { session, tokens } = await (alone ? asGuest(create, signal) : create());
+  const player = session.seats[session.you - 1]?.playerId;
+  if (player) keep(session.id, { player });
   for (const { seat, token } of tokens) keep(session.id, { tokens: { [seat]: token } });
   const name = request.seats?.find((seat) => "name" in seat)?.name;
   if (name !== undefined) browser.set("name", name);

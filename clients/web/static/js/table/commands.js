@@ -1,12 +1,13 @@
 // The buttons that end a game or lead to the next one. Whatever gives a game up asks first.
 
+import { declineRematch } from "../api.js";
 import { button, confirmed, fill, h, oneAtATime, say } from "../dom.js";
 import { icon } from "../icons.js";
 import { urlOf } from "../paths.js";
 import { go } from "../router.js";
 import { enterRematch } from "../seats.js";
 import { keptFor } from "../storage.js";
-import { nameOf } from "./wording.js";
+import { awaits, nameOf } from "./wording.js";
 
 /**
  * @param {import("./seating.js").Seating} seating
@@ -14,20 +15,26 @@ import { nameOf } from "./wording.js";
  * @param {() => Parlor.Session} table.latest
  * @param {(task: () => Promise<unknown>) => Promise<void>} table.run shows a task's refusal
  * @param {() => void} table.stopWatching
+ * @param {(rematch: Parlor.Session) => void} table.showRematch
  * @param {AbortSignal} signal
  */
-export function commands(seating, { latest, run, stopWatching }, signal) {
+export function commands(seating, { latest, run, stopWatching, showRematch }, signal) {
   const { held } = seating;
   const { id } = latest();
   /** @param {() => Promise<unknown>} task */
   const command = (task) => oneAtATime(() => run(task));
   const again = button("Play again", command(playAgain), { class: "button primary again" });
+  const decline = button("Decline", command(turnDown), { class: "button decline", hidden: true });
   const onward = h("a", { class: "button", hidden: true }, "Watch the next game");
   const restart = button([icon("restart"), "Restart"], command(startOver), { class: "button restart" });
   const resign = button("", command(giveUp), { class: "button resign" });
 
   async function playAgain() {
     go(`/sessions/${await enterRematch(id, signal)}`);
+  }
+
+  async function turnDown() {
+    showRematch(await declineRematch(seating.access(held[0])));
   }
 
   async function startOver() {
@@ -45,9 +52,9 @@ export function commands(seating, { latest, run, stopWatching }, signal) {
 
   /** @param {number} seat */
   async function leave(seat) {
-    // A guest only gives the seat back, and can take it again.
-    const guest = keptFor(id).joined === seat;
-    if (!guest && !(await confirmed("Leave, and call the game off for everyone?", "Leave", signal))) return;
+    // Someone who joined only gives the seat back, and can take it again.
+    const joined = keptFor(id).joined === seat;
+    if (!joined && !(await confirmed("Leave, and call the game off for everyone?", "Leave", signal))) return;
     if (latest().status === "ACTIVE") return giveUp(); // It began while the question was open.
     stopWatching(); // A seat that is given back takes its token, and so its stream, with it.
     if (!latest().outcome) await seating.resign(seat);
@@ -56,20 +63,22 @@ export function commands(seating, { latest, run, stopWatching }, signal) {
 
   return {
     again,
+    decline,
     onward,
     restart,
     resign,
     /** @param {Parlor.Session} session */
     draw(session) {
       const playing = held.some((seat) => !session.seats[seat - 1].resigned) && !session.outcome;
-      again.hidden = !session.outcome || !held.length || session.seats.some((seat) => seat.open);
-      restart.hidden = !playing || session.seats.filter((seat) => !seat.bot).length > 1;
+      again.hidden = !session.outcome || !held.length || session.ranked || session.seats.some((seat) => seat.open);
+      restart.hidden = !playing || session.ranked || session.seats.filter((seat) => !seat.bot).length > 1;
       resign.hidden = !playing;
       fill(resign, icon("flag"), session.status === "WAITING" ? "Leave" : "Resign");
     },
     /** @param {Parlor.Session} rematch */
     drawRematch(rematch) {
       say(again, rematch.status === "WAITING" ? "Play again" : "Next game");
+      decline.hidden = !awaits(rematch, held);
       onward.hidden = held.length > 0;
       onward.href = urlOf(`/sessions/${rematch.id}`);
     },

@@ -14,7 +14,8 @@ const pollEvery = 1500;
  * @param {AbortSignal} signal
  * @param {(rematch: Parlor.Session) => void} report
  */
-export async function followRematch({ id, nextSessionId, seats }, signal, report) {
+export async function followRematch({ id, nextSessionId, seats, ranked }, signal, report) {
+  if (ranked) return;
   if (!nextSessionId && seats.some((seat) => seat.open)) return;
   if (!nextSessionId && seats.filter((seat) => !seat.bot).length < 2) return;
   for (let next = nextSessionId; !signal.aborted; await sleep(pollEvery, signal)) {

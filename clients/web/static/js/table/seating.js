@@ -1,24 +1,39 @@
 // The seats that this screen plays in one session.
 
 import { resign } from "../api.js";
-import { dropSeat, keptFor } from "../storage.js";
+import { seatOf } from "../guest.js";
+import { guestAt } from "../seats.js";
+import { dropSeat, keptFor, update } from "../storage.js";
 
 export class Seating {
   #id;
   #signal;
+  #guest;
+  #guestSeat;
   #tokens;
   /** The seats, in order. None means a spectator. */
   held;
 
   /**
-   * @param {string} id
+   * @param {Parlor.Session} session
    * @param {AbortSignal} signal
    */
-  constructor(id, signal) {
-    this.#id = id;
+  constructor(session, signal) {
+    this.#id = session.id;
     this.#signal = signal;
-    this.#tokens = keptFor(id).tokens;
+    this.#guest = guestAt(session.id);
+    this.#guestSeat = seatOf(session, this.#guest);
+    this.#tokens = { ...keptFor(session.id).tokens };
+    if (this.#guest && this.#guestSeat) this.#tokens[this.#guestSeat] = this.#guest.token;
     this.held = Object.keys(this.#tokens).map(Number);
+  }
+
+  /**
+   * Whether the guest's seat has changed: it was drawn in a match, or taken or given back in another tab.
+   * @param {Parlor.Session} session
+   */
+  movedIn(session) {
+    return seatOf(session, this.#guest) !== this.#guestSeat;
   }
 
   /**
@@ -40,6 +55,8 @@ export class Seating {
   /** @param {number} seat */
   async resign(seat) {
     const { session } = await resign(this.access(seat));
-    if (session.seats[seat - 1].open) dropSeat(this.#id, seat);
+    if (!session.seats[seat - 1].open) return;
+    if (seat === this.#guestSeat) update(this.#id, { player: undefined });
+    else dropSeat(this.#id, seat);
   }
 }

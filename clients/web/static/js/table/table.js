@@ -50,6 +50,8 @@ export function table(game, module, seating, first, signal) {
   /** @type {ReturnType<Web.AnyGame["board"]>} */
   let board;
   let covering = "";
+  /** @type {number | undefined} the seat whose step ended the game, or 0, once that step has come */
+  let endedBy;
 
   const title = h("strong");
   const [detail, news] = [h("span"), h("span")];
@@ -61,7 +63,7 @@ export function table(game, module, seating, first, signal) {
   const cover = h("div", "cover");
   const moves = moveList();
   const proof = h("div");
-  const buttons = commands(seating, { latest: () => latest, run, stopWatching: () => sitting.abort() }, signal);
+  const buttons = commands(seating, { latest: () => latest, run, stopWatching, showRematch }, signal);
   const element = h(
     "div",
     { class: "table", "data-game": game.id },
@@ -79,7 +81,7 @@ export function table(game, module, seating, first, signal) {
         "div",
         "headline",
         h("p", { role: "status" }, title, " ", h("span", "detail", detail, " ", news)),
-        h("div", "row", clock.element, buttons.again, buttons.onward),
+        h("div", "row", clock.element, buttons.again, buttons.decline, buttons.onward),
         h(
           "div",
           "notes",
@@ -139,7 +141,8 @@ export function table(game, module, seating, first, signal) {
     const receive = (frame) => {
       if (current.aborted) return;
       if (frame.session && frame.session.version > latest.version) latest = frame.session;
-      playback.add(frame);
+      if (seating.movedIn(latest)) reload();
+      else playback.add(frame);
     };
     latest = session;
     playback = new Playback(after, session.version, current, { animate, record, draw });
@@ -181,6 +184,10 @@ export function table(game, module, seating, first, signal) {
    * @param {Parlor.Step} step
    */
   function record(event, step) {
+    if (event.finished) {
+      endedBy = step.seat;
+      if (shown.outcome) drawHeadline(shown);
+    }
     const own = event[module.key];
     const text = own ? board.describe(own) : describeLifecycle(event, forBoard.name);
     if (!text) return;
@@ -197,16 +204,11 @@ export function table(game, module, seating, first, signal) {
     const wasPlaying = surface.contains(focused) || cover.contains(focused);
     const view = session.view?.[module.key];
     const actor = actorIn(session);
-    const words = headline(session, held, actor);
-    const completed = session.outcome?.reason === "COMPLETED";
-    say(title, words.title);
-    say(detail, (completed && board.ending?.(view)) || words.detail || (actor && board.prompt?.(view)) || "");
-    setTitle(`${words.title} · ${game.title}`);
+    drawHeadline(session);
     set(element, {
       "data-status": session.status,
       "data-version": session.version,
       "data-actor": actor || false,
-      "data-mood": words.mood,
       "data-playing": false,
     });
     fill(seats, ...seatItems(session, held, (seat) => view && board.score?.(view, seat)));
@@ -223,14 +225,31 @@ export function table(game, module, seating, first, signal) {
   }
 
   /** @param {Parlor.Session} session */
+  function drawHeadline(session) {
+    const view = session.view?.[module.key];
+    const actor = actorIn(session);
+    const words = headline(session, held, actor, endedBy);
+    const completed = session.outcome?.reason === "COMPLETED";
+    say(title, words.title);
+    say(detail, (completed && board.ending?.(view)) || words.detail || (actor && board.prompt?.(view)) || "");
+    setTitle(`${words.title} · ${game.title}`);
+    set(element, { "data-mood": words.mood });
+  }
+
+  /** @param {Parlor.Session} session */
   function finish(session) {
     noteEnd(session);
-    /** @param {Parlor.Session} rematch */
-    const report = (rematch) => {
-      say(news, rematchNews(rematch, held));
-      buttons.drawRematch(rematch);
-    };
-    attempt(() => followRematch(session, signal, report), showRefusal);
+    attempt(() => followRematch(session, signal, showRematch), showRefusal);
+  }
+
+  /** @param {Parlor.Session} rematch */
+  function showRematch(rematch) {
+    say(news, rematchNews(rematch, held));
+    buttons.drawRematch(rematch);
+  }
+
+  function stopWatching() {
+    sitting.abort();
   }
 
   /** Gives the keyboard a place to go on from, when the control that it was on has gone. */
@@ -251,7 +270,7 @@ export function table(game, module, seating, first, signal) {
     fill(cover);
     if (inviting) {
       /** @param {string} name */
-      const takeSeat = (name) => run(() => join(session.id, name, signal).then(reload));
+      const takeSeat = (name) => run(() => join(session, name, signal).then(reload));
       fill(cover, invitation(session, held.length > 0, takeSeat));
     } else if (next && session.you) {
       // The view is dropped here, and not swapped for a spectator's, which would wait on the network.

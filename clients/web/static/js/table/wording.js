@@ -37,11 +37,15 @@ export function departure({ outcome, seats }) {
  * @param {Parlor.Session} session
  * @param {number[]} held the seats played at this screen
  * @param {number} actor the one of them that is to act, or 0
+ * @param {number} [endedBy] the seat whose step ended the game, or 0, if that is known
  * @returns {{title: string, detail?: string, mood?: string}}
  */
-export function headline(session, held, actor) {
+export function headline(session, held, actor, endedBy) {
   /** @param {number[]} seats */
   const names = (seats) => list(seats.map((seat) => nameOf(session, seat)));
+  if (session.outcome?.reason === "ABANDONED") {
+    return { title: "The game was called off", detail: whyCalledOff(session, names, endedBy) };
+  }
   if (session.outcome) return ending(session, session.outcome, held, names);
   if (session.status === "WAITING") {
     const open = session.seats.filter((seat) => seat.open).length;
@@ -54,6 +58,18 @@ export function headline(session, held, actor) {
 
 /**
  * @param {Parlor.Session} session
+ * @param {(seats: number[]) => string} names
+ * @param {number} [endedBy]
+ */
+function whyCalledOff({ seats }, names, endedBy) {
+  const quitters = seats.filter((seat) => seat.resigned).map((seat) => seat.number);
+  if (quitters.length) return `${names(quitters)} left.`;
+  if (endedBy) return `${names([endedBy])} ${seats[endedBy - 1].ready ? "left" : "declined"}.`;
+  return endedBy === 0 ? "It stood idle for too long, or the server ended it." : "";
+}
+
+/**
+ * @param {Parlor.Session} session
  * @param {Parlor.Outcome} outcome
  * @param {number[]} held
  * @param {(seats: number[]) => string} names
@@ -62,13 +78,8 @@ function ending(session, { reason, results }, held, names) {
   /** @param {string} wanted */
   const seatsWith = (wanted) => results.filter(({ result }) => result === wanted).map(({ seat }) => seat);
   const quitters = names(session.seats.filter((seat) => seat.resigned).map((seat) => seat.number));
-  if (reason === "ABANDONED") {
-    return { title: "The game was called off", detail: quitters ? `${quitters} left.` : "Nobody played for too long." };
-  }
   const left = `${quitters} ${departure(session)}.`;
-  const detail = { COMPLETED: "", RESIGNED: left, TIMED_OUT: left, STEP_LIMIT: "It reached the limit on moves." }[
-    reason
-  ];
+  const detail = reason === "COMPLETED" ? "" : reason === "STEP_LIMIT" ? "It reached the limit on moves." : left;
   const [winners, losers] = [seatsWith("WIN"), seatsWith("LOSS")];
   const own = held.length === 1 ? results[held[0] - 1].result : "";
 
@@ -96,12 +107,20 @@ export function whyNoMove(session, held) {
  * @param {Parlor.Session} rematch
  * @param {number[]} held the seats played at this screen in the game before it
  */
-export function rematchNews({ status, outcome, seats }, held) {
+export function rematchNews(rematch, held) {
+  const { status, outcome } = rematch;
   if (outcome) return outcome.reason === "ABANDONED" ? "The next game was called off." : "The next game is over too.";
   if (status === "ACTIVE") return "The next game has begun.";
-  const awaited = held.some((seat) => !seats[seat - 1].ready);
-  return awaited ? "The next game is waiting for you." : "The next game is waiting for its players.";
+  return awaits(rematch, held) ? "The next game is waiting for you." : "The next game is waiting for its players.";
 }
+
+/**
+ * Whether a rematch waits for someone at this screen.
+ * @param {Parlor.Session} rematch
+ * @param {number[]} held the seats played at this screen in the game before it
+ */
+export const awaits = ({ status, seats, rotateSeats }, held) =>
+  status === "WAITING" && held.some((seat) => !seats[rotateSeats ? seat % seats.length : seat - 1].ready);
 
 /** @param {Parlor.Session} session one with a clock */
 export function clockTerms({ turnLimit, onTimeout }) {
