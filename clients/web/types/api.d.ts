@@ -28,7 +28,8 @@ declare namespace Parlor {
   }
 
   interface CreateSessionRequest {
-    config: OfGame;
+    game?: string;
+    config?: OfGame;
     seats?: SeatRequest[];
     seed?: string;
     listed?: boolean;
@@ -101,6 +102,7 @@ declare namespace Parlor {
     seat: number;
     events: Event[];
     autoplayed: boolean;
+    view?: OfGame;
   }
 
   interface Event extends OfGame {
@@ -120,8 +122,31 @@ declare namespace Parlor {
 
   interface Hint {
     exact: boolean;
-    options: { action: OfGame; value: number }[];
+    options: { action: OfGame; value: number; text?: string }[];
     version: number;
+  }
+
+  interface Grade {
+    version: number;
+    seat: number;
+    action: OfGame;
+    value: number;
+    bestAction: OfGame;
+    bestText: string;
+    bestValue: number;
+    regret: number;
+    verdict: "BEST" | "INACCURACY" | "MISTAKE" | "BLUNDER";
+    exact: boolean;
+  }
+
+  interface Text {
+    version: number;
+    rules: string;
+    board: string;
+    story: string[];
+    more: boolean;
+    syntax: string;
+    moves: string[];
   }
 
   type Mind = Record<"add" | "mult" | "sub" | "div", { min: number; max: number }>;

@@ -60,11 +60,12 @@ export const join = (access, body) => post(access, ":join", body);
 
 /**
  * @param {Access} access
- * @param {Parlor.OfGame} action
+ * @param {Parlor.OfGame | string} action a string is the move as text
  * @param {number} [ifVersion]
  * @returns {Promise<{session: Parlor.Session, steps: Parlor.Step[]}>}
  */
-export const act = (access, action, ifVersion) => post(access, ":act", { action, ifVersion, requestId: uuid() });
+export const act = (access, action, ifVersion) =>
+  post(access, ":act", { [typeof action === "string" ? "text" : "action"]: action, ifVersion, requestId: uuid() });
 
 /**
  * @param {Access} access
@@ -95,6 +96,36 @@ export const abort = async (access) => (await post(access, ":abort", {})).sessio
  * @returns {Promise<Parlor.Hint>}
  */
 export const getHint = (access) => request("GET", `${path(access)}/hint`, access);
+
+/**
+ * @param {Access} access
+ * @param {number} after
+ * @returns {Promise<Parlor.Text>}
+ */
+export const getText = (access, after) => request("GET", `${path(access)}/text${query({ after: `${after}` })}`, access);
+
+/**
+ * @param {Access} access
+ * @param {Record<string, string>} parameters
+ * @returns {Promise<{steps: Parlor.Step[], nextPageToken: string}>}
+ */
+export const listSteps = (access, parameters) => request("GET", `${path(access)}/steps${query(parameters)}`, access);
+
+/**
+ * @param {Access} access
+ * @param {string} pageToken
+ * @returns {Promise<{grades: Parlor.Grade[], unit: string, nextPageToken: string}>}
+ */
+export const review = (access, pageToken) => request("GET", `${path(access)}/review${query({ pageToken })}`, access);
+
+/**
+ * @param {Access} access
+ * @param {{version: number, seats: Parlor.SeatRequest[]}} body
+ * @param {string} apiKey
+ * @returns {ReturnType<typeof createSession>}
+ */
+export const fork = (access, body, apiKey) =>
+  request("POST", `${path(access)}:fork`, { ...access, apiKey, body: { ...body, requestId: uuid() } });
 
 /**
  * @param {{bot?: string, mind?: object, cards?: number}} body

@@ -11,6 +11,7 @@ import { referencePage } from "./pages/reference.js";
 import { sessionPage } from "./pages/session.js";
 import { setupPage } from "./pages/setup.js";
 import { ignoreRepeatedPresses } from "./presses.js";
+import { replayPage } from "./replay/page.js";
 import { start } from "./router.js";
 import { browser } from "./storage.js";
 
@@ -21,6 +22,7 @@ const routes = [
   [/^\/$/, homePage],
   [/^\/games\/([\w-]+)$/, setupPage],
   [/^\/sessions\/([\w-]+)$/, sessionPage],
+  [/^\/sessions\/([\w-]+)\/replay$/, replayPage],
   [/^\/diagram$/, diagramPage],
   [/^\/reference$/, referencePage],
 ];

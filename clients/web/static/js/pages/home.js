@@ -3,7 +3,7 @@
 import { listGames } from "../api.js";
 import { h, say } from "../dom.js";
 import { form, refusalNote } from "../form.js";
-import { art, games } from "../games/index.js";
+import { art, moduleOf } from "../games/index.js";
 import { keepLive } from "../home/feed.js";
 import { lobby } from "../home/lobby.js";
 import { yourGames } from "../home/your-games.js";
@@ -17,7 +17,7 @@ import { showingRefusal, startGame } from "./setup.js";
 
 /** @type {import("../router.js").Page} */
 export async function homePage(signal) {
-  const catalog = (await listGames(signal)).filter((game) => games.has(game.id));
+  const catalog = await listGames(signal);
   setTitle("");
   const lists = [yourGames(catalog), lobby(catalog)];
   const refusal = refusalNote();
@@ -51,10 +51,10 @@ export async function homePage(signal) {
  * @param {AbortSignal} signal
  */
 function menuCard(game, signal) {
-  const { key, tagline } = /** @type {Web.AnyGame} */ (games.get(game.id));
+  const { tagline } = moduleOf(game.id);
   const refusal = refusalNote();
   const href = urlOf(`/games/${game.id}`);
-  const start = () => startGame({ config: { [key]: {} }, seats: defaultSeats(game) }, signal);
+  const start = () => startGame({ game: game.id, seats: defaultSeats(game) }, signal);
   /** @param {unknown} error */
   const withoutSavedName = (error) => {
     // This page has no field in which to correct a saved name that the server refuses.

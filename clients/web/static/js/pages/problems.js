@@ -25,14 +25,6 @@ const homeLink = () => h("a", { class: "button primary", href: urlOf("/") }, "Ch
 export const notFoundPage = () =>
   problem("This link leads nowhere", h("p", {}, "There is no page at this address. Was all of it copied?"), homeLink());
 
-/** @param {string} title of a game that the server has, and this client cannot draw */
-export const undrawablePage = (title) =>
-  problem(
-    `${title} cannot be shown here`,
-    h("p", {}, "The server referees it, but this page has no board for it."),
-    homeLink(),
-  );
-
 /** @param {Refusal} refusal */
 export function refusalPage(refusal) {
   if (refusal.reason !== "SESSION_NOT_FOUND")

@@ -1,14 +1,13 @@
 // The page of one session. Its address is the invitation and the spectators' link alike.
 
 import { getSession, listGames } from "../api.js";
-import { games } from "../games/index.js";
+import { moduleOf } from "../games/index.js";
 import { withGuest } from "../guest.js";
 import { attempt, Refusal } from "../http.js";
 import { claimReservedSeats, finishJoining } from "../seats.js";
 import { dropSeat } from "../storage.js";
 import { Seating } from "../table/seating.js";
 import { table } from "../table/table.js";
-import { undrawablePage } from "./problems.js";
 
 /** @type {import("../router.js").Page} */
 export async function sessionPage(signal, id) {
@@ -30,7 +29,7 @@ export async function sessionPage(signal, id) {
     return sessionPage(signal, id);
   }
   const game = (await listGames(signal)).find((candidate) => candidate.id === session.game);
-  const module = games.get(session.game);
+  if (!game) throw new Refusal({ code: 0, message: "This server no longer has that game." });
   signal.throwIfAborted();
-  return game && module ? table(game, module, seating, session, signal) : undrawablePage(game?.title ?? session.game);
+  return table(game, moduleOf(game.id), seating, session, signal);
 }

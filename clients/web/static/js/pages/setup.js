@@ -3,21 +3,20 @@
 import { createSession, listGames } from "../api.js";
 import { h, say } from "../dom.js";
 import { checkField, durationField, fields, fieldset, form, refusalNote, selectField, textField } from "../form.js";
-import { art, games } from "../games/index.js";
+import { art, moduleOf } from "../games/index.js";
 import { asGuest } from "../guest.js";
 import { attempt } from "../http.js";
 import { explain } from "../refusals.js";
 import { go, setTitle } from "../router.js";
 import { seatsEditor } from "../seats-editor.js";
 import { browser, keep } from "../storage.js";
-import { notFoundPage, undrawablePage, withApiKey } from "./problems.js";
+import { notFoundPage, withApiKey } from "./problems.js";
 
 /** @type {import("../router.js").Page} */
 export async function setupPage(signal, id) {
   const game = (await listGames(signal)).find((candidate) => candidate.id === id);
-  const module = games.get(id);
+  const module = moduleOf(id);
   if (!game) return notFoundPage();
-  if (!module) return undrawablePage(game.title);
   setTitle(game.title);
 
   const settings = module.settings(game.defaultConfig[module.key], signal);

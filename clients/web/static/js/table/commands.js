@@ -26,6 +26,7 @@ export function commands(seating, { latest, run, stopWatching, showRematch }, si
   const again = button("Play again", command(playAgain), { class: "button primary again" });
   const decline = button("Decline", command(turnDown), { class: "button decline", hidden: true });
   const onward = h("a", { class: "button", hidden: true }, "Watch the next game");
+  const review = h("a", { class: "button review", href: urlOf(`/sessions/${id}/replay`) }, "Replay and review");
   const restart = button([icon("restart"), "Restart"], command(startOver), { class: "button restart" });
   const resign = button("", command(giveUp), { class: "button resign" });
 
@@ -65,6 +66,7 @@ export function commands(seating, { latest, run, stopWatching, showRematch }, si
     again,
     decline,
     onward,
+    review,
     restart,
     resign,
     /** @param {Parlor.Session} session */
@@ -73,6 +75,7 @@ export function commands(seating, { latest, run, stopWatching, showRematch }, si
       again.hidden = !session.outcome || !held.length || session.ranked || session.seats.some((seat) => seat.open);
       restart.hidden = !playing || session.ranked || session.seats.filter((seat) => !seat.bot).length > 1;
       resign.hidden = !playing;
+      review.hidden = !session.outcome || session.seats.some((seat) => !seat.ready);
       fill(resign, icon("flag"), session.status === "WAITING" ? "Leave" : "Resign");
     },
     /** @param {Parlor.Session} rematch */

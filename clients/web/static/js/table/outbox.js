@@ -28,7 +28,7 @@ export class Outbox {
    * Sends a move after those before it. The server plays it only in the position that the player
    * saw, or in one that the player's own moves made of it.
    * @param {import("../api.js").Access} access
-   * @param {Parlor.OfGame} action
+   * @param {Parlor.OfGame | string} action
    * @param {Parlor.Session} seen
    * @param {HTMLElement} control is marked as busy, and takes no other move, until the answer comes
    */

@@ -1,7 +1,7 @@
 // A session on the screen. Only the server's frames are drawn: a click sends an action, and its
 // effect comes back as steps like anyone else's.
 
-import { getSession, watch } from "../api.js";
+import { getSession, getText, watch } from "../api.js";
 import { fill, h, say, set, sleep } from "../dom.js";
 import { refusalNote } from "../form.js";
 import { attempt, observers } from "../http.js";
@@ -93,7 +93,7 @@ export function table(game, module, seating, first, signal) {
       ),
       h("div", "layers", surface, cover),
     ),
-    h("div", "row actions", hint.toggle, buttons.restart, buttons.resign),
+    h("div", "row actions", buttons.review, hint.toggle, buttons.restart, buttons.resign),
     morePanel(game, first.id, moves.element, proof),
   );
 
@@ -105,6 +105,7 @@ export function table(game, module, seating, first, signal) {
     name: (seat) => nameOf(latest, seat),
     pause: (ms) => playback.pause(ms),
     hold: (ms) => playback.hold(ms),
+    text: (after) => getText(seating.access(shown.you), after),
   };
 
   /** @param {Parlor.Session} session */
@@ -125,7 +126,8 @@ export function table(game, module, seating, first, signal) {
     const samePerson = held.length === 1 || actor === actorIn(shown);
     const seen = shown.version === latest.version || (board.interruptible && playback.atLastStep && samePerson);
     playback.skip();
-    if (seen) await run(() => outbox.send(seating.access(actor), { [module.key]: action }, latest, control));
+    const move = typeof action === "string" ? action : { [module.key]: action };
+    if (seen) await run(() => outbox.send(seating.access(actor), move, latest, control));
   }
 
   /**
@@ -284,7 +286,7 @@ export function table(game, module, seating, first, signal) {
 
   /** @param {Parlor.Hint["options"]} options */
   function markHint(options) {
-    return board.hint(options.map(({ action, value }) => ({ action: action[module.key], value })));
+    return board.hint(options.map(({ action, value, text }) => ({ action: action[module.key], value, text })));
   }
 
   /** @param {Refusal} problem */
