@@ -43,10 +43,31 @@ linters:
           files: ["**/service/internal/session/**", "!$test"]
           deny:
             - { pkg: github.com/parlor-games/parlor/engines/, desc: the referee names no game }
-            - { pkg: github.com/parlor-games/parlor/service/internal/rpc, desc: the referee knows no transport }
-            - { pkg: github.com/parlor-games/parlor/service/internal/gateway, desc: the referee knows no transport }
             - { pkg: github.com/parlor-games/parlor/service/internal/store/, desc: the referee knows only the store's interface }
             - { pkg: google.golang.org/grpc, desc: the referee knows no transport }
+        above-the-referee:
+          files: ["**/service/internal/{session,scheduler,workers,limits,player,env}/**", "!$test"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/service/internal/query, desc: it stands on the referee }
+            - { pkg: github.com/parlor-games/parlor/service/internal/matching, desc: it stands on the referee }
+            - { pkg: github.com/parlor-games/parlor/service/internal/standings, desc: it stands on the referee }
+            - { pkg: github.com/parlor-games/parlor/service/internal/review, desc: it stands on the referee }
+            - { pkg: github.com/parlor-games/parlor/service/internal/webhook, desc: it stands on the referee }
+        beside-the-referee:
+          files: ["**/service/internal/{scheduler,workers,limits,player,env}/**", "!$test"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/service/internal/session, desc: it knows no session }
+        below-the-transport:
+          files: ["**/service/internal/**", "!**/service/internal/{rpc,gateway}/**", "!$test"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/service/internal/rpc, desc: only the wiring knows the transports }
+            - { pkg: github.com/parlor-games/parlor/service/internal/gateway, desc: only the wiring knows the transports }
+        shared:
+          files: ["**/internal/{gamename,lenient,plaintext,replay,verify,version,wire}/**", "!$test"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/service, desc: the server stands on it }
+            - { pkg: github.com/parlor-games/parlor/clients, desc: the clients stand on it }
+            - { pkg: github.com/parlor-games/parlor/internal/testkit, desc: it is for tests }
         store:
           files: ["**/service/internal/store/**", "!$test"]
           deny:

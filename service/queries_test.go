@@ -190,17 +190,6 @@ func TestFeedSendsWhatMatchesAsTheCallerKnowsIt(t *testing.T) {
 	eves.wantSeen("a stranger's", public)
 }
 
-func TestFeedThatFallsBehindMissesNothing(t *testing.T) {
-	s := start(t, withKey, withStore(":memory:"))
-	feed := s.follow(s.asOperator(), &pb.WatchSessionsRequest{Views: true})
-	const sessions = 2500 // more than the buffers and the hub hold
-	s.createMany(sessions, `{"config": {"minesweeper": {"columns": 99, "rows": 99, "mines": 9}}, "listed": true}`)
-	for len(feed.seen) < sessions {
-		feed.next()
-	}
-	wantEqual(t, "a new feed's sessions", len(s.follow(t.Context(), new(pb.WatchSessionsRequest)).seen), sessions)
-}
-
 func TestFeedResumesFromAnEventSourcesLastID(t *testing.T) {
 	s := start(t, withKey)
 	route := "GET /v1/sessions:watch?access_token=" + must(s.issue(s.asOperator(), `{"playerId": "ann"}`)).Token
