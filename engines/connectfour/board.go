@@ -11,18 +11,21 @@ import (
 
 const empty = '.'
 
+var emptyCells = bytes.Repeat([]byte{empty}, maxSide*maxSide)
+
 // board is the discs of a game. Its columns count from 0.
 type board struct {
 	grid.Grid
 	connect int
-	cells   []byte // as in a view
+	cells   []byte         // as in a view
+	heights [maxSide]uint8 // the discs in each column
 	last    grid.Cell
 }
 
 // boardAfter returns the board after legal moves.
-func boardAfter(config *pb.Config, moves []byte) *board {
+func boardAfter(config *pb.Config, moves []byte) board {
 	g := grid.Grid{Columns: int(config.GetColumns()), Rows: int(config.GetRows())}
-	b := &board{Grid: g, connect: int(config.GetConnect()), cells: bytes.Repeat([]byte{empty}, g.Cells())}
+	b := board{Grid: g, connect: int(config.GetConnect()), cells: bytes.Clone(emptyCells[:g.Cells()])}
 	for i, column := range moves {
 		b.drop(int(column), seatOf(i))
 	}
@@ -37,8 +40,10 @@ func (b *board) hasRoom(column int) bool { return b.cells[column] == empty }
 func (b *board) full() bool { return !slices.Contains(b.cells[:b.Columns], empty) }
 
 // openColumns counts from 1, for players.
-func (b *board) openColumns() []int32 {
-	var open []int32
+func (b *board) openColumns() []int32 { return b.appendOpenColumns(nil) }
+
+func (b *board) appendOpenColumns(open []int32) []int32 {
+	open = slices.Grow(open, b.Columns)
 	for column := range b.Columns {
 		if b.hasRoom(column) {
 			open = append(open, int32(column+1))
@@ -47,14 +52,20 @@ func (b *board) openColumns() []int32 {
 	return open
 }
 
+// appendRows appends the rows as a view has them.
+func (b *board) appendRows(rows []string) []string {
+	rows = slices.Grow(rows, b.Rows)
+	for cells := string(b.cells); cells != ""; cells = cells[b.Columns:] {
+		rows = append(rows, cells[:b.Columns])
+	}
+	return rows
+}
+
 // drop lets a disc fall to the lowest free row of a column that has room.
 func (b *board) drop(column int, seat engines.Seat) {
-	for row := b.Rows - 1; ; row-- {
-		if cell, _ := b.At(column, row); b.cells[cell] == empty {
-			b.cells[cell], b.last = '0'+byte(seat), cell
-			return
-		}
-	}
+	b.heights[column]++
+	b.last, _ = b.At(column, b.Rows-int(b.heights[column]))
+	b.cells[b.last] = '0' + byte(seat)
 }
 
 // winningLine returns every line that the last disc made, in reading order.

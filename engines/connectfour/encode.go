@@ -23,16 +23,17 @@ func (rules) Encoding(config *pb.Config) engines.Encoding[*pb.Action, *pb.View, 
 	}
 }
 
+// entries has what each character of a view is on each seat's board. Looking it up is
+// faster than a branch that cannot be predicted.
+var entries = [...][256]byte{1: {'1': 1}, 2: {'2': 1}}
+
 func observe(seat engines.Seat, view *pb.View, observation, mask []byte) {
 	own, other := observation[:len(observation)/2], observation[len(observation)/2:]
+	ownEntry, otherEntry := &entries[seat], &entries[3-seat]
 	cell := 0
 	for _, row := range view.Rows {
 		for _, disc := range []byte(row) {
-			if disc == '0'+byte(seat) {
-				own[cell] = 1
-			} else if disc != empty {
-				other[cell] = 1
-			}
+			own[cell], other[cell] = ownEntry[disc], otherEntry[disc]
 			cell++
 		}
 	}

@@ -36,7 +36,7 @@ func (rules) Info() engines.Info {
 }
 
 func (rules) Start(config *pb.Config, _ int, _ engines.Chance) *pb.State {
-	state := &pb.State{}
+	state := &pb.State{Moves: make([]byte, 0, config.GetColumns()*config.GetRows())}
 	for _, digit := range []byte(config.GetOpening()) {
 		state.Moves = append(state.Moves, digit-'1')
 	}
@@ -45,26 +45,40 @@ func (rules) Start(config *pb.Config, _ int, _ engines.Chance) *pb.State {
 
 func (rules) Apply(config *pb.Config, state *pb.State, seat engines.Seat, action *pb.Action, _ engines.Chance) (engines.Effect[*pb.Event], error) {
 	var effect engines.Effect[*pb.Event]
-	b, column := boardAfter(config, state.GetMoves()), int(action.GetColumn())-1
-	if column < 0 || column >= b.Columns {
-		return effect, engines.InvalidAction("column", "column must be from 1 to %d, not %d", b.Columns, action.GetColumn())
+	b := boardAfter(config, state.GetMoves())
+	if err := b.play(state, seat, action); err != nil {
+		return effect, err
 	}
-	if !b.hasRoom(column) {
-		return effect, engines.Refuse(pb.Refusal_COLUMN_FULL, "column %d is full; open columns are %s", action.GetColumn(), list(b.openColumns()))
-	}
-
-	b.drop(column, seat)
-	state.Moves = append(state.Moves, byte(column))
 	landed := b.place(b.last)
 	effect.Tell(&pb.Event{Kind: &pb.Event_Dropped{Dropped: &pb.Dropped{Column: landed.GetColumn(), Row: landed.GetRow(), Seat: int32(seat)}}})
-
-	if line := b.winningLine(); line != nil {
-		state.Winner = int32(seat)
-		effect.Tell(&pb.Event{Kind: &pb.Event_Connected{Connected: &pb.Connected{Seat: int32(seat), Line: line}}})
+	if state.Winner != 0 {
+		effect.Tell(&pb.Event{Kind: &pb.Event_Connected{Connected: &pb.Connected{Seat: int32(seat), Line: b.winningLine()}}})
 	} else if b.full() {
 		effect.Tell(&pb.Event{Kind: &pb.Event_Filled{Filled: &pb.Filled{}}})
 	}
 	return effect, nil
+}
+
+func (rules) ApplyQuietly(config *pb.Config, state *pb.State, seat engines.Seat, action *pb.Action, _ engines.Chance) error {
+	b := boardAfter(config, state.GetMoves())
+	return b.play(state, seat, action)
+}
+
+// play plays an action on the board, and in the state that the board is of.
+func (b *board) play(state *pb.State, seat engines.Seat, action *pb.Action) error {
+	column := int(action.GetColumn()) - 1
+	if column < 0 || column >= b.Columns {
+		return engines.InvalidAction("column", "column must be from 1 to %d, not %d", b.Columns, action.GetColumn())
+	}
+	if !b.hasRoom(column) {
+		return engines.Refuse(pb.Refusal_COLUMN_FULL, "column %d is full; open columns are %s", action.GetColumn(), list(b.openColumns()))
+	}
+	b.drop(column, seat)
+	state.Moves = append(state.Moves, byte(column))
+	if b.winningLine() != nil {
+		state.Winner = int32(seat)
+	}
+	return nil
 }
 
 func (rules) ToAct(config *pb.Config, state *pb.State) []engines.Seat {
@@ -75,16 +89,23 @@ func (rules) ToAct(config *pb.Config, state *pb.State) []engines.Seat {
 	return []engines.Seat{seatOf(moves)}
 }
 
-func (rules) View(config *pb.Config, state *pb.State, _ engines.Viewer) *pb.View {
+func (r rules) View(config *pb.Config, state *pb.State, viewer engines.Viewer) *pb.View {
+	view := new(pb.View)
+	r.UpdateView(config, state, viewer, view)
+	return view
+}
+
+// UpdateView sets every field of view, and reuses its lists.
+func (rules) UpdateView(config *pb.Config, state *pb.State, _ engines.Viewer, view *pb.View) {
 	b := boardAfter(config, state.GetMoves())
-	view := &pb.View{Rows: b.Lines(b.cells), OpenColumns: b.openColumns()}
+	view.Rows, view.OpenColumns = b.appendRows(view.Rows[:0]), b.appendOpenColumns(view.OpenColumns[:0])
+	view.LastMove, view.WinningLine = nil, nil
 	if len(state.GetMoves()) > 0 {
 		view.LastMove = b.place(b.last)
 	}
 	if state.GetWinner() != 0 {
 		view.WinningLine = b.winningLine()
 	}
-	return view
 }
 
 func (rules) Actions(_ *pb.Config, view *pb.View, _ engines.Seat) []*pb.Action {

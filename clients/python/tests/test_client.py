@@ -114,9 +114,9 @@ def test_streams_resume_after_a_crash(server, client):
     feed.close()
 
 
-def test_a_frozen_server_fails_calls_and_streams(server):
-    with server.client(timeout=1, patience=0) as client:
-        table = client.create("minesweeper")
+def test_a_frozen_server_fails_calls_and_streams(server, client):
+    with server.client(timeout=1, patience=0) as impatient:
+        table = impatient.table(client.create("minesweeper").id)
         frames = table.watch()
         next(frames)
         server.freeze()

@@ -17,10 +17,10 @@ func TestLargeRunUsesEveryWorkerAndLetsASmallOneIn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h, start := NewHost(nil, 3), time.Now()
 		var done atomic.Int64
-		work := func(_ context.Context, from, to int) error {
+		work := func(ctx context.Context, from, to int) error {
 			time.Sleep(time.Second)
 			done.Add(int64(to - from))
-			return nil
+			return ctx.Err()
 		}
 		var large sync.WaitGroup
 		large.Go(func() { _ = h.share(t.Context(), 285, 10, work) })
