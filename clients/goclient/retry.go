@@ -12,6 +12,8 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
 // The wait between two attempts doubles from the first to the longest.
@@ -43,9 +45,16 @@ func (c *Client) invoke(ctx context.Context, method string, request, response an
 	}
 }
 
-// withRequestID gives a request an id if it takes one and has none. It does so
-// in a copy, since the caller may send the same message again as a new move.
+// withRequestID gives a request, or each action of a batch, an id if it takes one and
+// has none. It does so in a copy, since the caller may send the same message again as a new move.
 func withRequestID(request proto.Message) proto.Message {
+	if batch, ok := request.(*parlorv1.BatchActRequest); ok {
+		identified := new(parlorv1.BatchActRequest)
+		for _, action := range batch.GetRequests() {
+			identified.Requests = append(identified.Requests, withRequestID(action).(*parlorv1.BatchAction))
+		}
+		return identified
+	}
 	message := request.ProtoReflect()
 	field := message.Descriptor().Fields().ByName("request_id")
 	if field == nil || !message.IsValid() || message.Has(field) {

@@ -199,12 +199,26 @@ func newMove(action *parlorv1.Action) call {
 // move sends a new move or repeats an old one, and returns it with its answer.
 func (c *client) move(ctx context.Context, m call) (call, error) {
 	m.seat = c.seat
+	action := m.action
+	if m.text != "" {
+		action = nil
+	}
 	err := c.do(ctx, &m, func() (err error) {
 		if c.transport == overPlay {
-			m.version, err = c.play(ctx, &parlorv1.PlayAction{Action: m.action, RequestId: m.requestID, IfVersion: m.ifVersion})
+			m.version, err = c.play(ctx, &parlorv1.PlayAction{Action: action, Text: m.text, RequestId: m.requestID, IfVersion: m.ifVersion})
 			return err
 		}
-		response, err := c.api().Act(c.speaking(ctx), &parlorv1.ActRequest{Id: c.history.id, Action: m.action, RequestId: m.requestID, IfVersion: m.ifVersion})
+		if c.transport == overBatch {
+			// The second is a repeat of the first, which must not be played again.
+			entry := &parlorv1.BatchAction{Id: c.history.id, Action: action, Text: m.text, RequestId: m.requestID, IfVersion: m.ifVersion}
+			response, err := c.api().BatchAct(c.speaking(ctx), &parlorv1.BatchActRequest{Requests: []*parlorv1.BatchAction{entry, entry}})
+			if err != nil {
+				return err
+			}
+			m.version = response.Results[1].Version
+			return errorOf(response.Results[1].Error)
+		}
+		response, err := c.api().Act(c.speaking(ctx), &parlorv1.ActRequest{Id: c.history.id, Action: action, Text: m.text, RequestId: m.requestID, IfVersion: m.ifVersion})
 		if err == nil {
 			m.version = response.Steps[0].Version
 		}

@@ -49,6 +49,8 @@ type call struct {
 
 	requestID string
 	action    *parlorv1.Action
+	// text, unless empty, is sent in place of action.
+	text      string
 	ifVersion *int32
 	name      string // of whoever joins
 

@@ -31,6 +31,7 @@ import (
 const (
 	overGRPC  = "gRPC"
 	overPlay  = "Play"
+	overBatch = "BatchAct"
 	overREST  = "REST"
 	overLines = "JSON lines"
 	overSSE   = "SSE"
@@ -40,6 +41,8 @@ const (
 type endpoint struct {
 	grpc, rest parlorv1.SessionServiceClient
 	players    parlorv1.PlayerServiceClient
+	analysis   parlorv1.AnalysisServiceClient
+	standings  parlorv1.StandingsServiceClient
 	http       *http.Client
 	url        string
 }
@@ -63,6 +66,7 @@ func connectFrom(t *testing.T, source, grpcAddress, httpAddress string) *endpoin
 		}),
 	)
 	e.grpc, e.players = parlorv1.NewSessionServiceClient(conn), parlorv1.NewPlayerServiceClient(conn)
+	e.analysis, e.standings = parlorv1.NewAnalysisServiceClient(conn), parlorv1.NewStandingsServiceClient(conn)
 	return e
 }
 

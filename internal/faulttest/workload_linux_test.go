@@ -110,6 +110,9 @@ func (w *workload) play(ctx context.Context, p plan, chance *rand.Rand) error {
 	if players = append(players, joined...); err == nil {
 		err = w.finish(ctx, p, host, players)
 	}
+	if err == nil {
+		err = host.lookBack(ctx, session.Game)
+	}
 	if err == nil && p.rematch {
 		if err = rematch(ctx, host, players); err == nil {
 			w.keep(host.history)
@@ -184,7 +187,7 @@ func (w *workload) finish(ctx context.Context, p plan, host *client, players []*
 	table, ctx := errgroup.WithContext(ctx)
 	for _, player := range players {
 		for range 2 {
-			rival := player.fork(pick(host.chance, overGRPC, overPlay, overREST))
+			rival := player.fork(pick(host.chance, overGRPC, overPlay, overREST, overBatch))
 			table.Go(func() error { return w.takeTurns(ctx, p, rival) })
 		}
 	}
@@ -230,6 +233,9 @@ func (w *workload) takeTurns(ctx context.Context, p plan, c *client) error {
 		}
 
 		m := newMove(pick(c.chance, actions...))
+		if c.chance.IntN(4) == 0 {
+			m.text = asText(session, m.action)
+		}
 		if c.chance.IntN(2) == 0 {
 			m.ifVersion = &legal.Version
 		}

@@ -115,9 +115,10 @@ func flagChoices[T ~string](flag string, values []string, valid ...T) ([]T, erro
 
 func loadMovesCommand(s *loadSettings) *cobra.Command {
 	var (
-		c      comparison
-		paths  []string
-		pebble bool
+		c        comparison
+		paths    []string
+		pebble   bool
+		baseline string
 	)
 	cmd := &cobra.Command{
 		Use:   "load",
@@ -134,7 +135,7 @@ so on, from the last round. CPU and memory are measured on Linux, and 0 elsewher
   parlor-lab load --pebble --postgres --colyseus bench/colyseus --rounds 5`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			chosen, err := flagChoices("path", paths, load.Play, load.Act, load.REST)
+			chosen, err := flagChoices("path", paths, load.Play, load.Act, load.REST, load.Batch)
 			if err := errors.Join(err, checkWorkload(c.workload), flagWithin("rounds", c.rounds, 1, 100)); err != nil {
 				return err
 			}
@@ -144,6 +145,10 @@ so on, from the last round. CPU and memory are measured on Linux, and 0 elsewher
 			if onPebble := s.parlord; pebble || !s.parlord.Postgres {
 				onPebble.Postgres = false
 				c.enter(onPebble, "pebble", chosen)
+			}
+			if other := s.parlord; baseline != "" {
+				other.Program, other.Postgres = baseline, false
+				c.enter(other, "baseline", slices.DeleteFunc(slices.Clone(chosen), func(path load.Path) bool { return path == load.Batch }))
 			}
 			if s.parlord.Postgres {
 				c.enter(s.parlord, "postgres", chosen)
@@ -156,7 +161,8 @@ so on, from the last round. CPU and memory are measured on Linux, and 0 elsewher
 	}
 	addWorkloadFlags(cmd, &c.workload)
 	flags := cmd.Flags()
-	flags.StringSliceVar(&paths, "path", []string{"play", "act", "rest"}, "`paths` to measure: play, act (with WatchSession), rest (with Server-Sent Events)")
+	flags.StringSliceVar(&paths, "path", []string{"play", "act", "rest"}, "`paths` to measure: play, act (with WatchSession), rest (with Server-Sent Events), batch (1,000 games of one back end, with the feed)")
+	flags.StringVar(&baseline, "baseline", "", "also measure the parlord at this `path`, on Pebble and without batches")
 	flags.BoolVar(&pebble, "pebble", false, "with --postgres, measure on Pebble too")
 	flags.IntVar(&c.rounds, "rounds", 1, "how often to measure each, in turn; the report has medians and ranges")
 	flags.StringVar(&c.colyseus.Dir, "colyseus", "", "also measure Colyseus, from this `folder` (bench/colyseus)")

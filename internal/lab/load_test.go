@@ -47,7 +47,7 @@ func TestLoadMeasuresARealServerAndLeavesNothingBehind(t *testing.T) {
 	}
 
 	var moves struct{ Results []entrant }
-	measure("--games 2 --warm-up 0 --duration 200ms", &moves)
+	measure("--path play,act,rest,batch --games 2 --warm-up 0 --duration 200ms", &moves)
 	var names []string
 	for _, result := range moves.Results {
 		names = append(names, result.Name)
@@ -55,7 +55,7 @@ func TestLoadMeasuresARealServerAndLeavesNothingBehind(t *testing.T) {
 			t.Errorf("%s cost %+v", result.Name, cost)
 		}
 	}
-	if got := strings.Join(names, " "); got != "play-pebble act-pebble rest-pebble" {
+	if got := strings.Join(names, " "); got != "play-pebble act-pebble rest-pebble batch-pebble" {
 		t.Errorf("measured %s", got)
 	}
 

@@ -16,9 +16,10 @@ type Path string
 
 // The paths.
 const (
-	Play Path = "play" // one two-way gRPC stream
-	Act  Path = "act"  // gRPC calls, with WatchSession
-	REST Path = "rest" // HTTP/1.1 calls, with Server-Sent Events
+	Play  Path = "play"  // one two-way gRPC stream
+	Act   Path = "act"   // gRPC calls, with WatchSession
+	REST  Path = "rest"  // HTTP/1.1 calls, with Server-Sent Events
+	Batch Path = "batch" // BatchAct and the feed, for 1,000 games over one connection
 )
 
 // client is one person's connection. It never retries, so that every failure shows.

@@ -34,6 +34,9 @@ type Workload struct {
 
 // Moves measures the workload on a new server with an empty store.
 func (p Parlord) Moves(ctx context.Context, w Workload) (cost Cost, err error) {
+	if w.Path == Batch {
+		p, w.Games = p.keyed(), 0
+	}
 	err = p.withFreshServer(ctx, func(s *server) error {
 		cost, err = s.run(ctx, w, nil)
 		return err
@@ -53,6 +56,9 @@ func (s *server) run(ctx context.Context, w Workload, observe func(context.Conte
 		spell tally
 	)
 	group, playing := errgroup.WithContext(ctx)
+	if w.Path == Batch {
+		group.Go(func() error { return s.playBatches(playing, &done, &watch) })
+	}
 	for i := range w.Games {
 		group.Go(func() error {
 			return s.withTable(w.Path, func(t *table) error {

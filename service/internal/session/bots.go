@@ -40,10 +40,16 @@ type botTurn struct {
 	cancel  context.CancelFunc
 }
 
-func (b *bots) setRunning(ctx context.Context) {
+func (b *bots) start(ctx context.Context) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.running = ctx
+}
+
+func (b *bots) stop() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.running = nil
 }
 
 // offerBotTurn starts the turn of a bot, if one is due in s and is not in hand yet.

@@ -44,7 +44,7 @@ type receipt struct {
 // change that commits needs no other check, even if it started from a cached
 // version. Every other answer is worked out from the store.
 func (r *Referee) submit(ctx context.Context, c change) (receipt, error) {
-	if cached := r.caches.newest(c.id); cached != nil {
+	if cached := r.inMemory(c.id); cached != nil {
 		if answer, err := r.gate(ctx, cached, c); answer.step != nil || isFailure(err) {
 			return answer, err
 		}
@@ -68,6 +68,14 @@ func (r *Referee) submit(ctx context.Context, c change) (receipt, error) {
 			return answer, err
 		}
 	}
+}
+
+// inMemory returns a recent version of a session, or nil.
+func (r *Referee) inMemory(id string) *session {
+	if s := r.caches.newest(id); s != nil {
+		return s
+	}
+	return r.written.newest(id)
 }
 
 // isFailure reports whether an error is neither a refusal nor a lost race.
@@ -162,6 +170,7 @@ func (r *Referee) commit(d *draft, requestKey []byte) error {
 	}
 
 	r.committed.Add(int64(len(steps)))
+	r.written.add(&d.session, &record)
 	r.caches.publish(d)
 	if record.InFeed() {
 		r.options.FeedChanged()

@@ -45,8 +45,8 @@ type Options struct {
 	MaxSteps int
 }
 
-// Referee runs sessions. It keeps nothing in memory for one that nobody watches,
-// and any number of referees may share a store.
+// Referee runs sessions. What it keeps in memory for those that nobody watches is
+// bounded, and any number of referees may share a store.
 type Referee struct {
 	options     Options
 	games       map[string]*engines.Game
@@ -55,6 +55,7 @@ type Referee struct {
 	scheduler   *scheduler.Scheduler
 	bots        bots
 	checkpoints checkpoints
+	written     written
 
 	// running is all that Run has started.
 	running   sync.WaitGroup
@@ -70,6 +71,7 @@ func New(options Options) *Referee {
 		caches:      caches{byID: make(map[string]*cache)},
 		bots:        bots{pool: workers.New(options.BotWorkers), bySession: make(map[string]*botTurn), perKind: make(map[string]int)},
 		checkpoints: newCheckpoints(),
+		written:     newWritten(),
 	}
 	r.scheduler = scheduler.New(options.Store, scheduler.Work{Attend: r.attend, GiveUp: r.giveUp}, options.Log)
 	for _, game := range options.Games {
@@ -83,12 +85,13 @@ func (r *Referee) Run(ctx context.Context) {
 	r.running.Go(func() {
 		r.store.Listen(ctx, func(change store.Change) {
 			r.caches.invalidate(change)
+			r.written.invalidate(change)
 			r.options.FeedChanged()
 		})
 	})
-	r.bots.setRunning(ctx)
+	r.bots.start(ctx)
 	r.scheduler.Run(ctx)
-	r.bots.setRunning(nil)
+	r.bots.stop()
 	r.running.Wait()
 }
 

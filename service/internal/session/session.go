@@ -86,6 +86,9 @@ func (r *Referee) loadAs(ctx context.Context, caller Caller, id string) (*sessio
 }
 
 func (r *Referee) decode(stored store.Record) (*session, error) {
+	if s := r.written.decoded(&stored); s != nil {
+		return s, nil
+	}
 	record := new(storagev1.Session)
 	if err := proto.Unmarshal(stored.Data, record); err != nil {
 		return nil, fmt.Errorf("decode session %s: %w", stored.ID, err)
