@@ -25,7 +25,9 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 	"require-trusted-types-for 'script'; trusted-types 'none'"
 
 // pages are the addresses that static/js/main.js draws, as ServeMux patterns.
-var pages = []string{"/{$}", "/games/{game}", "/sessions/{id}", "/sessions/{id}/replay", "/diagram", "/reference"}
+var pages = []string{
+	"/{$}", "/games/{game}", "/match/{game}", "/sessions/{id}", "/sessions/{id}/replay", "/standings", "/diagram", "/reference",
+}
 
 // contentTypes stands in for package mime, whose answers depend on the host:
 // some Windows registries call a script text/plain, and browsers then refuse it.

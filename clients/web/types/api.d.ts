@@ -64,6 +64,21 @@ declare namespace Parlor {
     labels: Record<string, string>;
     ranked: boolean;
     rotateSeats: boolean;
+    waitLimit?: string;
+  }
+
+  interface Standing {
+    playerId: string;
+    bot: string;
+    name: string;
+    games: number;
+    wins: number;
+    draws: number;
+    losses: number;
+    meanScore: number;
+    scoreMargin?: number;
+    rating?: number;
+    ratingMargin?: number;
   }
 
   interface SessionPage {

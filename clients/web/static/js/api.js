@@ -39,6 +39,23 @@ export const createSession = (body, caller) =>
   request("POST", "/v1/sessions", { ...caller, body: { ...body, requestId: uuid() } });
 
 /**
+ * @param {{game: string, seats: number, ranked: boolean, turnLimit: string, requestId: string}} body
+ * @param {string} token a player's
+ * @param {AbortSignal} signal
+ * @returns {Promise<Parlor.Session>}
+ */
+export const match = async (body, token, signal) =>
+  (await request("POST", "/v1/sessions:match", { body, token, signal })).session;
+
+/**
+ * @param {Record<string, string>} filter
+ * @param {{apiKey: string, token?: string, signal: AbortSignal}} caller
+ * @returns {Promise<{rows: Parlor.Standing[], sessionCount: number, nextPageToken: string}>}
+ */
+export const listStandings = (filter, caller) =>
+  request("GET", `/v1/standings${query(filter)}`, { ...caller, concealed: true });
+
+/**
  * @param {Record<string, string>} filter
  * @param {AbortSignal} signal
  * @returns {Promise<Parlor.SessionPage>}

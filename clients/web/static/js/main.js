@@ -6,10 +6,12 @@ import { attempt, observers } from "./http.js";
 import { icon } from "./icons.js";
 import { diagramPage } from "./pages/diagram.js";
 import { homePage } from "./pages/home.js";
+import { matchPage } from "./pages/match.js";
 import { notFoundPage, refusalPage } from "./pages/problems.js";
 import { referencePage } from "./pages/reference.js";
 import { sessionPage } from "./pages/session.js";
 import { setupPage } from "./pages/setup.js";
+import { standingsPage } from "./pages/standings.js";
 import { ignoreRepeatedPresses } from "./presses.js";
 import { replayPage } from "./replay/page.js";
 import { start } from "./router.js";
@@ -21,8 +23,10 @@ import { browser } from "./storage.js";
 const routes = [
   [/^\/$/, homePage],
   [/^\/games\/([\w-]+)$/, setupPage],
+  [/^\/match\/([\w-]+)$/, matchPage],
   [/^\/sessions\/([\w-]+)$/, sessionPage],
   [/^\/sessions\/([\w-]+)\/replay$/, replayPage],
+  [/^\/standings$/, standingsPage],
   [/^\/diagram$/, diagramPage],
   [/^\/reference$/, referencePage],
 ];

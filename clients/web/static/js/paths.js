@@ -16,3 +16,14 @@ export const urlOf = (path) => location.origin + base + path;
  */
 export const pathOf = ({ origin, pathname }) =>
   origin === location.origin && pathname.startsWith(`${base}/`) ? pathname.slice(base.length) : "";
+
+/** The label of the games that "Play someone" makes. */
+export const poolLabel = "pool:default";
+
+/**
+ * @param {string} game
+ * @param {string} [label] as KEY:VALUE
+ * @param {boolean} [ranked] only ranked games count
+ */
+export const standingsUrl = (game, label = poolLabel, ranked = true) =>
+  urlOf(`/standings?${new URLSearchParams({ game, label, ranked: String(ranked) })}`);

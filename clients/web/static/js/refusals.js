@@ -11,6 +11,7 @@ const sentences = {
   NOT_STARTED: "The game has not started.",
   GAME_OVER: "The game is over.",
   GAME_RUNNING: "Others are still playing this game.",
+  RANKED: "This game counts, and has begun. It can only be played out or resigned.",
   SEAT_TAKEN: "Someone else took the seat first. You can still watch.",
   HINTS_FORBIDDEN: "This game allows no hints.",
   VERSION_MISMATCH: "The game moved on before your move arrived, so it was not played.",

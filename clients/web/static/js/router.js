@@ -14,7 +14,7 @@ export const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 /** @type {(path: string) => [Page, string]} */
 let route;
 let visit = new AbortController();
-let shownPath = "";
+let [shownPath, shownQuery] = ["", ""];
 
 /** @param {typeof route} pageFor */
 export function start(pageFor) {
@@ -23,7 +23,7 @@ export function start(pageFor) {
   for (const link of document.querySelectorAll("a, link[rel=icon]")) {
     set(/** @type {HTMLElement} */ (link), { href: new URL(link.getAttribute("href") ?? "", location.href).href });
   }
-  addEventListener("popstate", () => pathOf(location) !== shownPath && reload());
+  addEventListener("popstate", () => pathOf(location) + location.search !== shownPath + shownQuery && reload());
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a");
     const plain = !hasModifier(event) && !event.shiftKey;
@@ -47,7 +47,7 @@ export async function reload() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
-  shownPath = pathOf(location);
+  [shownPath, shownQuery] = [pathOf(location), location.search];
   const [page, parameter] = route(shownPath);
   main.inert = true;
   const element = await page(signal, parameter);

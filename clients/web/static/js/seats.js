@@ -4,6 +4,7 @@ import * as api from "./api.js";
 import { asGuest, savedGuest, seatOf } from "./guest.js";
 import { attempt, Refusal } from "./http.js";
 import { allKept, browser, hasTokens, keep, keptFor, update } from "./storage.js";
+import { nextSeat } from "./table/wording.js";
 
 /** @import { Guest } from "./guest.js" */
 
@@ -128,6 +129,17 @@ export function declineInvitation(session, signal) {
 }
 
 /**
+ * Whether a seat of a kept session has not been taken in its rematch.
+ * @param {import("./storage.js").Kept} previous
+ * @param {Parlor.Session} rematch
+ */
+function lacksSeats({ tokens, player }, rematch) {
+  const taken = keptFor(rematch.id);
+  if (player && player === savedGuest()?.playerId && !taken.player) return true;
+  return Object.keys(tokens).some((seat) => !(nextSeat(rematch, Number(seat)) in taken.tokens));
+}
+
+/**
  * Takes the seats that a session reserves for this browser. Those that are not the guest's belong to
  * the tokens of the game before it, which a rematch does not name, so that is looked for among the
  * kept sessions.
@@ -142,7 +154,7 @@ export async function claimReservedSeats(session, signal) {
     }
   }
   const id = previousOf(session)?.id;
-  if (id && keptTokens(id).length > keptTokens(session.id).length) {
+  if (id && lacksSeats(keptFor(id), session)) {
     await enterRematch(id, signal);
     return true;
   }

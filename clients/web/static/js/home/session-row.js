@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { art } from "../games/index.js";
 import { urlOf } from "../paths.js";
 import { heldSeats, isInvited } from "../seats.js";
-import { nameOf } from "../table/wording.js";
+import { isEmpty, nameOf } from "../table/wording.js";
 import { ago } from "../words.js";
 
 /**
@@ -23,7 +23,7 @@ export function sessionRow(session, catalog, command) {
   const state = yourTurn ? "Your turn" : invited ? "Rematch" : status;
   const verb = session.outcome ? "Look" : joinable || invited ? "Join" : held.length ? "Resume" : "Watch";
   const names = session.seats.map((seat) =>
-    seat.open ? "open seat" : nameOf(session, seat.number) + (seat.bot ? " (bot)" : ""),
+    isEmpty(seat) ? "open seat" : nameOf(session, seat.number) + (seat.bot ? " (bot)" : ""),
   );
   return h(
     "li",

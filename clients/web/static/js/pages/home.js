@@ -13,6 +13,7 @@ import { explain } from "../refusals.js";
 import { setTitle } from "../router.js";
 import { defaultSeats } from "../seats-editor.js";
 import { browser } from "../storage.js";
+import { isForTwo } from "./match.js";
 import { showingRefusal, startGame } from "./setup.js";
 
 /** @type {import("../router.js").Page} */
@@ -29,7 +30,7 @@ export async function homePage(signal) {
       "header",
       "hero",
       h("h1", {}, "Pull up a chair."),
-      h("p", "lead", "Five classic games. Take on a bot, share a screen, or send a friend a link."),
+      h("p", "lead", "Five classic games. Play a bot or a stranger, share a screen, or invite a friend."),
     ),
     h("ul", "menu", ...catalog.map((game) => menuCard(game, signal))),
     refusal,
@@ -37,7 +38,9 @@ export async function homePage(signal) {
     h(
       "footer",
       "muted",
-      "This page uses only Parlor’s public API. Read the ",
+      "See who leads the ",
+      h("a", { href: urlOf("/standings") }, "standings"),
+      ". This page uses only Parlor’s public API. Read the ",
       h("a", { href: urlOf("/reference") }, "API reference"),
       ", or see ",
       h("a", { href: urlOf("/diagram") }, "how a Memory bot forgets"),
@@ -75,6 +78,12 @@ function menuCard(game, signal) {
       play,
       h("button", { class: "button primary", "aria-label": `Play ${game.title}` }, "Play"),
       h("a", { class: "button", href, "aria-label": `Set up ${game.title}` }, "Set up"),
+      isForTwo(game) &&
+        h(
+          "a",
+          { class: "button someone", href: urlOf(`/match/${game.id}`), "aria-label": `Play someone at ${game.title}` },
+          "Play someone",
+        ),
     ),
   );
 }

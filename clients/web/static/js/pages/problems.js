@@ -32,29 +32,33 @@ export function refusalPage(refusal) {
   return problem("There is no such game", h("p", {}, "The link is cut short, or its game was deleted."), homeLink());
 }
 
+const keyIsFor = "Its operator has a key for starting games and drawing diagrams. Joining and watching need none.";
+
 /**
  * Makes a call that the operator may have put behind an API key, and asks for the key if so.
  * @template T
  * @param {(apiKey: string) => Promise<T>} call
+ * @param {string} [why] what the key is for
  */
-export async function withApiKey(call) {
+export async function withApiKey(call, why = keyIsFor) {
   for (;;) {
     const key = tab.get("apiKey", "");
     try {
       return await call(key);
     } catch (error) {
       if (!(error instanceof Refusal && error.reason === "API_KEY_INVALID")) throw error;
-      tab.set("apiKey", await askForKey(key && explain(error)));
+      tab.set("apiKey", await askForKey(why, key && explain(error)));
     }
   }
 }
 
 /**
  * Stands in for the present page, which comes back as it was left.
+ * @param {string} why
  * @param {string} complaint about the last key
  * @returns {Promise<string>}
  */
-function askForKey(complaint) {
+function askForKey(why, complaint) {
   const page = [...main.children];
   const title = document.title;
   const key = textField("apiKey", "API key", "", {
@@ -75,12 +79,13 @@ function askForKey(complaint) {
       main,
       problem(
         "This server needs an API key",
-        h("p", {}, "Its operator has a key for starting games and drawing diagrams. Joining and watching need none."),
+        h("p", {}, why),
         form("row", submit, key.element, h("button", "button primary", "Continue")),
         refusal,
         h("a", { href: urlOf("/") }, "Back to the lobby"),
       ),
     );
+    main.inert = false; // The call may be one that a page waits for.
     main.querySelector("input")?.focus();
   });
 }

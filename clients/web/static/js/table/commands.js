@@ -1,13 +1,13 @@
 // The buttons that end a game or lead to the next one. Whatever gives a game up asks first.
 
-import { declineRematch } from "../api.js";
+import { abort, declineRematch } from "../api.js";
 import { button, confirmed, fill, h, oneAtATime, say } from "../dom.js";
 import { icon } from "../icons.js";
-import { urlOf } from "../paths.js";
+import { standingsUrl, urlOf } from "../paths.js";
 import { go } from "../router.js";
 import { enterRematch } from "../seats.js";
 import { keptFor } from "../storage.js";
-import { awaits, nameOf } from "./wording.js";
+import { awaits, isEmpty, isMatched, nameOf } from "./wording.js";
 
 /**
  * @param {import("./seating.js").Seating} seating
@@ -20,12 +20,15 @@ import { awaits, nameOf } from "./wording.js";
  */
 export function commands(seating, { latest, run, stopWatching, showRematch }, signal) {
   const { held } = seating;
-  const { id } = latest();
+  const { id, game, labels, ranked } = latest();
+  const matched = isMatched(latest());
   /** @param {() => Promise<unknown>} task */
   const command = (task) => oneAtATime(() => run(task));
   const again = button("Play again", command(playAgain), { class: "button primary again" });
   const decline = button("Decline", command(turnDown), { class: "button decline", hidden: true });
   const onward = h("a", { class: "button", hidden: true }, "Watch the next game");
+  const another = h("a", { class: "button primary", href: urlOf(`/match/${game}`) }, "Play someone");
+  const standings = h("a", { class: "button", href: standingsUrl(game, `pool:${labels.pool}`, ranked) }, "Standings");
   const review = h("a", { class: "button review", href: urlOf(`/sessions/${id}/replay`) }, "Replay and review");
   const restart = button([icon("restart"), "Restart"], command(startOver), { class: "button restart" });
   const resign = button("", command(giveUp), { class: "button resign" });
@@ -36,6 +39,12 @@ export function commands(seating, { latest, run, stopWatching, showRematch }, si
 
   async function turnDown() {
     showRematch(await declineRematch(seating.access(held[0])));
+  }
+
+  /** It aborts, because a resignation that came just after the table had filled would lose the game. */
+  async function cancelSearch() {
+    await abort(seating.access(held[0]));
+    go("/");
   }
 
   async function startOver() {
@@ -66,15 +75,20 @@ export function commands(seating, { latest, run, stopWatching, showRematch }, si
     again,
     decline,
     onward,
+    another,
     review,
+    standings,
+    cancelSearch: command(cancelSearch),
     restart,
     resign,
     /** @param {Parlor.Session} session */
     draw(session) {
       const playing = held.some((seat) => !session.seats[seat - 1].resigned) && !session.outcome;
-      again.hidden = !session.outcome || !held.length || session.ranked || session.seats.some((seat) => seat.open);
-      restart.hidden = !playing || session.ranked || session.seats.filter((seat) => !seat.bot).length > 1;
-      resign.hidden = !playing;
+      again.hidden = !session.outcome || !held.length || ranked || session.seats.some(isEmpty);
+      restart.hidden = !playing || ranked || session.seats.filter((seat) => !seat.bot).length > 1;
+      resign.hidden = !playing || (matched && session.status === "WAITING");
+      another.hidden = !matched || !session.outcome || !held.length || !again.hidden;
+      standings.hidden = !matched || !session.outcome;
       review.hidden = !session.outcome || session.seats.some((seat) => !seat.ready);
       fill(resign, icon("flag"), session.status === "WAITING" ? "Leave" : "Resign");
     },

@@ -1,10 +1,11 @@
-// What stands in for the board: the invitation while a seat is open, and the handover of a shared screen.
+// What stands in for the board: the invitation or the search while a seat is open, and the handover of a shared screen.
 
 import { button, copyButton, h, oneAtATime } from "../dom.js";
 import { form, textField } from "../form.js";
 import { urlOf } from "../paths.js";
 import { isNearPointer } from "../presses.js";
 import { browser } from "../storage.js";
+import { seconds, timeSpan } from "../words.js";
 import { clockTerms, nameOf } from "./wording.js";
 
 /**
@@ -32,6 +33,23 @@ export function invitation(session, seated, join) {
     clock,
     h("div", "row", link, copyButton("Copy link", link, "button primary")),
     h("details", {}, h("summary", {}, "Take the open seat in this browser"), joining),
+  );
+}
+
+/**
+ * The wait for matching to fill the table.
+ * @param {Parlor.Session} session
+ * @param {(() => Promise<void>) | undefined} cancel undefined for a spectator
+ */
+export function search(session, cancel) {
+  const limit = timeSpan(seconds(session.waitLimit));
+  return h(
+    "div",
+    "panel",
+    h("h2", {}, "Looking for a player…"),
+    h("p", "muted", `The game begins as soon as someone comes, so stay near. The search ends after ${limit}.`),
+    session.turnLimit && h("p", {}, clockTerms(session)),
+    cancel && button("Cancel", cancel),
   );
 }
 

@@ -5,7 +5,7 @@ import { serverNow } from "../http.js";
 import { icon } from "../icons.js";
 import { urlOf } from "../paths.js";
 import { seconds } from "../words.js";
-import { departure, nameOf, sharesName } from "./wording.js";
+import { departure, isEmpty, nameOf, sharesName } from "./wording.js";
 
 /**
  * @param {Parlor.Session} session
@@ -13,7 +13,9 @@ import { departure, nameOf, sharesName } from "./wording.js";
  * @param {(seat: number) => string | undefined} score
  */
 export function seatItems(session, held, score) {
-  return session.seats.map(({ number, name, bot, open, ready, resigned }) => {
+  return session.seats.map((seat) => {
+    const { number, name, bot, ready, resigned } = seat;
+    const open = isEmpty(seat);
     const role = bot
       ? bot === name
         ? "bot"

@@ -5,6 +5,7 @@
 
 import { getSession } from "../api.js";
 import { sleep } from "../dom.js";
+import { isEmpty } from "./wording.js";
 
 const pollEvery = 1500;
 
@@ -16,7 +17,7 @@ const pollEvery = 1500;
  */
 export async function followRematch({ id, nextSessionId, seats, ranked }, signal, report) {
   if (ranked) return;
-  if (!nextSessionId && seats.some((seat) => seat.open)) return;
+  if (!nextSessionId && seats.some(isEmpty)) return;
   if (!nextSessionId && seats.filter((seat) => !seat.bot).length < 2) return;
   for (let next = nextSessionId; !signal.aborted; await sleep(pollEvery, signal)) {
     if (document.hidden) continue;

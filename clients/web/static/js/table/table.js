@@ -13,13 +13,13 @@ import { go, reload, setTitle } from "../router.js";
 import { join, noteEnd } from "../seats.js";
 import { dropSeat } from "../storage.js";
 import { commands } from "./commands.js";
-import { invitation, showHandover } from "./covers.js";
+import { invitation, search, showHandover } from "./covers.js";
 import { hints } from "./hints.js";
 import { Outbox } from "./outbox.js";
 import { fairPlay, morePanel, moveList, seatItems, turnClock } from "./panels.js";
 import { Playback } from "./playback.js";
 import { followRematch } from "./rematch.js";
-import { describeLifecycle, headline, nameOf, rematchNews, whyNoMove } from "./wording.js";
+import { describeLifecycle, headline, isEmpty, isMatched, nameOf, rematchNews, whyNoMove } from "./wording.js";
 
 /** @import { Refusal } from "../http.js" */
 
@@ -81,7 +81,7 @@ export function table(game, module, seating, first, signal) {
         "div",
         "headline",
         h("p", { role: "status" }, title, " ", h("span", "detail", detail, " ", news)),
-        h("div", "row", clock.element, buttons.again, buttons.decline, buttons.onward),
+        h("div", "row", clock.element, buttons.again, buttons.decline, buttons.onward, buttons.another),
         h(
           "div",
           "notes",
@@ -93,7 +93,7 @@ export function table(game, module, seating, first, signal) {
       ),
       h("div", "layers", surface, cover),
     ),
-    h("div", "row actions", buttons.review, hint.toggle, buttons.restart, buttons.resign),
+    h("div", "row actions", buttons.review, buttons.standings, hint.toggle, buttons.restart, buttons.resign),
     morePanel(game, first.id, moves.element, proof),
   );
 
@@ -263,14 +263,16 @@ export function table(game, module, seating, first, signal) {
 
   /** @param {Parlor.Session} session */
   function drawCover(session) {
-    const inviting = session.status === "WAITING" && session.seats.some((seat) => seat.open);
+    const inviting = session.status === "WAITING" && session.seats.some(isEmpty);
     const next = passed && !actorIn(session) ? seating.toAct(session) : 0;
     const wanted = inviting ? "invitation" : next ? `${session.you} to ${next}` : "";
     if (wanted === covering) return;
     covering = wanted;
 
     fill(cover);
-    if (inviting) {
+    if (inviting && isMatched(session)) {
+      fill(cover, search(session, held.length ? buttons.cancelSearch : undefined));
+    } else if (inviting) {
       /** @param {string} name */
       const takeSeat = (name) => run(() => join(session, name, signal).then(reload));
       fill(cover, invitation(session, held.length > 0, takeSeat));

@@ -32,6 +32,15 @@ export function departure({ outcome, seats }) {
   return (together && ways[outcome?.reason ?? ""]) || "dropped out";
 }
 
+/** @param {Parlor.Session} session */
+export const isMatched = ({ labels }) => "pool" in labels;
+
+/**
+ * Whether nobody has a seat. It need not be open: only matching fills those of a matched game.
+ * @param {Parlor.Seat} seat
+ */
+export const isEmpty = (seat) => !seat.name;
+
 /**
  * The line above the board.
  * @param {Parlor.Session} session
@@ -43,12 +52,15 @@ export function departure({ outcome, seats }) {
 export function headline(session, held, actor, endedBy) {
   /** @param {number[]} seats */
   const names = (seats) => list(seats.map((seat) => nameOf(session, seat)));
+  if (session.outcome && isMatched(session) && session.seats.some(isEmpty)) {
+    return { title: endedBy ? "The search was cancelled" : "Nobody came", detail: "Try again, or play a bot." };
+  }
   if (session.outcome?.reason === "ABANDONED") {
     return { title: "The game was called off", detail: whyCalledOff(session, names, endedBy) };
   }
   if (session.outcome) return ending(session, session.outcome, held, names);
   if (session.status === "WAITING") {
-    const open = session.seats.filter((seat) => seat.open).length;
+    const open = session.seats.filter(isEmpty).length;
     const absent = session.seats.filter((seat) => !seat.ready).map((seat) => seat.number);
     return { title: `Waiting for ${open > 1 ? `${open} players` : open ? "a player" : names(absent)}` };
   }
@@ -119,8 +131,14 @@ export function rematchNews(rematch, held) {
  * @param {Parlor.Session} rematch
  * @param {number[]} held the seats played at this screen in the game before it
  */
-export const awaits = ({ status, seats, rotateSeats }, held) =>
-  status === "WAITING" && held.some((seat) => !seats[rotateSeats ? seat % seats.length : seat - 1].ready);
+export const awaits = (rematch, held) =>
+  rematch.status === "WAITING" && held.some((seat) => !rematch.seats[nextSeat(rematch, seat) - 1].ready);
+
+/**
+ * @param {Parlor.Session} rematch
+ * @param {number} seat in the game before it
+ */
+export const nextSeat = ({ seats, rotateSeats }, seat) => (rotateSeats ? (seat % seats.length) + 1 : seat);
 
 /** @param {Parlor.Session} session one with a clock */
 export function clockTerms({ turnLimit, onTimeout }) {

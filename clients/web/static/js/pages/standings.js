@@ -1,0 +1,128 @@
+// The standings of a game under a label, each entrant's rating drawn with its margin.
+
+import { listGames, listStandings } from "../api.js";
+import { button, fill, h, oneAtATime, say } from "../dom.js";
+import { refusalNote } from "../form.js";
+import { savedGuest, withGuest } from "../guest.js";
+import { attempt } from "../http.js";
+import { poolLabel, standingsUrl, urlOf } from "../paths.js";
+import { explain } from "../refusals.js";
+import { setTitle } from "../router.js";
+import { count } from "../words.js";
+import { isForTwo } from "./match.js";
+import { notFoundPage, withApiKey } from "./problems.js";
+
+/**
+ * What entrants are compared by. Either number may be missing for want of games.
+ * @typedef {{title: string, digits: number, of(row: Parlor.Standing): [value?: number, margin?: number]}} Measure
+ */
+
+const whoMayRead = "Without it, these standings are only for those who have played under their label.";
+
+/** @type {Measure} */
+const rating = { title: "Rating", digits: 0, of: (row) => [row.rating, row.ratingMargin] };
+/** @type {Measure} */
+const meanScore = { title: "Mean score", digits: 1, of: (row) => (row.games ? [row.meanScore, row.scoreMargin] : []) };
+
+/** @type {import("../router.js").Page} */
+export async function standingsPage(signal) {
+  const address = new URLSearchParams(location.search);
+  const label = address.get("label") || poolLabel;
+  const ranked = !address.get("label") || address.get("ranked") === "true";
+  const pooled = label.startsWith("pool:");
+  const catalog = await listGames(signal);
+  const choices = pooled ? catalog.filter(isForTwo) : catalog;
+  const game = catalog.find(({ id }) => id === (address.get("game") || (catalog.find(isForTwo) ?? catalog[0]).id));
+  if (!game) return notFoundPage();
+  setTitle(`Standings · ${game.title}`);
+
+  const results = h("div", "panel");
+  const refusal = refusalNote();
+  const summary = h("span");
+  const more = button("Show more", oneAtATime(showMore), { hidden: true });
+  const filter = { game: game.id, label, ranked: ranked ? "true" : "", pageSize: "50", pageToken: "" };
+  /** @type {Parlor.Standing[]} */
+  const rows = [];
+
+  async function fetchPage() {
+    /** @param {string} apiKey */
+    const list = (apiKey) => withGuest((guest) => listStandings(filter, { apiKey, token: guest?.token, signal }), signal);
+    const page = await withApiKey(list, whoMayRead);
+    rows.push(...page.rows);
+    filter.pageToken = page.nextPageToken;
+    more.hidden = !page.nextPageToken;
+    say(summary, `${count(page.sessionCount, ranked ? "ranked game" : "game")} under `);
+    fill(results, rows.length ? standingsTable(rows) : h("p", "empty muted", "No game has been finished here yet."));
+  }
+
+  function showMore() {
+    say(refusal, "");
+    return attempt(fetchPage, (problem) => say(refusal, explain(problem)));
+  }
+
+  await fetchPage();
+
+  const tabs = choices.map(({ id, title }) =>
+    h("a", { class: "button small", href: standingsUrl(id, label, ranked), "aria-current": id === game.id && "page" }, title),
+  );
+  const play = label === poolLabel && isForTwo(game);
+  return h(
+    "div",
+    "standings stack",
+    h("h1", {}, "Standings"),
+    h("nav", { class: "row", "aria-label": "Game" }, ...tabs),
+    h("p", "muted", summary, h("bdi", {}, label), ". A bar is the 95% margin, which narrows with more games."),
+    results,
+    refusal,
+    h("div", "row", more, play && h("a", { class: "button primary", href: urlOf(`/match/${game.id}`) }, "Play someone")),
+  );
+}
+
+/** @param {Parlor.Standing[]} rows */
+function standingsTable(rows) {
+  const measure = rows.some((row) => row.rating !== undefined) ? rating : meanScore;
+  const ends = rows.map(measure.of).flatMap(([value, margin = 0]) => (value === undefined ? [] : [value - margin, value + margin]));
+  const [low, high] = [Math.min(...ends), Math.max(...ends)];
+  /** @param {number} value */
+  const share = (value) => (high > low ? (value - low) / (high - low) : 0.5);
+  /** @param {number} value */
+  const written = (value) => value.toFixed(measure.digits).replace("-", "−");
+  const you = savedGuest()?.playerId;
+
+  const lines = rows.map((row, i) => {
+    const [value, margin] = measure.of(row);
+    const note = row.bot ? "bot" : row.playerId === you ? "you" : "";
+    const bar =
+      value !== undefined &&
+      h("span", {
+        class: "interval",
+        "--from": share(value - (margin ?? 0)),
+        "--to": share(value + (margin ?? 0)),
+      });
+    return h(
+      "tr",
+      { "aria-current": note === "you" && "true" },
+      h("td", "place muted", `${i + 1}`),
+      h("th", { scope: "row" }, h("bdi", {}, row.name), note && h("small", "muted", ` ${note}`)),
+      h(
+        "td",
+        "value",
+        h("strong", {}, value === undefined ? "–" : written(value)),
+        margin !== undefined && h("span", "muted", ` ± ${written(margin)}`),
+      ),
+      h("td", { class: "spread", "aria-hidden": "true" }, bar),
+      h("td", "record", `${row.wins}–${row.draws}–${row.losses}`),
+    );
+  });
+  const scale = ends.length > 0 && h("div", {}, h("span", {}, written(low)), h("span", {}, written(high)));
+  const heading = h(
+    "tr",
+    "muted",
+    h("th", { class: "place", "aria-label": "Place" }, "#"),
+    h("th", {}, "Player"),
+    h("th", "value", measure.title),
+    h("th", { class: "spread", "aria-hidden": "true" }, scale),
+    h("th", { class: "record", "aria-label": "Wins, draws and losses" }, "W–D–L"),
+  );
+  return h("table", {}, h("thead", {}, heading), h("tbody", {}, ...lines));
+}
