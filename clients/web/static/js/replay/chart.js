@@ -24,7 +24,7 @@ export function chart(seek) {
   const [top, bottom] = [h("span", "top"), h("span", "bottom")];
   const drawing = svg("svg", { viewBox: `0 0 ${size} ${size}`, preserveAspectRatio: "none", "aria-hidden": "true" });
   const cursor = h("span", "cursor");
-  const plot = h("div", { class: "plot", onpointerdown: grab, onpointermove: drag }, drawing, top, bottom, cursor);
+  const plot = h("div", { class: "swing-plot", onpointerdown: grab, onpointermove: drag }, drawing, top, bottom, cursor);
 
   /** @param {PointerEvent} event */
   function grab(event) {
@@ -84,7 +84,7 @@ export function chart(seek) {
   }
 
   return {
-    element: h("figure", "chart", caption, plot),
+    element: h("figure", "swing", caption, plot),
     draw,
     /** @param {number} share */
     point: (share) => set(cursor, { "--at": share }),

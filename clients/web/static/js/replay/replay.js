@@ -14,6 +14,7 @@ import { chart } from "./chart.js";
 import { controls } from "./controls.js";
 import { playFrom } from "./fork.js";
 import { Past } from "./past.js";
+import { scrollWithin } from "./scroll.js";
 import { stepList } from "./step-list.js";
 import { isFault, judgement, summary } from "./verdicts.js";
 
@@ -37,6 +38,8 @@ export function replay(game, module, session, access, held) {
   let viewer = [0, ...numbers].find((seat) => `${seat}` === asked.get("seat")) ?? held[0] ?? 0;
   /** The step that is drawn. Forks start from it. */
   let shown = 0;
+  /** @type {Parlor.Grade | undefined} the one that is on the board */
+  let marked;
   let addressTimer = 0;
   /** @param {number} seat */
   const name = (seat) => nameOf(session, seat);
@@ -73,6 +76,7 @@ export function replay(game, module, session, access, held) {
   const beforeFault = () => playFrom(access, game, session, shown - 1, past.grades.get(shown)?.seat ?? ownSeat());
   const playOn = button("Play from here", command(fromHere), { class: "button primary", name: "fork" });
   const retry = button("Try again", command(beforeFault), { name: "retry", title: "Play on from before this mistake" });
+  playOn.disabled = retry.disabled = true;
   const back = { class: "button quiet square", href: urlOf(`/sessions/${session.id}`), "aria-label": "Back to the table" };
   const element = h(
     "div",
@@ -170,7 +174,6 @@ export function replay(game, module, session, access, held) {
    * @param {unknown} view undefined before the game began
    */
   function draw(at, seat, view) {
-    const moved = at !== shown;
     shown = at;
     const over = at >= past.last;
     const next = past.steps[at]?.seat;
@@ -183,7 +186,7 @@ export function replay(game, module, session, access, held) {
     board.element.hidden = !view;
     if (view) board.draw(view, then);
     if (view) board.recall?.(past.steps.slice(0, at).flatMap(gameEvents));
-    markMoves(grade, moved);
+    markMoves(grade);
     fill(seats, ...seatItems(then, held, (number) => (view ? board.score?.(view, number) : "")));
     say(title, ending?.title ?? (step ? describe(step) : "…"));
     const judged = grade && judgement(grade, past.unit, module.spell?.(grade.bestText) ?? grade.bestText);
@@ -192,22 +195,20 @@ export function replay(game, module, session, access, held) {
     for (const choice of viewers) set(choice, { "aria-pressed": String(choice.value === `${seat}`) });
     set(playOn, { disabled: over || !view, title: over && "The game is over here. Go back a step." });
     set(retry, { disabled: !isFault(grade) });
-    const row = list.point(at);
-    if (row && moved) scrollWithin(list.element, row);
+    list.point(at);
   }
 
-  /**
-   * @param {Parlor.Grade | undefined} grade
-   * @param {boolean} scroll
-   */
-  function markMoves(grade, scroll) {
+  /** @param {Parlor.Grade | undefined} grade */
+  function markMoves(grade) {
+    const fresh = grade !== marked;
+    marked = grade;
     for (const old of surface.querySelectorAll("[data-mark]")) old.removeAttribute("data-mark");
     if (!isFault(grade)) return;
     board.locate?.(grade.action[key], grade.seat)?.setAttribute("data-mark", "played");
     const better = board.locate?.(grade.bestAction[key], grade.seat);
     better?.setAttribute("data-mark", "better");
     const pane = better?.closest(".scroller");
-    if (scroll && better && pane) scrollWithin(pane, better);
+    if (fresh && better && pane) scrollWithin(pane, better);
   }
 
   /** Shows the steps and grades that have just arrived. */
@@ -246,15 +247,4 @@ export function replay(game, module, session, access, held) {
   run(async () => board.load?.().then(refresh));
   run(() => past.loadGrades(refresh));
   return element;
-}
-
-/**
- * Brings an element to the middle of a pane, if it is out of view there. scrollIntoView would move the page too.
- * @param {Element} pane
- * @param {Element} element
- */
-function scrollWithin(pane, element) {
-  const [outer, inner] = [pane.getBoundingClientRect(), element.getBoundingClientRect()];
-  if (inner.left < outer.left || inner.right > outer.right) pane.scrollLeft += inner.left - outer.left - outer.width / 2;
-  if (inner.top < outer.top || inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - outer.height / 2;
 }

@@ -1,6 +1,7 @@
 // The steps of a replay in words. Of a long session it holds only those around the present one.
 
 import { button, fill, h, set } from "../dom.js";
+import { scrollWithin } from "./scroll.js";
 import { faults, isFault } from "./verdicts.js";
 
 const mostRows = 200;
@@ -14,6 +15,8 @@ export function stepList(past, describe, seek) {
   const element = h("ol", { class: "steps", "aria-label": "Steps", tabindex: 0 });
   /** How many steps come before the first row. */
   let skipped = 0;
+  /** The step that was last scrolled to. New grades do not scroll back to it. */
+  let scrolledTo = 0;
 
   /** @param {Parlor.Step} step */
   function row(step) {
@@ -41,7 +44,8 @@ export function stepList(past, describe, seek) {
     const current = element.children[version - 1 - skipped];
     if (!(current instanceof HTMLElement)) return;
     set(current, { "aria-current": "step" });
-    return current;
+    if (version !== scrolledTo) scrollWithin(element, current);
+    scrolledTo = version;
   }
 
   return { element, refill, point };

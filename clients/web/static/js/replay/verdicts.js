@@ -37,7 +37,8 @@ export function judgement(grade, unit, best) {
       return `${digits ? (100 * value).toFixed(digits) : percent(value)}%`;
     });
   const [better, played] = new Set(written(0)).size > 1 ? written(0) : written(1);
-  const comparison = `${capitalized(unit)}: ${grade.exact ? "" : "about "}${better} against ${played}.`;
+  const measure = isChance(unit) || unit === "score" ? capitalized(unit) : `Value in ${unit}`;
+  const comparison = `${measure}: ${grade.exact ? "" : "about "}${better} against ${played}.`;
   return `${capitalized(grade.verdict)}: ${best} was best. ${comparison}`;
 }
 
@@ -76,8 +77,8 @@ export function summary(seat, name, visit) {
         set(element, { disabled: n === 0 });
       }
       const mean = grades.reduce((sum, grade) => sum + grade.regret, 0) / grades.length;
-      const regret = isChance(unit) ? `${(100 * mean).toFixed(1)}%` : `${mean.toFixed(2)} ${unit}`;
-      say(total, `${count(grades.length, "move")} graded${grades.length ? `, mean regret ${regret}` : ""}`);
+      const regret = isChance(unit) ? `${(100 * mean).toFixed(1)}%` : mean.toFixed(2);
+      say(total, `${count(grades.length, "move")}${grades.length ? `, mean regret ${regret}` : ""}`);
     },
   };
 }
