@@ -29,7 +29,8 @@ type Notation[C, A, V, E proto.Message] interface {
 	// Draw gives all that a view holds, in lines of ASCII with a legend.
 	Draw(config C, view V, viewer Seat) string
 
-	// Narrate words an event as a sentence, or gives "" for one that adds nothing.
+	// Narrate words an event as a sentence, or gives "" for one that adds nothing. In the
+	// past tense it still reads well when a client puts "You" for a leading "Seat 1".
 	Narrate(config C, event E) string
 }
 

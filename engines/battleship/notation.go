@@ -74,7 +74,7 @@ func (rules) Narrate(config *pb.Config, event *pb.Event) string {
 		}
 		return fmt.Sprintf("Seat %d placed part of the fleet.", kind.Placed.GetSeat())
 	case *pb.Event_Positioned:
-		return "Its ships: " + placedText(config, kind.Positioned.GetShips()) + "."
+		return "The fleet: " + placedText(config, kind.Positioned.GetShips()) + "."
 	case *pb.Event_Fired:
 		result := "a miss"
 		if kind.Fired.GetHit() {

@@ -42,12 +42,19 @@ func (s Suite[C, S, A]) checkGolden(t *testing.T) {
 	}
 	fmt.Fprintf(&text, "\nstandings %v\n", end.Standings())
 
-	path := filepath.Join("testdata", "playthrough.txt")
+	compareGolden(t, "playthrough.txt", text.String(), "If a rule changed, raise the rules version; then")
+}
+
+// compareGolden compares got with a file in testdata, after writing it there if
+// UPDATE_GOLDEN is set.
+func compareGolden(t *testing.T, name, got, advice string) {
+	t.Helper()
+	path := filepath.Join("testdata", name)
 	if os.Getenv("UPDATE_GOLDEN") != "" {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			t.Fatal(err)
 		}
-		if err := os.WriteFile(path, []byte(text.String()), 0o644); err != nil {
+		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -55,8 +62,8 @@ func (s Suite[C, S, A]) checkGolden(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v; run the test with UPDATE_GOLDEN=1 to write it", err)
 	}
-	if diff := cmp.Diff(string(want), text.String()); diff != "" {
-		t.Errorf("the game differs from %s (-want +got):\n%s\nIf a rule changed, raise the rules version; then run with UPDATE_GOLDEN=1.", path, diff)
+	if diff := cmp.Diff(string(want), got); diff != "" {
+		t.Errorf("the game differs from %s (-want +got):\n%s\n%s run with UPDATE_GOLDEN=1.", path, diff, advice)
 	}
 }
 

@@ -2,14 +2,11 @@ package enginetest
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"unicode"
 
-	"github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
@@ -117,26 +114,4 @@ func (s Suite[C, S, A]) checkGoldenText(t *testing.T) {
 		t.Fatal(err)
 	}
 	compareGolden(t, "text.txt", page.String(), "If the new wording is meant,")
-}
-
-// compareGolden compares got with a file in testdata, after writing it there if
-// UPDATE_GOLDEN is set.
-func compareGolden(t *testing.T, name, got, advice string) {
-	t.Helper()
-	path := filepath.Join("testdata", name)
-	if os.Getenv("UPDATE_GOLDEN") != "" {
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	want, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatalf("%v; run the test with UPDATE_GOLDEN=1 to write it", err)
-	}
-	if diff := cmp.Diff(string(want), got); diff != "" {
-		t.Errorf("the game differs from %s (-want +got):\n%s\n%s run with UPDATE_GOLDEN=1.", path, diff, advice)
-	}
 }
