@@ -33,7 +33,7 @@ func TestOnlyAYesPlaysAgain(t *testing.T) {
 }
 
 func TestMisspeltGameIsSuggested(t *testing.T) {
-	ann := newUser(t, defaultServer) // never called
+	ann := newUser(t, parlortest.Start(t).GRPCAddr)
 	for typed, want := range map[string]string{
 		"conect-four": "connect-four", "conect four": "connect-four", "conect4": "connect-four", "connect": "connect-four",
 		"Minesweper --mode expert": "minesweeper", "batleship": "battleship", "blakjack": "blackjack", "memroy": "memory", "go": "",
@@ -104,7 +104,7 @@ func TestPlacedShipIsNamedToItsOwnerAlone(t *testing.T) {
 	spectator := newUser(t, server.GRPCAddr).start("watch", ann.expect(idInOutput))
 	spectator.expect(idInOutput)
 	ann.say("patrol boat b7 down", "leave")
-	contains(t, ann.wait(), "You placed the patrol boat down from B7.")
+	contains(t, ann.wait(), "The fleet: patrol boat B7 down.")
 	spectator.expect("Ann placed part of the fleet")
 	if strings.Contains(spectator.String(), "B7") {
 		t.Errorf("the spectator saw:\n%s", spectator)

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -57,7 +59,7 @@ func (*battleship) settings(cmd *cobra.Command) *parlorv1.Config {
 }
 
 func parseFleet(text string) ([]*battleshipv1.Ship, error) {
-	var fleet []*battleshipv1.Ship
+	var ships []*battleshipv1.Ship
 	for entry := range strings.SplitSeq(text, ",") {
 		entry = strings.TrimSpace(entry)
 		cut := strings.LastIndexAny(entry, ":= ")
@@ -65,9 +67,9 @@ func parseFleet(text string) ([]*battleshipv1.Ship, error) {
 		if cut < 0 || !ok {
 			return nil, errors.New("give each ship a name and a length, as in cruiser:3,raft:1")
 		}
-		fleet = append(fleet, &battleshipv1.Ship{Name: strings.TrimRight(entry[:cut], ":= "), Length: length})
+		ships = append(ships, &battleshipv1.Ship{Name: strings.TrimRight(entry[:cut], ":= "), Length: length})
 	}
-	return fleet, nil
+	return ships, nil
 }
 
 func ownBoard(s *scene) *battleshipv1.Board {
@@ -77,7 +79,7 @@ func ownBoard(s *scene) *battleshipv1.Board {
 // previewed returns the ship that the seat is trying, if it is still to be placed.
 func (b *battleship) previewed(s *scene) *battleshipv1.Ship {
 	for _, ship := range ownBoard(s).GetUnplaced() {
-		if b.preview != nil && b.preview.seat == s.seat && scrub(ship.GetName()) == scrub(b.preview.ship) {
+		if b.preview != nil && b.preview.seat == s.seat && ship.GetName() == b.preview.ship {
 			return ship
 		}
 	}
@@ -170,143 +172,74 @@ func (b *battleship) ask(s *scene) string {
 	return "Fire at which cell?"
 }
 
-func (*battleship) tell(s *scene, seat int32, event *parlorv1.Event) string {
-	switch kind := event.GetBattleship().GetKind().(type) {
-	case *battleshipv1.Event_Placed:
-		if kind.Placed.GetReady() {
-			return s.name(kind.Placed.GetSeat()) + " completed the fleet."
-		}
-		if s.playing && kind.Placed.GetSeat() == s.seat {
-			return "" // its owner is told which ship, and where
-		}
-		return s.name(kind.Placed.GetSeat()) + " placed part of the fleet."
-	case *battleshipv1.Event_Positioned:
-		var ships []string
-		for _, ship := range kind.Positioned.GetShips() {
-			ships = append(ships, fmt.Sprintf("the %s %s from %s", shipText(ship.GetName()), directionText(ship.GetVertical()), ship.GetCell()))
-		}
-		return s.name(seat) + " placed " + list(ships, "and") + "."
-	case *battleshipv1.Event_Fired:
-		result := "a miss."
-		if kind.Fired.GetHit() {
-			result = red.Bold(true).Render("a hit!")
-		}
-		return fmt.Sprintf("%s fired at %s: %s", s.name(kind.Fired.GetSeat()), kind.Fired.GetCell(), result)
-	case *battleshipv1.Event_Sank:
-		return fmt.Sprintf("%s sank the %s.", s.name(kind.Sank.GetSeat()), shipText(kind.Sank.GetName()))
-	}
-	return ""
-}
-
 // tellsOfShips reports whether the news of a step says where ships lie.
 func tellsOfShips(step *parlorv1.Step) bool {
 	return slices.ContainsFunc(step.GetEvents(), func(event *parlorv1.Event) bool { return event.GetBattleship().GetPositioned() != nil })
 }
 
-func (b *battleship) parse(s *scene, said []string) ([]*parlorv1.Action, error) {
-	action := &battleshipv1.Action{}
-	switch cell, isCell := parseAddress(without(said, "fire", "shoot", "at")); {
-	case len(ownBoard(s).GetUnplaced()) > 0:
-		if err := b.parsePlacing(s, said, action); err != nil || action.Kind == nil {
-			return nil, err
-		}
-	case len(said) == 0:
+func (*battleship) restyle(_ *scene, news string) string {
+	return strings.Replace(shipText(news), ": a hit.", ": "+red.Bold(true).Render("a hit!"), 1)
+}
+
+// placingLine is "[preview] [SHIP] CELL [DIRECTION]", the answer to the prompt for a ship.
+var placingLine = regexp.MustCompile(`^(?:|(preview|p|try) (?:(.+?) )??|(.+?) )(?:([a-z])[-: ]?(\d{1,4})|(\d{1,4})[-: ]?([a-z]))(?: ([a-z]+))?$`)
+
+// isVertical has the words for a direction.
+var isVertical = map[string]bool{
+	"v": true, "vertical": true, "vertically": true, "down": true,
+	"h": false, "horizontal": false, "horizontally": false, "across": false, "right": false,
+}
+
+// complete runs the prompt for placing ships. It remembers the ship, cell and direction
+// that are being tried, and fills in those that a line leaves out.
+func (b *battleship) complete(s *scene, line string) ([]string, error) {
+	if len(ownBoard(s).GetUnplaced()) == 0 {
+		return asTyped(line), nil
+	}
+	said := words(line)
+	text := strings.Join(said, " ")
+	if vertical, ok := isVertical[text]; ok {
+		b.vertical = vertical
 		return nil, nil
-	case isCell:
-		action.Kind = &battleshipv1.Action_Fire{Fire: &battleshipv1.Fire{Cell: cell.String()}}
-	default:
-		return nil, notUnderstood("a cell such as b7")
 	}
-	return []*parlorv1.Action{{Game: &parlorv1.Action_Battleship{Battleship: action}}}, nil
-}
-
-// parsePlacing reads "[preview] [SHIP] [CELL] [DIRECTION]" and the like. It leaves
-// the action empty if the line only changes the preview.
-func (b *battleship) parsePlacing(s *scene, said []string, action *battleshipv1.Action) error {
-	switch strings.Join(said, "") {
-	case "auto", "autoplace", "a", "random":
-		action.Kind = &battleshipv1.Action_AutoPlace{AutoPlace: &battleshipv1.AutoPlace{}}
-		return nil
-	case "rotate", "r", "turn":
+	switch {
+	case slices.Contains([]string{"rotate", "r", "turn"}, text):
 		b.vertical = !b.vertical
-		return nil
-	case "place", "ok", "yes", "y", "":
-		if b.previewed(s) != nil {
-			b.place(action)
-			return nil
-		}
+		return nil, nil
+	case slices.Contains([]string{"place", "ok", "yes", "y", ""}, text) && b.previewed(s) != nil:
+		return b.placing(s), nil
 	}
 
-	rest, vertical := without(said, "at", "place", "put"), b.vertical
-	if len(said) == 0 {
-		return nil
+	parts := placingLine.FindStringSubmatch(strings.Join(without(said, "at", "place", "put"), " "))
+	if parts == nil {
+		return asTyped(line), nil
 	}
-	if _, isCell := parseAddress(rest); !isCell { // "7 h" is a cell
-		switch last := int32(len(rest)); at(rest, last) {
-		case "v", "vertical", "vertically", "down":
-			rest, vertical = rest[:last-1], true
-		case "h", "horizontal", "horizontally", "across", "right":
-			rest, vertical = rest[:last-1], false
-		}
-		if len(rest) == 0 && len(said) == 1 && said[0] != "place" {
-			b.vertical = vertical
-			return nil
-		}
+	trying, name, direction := parts[1] != "", parts[2]+parts[3], parts[8]
+	ship := cmp.Or(b.previewed(s), ownBoard(s).GetUnplaced()[0])
+	if name != "" {
+		ship = at(fleet(s), 1+int32(slices.IndexFunc(fleet(s), func(ship *battleshipv1.Ship) bool { return squash(ship.GetName()) == squash(name) })))
 	}
-	_, isCell := parseAddress(rest)
-	trying := !isCell && slices.Contains([]string{"preview", "p", "try"}, at(rest, 1))
+	vertical, turned := isVertical[direction]
+	if ship == nil || direction != "" && !turned {
+		return asTyped(line), nil
+	}
+	row, _ := strconv.Atoi(parts[5] + parts[6]) // the pattern lets only digits through
+	b.preview = &preview{s.seat, ship.GetName(), address{int((parts[4] + parts[7])[0]-'a') + 1, row}}
+	if turned {
+		b.vertical = vertical
+	}
 	if trying {
-		rest = rest[1:]
+		return nil, nil
 	}
-
-	for cut := range rest {
-		cell, ok := parseAddress(rest[cut:])
-		if !ok {
-			continue
-		}
-		ship := cmp.Or(b.previewed(s), at(ownBoard(s).GetUnplaced(), 1))
-		if cut > 0 {
-			ship = findShip(s, strings.Join(rest[:cut], " "))
-		}
-		if ship == nil {
-			continue
-		}
-		b.preview, b.vertical = &preview{s.seat, ship.GetName(), cell}, vertical
-		if !trying {
-			b.place(action)
-		}
-		return nil
-	}
-	return notUnderstood("a cell such as b7, a ship and a cell, rotate, auto")
+	return b.placing(s), nil
 }
 
-func findShip(s *scene, name string) *battleshipv1.Ship {
-	for _, ship := range s.GetConfig().GetBattleship().GetFleet() {
-		if squash(ship.GetName()) == squash(name) {
-			return ship
-		}
-	}
-	return nil
-}
+func fleet(s *scene) []*battleshipv1.Ship { return s.GetConfig().GetBattleship().GetFleet() }
 
-// place makes an action of the preview.
-func (b *battleship) place(action *battleshipv1.Action) {
-	ship := &battleshipv1.Placement{Name: b.preview.ship, Cell: b.preview.end.String(), Vertical: b.vertical}
-	action.Kind = &battleshipv1.Action_Place{Place: &battleshipv1.Place{Ships: []*battleshipv1.Placement{ship}}}
-}
-
-func (*battleship) spell(action *parlorv1.Action) string {
-	switch kind := action.GetBattleship().GetKind().(type) {
-	case *battleshipv1.Action_Fire:
-		return kind.Fire.GetCell()
-	case *battleshipv1.Action_Place:
-		var ships []string
-		for _, ship := range kind.Place.GetShips() {
-			ships = append(ships, ship.GetName()+" "+ship.GetCell()+" "+directionText(ship.GetVertical()))
-		}
-		return strings.Join(ships, "; ")
-	}
-	return "auto"
+// placing gives the move that keeps the preview. A ship's number works whatever its name.
+func (b *battleship) placing(s *scene) []string {
+	i := slices.IndexFunc(fleet(s), func(ship *battleshipv1.Ship) bool { return ship.GetName() == b.preview.ship })
+	return []string{fmt.Sprintf("#%d %v %s", i+1, b.preview.end, directionText(b.vertical))}
 }
 
 func (*battleship) worth(s *scene, value float64) string {

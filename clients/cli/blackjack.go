@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,14 +14,13 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-type blackjack struct {
-	lastBet int32
-}
+type blackjack struct{}
 
-func (*blackjack) about() about {
+func (blackjack) about() about {
 	return about{
 		id: "blackjack", title: "Blackjack", nicknames: []string{"bj", "21"}, unit: "point",
 		examples: []string{"--rules house", "--rules casino --decks 2 --surrender", "--bot best --max-rounds 20"},
+		mayQuit:  func(s *scene) bool { return offers(s, blackjackv1.Action_QUIT) },
 		moves: [][]string{
 			{"deal, d, Enter", "start a round; at a casino, deal 50 bets 50"},
 			{"hit, h, stand, s", "take a card; or take no more"},
@@ -31,7 +30,7 @@ func (*blackjack) about() about {
 	}
 }
 
-func (*blackjack) settings(cmd *cobra.Command) *parlorv1.Config {
+func (blackjack) settings(cmd *cobra.Command) *parlorv1.Config {
 	config := &blackjackv1.Config{}
 	addSettings(cmd, config, [][2]string{
 		{"rules", "the `rules`: simplified (default), house or casino"},
@@ -55,7 +54,7 @@ func (*blackjack) settings(cmd *cobra.Command) *parlorv1.Config {
 	return &parlorv1.Config{Game: &parlorv1.Config_Blackjack{Blackjack: config}}
 }
 
-func (*blackjack) draw(s *scene) string {
+func (blackjack) draw(s *scene) string {
 	view := s.GetView().GetBlackjack()
 	facts := []string{bold.Render(count(view.GetPoints(), "point")), dashed(s.GetConfig().GetBlackjack().GetRules().String()) + " rules"}
 	if view.GetRound() == 0 {
@@ -164,14 +163,14 @@ func deltaText(delta int32) string {
 	return "drew"
 }
 
-func (b *blackjack) ask(s *scene) string {
+func (blackjack) ask(s *scene) string {
 	view := s.GetView().GetBlackjack()
 	if bets := view.GetBets(); bets != nil {
 		question := "Bet %d to %d, deal for %d, or quit?"
 		if !slices.Contains(view.GetMoves(), blackjackv1.Action_QUIT) {
 			question = "Bet %d to %d, or deal for %d?"
 		}
-		return fmt.Sprintf(question, bets.GetMin(), bets.GetMax(), b.usualBet(bets))
+		return fmt.Sprintf(question, bets.GetMin(), bets.GetMax(), usualBet(view))
 	}
 	var moves []string
 	for _, move := range view.GetMoves() {
@@ -181,121 +180,50 @@ func (b *blackjack) ask(s *scene) string {
 }
 
 // usualBet is the bet of a deal that names none: the last one, as far as it can be.
-func (b *blackjack) usualBet(bets *blackjackv1.BetRange) int32 {
-	return min(max(b.lastBet, bets.GetMin()), bets.GetMax())
+func usualBet(view *blackjackv1.View) int32 {
+	hand := at(view.GetHands(), 1)
+	bet := hand.GetBet()
+	if hand.GetDoubled() {
+		bet /= 2
+	}
+	return min(max(bet, view.GetBets().GetMin()), view.GetBets().GetMax())
 }
 
-func (b *blackjack) tell(s *scene, seat int32, event *parlorv1.Event) string {
-	you := s.name(seat)
-	drew := func(who, verb string, card *blackjackv1.Card, total int32, soft bool) string {
-		return fmt.Sprintf("%s %s %s: %s.", who, verb, suitStyle(card).Render(rankText(card)+suitText(card)), totalText(total, soft))
-	}
-	switch kind := event.GetBlackjack().GetKind().(type) {
-	case *blackjackv1.Event_RoundStarted:
-		if b.lastBet = kind.RoundStarted.GetBet(); b.lastBet > 0 {
-			return fmt.Sprintf("Round %d began, with a bet of %d.", kind.RoundStarted.GetRound(), b.lastBet)
-		}
-		return fmt.Sprintf("Round %d began.", kind.RoundStarted.GetRound())
-	case *blackjackv1.Event_PlayerDrew:
-		return drew(you, "drew", kind.PlayerDrew.GetCard(), kind.PlayerDrew.GetTotal(), kind.PlayerDrew.GetSoft())
-	case *blackjackv1.Event_DealerDrew:
-		return drew("The dealer", "drew", kind.DealerDrew.GetCard(), kind.DealerDrew.GetTotal(), kind.DealerDrew.GetSoft())
-	case *blackjackv1.Event_HoleCardShown:
-		return drew("The dealer", "turned up", kind.HoleCardShown.GetCard(), kind.HoleCardShown.GetTotal(), kind.HoleCardShown.GetSoft())
-	case *blackjackv1.Event_Stood:
-		return fmt.Sprintf("%s stood on %d.", you, kind.Stood.GetTotal())
-	case *blackjackv1.Event_Busted:
-		return fmt.Sprintf("%s went bust with %d.", you, kind.Busted.GetTotal())
-	case *blackjackv1.Event_RoundEnded:
-		outcome := kind.RoundEnded.GetOutcome()
-		line := fmt.Sprintf("%s %s, which makes %d.", you, deltaText(outcome.GetDelta()), kind.RoundEnded.GetPoints())
-		if outcome.GetInsuranceDelta() != 0 {
-			line += " That includes the insurance, which " + deltaText(outcome.GetInsuranceDelta()) + "."
-		}
-		return line
-	case *blackjackv1.Event_PlayerQuit:
-		return you + " left the table."
-	case *blackjackv1.Event_InsuranceOffered:
-		return fmt.Sprintf("Insurance costs %s.", count(kind.InsuranceOffered.GetCost(), "point"))
-	case *blackjackv1.Event_InsuranceDecided:
-		if kind.InsuranceDecided.GetStake() == 0 {
-			return you + " declined insurance."
-		}
-		return you + " took insurance."
-	case *blackjackv1.Event_DealerPeeked:
-		if kind.DealerPeeked.GetBlackjack() {
-			return "The dealer peeked, and has a blackjack."
-		}
-		return "The dealer peeked, and has no blackjack."
-	case *blackjackv1.Event_Doubled:
-		return fmt.Sprintf("%s doubled the bet to %d.", you, kind.Doubled.GetBet())
-	case *blackjackv1.Event_HandSplit:
-		return you + " split the pair."
-	case *blackjackv1.Event_Surrendered:
-		return you + " surrendered."
-	case *blackjackv1.Event_Shuffled:
-		return "The shoe was shuffled."
-	}
-	return ""
+func offers(s *scene, move blackjackv1.Action_Move) bool {
+	return slices.Contains(s.GetView().GetBlackjack().GetMoves(), move)
 }
 
-// blackjackWords gives the moves that a word may mean. Where there are several,
-// the one on offer is meant.
-func blackjackWords(word string) []blackjackv1.Action_Move {
-	type moves = []blackjackv1.Action_Move
-	switch word {
-	case "", "d", "deal", "bet":
-		return moves{blackjackv1.Action_DEAL}
-	case "y", "yes":
-		return moves{blackjackv1.Action_DEAL, blackjackv1.Action_INSURE}
-	case "n", "no":
-		return moves{blackjackv1.Action_QUIT, blackjackv1.Action_DECLINE}
-	case "h", "hit", "hit me", "card", "twist":
-		return moves{blackjackv1.Action_HIT}
-	case "s", "stand", "stay", "stick", "hold":
-		return moves{blackjackv1.Action_STAND}
-	case "q", "quit":
-		return moves{blackjackv1.Action_QUIT}
-	case "dd", "double", "double down":
-		return moves{blackjackv1.Action_DOUBLE}
-	case "p", "split":
-		return moves{blackjackv1.Action_SPLIT}
-	case "r", "surrender":
-		return moves{blackjackv1.Action_SURRENDER}
-	case "i", "insure", "insurance":
-		return moves{blackjackv1.Action_INSURE}
-	case "decline":
-		return moves{blackjackv1.Action_DECLINE}
-	}
-	return nil
-}
-
-func (b *blackjack) parse(s *scene, said []string) ([]*parlorv1.Action, error) {
-	view, action, verb := s.GetView().GetBlackjack(), &blackjackv1.Action{}, said
-	if bet, ok := parseNumber(strings.TrimPrefix(at(said, int32(len(said))), "$")); ok {
-		action.Bet, verb = &bet, said[:len(said)-1]
-	}
-	meant := blackjackWords(strings.Join(verb, " "))
-	offered := slices.IndexFunc(meant, func(move blackjackv1.Action_Move) bool { return slices.Contains(view.GetMoves(), move) })
+// complete takes Enter, yes and no as answers to the prompt, and adds the usual bet.
+func (blackjack) complete(s *scene, line string) ([]string, error) {
+	said, view := words(line), s.GetView().GetBlackjack()
+	yes, no := slices.Contains([]string{"y", "yes"}, at(said, 1)), len(said) == 1 && (said[0] == "n" || said[0] == "no")
 	switch {
-	case len(said) == 0 && offered < 0:
-		return nil, nil
-	case len(meant) == 0, offered < 0 && meant[0] == blackjackv1.Action_QUIT: // in mid-round, quit is leave
-		return nil, notUnderstood(strings.NewReplacer(", or ", ", ", " or ", ", ", "?", "").Replace(strings.ToLower(b.ask(s))))
+	case offers(s, blackjackv1.Action_DEAL) && (yes || len(said) == 0):
+		said = append([]string{"deal"}, said[min(1, len(said)):]...)
+		line = strings.Join(said, " ")
+	case offers(s, blackjackv1.Action_INSURE) && yes && len(said) == 1:
+		line = "insure"
+	case offers(s, blackjackv1.Action_DECLINE) && no:
+		line = "decline"
+	case offers(s, blackjackv1.Action_QUIT) && no:
+		line = "quit"
 	}
-	action.Move = meant[max(offered, 0)]
-	if action.GetMove() == blackjackv1.Action_DEAL && view.GetBets() != nil {
-		action.Bet = cmp.Or(action.Bet, new(b.usualBet(view.GetBets())))
+	if view.GetBets() != nil && slices.Contains([]string{"d", "deal", "bet"}, strings.Join(said, " ")) {
+		line = fmt.Sprint("deal ", usualBet(view))
 	}
-	return []*parlorv1.Action{{Game: &parlorv1.Action_Blackjack{Blackjack: action}}}, nil
+	return asTyped(line), nil
 }
 
-func (*blackjack) spell(action *parlorv1.Action) string {
-	move := dashed(action.GetBlackjack().GetMove().String())
-	if bet := action.GetBlackjack().Bet; bet != nil {
-		return fmt.Sprintf("%s %d", move, *bet)
+var cardInText = regexp.MustCompile(`\b(10|[2-9AJQK])([shdc]):`)
+
+// restyle gives a card the suit's symbol and colour, as in the picture.
+func (blackjack) restyle(_ *scene, news string) string {
+	parts := cardInText.FindStringSubmatch(news)
+	if parts == nil {
+		return news
 	}
-	return move
+	card := &blackjackv1.Card{Suit: blackjackv1.Card_Suit(strings.Index(" shdc", parts[2]))}
+	return strings.Replace(news, parts[0], suitStyle(card).Render(parts[1]+suitText(card))+":", 1)
 }
 
-func (*blackjack) worth(_ *scene, value float64) string { return fmt.Sprintf("%+.3f points", value) }
+func (blackjack) worth(_ *scene, value float64) string { return fmt.Sprintf("%+.3f points", value) }

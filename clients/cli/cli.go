@@ -1,5 +1,5 @@
-// Package cli is the parlor command. It draws the views that a server sends, turns
-// typed lines into actions and shows the server's refusals; it knows no rule.
+// Package cli is the parlor command. It draws the views that a server sends, passes
+// typed moves on as text and shows the server's refusals; it knows no rule.
 package cli
 
 import (
@@ -109,8 +109,8 @@ func (a *app) rootCommand() *cobra.Command {
 
 	root.AddCommand(
 		a.gamesCommand(), a.playCommand(), a.joinCommand(), a.resumeCommand(), a.watchCommand(),
-		a.lobbyCommand(), a.historyCommand(), a.verifyCommand(), a.solveCommand(), a.diagramCommand(),
-		a.tokenCommand(), a.sessionsCommand(), a.abortCommand(), a.declineCommand(), a.tournamentCommand(), a.standingsCommand(),
+		a.lobbyCommand(), a.historyCommand(), a.reviewCommand(), a.verifyCommand(), a.solveCommand(), a.diagramCommand(),
+		a.mcpCommand(), a.tokenCommand(), a.sessionsCommand(), a.abortCommand(), a.declineCommand(), a.tournamentCommand(), a.standingsCommand(),
 	)
 	return root
 }

@@ -54,7 +54,7 @@ func TestMistakesFailAndSayWhatToDo(t *testing.T) {
 	ann := newUser(t, parlortest.Start(t).GRPCAddr)
 	running := findID(ann.succeeds("", "play", "mines"))
 	for args, want := range map[string]string{
-		"play chess --bot best":          "it draws blackjack, connect-four",
+		"play chess --bot best":          "parlor games lists them",
 		"play c4 --colums 5":             "unknown flag: --colums",
 		"play c4 --columns 0":            "4 to 16",
 		"play c4 --bot nobody":           "medium",
@@ -259,14 +259,11 @@ func serveOnly(t *testing.T, session *parlorv1.Session) user {
 	return newUser(t, listener.Addr().String())
 }
 
-func TestGameThatCannotBeDrawnIsNamedAndNoSeatOfItIsTaken(t *testing.T) {
-	ann := serveOnly(t, &parlorv1.Session{Id: "id", Game: "nine_mens_morris"}) // it fails any call to join
-	contains(t, ann.succeeds("", "games"), "cannot draw it")
+func TestNoSeatIsTakenInAGameWithoutText(t *testing.T) {
+	ann := serveOnly(t, &parlorv1.Session{Id: "id", Game: "nine_mens_morris"}) // it has neither GetText nor JoinSession
 	contains(t, ann.succeeds("", "lobby", "--game", "nine-mens-morris"), "nine-mens-morris")
-	for _, args := range []string{"play nine-mens-morris", "join id", "watch id", "history id", "resume id --token t"} {
-		if output, status := ann.run("", strings.Fields(args)...); status != exitFailed || !strings.Contains(output, `cannot draw the game "nine-mens-morris"`) {
-			t.Errorf("parlor %s gave status %d and %q", args, status, output)
-		}
+	if output, status := ann.run("", "join", "id"); status != exitFailed || !strings.Contains(output, "GetText") {
+		t.Errorf("parlor join gave status %d and %q", status, output)
 	}
 }
 

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,13 +11,13 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-type connectFour struct{}
+type connectFour struct{ verbatim }
 
 func (connectFour) about() about {
 	return about{
 		id: "connect_four", title: "Connect Four", nicknames: []string{"connect4", "c4"},
 		examples: []string{"--bot best", "--bot hard --name Ann", "--name Ann --name Bob", "--open --turn-limit 30s"},
-		moves:    [][]string{{"4", "drop a disc into column 4"}},
+		moves:    [][]string{{"4", "drop a disc into column 4"}, {"undo", "against a bot, take your last move back"}},
 	}
 }
 
@@ -68,33 +67,6 @@ func (connectFour) draw(s *scene) string {
 }
 
 func (connectFour) ask(*scene) string { return "Which column?" }
-
-func (connectFour) tell(s *scene, _ int32, event *parlorv1.Event) string {
-	switch kind := event.GetConnectFour().GetKind().(type) {
-	case *connectfourv1.Event_Dropped:
-		return fmt.Sprintf("%s dropped a disc into column %d.", s.name(kind.Dropped.GetSeat()), kind.Dropped.GetColumn())
-	case *connectfourv1.Event_Connected:
-		return s.name(kind.Connected.GetSeat()) + " made a line."
-	case *connectfourv1.Event_Filled:
-		return "The board is full."
-	}
-	return ""
-}
-
-func (connectFour) parse(_ *scene, said []string) ([]*parlorv1.Action, error) {
-	if len(said) == 0 {
-		return nil, nil
-	}
-	column, ok := parseNumber(strings.Join(without(said, "drop", "play", "column", "col"), " "))
-	if !ok {
-		return nil, notUnderstood("a column's number")
-	}
-	return []*parlorv1.Action{{Game: &parlorv1.Action_ConnectFour{ConnectFour: &connectfourv1.Action{Column: column}}}}, nil
-}
-
-func (connectFour) spell(action *parlorv1.Action) string {
-	return strconv.Itoa(int(action.GetConnectFour().GetColumn()))
-}
 
 func (connectFour) worth(_ *scene, value float64) string {
 	if value != float64(int32(value)) {

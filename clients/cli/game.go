@@ -11,7 +11,7 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// A game is how one of the server's games looks and is typed. A value serves one
+// A game is how one of the server's games looks, and what its prompts mean. A value serves one
 // session, and may remember what its player chose.
 type game interface {
 	about() about
@@ -22,16 +22,29 @@ type game interface {
 	draw(s *scene) string
 	// ask prompts the seat that is to act.
 	ask(s *scene) string
-	// tell words an event of a seat's step, or gives "" for one not worth a line.
-	tell(s *scene, seat int32, event *parlorv1.Event) string
+	// restyle fits a sentence of the server's story to the picture, or gives "" to leave it out.
+	restyle(s *scene, news string) string
 
-	// parse turns the words of a line, of which there may be none, into actions. A
-	// line that only changes the picture gives no action.
-	parse(s *scene, words []string) ([]*parlorv1.Action, error)
-	// spell gives the line that parses to an action.
-	spell(action *parlorv1.Action) string
+	// complete turns a line, which may be blank, into moves for the server to read. It
+	// adds what the prompt implied. A line that only changes the picture gives no move.
+	complete(s *scene, line string) ([]string, error)
 	// worth words the value that a hint gives an action.
 	worth(s *scene, value float64) string
+}
+
+// verbatim is part of a game that passes lines and news on as they are.
+type verbatim struct{}
+
+func (verbatim) restyle(_ *scene, news string) string { return news }
+
+func (verbatim) complete(_ *scene, line string) ([]string, error) { return asTyped(line), nil }
+
+// asTyped makes one move of a line, unless it is blank.
+func asTyped(line string) []string {
+	if len(words(line)) == 0 {
+		return nil
+	}
+	return []string{line}
 }
 
 // about is what there is to say of a game without a session.
@@ -45,10 +58,12 @@ type about struct {
 	// typeAhead, unless nil, reports whether a move means the same whatever the moves
 	// before it showed, so that it may be typed before they are answered.
 	typeAhead func(*scene) bool
+	// mayQuit, unless nil, reports whether quit is a move just now.
+	mayQuit func(*scene) bool
 }
 
 func games() []game {
-	return []game{&blackjack{}, connectFour{}, memory{}, minesweeper{}, &battleship{}}
+	return []game{blackjack{}, connectFour{}, memory{}, minesweeper{}, &battleship{}}
 }
 
 // findGame takes a game's name as people type it.
@@ -65,13 +80,25 @@ func findGame(words ...string) (game, error) {
 	return nil, unknownGame(name)
 }
 
-// unknownGame is worded for a slip, and for a game that only the server has.
-func unknownGame(name string) error {
-	return fmt.Errorf("this command cannot draw the game %q; it draws %s", dashed(name), list(gameNames(), "and"))
+// gameOf returns the game with a server's id, to be played by text if it cannot be drawn.
+func gameOf(id string) game {
+	for _, game := range games() {
+		if game.about().id == id {
+			return game
+		}
+	}
+	return textGame{id: scrub(id)}
 }
 
-// misspeltGame suggests the game whose name is nearest to a slip, if one is near.
-func misspeltGame(name string) error {
+func unknownGame(name string) error {
+	if near := nearestGame(name); near != "" {
+		return fmt.Errorf("there is no game %q; did you mean %s?", name, dashed(near))
+	}
+	return fmt.Errorf("there is no game %q; parlor games lists them", name)
+}
+
+// nearestGame returns the id of the game whose name is nearest to a slip; "" if none is near.
+func nearestGame(name string) string {
 	for _, game := range games() {
 		// Cobra measures the distance, as it does for commands.
 		names := &cobra.Command{SuggestionsMinimumDistance: 2}
@@ -81,10 +108,10 @@ func misspeltGame(name string) error {
 			}
 		}
 		if squash(name) != "" && len(names.SuggestionsFor(squash(name))) > 0 {
-			return fmt.Errorf("there is no game %q; did you mean %s?", name, dashed(game.about().id))
+			return game.about().id
 		}
 	}
-	return unknownGame(name)
+	return ""
 }
 
 func gameNames() []string {
@@ -98,8 +125,9 @@ func gameNames() []string {
 // scene is a session as it is to be shown.
 type scene struct {
 	*parlorv1.Session
-	seat   int32 // whose eyes it is for; 0 for a spectator
-	alone  bool  // whether that is the only seat at this screen, and so "you"
+	text   *parlorv1.GetTextResponse // only for a [textGame], and not scrubbed
+	seat   int32                     // whose eyes it is for; 0 for a spectator
+	alone  bool                      // whether that is the only seat at this screen, and so "you"
 	colour bool
 	width  int // of the console
 	// playing is set at a table, where a picture goes with the words, and not in a history.
@@ -190,13 +218,12 @@ func drawGrid(rows []string, marked string, paint func(cell address, content byt
 	if strings.TrimSpace(upper) != "" {
 		lines = []string{faint.Render(upper), faint.Render(lower)}
 	}
-	mark, _ := parseAddress(words(marked))
 	for r, row := range rows {
 		var line strings.Builder
 		line.WriteString(faint.Render(fmt.Sprintf("%2d", r+1)))
 		for c := range len(row) {
 			cell := address{c + 1, r + 1}
-			if cell == mark {
+			if cell.String() == marked {
 				line.WriteString(bold.Render("›"))
 			} else {
 				line.WriteByte(' ')

@@ -26,27 +26,36 @@ func (a *app) historyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			game, err := findGame(session.GetGame())
-			if err != nil && !a.json {
-				return err
-			}
-			s := &scene{Session: scrubbed(session), colour: a.colour}
+			var steps []*parlorv1.Step
 			for step, err := range a.client.History(ctx, session.GetId()) {
-				if err == nil {
-					err = report(a, step, func(step *parlorv1.Step) string { return drawStep(game, s, step) })
-				}
 				if err != nil {
 					return err
 				}
+				steps = append(steps, step)
 			}
-			return nil
+			return a.printHistory(ctx, session, steps)
 		}),
 	}
 }
 
-func drawStep(g game, s *scene, step *parlorv1.Step) string {
-	margin := fmt.Sprintf("%4d  %s  ", step.GetVersion(), step.GetTime().AsTime().Local().Format(time.TimeOnly))
-	return faint.Render(margin) + strings.Join(narrate(g, s, step), "\n"+strings.Repeat(" ", len(margin)))
+func (a *app) printHistory(ctx context.Context, session *parlorv1.Session, steps []*parlorv1.Step) (err error) {
+	var story []string
+	if !a.json {
+		if story, err = a.story(ctx, session.GetId(), "", steps); err != nil {
+			return err
+		}
+	}
+	game, s := gameOf(session.GetGame()), &scene{Session: scrubbed(session), colour: a.colour}
+	for i, step := range steps {
+		err := report(a, step, func(step *parlorv1.Step) string {
+			margin := fmt.Sprintf("%4d  %s  ", step.GetVersion(), step.GetTime().AsTime().Local().Format(time.TimeOnly))
+			return faint.Render(margin) + strings.Join(narrate(game, s, step, story[i]), "\n"+strings.Repeat(" ", len(margin)))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (a *app) verifyCommand() *cobra.Command {

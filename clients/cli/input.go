@@ -106,25 +106,8 @@ func parseNumber(word string) (int32, bool) {
 	return int32(n), err == nil
 }
 
-// address is a cell of a board, both numbers counted from 1. Whether the board
-// has such a cell is for the server to say.
+// address is a cell of a board, both numbers counted from 1.
 type address struct{ column, row int }
-
-var addressPattern = regexp.MustCompile(`^(?:([a-z]{1,2})[-: ]?(\d{1,4})|(\d{1,4})[-: ]?([a-z]{1,2}))$`)
-
-// parseAddress reads words such as "b7", "b 7" or "7b".
-func parseAddress(words []string) (address, bool) {
-	parts := addressPattern.FindStringSubmatch(strings.Join(words, " "))
-	if parts == nil {
-		return address{}, false
-	}
-	var cell address
-	for _, letter := range parts[1] + parts[4] {
-		cell.column = cell.column*26 + int(letter-'a') + 1
-	}
-	cell.row, _ = strconv.Atoi(parts[2] + parts[3]) // the pattern lets only digits through
-	return cell, true
-}
 
 func (a address) String() string { return letters(a.column) + strconv.Itoa(a.row) }
 
@@ -146,11 +129,6 @@ func parseID(text string) string {
 	}
 	return text
 }
-
-// notUnderstood is the error for a line that is no move. It says what would be one.
-type notUnderstood string
-
-func (want notUnderstood) Error() string { return "is not a move; type " + string(want) + ", or help" }
 
 // quoteLine gives the start of a line as it was typed, for a message about it.
 func quoteLine(line string) string { return fmt.Sprintf("%.40q", strings.TrimSpace(line)) }

@@ -7,11 +7,9 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
-	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/catalog"
-	"github.com/parlor-games/parlor/internal/plaintext"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
@@ -30,59 +28,26 @@ func opening(t testing.TB, id string) (game, *scene) {
 	}}
 }
 
-// typed has, for each game, a move and the lines that mean it. No move is a refusal.
-var typed = map[string]map[string][]string{
-	"blackjack": {
-		"hit":       {"h", "HIT", " Hit me! ", "\ufeffhit", `"hit"`},
-		"stand":     {"s", "stay", "Stand."},
-		"deal":      {"", "d", "y", "deal"},
-		"deal 50":   {"50", "bet $50", "deal 50"},
-		"deal 1000": {"deal 1,000", "bet $1,000.", "1,000"},
-		"quit":      {"n", "q"},
-		"":          {"hot", "deal fifty", "deal 1,00", "2.5"},
-	},
-	"connect_four": {
-		"4": {"4", " 04 ", "column 4", "４", "4.", "\u200b4\u00a0"},
-		"":  {"four", "4 5", "4.5", "99999999999"},
-	},
-	"memory": {
-		"7":      {"7", "card 7"},
-		"7, 12":  {"7 12", "7,12", "7 and 12", "7\t12"},
-		"7, 120": {"7,120"},
-		"":       {"7 x", "1 2 3"},
-	},
-	"minesweeper": {
-		"B7":         {"b7", "B 7", "7b", "b-7", "b,7", "u b7", "Uncover B 7"},
-		"F7":         {"f 7"},
-		"AD16":       {"ad16"},
-		"flag B7":    {"flag b7", "f b 7", "b7 flag"},
-		"suspect B7": {"? b7"},
-		"flag":       {"f"},
-		"":           {"7", "b", "flag 7", "b7 c8", "flag b7 c8"},
-	},
+// typed has, for each game at its start, lines and the moves that its prompt makes of them.
+// How moves are spelt is for the server to say, and is tested with the engines.
+var typed = map[string]map[string]string{
+	"blackjack":    {"": "deal", "y": "deal", "Yes 50": "deal 50", "n": "quit", "Hit me!": "Hit me!"},
+	"connect_four": {"": "", "column 4": "column 4"},
+	"memory":       {"card 7": "card 7", "7 12": "7|12", "7,120": "7|120", "7 and 12": "7|12", "7 x": "7 x", "1 2 3": "1 2 3"},
 	"battleship": {
-		"carrier B7 across":   {"b7", "place B 7", "b7 h", "Carrier at b7"},
-		"carrier H7 across":   {"h 7", "7 h"},
-		"carrier P7 across":   {"p 7"},
-		"patrol_boat A1 down": {"patrol boat a1 v", "PATROL_BOAT A 1 vertical"},
-		"auto":                {"random", "auto place"},
-		"":                    {"dinghy b7", "b7 sideways", "place", "preview"},
+		"b7": "#1 B7 across", "place B 7": "#1 B7 across", "b7 down": "#1 B7 down", "Carrier at b7": "#1 B7 across",
+		"7 h": "#1 H7 across", "p 7": "#1 P7 across", "p 7 v": "#1 P7 down", "PATROL_BOAT A 1 vertical": "#5 A1 down",
+		"p b7": "", "try patrol boat b7 v": "", "rotate": "", "down": "", "": "",
+		"auto place": "auto place", "dinghy b7": "dinghy b7", "b7 sideways": "b7 sideways", "place": "place",
 	},
 }
 
-func TestMovesAreTakenAsPeopleTypeThem(t *testing.T) {
-	for id, moves := range typed {
-		for want, lines := range moves {
-			for _, line := range lines {
-				game, scene := opening(t, id)
-				actions, err := game.parse(scene, words(line))
-				var got []string
-				for _, action := range actions {
-					got = append(got, game.spell(action))
-				}
-				if strings.Join(got, ", ") != want || (err != nil) != (want == "") {
-					t.Errorf("%s took %q as %q, %v; want %q", id, line, got, err, want)
-				}
+func TestPromptsFillInWhatALineLeavesOut(t *testing.T) {
+	for id, lines := range typed {
+		for line, want := range lines {
+			game, scene := opening(t, id)
+			if moves, err := game.complete(scene, line); strings.Join(moves, "|") != want || err != nil {
+				t.Errorf("%s took %q as %q, %v; want %q", id, line, moves, err, want)
 			}
 		}
 	}
@@ -130,33 +95,24 @@ func TestNearCertaintyIsNotShownAsCertainty(t *testing.T) {
 	}
 }
 
-// FuzzMoves demands that a line is refused harmlessly, or gives actions that are
-// the same when spelt out and typed again.
-func FuzzMoves(f *testing.F) {
+// FuzzPrompts demands that a line makes no more moves than a turn has, and leaves a
+// picture that can be drawn.
+func FuzzPrompts(f *testing.F) {
 	scenes := map[string]*scene{}
-	for id, moves := range typed {
+	for id, lines := range typed {
 		_, scenes[id] = opening(f, id)
-		for _, lines := range moves {
-			for _, line := range lines {
-				f.Add(line)
-			}
+		for line := range lines {
+			f.Add(line)
 		}
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		for id, scene := range scenes {
-			game, _ := findGame(id)
-			actions, err := game.parse(scene, words(line))
-			if err != nil && strings.ContainsFunc(err.Error(), plaintext.IsControl) {
-				t.Errorf("%s refused %q with %q", id, line, err)
+			game := gameOf(id)
+			if moves, err := game.complete(scene, line); err != nil || len(moves) > 2 {
+				t.Errorf("%s took %q as %q, %v", id, line, moves, err)
 			}
 			if ships, ok := game.(*battleship); ok && ships.preview != nil {
 				game.draw(scene) // a preview may lie anywhere
-			}
-			for _, action := range actions {
-				again, err := game.parse(scene, words(game.spell(action)))
-				if err != nil || len(again) != 1 || !proto.Equal(again[0], action) {
-					t.Errorf("%s took %q as %v, but its spelling %q as %v, %v", id, line, action, game.spell(action), again, err)
-				}
 			}
 		}
 	})
@@ -181,11 +137,6 @@ func FuzzSettings(f *testing.F) {
 		if duration, err := parseDuration(text); err == nil {
 			if again, err := parseDuration(duration.String()); again != duration {
 				t.Errorf("%q gave %v, which gave %v, %v", text, duration, again, err)
-			}
-		}
-		if cell, ok := parseAddress(words(text)); ok {
-			if again, _ := parseAddress(words(cell.String())); again != cell {
-				t.Errorf("%q gave %v, which gave %v", text, cell, again)
 			}
 		}
 		if id := parseID(text); !strings.Contains(text, id) {

@@ -27,12 +27,7 @@ func (a *app) joinCommand() *cobra.Command {
 			if err := a.checkWallet(); err != nil {
 				return err
 			}
-			session, err := a.session(ctx, id, "")
-			if err != nil {
-				return err
-			}
-			// A seat taken in a game that cannot be drawn would be lost to everyone.
-			if _, err := findGame(session.GetGame()); err != nil {
+			if err := a.checkPlayable(ctx, id); err != nil {
 				return err
 			}
 			joined, err := a.join(ctx, id, joinAttempt{a.endpoint, request.GetName(), request.GetSeat(), uuid.NewString()})
@@ -47,6 +42,16 @@ func (a *app) joinCommand() *cobra.Command {
 		{"seat", "the `number` of the seat (default: the first that is open)"},
 	})
 	return cmd
+}
+
+// checkPlayable fails for a game that has neither a drawing nor text, since a seat
+// taken in it would be lost to everyone.
+func (a *app) checkPlayable(ctx context.Context, id string) error {
+	session, err := a.session(ctx, id, "")
+	if err == nil && isTextGame(gameOf(session.GetGame())) {
+		_, err = a.client.GetText(ctx, &parlorv1.GetTextRequest{Id: id})
+	}
+	return err
 }
 
 // joinAttempt is a request for a seat. The wallet keeps one that got no answer, since

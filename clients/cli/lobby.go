@@ -36,12 +36,8 @@ func drawCatalog(catalog *parlorv1.ListGamesResponse) string {
 		if game.GetMinSeats() != game.GetMaxSeats() {
 			seats = fmt.Sprintf("%d to %s", game.GetMinSeats(), seats)
 		}
-		how := "parlor play " + dashed(game.GetId())
-		if _, err := findGame(game.GetId()); err != nil {
-			how = "through the API; this command cannot draw it"
-		}
 		lines := []string{
-			dotted(bold.Render(game.GetTitle()), seats, how),
+			dotted(bold.Render(game.GetTitle()), seats, "parlor play "+dashed(game.GetId())),
 			indent(wrap(game.GetRules(), pageWidth-2)),
 		}
 		for _, bot := range game.GetBots() {

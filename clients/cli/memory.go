@@ -135,41 +135,23 @@ func (memory) ask(s *scene) string {
 	return "Which card?"
 }
 
-func (memory) tell(s *scene, _ int32, event *parlorv1.Event) string {
-	both := func(cards []*memoryv1.OpenCard) string {
-		return fmt.Sprintf("cards %d and %d", at(cards, 1).GetCard(), at(cards, 2).GetCard())
+func (memory) restyle(s *scene, news string) string {
+	if s.live && strings.Contains(news, " turned card ") {
+		return "" // news stays on the screen, and would do the remembering
 	}
-	switch kind := event.GetMemory().GetKind().(type) {
-	case *memoryv1.Event_Turned:
-		if s.live {
-			return "" // news stays on the screen, and would do the remembering
-		}
-		return fmt.Sprintf("%s turned card %d: %s.", s.name(kind.Turned.GetSeat()), kind.Turned.GetCard(), faceText(kind.Turned.GetFace()))
-	case *memoryv1.Event_Matched:
-		return fmt.Sprintf("%s took a pair: %s.", s.name(kind.Matched.GetSeat()), both(kind.Matched.GetCards()))
-	case *memoryv1.Event_Missed:
-		return fmt.Sprintf("%s found no pair in %s.", s.name(kind.Missed.GetSeat()), both(kind.Missed.GetCards()))
-	}
-	return ""
+	return news
 }
 
-func (memory) parse(s *scene, said []string) ([]*parlorv1.Action, error) {
-	var actions []*parlorv1.Action
-	for _, word := range without(splitAtCommas(said), "turn", "flip", "card", "cards", "and") {
-		card, ok := parseNumber(word)
-		if !ok || len(actions) == 2 {
-			return nil, notUnderstood("the number of a card or two")
-		}
-		actions = append(actions, &parlorv1.Action{Game: &parlorv1.Action_Memory{Memory: &memoryv1.Action{Card: card}}})
+// complete makes two moves of a line that names both cards of a turn.
+func (memory) complete(s *scene, line string) ([]string, error) {
+	cards := without(splitAtCommas(words(line)), "turn", "flip", "card", "cards", "and")
+	if len(cards) != 2 || slices.ContainsFunc(cards, func(card string) bool { _, ok := parseNumber(card); return !ok }) {
+		return asTyped(line), nil
 	}
-	if s.live && len(actions) == 2 && s.GetView().GetMemory().GetUpCard() != 0 {
+	if s.live && s.GetView().GetMemory().GetUpCard() != 0 {
 		return nil, errors.New("one card is up already, so name only the second") // the other would begin the next turn
 	}
-	return actions, nil
-}
-
-func (memory) spell(action *parlorv1.Action) string {
-	return strconv.Itoa(int(action.GetMemory().GetCard()))
+	return cards, nil
 }
 
 func (memory) worth(s *scene, value float64) string {

@@ -2,11 +2,9 @@ package cli
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"strings"
 
 	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
@@ -15,7 +13,7 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-type minesweeper struct{}
+type minesweeper struct{ verbatim }
 
 func (minesweeper) about() about {
 	return about{
@@ -107,90 +105,6 @@ func (minesweeper) ask(s *scene) string {
 		return cell + " is selected: uncover, flag, suspect or clear?"
 	}
 	return "Which cell? Type b7 to uncover it, flag b7 to mark it."
-}
-
-func (minesweeper) tell(s *scene, seat int32, event *parlorv1.Event) string {
-	you := s.name(seat)
-	switch kind := event.GetMinesweeper().GetKind().(type) {
-	case *minesweeperv1.Event_Selected:
-		if kind.Selected.GetCell() == "" {
-			return "No cell is selected: only a covered cell of the board can be."
-		}
-		return you + " selected " + kind.Selected.GetCell() + "."
-	case *minesweeperv1.Event_Marked:
-		switch cell := kind.Marked.GetCell(); kind.Marked.GetMarker() {
-		case minesweeperv1.Mark_DETECTED:
-			return you + " flagged " + cell + "."
-		case minesweeperv1.Mark_SUSPECTED:
-			return you + " suspected " + cell + "."
-		default:
-			return you + " cleared the mark on " + cell + "."
-		}
-	case *minesweeperv1.Event_Uncovered:
-		cells := kind.Uncovered.GetCells()
-		if len(cells) > 1 {
-			return fmt.Sprintf("%s uncovered %s and %s.", you, cells[0], count(len(cells)-1, "more cell"))
-		}
-		return fmt.Sprintf("%s uncovered %s: %d.", you, at(cells, 1), at(kind.Uncovered.GetNumbers(), 1))
-	case *minesweeperv1.Event_Exploded:
-		return red.Render("A mine blew up at " + list(kind.Exploded.GetCells(), "and") + ".")
-	case *minesweeperv1.Event_Cleared:
-		return you + " cleared the board."
-	}
-	return ""
-}
-
-func (minesweeper) parse(_ *scene, said []string) ([]*parlorv1.Action, error) {
-	if len(said) == 0 {
-		return nil, nil
-	}
-	// A whole line that is a cell comes first: "f 7" is F7, and "f f7" flags it.
-	verb, cell := said[0], ""
-	if whole, ok := parseAddress(said); ok {
-		verb, cell = "uncover", whole.String()
-	} else if rest, ok := parseAddress(said[1:]); ok {
-		cell = rest.String()
-	} else if front, ok := parseAddress(said[:len(said)-1]); ok {
-		verb, cell = said[len(said)-1], front.String()
-	} else if len(said) > 1 {
-		verb = ""
-	}
-
-	action := &minesweeperv1.Action{}
-	mark := func(marker minesweeperv1.Mark_Marker) {
-		action.Kind = &minesweeperv1.Action_Mark{Mark: &minesweeperv1.Mark{Cell: cell, Marker: marker}}
-	}
-	switch verb {
-	case "u", "uncover", "o", "open", "dig", "reveal":
-		action.Kind = &minesweeperv1.Action_Uncover{Uncover: &minesweeperv1.Uncover{Cell: cell}}
-	case "s", "select":
-		action.Kind = &minesweeperv1.Action_Select{Select: &minesweeperv1.Select{Cell: cell}}
-	case "c", "chord":
-		action.Kind = &minesweeperv1.Action_Chord{Chord: &minesweeperv1.Chord{Cell: cell}}
-	case "f", "flag", "m", "mark", "detect", "detected":
-		mark(minesweeperv1.Mark_DETECTED)
-	case "?", "suspect", "suspected":
-		mark(minesweeperv1.Mark_SUSPECTED)
-	case "clear", "unflag", "unmark":
-		mark(minesweeperv1.Mark_NONE)
-	default:
-		return nil, notUnderstood("a cell such as b7, flag b7")
-	}
-	return []*parlorv1.Action{{Game: &parlorv1.Action_Minesweeper{Minesweeper: action}}}, nil
-}
-
-func (minesweeper) spell(action *parlorv1.Action) string {
-	switch kind := action.GetMinesweeper().GetKind().(type) {
-	case *minesweeperv1.Action_Uncover:
-		return cmp.Or(kind.Uncover.GetCell(), "uncover")
-	case *minesweeperv1.Action_Select:
-		return strings.TrimSpace("select " + kind.Select.GetCell())
-	case *minesweeperv1.Action_Chord:
-		return strings.TrimSpace("chord " + kind.Chord.GetCell())
-	case *minesweeperv1.Action_Mark:
-		return strings.TrimSpace(at([]string{"clear", "flag", "suspect"}, int32(kind.Mark.GetMarker())) + " " + kind.Mark.GetCell())
-	}
-	return ""
 }
 
 func (minesweeper) worth(_ *scene, value float64) string { return percent(value) + " safe" }

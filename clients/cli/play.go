@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlor-games/parlor/clients/goclient"
+	"github.com/parlor-games/parlor/internal/gamename"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -17,16 +19,23 @@ func (a *app) playCommand() *cobra.Command {
 	play := &cobra.Command{
 		Use:   "play GAME",
 		Short: "Start a game",
-		Long:  "Start a game. To see a game's settings and moves: parlor play GAME --help",
-		// It runs only if no game matched, and that is then the thing to report.
-		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
-		RunE: func(_ *cobra.Command, args []string) error {
+		Long: "Start a game. To see a game's settings and moves: parlor play GAME --help\n" +
+			"Any other game that the server offers is played by text, with these flags.",
+		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("name a game: " + list(gameNames(), "or"))
 			}
-			return invalidRequest(misspeltGame(strings.Join(args, " ")))
+			return nil
 		},
 	}
+	a.startsGame(play, textGame{})
+	// A misspelt game comes here with its own flags, and the spelling is then the thing to report.
+	play.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if name := strings.Join(cmd.Flags().Args(), " "); cmd == play && nearestGame(name) != "" {
+			return invalidRequest(unknownGame(name))
+		}
+		return cmd.Root().FlagErrorFunc()(cmd, err)
+	})
 	for _, game := range games() {
 		play.AddCommand(a.playGameCommand(game))
 	}
@@ -52,12 +61,18 @@ func (a *app) playGameCommand(g game) *cobra.Command {
 	for _, flags := range about.examples {
 		cmd.Example = stack(cmd.Example, "  parlor play "+cmd.Use+" "+flags)
 	}
-	cmd.Flags().SortFlags = false
+	a.startsGame(cmd, g)
+	completeFlag(cmd, "bot", a.completeBots(about.id))
+	return cmd
+}
 
+// startsGame gives a command the flags of a game and its table, and has it start the game.
+// For a [textGame] without an id, the arguments name the game.
+func (a *app) startsGame(cmd *cobra.Command, g game) {
+	cmd.Flags().SortFlags = false
 	request := &parlorv1.CreateSessionRequest{Config: g.settings(cmd)}
 	var seating seating
 	seating.addFlags(cmd)
-	completeFlag(cmd, "bot", a.completeBots(about.id))
 	addSettings(cmd, request, [][2]string{
 		{"listed", "show the game in the lobby"},
 		{"hints", "whether hints are `allowed` or forbidden (default: allowed for a lone person)"},
@@ -69,16 +84,21 @@ func (a *app) playGameCommand(g game) *cobra.Command {
 
 	match := addMatchFlags(cmd)
 
-	cmd.RunE = a.online(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.online(func(ctx context.Context, args []string) error {
+		offer, err := a.offer(ctx, cmp.Or(g.about().id, strings.Join(args, " ")))
+		if err != nil {
+			return err
+		}
+		if custom := request.GetConfig().GetCustom(); custom != nil {
+			custom.Game = offer.GetId()
+		} else if request.GetConfig().GetGame() == nil {
+			request.Config, request.Game, match.Game = nil, offer.GetId(), offer.GetId()
+		}
 		if wanted, err := a.wantsMatch(); err != nil {
 			return err
 		} else if wanted {
 			request.Seats = seating.seats
 			return a.match(ctx, match, request)
-		}
-		offer, err := a.offer(ctx, about.id)
-		if err != nil {
-			return err
 		}
 		request.Seats = seating.fill(offer)
 		if slices.ContainsFunc(request.GetSeats(), isOurs) {
@@ -104,21 +124,23 @@ func (a *app) playGameCommand(g game) *cobra.Command {
 		}
 		return a.sit(ctx, created.GetSession(), tokens, false)
 	})
-	return cmd
 }
 
-// offer returns the server's entry for a game.
-func (a *app) offer(ctx context.Context, id string) (*parlorv1.Game, error) {
+// offer returns the server's entry for a game, by its id or its name as people type it.
+func (a *app) offer(ctx context.Context, name string) (*parlorv1.Game, error) {
 	catalog, err := a.client.ListGames(ctx, &parlorv1.ListGamesRequest{})
 	if err != nil {
 		return nil, err
 	}
 	for _, game := range catalog.GetGames() {
-		if game.GetId() == id {
+		if gamename.Means(name, game.GetId()) {
 			return game, nil
 		}
 	}
-	return nil, fmt.Errorf("this server does not offer %s; see parlor games", dashed(id))
+	if _, err := findGame(name); err != nil {
+		return nil, invalidRequest(err)
+	}
+	return nil, fmt.Errorf("this server does not offer %s; see parlor games", dashed(name))
 }
 
 func (a *app) completeBots(id string) cobra.CompletionFunc {

@@ -12,7 +12,7 @@ import (
 func TestEveryGameIsPlayedToTheEndWatchedAndVerified(t *testing.T) {
 	server := parlortest.Start(t)
 	for name, game := range map[string]struct{ args, ending string }{
-		"blackjack":    {"blackjack --max-rounds 5", "Round 5 began"},
+		"blackjack":    {"blackjack --max-rounds 5", "began round 5"},
 		"casino":       {"blackjack --rules casino --decks 2 --surrender --blackjack-pays 2:1 --max-rounds 5", "with a bet of"},
 		"connect four": {"connect-four --opening 4453445533 --bot easy", "made a line"},
 		"memory":       {"memory --pairs 4 --second-card 0 --reveal 0s --mind owl:add=1-2,div=1.1 --bot owl --bot best", "took a pair"},

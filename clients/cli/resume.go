@@ -73,7 +73,7 @@ func (a *app) resume(ctx context.Context, id string, seat int32) error {
 		failure = fmt.Errorf("you hold no such seat in %s; take one with parlor join, or give its --token", id)
 	}
 	for _, ticket := range a.tickets(id) {
-		if seat != 0 && ticket.Tokens[seat] == "" || id == "" && ticket.Over {
+		if seat != 0 && ticket.Tokens[seat] == "" || seat == 0 && ticket.Model || id == "" && ticket.Over {
 			continue
 		}
 		if !a.mayReceive(ticket.endpoint) {

@@ -1,27 +1,72 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// narrate words a step, one line for each event worth one.
-func narrate(g game, s *scene, step *parlorv1.Step) []string {
-	var lines []string
-	for _, event := range step.GetEvents() {
-		line, ofSession := tellSession(g, s, step.GetSeat(), event)
-		if !ofSession {
-			line = g.tell(s, step.GetSeat(), event)
-		}
-		if line != "" {
-			lines = append(lines, line)
-		}
+// story returns the server's line for each of some consecutive steps. It asks only if
+// one of them has an event of the game's own.
+func (a *app) story(ctx context.Context, id, token string, steps []*parlorv1.Step) ([]string, error) {
+	if !slices.ContainsFunc(steps, hasGameEvent) {
+		return make([]string, len(steps)), nil
 	}
-	return lines
+	var lines []string
+	for len(lines) < len(steps) {
+		request := &parlorv1.GetTextRequest{Id: id, After: new(steps[len(lines)].GetVersion() - 1)}
+		text, err := a.client.GetText(ctx, request, goclient.Token(token))
+		if err != nil {
+			return nil, err
+		}
+		if len(text.GetStory()) == 0 {
+			return nil, fmt.Errorf("the server has no words for step %d", request.GetAfter()+1)
+		}
+		lines = append(lines, scrubbed(text).GetStory()...)
+	}
+	return lines, nil
+}
+
+func hasGameEvent(step *parlorv1.Step) bool {
+	return slices.ContainsFunc(step.GetEvents(), func(event *parlorv1.Event) bool {
+		_, ofSession := tellSession(textGame{}, &scene{}, 0, event)
+		return !ofSession
+	})
+}
+
+var (
+	oneSentence = regexp.MustCompile(`\S.*?(?:\. |$)`)
+	seatFirst   = regexp.MustCompile(`^Seat (\d+) `)
+)
+
+// narrate words a step, a line for each sentence. What happened in the game comes from
+// the server's story, with names for seats; how it ended is left to [verdict].
+func narrate(g game, s *scene, step *parlorv1.Step, story string) []string {
+	var lines []string
+	events := step.GetEvents()
+	if hasGameEvent(step) {
+		story, _, _ = strings.Cut(story, "The game is over")
+		for _, news := range oneSentence.FindAllString(story, -1) {
+			news = g.restyle(s, strings.TrimSpace(news))
+			if seat := seatFirst.FindStringSubmatch(news); seat != nil {
+				number, _ := parseNumber(seat[1])
+				news = s.name(number) + " " + news[len(seat[0]):]
+			}
+			lines = append(lines, news)
+		}
+		events = slices.DeleteFunc(slices.Clone(events), func(event *parlorv1.Event) bool { return event.GetFinished() == nil })
+	}
+	for _, event := range events {
+		line, _ := tellSession(g, s, step.GetSeat(), event)
+		lines = append(lines, line)
+	}
+	return without(lines, "")
 }
 
 // tellSession words the events that all games share.
@@ -50,6 +95,9 @@ func tellSession(g game, s *scene, seat int32, event *parlorv1.Event) (line stri
 		}
 		return verdict(g, s, kind.Finished.GetOutcome()), true
 	case *parlorv1.Event_Restarted:
+		if kind.Restarted.GetDeclined() {
+			return s.name(seat) + " declined a rematch.", true
+		}
 		if s.playing {
 			return s.name(seat) + " asked to play again.", true
 		}
@@ -149,13 +197,13 @@ func clock(s *scene) string {
 // drawHint gives the best action, and what the best few are worth.
 func drawHint(g game, s *scene, hint *parlorv1.GetHintResponse) string {
 	const most = 7
-	head, is := "Hint: "+green.Bold(true).Render(g.spell(hint.GetAction())), ": "
+	head, is := "Hint: "+green.Bold(true).Render(at(hint.GetOptions(), 1).GetText()), ": "
 	if !hint.GetExact() {
 		head, is = head+" (by estimate)", " ≈ "
 	}
 	var options []string
 	for _, option := range hint.GetOptions()[:min(most, len(hint.GetOptions()))] {
-		options = append(options, g.spell(option.GetAction())+is+g.worth(s, option.GetValue()))
+		options = append(options, option.GetText()+is+g.worth(s, option.GetValue()))
 	}
 	return stack(head, flow(options))
 }

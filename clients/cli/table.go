@@ -22,14 +22,15 @@ type table struct {
 	live   bool // whether the console is a screen
 	follow bool // whether a spectator goes on to the next game
 
-	session *parlorv1.Session // as the server sent it
-	told    int32             // the last step that was told
-	awaited int32             // the version that must be seen before the next line is read
-	movedAt time.Time         // when the last move was seen
-	shownAt time.Time         // when the position, or the cover, was first shown
-	seat    int32             // whose turn it is at this screen, or was last
-	covered bool              // whether the screen waits to be passed to that seat
-	pending []*parlorv1.Step  // steps whose session has not come yet
+	session *parlorv1.Session         // as the server sent it
+	text    *parlorv1.GetTextResponse // nil unless the game is played by text
+	told    int32                     // the last step that was told
+	awaited int32                     // the version that must be seen before the next line is read
+	movedAt time.Time                 // when the last move was seen
+	shownAt time.Time                 // when the position, or the cover, was first shown
+	seat    int32                     // whose turn it is at this screen, or was last
+	covered bool                      // whether the screen waits to be passed to that seat
+	pending []*parlorv1.Step          // steps whose session has not come yet
 
 	confirming bool   // whether the next line says if the game is to be given up for a new one
 	wayBack    string // the command that leads a player of the previous game to this one
@@ -50,11 +51,8 @@ type arrival struct {
 
 // sit plays or watches a session and its successors, until the user has had enough.
 func (a *app) sit(ctx context.Context, session *parlorv1.Session, tokens map[int32]string, follow bool) error {
-	t, err := a.newTable(session, tokens, follow)
-	if err != nil {
-		return err
-	}
-	err = a.converse(ctx, func(ctx context.Context) error {
+	t := a.newTable(session, tokens, follow)
+	err := a.converse(ctx, func(ctx context.Context) error {
 		for {
 			if err := t.run(ctx); err != nil || t.next == nil {
 				return err
@@ -72,15 +70,11 @@ func (a *app) sit(ctx context.Context, session *parlorv1.Session, tokens map[int
 	return err
 }
 
-func (a *app) newTable(session *parlorv1.Session, tokens map[int32]string, follow bool) (*table, error) {
-	game, err := findGame(session.GetGame())
-	if err != nil {
-		return nil, err
-	}
+func (a *app) newTable(session *parlorv1.Session, tokens map[int32]string, follow bool) *table {
 	return &table{
-		app: a, game: game, follow: follow, session: session, told: session.GetVersion(),
+		app: a, game: gameOf(session.GetGame()), follow: follow, session: session, told: session.GetVersion(),
 		ticket: ticket{endpoint: a.endpoint, ID: session.GetId(), Tokens: tokens},
-	}, nil
+	}
 }
 
 func (t *table) run(ctx context.Context) error {
@@ -174,27 +168,24 @@ func (t *table) take(ctx context.Context, frame *parlorv1.Frame, first bool) err
 			return err
 		}
 	}
-	scene := t.scene()
-	for _, step := range steps {
-		if step.GetSeat() != 0 && !wasOver {
-			t.movedAt = time.Now()
-		}
-		for _, line := range narrate(t.game, scene, scrubbed(step)) {
-			t.console.tell(line)
-		}
-	}
 	if !wasOver {
 		t.witness(steps)
 	}
 	if t.over() && !wasOver {
 		t.save()
 	}
+	if err := t.tell(ctx, steps); err != nil {
+		return err
+	}
+	if !wasOver && slices.ContainsFunc(steps, func(step *parlorv1.Step) bool { return step.GetSeat() != 0 }) {
+		t.movedAt = time.Now()
+	}
 	t.changeSeat(ctx, first)
 	if screen, ok := t.console.(*screen); ok && t.covered && slices.ContainsFunc(steps, tellsOfShips) {
 		screen.forget()
 	}
 	t.confirming = t.confirming && !t.over()
-	t.done = t.done || t.over() && !mayHaveRematch(session)
+	t.done = t.done || t.over() && (!mayHaveRematch(session) || slices.ContainsFunc(steps, declinesRematch))
 	t.showAnew()
 	if t.over() && len(t.Tokens) == 0 {
 		return t.watchNext(ctx)
@@ -207,7 +198,32 @@ func mayHaveRematch(session *parlorv1.Session) bool {
 	return !session.GetRanked() && (!isMatched(session) || !slices.ContainsFunc(session.GetSeats(), (*parlorv1.Seat).GetOpen))
 }
 
+func declinesRematch(step *parlorv1.Step) bool {
+	return slices.ContainsFunc(step.GetEvents(), func(event *parlorv1.Event) bool { return event.GetRestarted().GetDeclined() })
+}
+
 func isMatched(session *parlorv1.Session) bool { return session.GetLabels()["pool"] != "" }
+
+// tell says what happened in steps. For a game that is played by text, it also gets the board.
+func (t *table) tell(ctx context.Context, steps []*parlorv1.Step) error {
+	if t.json {
+		return nil
+	}
+	token, scene := t.Tokens[t.session.GetYou()], t.scene()
+	story, err := t.story(ctx, t.ID, token, steps)
+	if err != nil {
+		return err
+	}
+	for i, step := range steps {
+		for _, line := range narrate(t.game, scene, scrubbed(step), story[i]) {
+			t.console.tell(line)
+		}
+	}
+	if isTextGame(t.game) {
+		t.text, err = t.client.GetText(ctx, &parlorv1.GetTextRequest{Id: t.ID}, goclient.Token(token))
+	}
+	return err
+}
 
 // showAnew draws a position that lines typed until now were not meant for.
 func (t *table) showAnew() {
@@ -243,15 +259,15 @@ func (t *table) watchNext(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return t.moveTo(next.GetSession(), nil)
+	t.moveTo(next.GetSession(), nil)
+	return nil
 }
 
-func (t *table) moveTo(session *parlorv1.Session, tokens map[int32]string) (err error) {
-	t.done = true
-	if t.next, err = t.newTable(session, tokens, t.follow); err == nil && len(tokens) > 0 {
+func (t *table) moveTo(session *parlorv1.Session, tokens map[int32]string) {
+	t.done, t.next = true, t.newTable(session, tokens, t.follow)
+	if len(tokens) > 0 {
 		t.next.wayBack = t.app.command("resume", t.ID)
 	}
-	return err
 }
 
 // wantsLine reports whether to read on. A person may speak at any time; a script

@@ -12,7 +12,7 @@ func (t *table) scene() *scene {
 		width, _ = screen.size()
 	}
 	return &scene{
-		Session: scrubbed(t.session), seat: t.seat, alone: len(t.Tokens) == 1, width: width,
+		Session: scrubbed(t.session), text: t.text, seat: t.seat, alone: len(t.Tokens) == 1, width: width,
 		colour: t.colour, playing: true, live: t.live, age: time.Since(t.movedAt),
 	}
 }

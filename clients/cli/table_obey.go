@@ -44,8 +44,8 @@ func (t *table) carryOut(ctx context.Context, line entry) error {
 		t.done = true
 	case is("quit", "q"):
 		t.done = true
-		if actions, err := t.parse(line.text); err == nil && t.toAct(t.seat) {
-			return t.play(ctx, actions) // the game has a way to quit of its own
+		if mayQuit := t.game.about().mayQuit; mayQuit != nil && mayQuit(t.scene()) && t.toAct(t.seat) {
+			return t.move(ctx, "quit")
 		}
 	case len(t.Tokens) == 0:
 		return errors.New("you are watching; type leave to go")
@@ -66,7 +66,7 @@ func (t *table) carryOut(ctx context.Context, line entry) error {
 		t.console.note("The game goes on.")
 		t.draw()
 	case is("help", "?"):
-		t.console.note(drawHelp(t.game))
+		t.console.note(stack(wrap(scrub(t.text.GetRules()), pageWidth), drawHelp(t.game)))
 	case is("restart", "again", "play again", "new", "new game"), t.over() && (is("") || isYes(said)):
 		if t.confirming = t.mustConfirmRestart(); !t.confirming {
 			return t.restart(ctx)
@@ -79,6 +79,8 @@ func (t *table) carryOut(ctx context.Context, line entry) error {
 			t.Tokens, t.done = nil, true
 		}
 		return err
+	case is("undo", "take back"):
+		return t.undo(ctx)
 	case t.over():
 		return localRefusal{errors.New("the game is over; type y to play again, or n"), codes.FailedPrecondition, parlorv1.Error_GAME_OVER}
 	case is("hint"):
@@ -90,14 +92,7 @@ func (t *table) carryOut(ctx context.Context, line entry) error {
 		t.awaited = max(t.awaited, aborted.GetSession().GetVersion())
 		return err
 	default:
-		actions, err := t.parse(line.text)
-		if err == nil {
-			err = t.play(ctx, actions)
-		}
-		if err == nil && len(actions) == 0 || t.live {
-			t.draw() // a line may change the picture and not the game
-		}
-		return err
+		return t.move(ctx, line.text)
 	}
 	return nil
 }
@@ -131,35 +126,47 @@ func (t *table) typedAhead(line entry) bool {
 // Where others play too, the server refuses a restart. A script is not asked, since
 // its next line is no answer.
 func (t *table) mustConfirmRestart() bool {
-	people := slices.DeleteFunc(slices.Clone(t.session.GetSeats()), func(seat *parlorv1.Seat) bool { return seat.GetBot() != "" })
 	_, typed := terminal(t.Stdin)
-	return typed && !t.json && !t.over() && len(people) == 1
+	return typed && !t.json && !t.over() && t.people() == 1
 }
 
-// parse reads a line in the game's own words, or as an Action in JSON.
-func (t *table) parse(line string) ([]*parlorv1.Action, error) {
-	if line = strings.Trim(line, "\ufeff \t"); strings.HasPrefix(line, "{") {
+// people counts the seats that are not bots.
+func (t *table) people() int {
+	return len(slices.DeleteFunc(slices.Clone(t.session.GetSeats()), func(seat *parlorv1.Seat) bool { return seat.GetBot() != "" }))
+}
+
+// move plays a line that is in the game's own words, or an Action in JSON.
+func (t *table) move(ctx context.Context, line string) error {
+	line = strings.Trim(strings.ToValidUTF8(line, "\ufffd"), "\ufeff \t")
+	if strings.HasPrefix(line, "{") {
 		action := &parlorv1.Action{}
-		if err := lenient.Unmarshal([]byte(line), action); err != nil {
-			return nil, invalidAction(fmt.Errorf("that is no action in JSON: %w", err))
+		err := lenient.Unmarshal([]byte(line), action)
+		if err == nil {
+			return t.play(ctx, &parlorv1.ActRequest{Action: action})
 		}
-		return []*parlorv1.Action{action}, nil
+		if !isTextGame(t.game) { // whose moves may be written in JSON too
+			return invalidAction(fmt.Errorf("that is no action in JSON: %w", err))
+		}
 	}
-	// Not a scrubbed session: a ship's name must go back as it came.
-	actions, err := t.game.parse(&scene{Session: t.session, seat: t.seat, live: t.live}, words(line))
-	if _, ok := errors.AsType[notUnderstood](err); ok {
-		err = fmt.Errorf("%s %w", quoteLine(line), err)
-	}
+	moves, err := t.game.complete(t.scene(), line)
 	if err != nil {
-		return nil, invalidAction(err)
+		return invalidAction(err)
 	}
-	return actions, nil
+	var requests []*parlorv1.ActRequest
+	for _, move := range moves {
+		requests = append(requests, &parlorv1.ActRequest{Text: move})
+	}
+	if err = t.play(ctx, requests...); len(moves) == 0 || t.live {
+		t.draw() // a line may change the picture and not the game
+	}
+	return err
 }
 
-func (t *table) play(ctx context.Context, actions []*parlorv1.Action) error {
+func (t *table) play(ctx context.Context, requests ...*parlorv1.ActRequest) error {
 	token := t.token() // the whole line is one seat's, whoever's turn it becomes
-	for _, action := range actions {
-		played, err := t.client.Act(ctx, &parlorv1.ActRequest{Id: t.ID, Action: action, IfVersion: t.ifVersion()}, token)
+	for _, request := range requests {
+		request.Id, request.IfVersion = t.ID, t.ifVersion()
+		played, err := t.client.Act(ctx, request, token)
 		if err != nil {
 			return err
 		}
@@ -225,5 +232,36 @@ func (t *table) restart(ctx context.Context) error {
 		// The seats may have rotated, and a player's token stays the same.
 		tokens[next.GetYou()] = cmp.Or(restarted.GetToken(), t.Tokens[seat])
 	}
-	return t.moveTo(next, tokens)
+	t.moveTo(next, tokens)
+	return nil
+}
+
+// undo goes on in a fork from before the seat's last move. Like restart, it gives up
+// the game that it leaves.
+func (t *table) undo(ctx context.Context) error {
+	if t.people() > 1 {
+		return errors.New("a move can be taken back only against a bot")
+	}
+	var last int32
+	for step, err := range t.client.History(ctx, t.ID) {
+		if err != nil {
+			return err
+		}
+		if step.GetSeat() == t.seat && hasGameEvent(step) {
+			last = step.GetVersion()
+		}
+	}
+	if last == 0 {
+		return errors.New("you have made no move to take back")
+	}
+	fork, err := t.client.ForkSession(ctx, &parlorv1.ForkSessionRequest{Id: t.ID, Version: new(last - 1)}, t.token())
+	if err != nil {
+		return err
+	}
+	if _, err := t.client.ResignSession(ctx, &parlorv1.ResignSessionRequest{Id: t.ID}, t.token()); err != nil && goclient.Reason(err) != parlorv1.Error_GAME_OVER.String() {
+		return err
+	}
+	token := cmp.Or(at(fork.GetTokens(), 1).GetToken(), t.Tokens[t.seat]) // a player's token stays the same
+	t.moveTo(fork.GetSession(), map[int32]string{t.seat: token})
+	return nil
 }

@@ -28,6 +28,8 @@ type ticket struct {
 	Tokens map[int32]string `json:"tokens"`
 	Over   bool             `json:"over"`
 	Saved  time.Time        `json:"saved"`
+	// Model is set for a seat that a language model took through parlor mcp.
+	Model bool `json:"model,omitempty"`
 }
 
 // seats returns the ticket's seats in order.

@@ -1,0 +1,129 @@
+package mcpserver
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"google.golang.org/grpc"
+
+	"github.com/parlor-games/parlor/clients/goclient"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+// These keep an answer from filling the model's context.
+const (
+	maxStoryLines = 200
+	maxMoves      = 100
+	maxOptions    = 7
+)
+
+type sessionArgs struct {
+	Session string `json:"session" jsonschema:"the session's id"`
+}
+
+func (s *server) token(id string) grpc.CallOption { return goclient.Token(s.seats.Token(id)) }
+
+type lookArgs struct {
+	Session string `json:"session" jsonschema:"the session's id"`
+	Wait    bool   `json:"wait,omitempty" jsonschema:"wait up to 30 seconds for your turn first"`
+}
+
+func (s *server) look(ctx context.Context, args lookArgs) (string, error) {
+	if args.Wait {
+		if _, err := s.client.WaitTurn(ctx, &parlorv1.WaitTurnRequest{Id: args.Session}, s.token(args.Session)); err != nil {
+			return "", err
+		}
+	}
+	return s.show(ctx, args.Session, true)
+}
+
+type moveArgs struct {
+	Session string `json:"session" jsonschema:"the session's id"`
+	Move    string `json:"move" jsonschema:"one move and nothing else, written as the game's syntax says"`
+}
+
+func (s *server) move(ctx context.Context, args moveArgs) (string, error) {
+	if _, err := s.client.Act(ctx, &parlorv1.ActRequest{Id: args.Session, Text: args.Move, Wait: true}, s.token(args.Session)); err != nil {
+		return "", err
+	}
+	text, err := s.show(ctx, args.Session, false)
+	if err != nil {
+		return "", fmt.Errorf("the move was played, but: %s", advise("look", err).Error())
+	}
+	return text, nil
+}
+
+func (s *server) resign(ctx context.Context, args sessionArgs) (string, error) {
+	resigned, err := s.client.ResignSession(ctx, &parlorv1.ResignSessionRequest{Id: args.Session}, s.token(args.Session))
+	if err != nil {
+		return "", err
+	}
+	if resigned.GetSession().GetStatus() == parlorv1.Session_WAITING {
+		s.seats.Ended(args.Session)
+		return "You gave your seat back.", nil
+	}
+	return s.show(ctx, args.Session, false)
+}
+
+func (s *server) hint(ctx context.Context, args sessionArgs) (string, error) {
+	hint, err := s.client.GetHint(ctx, &parlorv1.GetHintRequest{Id: args.Session}, s.token(args.Session))
+	if err != nil {
+		return "", err
+	}
+	lines := []string{"The move to play comes first. A higher value is better."}
+	if !hint.GetExact() {
+		lines[0] += " The values are estimates."
+	}
+	for _, option := range hint.GetOptions()[:min(maxOptions, len(hint.GetOptions()))] {
+		lines = append(lines, fmt.Sprintf("%s: %.3f", option.GetText(), option.GetValue()))
+	}
+	return strings.Join(lines, "\n"), nil
+}
+
+// show gives what the model has not been told, the board, and what to do next.
+func (s *server) show(ctx context.Context, id string, withRules bool) (string, error) {
+	token := s.token(id)
+	got, err := s.client.GetSession(ctx, &parlorv1.GetSessionRequest{Id: id}, token)
+	if err != nil {
+		return "", err
+	}
+	session := got.GetSession()
+
+	s.mu.Lock()
+	after := min(s.told[id], session.GetVersion())
+	s.mu.Unlock()
+	var story []string
+	if skipped := session.GetVersion() - after - maxStoryLines; skipped > 0 {
+		story, after = []string{fmt.Sprintf("(%d earlier steps are left out.)", skipped)}, after+skipped
+	}
+	var text *parlorv1.GetTextResponse
+	for text == nil || text.GetMore() {
+		if text, err = s.client.GetText(ctx, &parlorv1.GetTextRequest{Id: id, After: &after}, token); err != nil {
+			return "", err
+		}
+		story, after = append(story, text.GetStory()...), after+int32(len(text.GetStory()))
+	}
+	s.mu.Lock()
+	s.told[id] = max(s.told[id], after)
+	s.mu.Unlock()
+
+	var parts []string
+	if withRules {
+		parts = append(parts, "Session: "+id, "Rules: "+text.GetRules(), "To move, "+text.GetSyntax()+".")
+	}
+	parts = append(parts, strings.Join(story, "\n"), strings.TrimRight(text.GetBoard(), "\n"))
+	switch moves := text.GetMoves(); {
+	case len(moves) > maxMoves:
+		parts = append(parts, "Some legal moves: "+strings.Join(moves[:maxMoves], " | "))
+	case len(moves) > 0:
+		parts = append(parts, "Legal moves: "+strings.Join(moves, " | "))
+	case session.GetStatus() == parlorv1.Session_FINISHED:
+		s.seats.Ended(id)
+		parts = append(parts, "Call review to see how you played.")
+	default:
+		parts = append(parts, "Call look with wait set to true.")
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n"), nil
+}
