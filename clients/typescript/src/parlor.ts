@@ -1,9 +1,12 @@
 // The core of a front end: Parlor's REST API, typed. It needs only `fetch`, so it runs in browsers and in Node.
 
-import { create, fromJson, toJsonString } from "@bufbuild/protobuf";
+import { create, fromJson, fromJsonString, toJsonString } from "@bufbuild/protobuf";
 import type { DescMethodUnary, JsonValue, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 
-import type { ActionSchema } from "./gen/parlor/v1/games_pb.js";
+import { AnalysisService } from "./gen/parlor/v1/analysis_service_pb.js";
+import type { ReviewSessionResponse } from "./gen/parlor/v1/analysis_service_pb.js";
+import { ConfigSchema } from "./gen/parlor/v1/games_pb.js";
+import type { ActionSchema, Config } from "./gen/parlor/v1/games_pb.js";
 import { FrameSchema, Session_Status } from "./gen/parlor/v1/session_pb.js";
 import type { Frame } from "./gen/parlor/v1/session_pb.js";
 import { SessionService, WatchSessionsResponseSchema } from "./gen/parlor/v1/session_service_pb.js";
@@ -33,6 +36,8 @@ interface Status {
 
 /** The server's answer to a call that it will not carry out. Its message is fit to show. */
 export class Refusal extends Error {
+  /** The gRPC status code. */
+  readonly code: number;
   /** Such as "COLUMN_FULL". */
   readonly reason: string;
   /** How long to wait before repeating the call, in milliseconds; undefined if that is no use. */
@@ -40,6 +45,7 @@ export class Refusal extends Error {
 
   constructor({ code, message, details }: Status) {
     super(message);
+    this.code = code;
     this.reason = details.find((detail) => detail.reason)?.reason ?? "";
     const delay = details.find((detail) => detail.retryDelay)?.retryDelay ?? "0s";
     this.retryAfter = code === RESOURCE_EXHAUSTED || code === UNAVAILABLE ? 1000 * parseFloat(delay) : undefined;
@@ -60,6 +66,11 @@ function resultOf(line: string): JsonValue {
   return result;
 }
 
+/** Reads a game's config as the API spells it, such as `{"memory": {"pairs": 8}}`. */
+export function parseConfig(json: string): Config {
+  return fromJsonString(ConfigSchema, json);
+}
+
 export class Parlor {
   constructor(
     private readonly url: string,
@@ -77,6 +88,27 @@ export class Parlor {
   /** Plays an action once, however often it has to be sent. */
   act(ticket: Ticket, action: MessageInitShape<typeof ActionSchema>): Promise<api.ActResponse> {
     return this.call(SessionService.method.act, `/${ticket.id}:act`, ticket, { action, requestId: crypto.randomUUID() });
+  }
+
+  /** Like `act`, for a move in text, such as "flag E5". */
+  say(ticket: Ticket, text: string): Promise<api.ActResponse> {
+    return this.call(SessionService.method.act, `/${ticket.id}:act`, ticket, { text, requestId: crypto.randomUUID() });
+  }
+
+  /** Returns the game in plain text, with a line for each step after `after`. */
+  text(ticket: Ticket, after = 0): Promise<api.GetTextResponse> {
+    return this.call(SessionService.method.getText, `/${ticket.id}/text?after=${String(after)}`, ticket);
+  }
+
+  /** Returns when it is the ticket's turn or the game is over, or else after 30 s. */
+  wait(ticket: Ticket): Promise<api.WaitTurnResponse> {
+    return this.call(SessionService.method.waitTurn, `/${ticket.id}:wait`, ticket);
+  }
+
+  /** Returns a page of the grades of a seat's moves. */
+  review(ticket: Ticket, seat: number, pageToken = ""): Promise<ReviewSessionResponse> {
+    const query = new URLSearchParams({ seat: String(seat), pageToken });
+    return this.call(AnalysisService.method.reviewSession, `/${ticket.id}/review?${String(query)}`, ticket);
   }
 
   resign(ticket: Ticket): Promise<api.ResignSessionResponse> {
