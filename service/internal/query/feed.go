@@ -84,7 +84,9 @@ func (f *Feed) Ready() <-chan struct{} { return f.subscription.ready }
 
 // Next returns the next frame at once, after bounded work. It may have no sessions.
 func (f *Feed) Next(ctx context.Context) (*parlorv1.WatchSessionsResponse, error) {
-	if len(f.unsent) == 0 {
+	// More may have come while an earlier read was being sent, so only a fresh one can catch up.
+	fresh := len(f.unsent) == 0
+	if fresh {
 		if err := f.read(ctx); err != nil {
 			return nil, err
 		}
@@ -100,7 +102,7 @@ func (f *Feed) Next(ctx context.Context) (*parlorv1.WatchSessionsResponse, error
 		}
 	}
 	if len(f.unsent) == 0 {
-		f.unsent, frame.CaughtUp = nil, f.caughtUp
+		f.unsent, frame.CaughtUp = nil, f.caughtUp && fresh
 		if !f.listing {
 			f.resume = base64.RawURLEncoding.EncodeToString(f.cursor)
 		}

@@ -27,11 +27,12 @@ func readAll(t *testing.T, feed *Feed) map[string]bool {
 	ids := make(map[string]bool)
 	for {
 		frame := must(feed.Next(t.Context()))
-		if size := proto.Size(frame); size > maxFrameBytes+1000 {
-			t.Errorf("a frame has %d bytes", size)
-		}
+		size := 0
 		for _, s := range frame.Sessions {
-			ids[s.Id] = true
+			if size >= maxFrameBytes {
+				t.Errorf("a frame goes on after %d bytes of sessions", size)
+			}
+			ids[s.Id], size = true, size+proto.Size(s)
 		}
 		if frame.CaughtUp {
 			return ids
@@ -56,15 +57,18 @@ func TestFeedThatFallsBehindHoldsNothingAndMissesNothing(t *testing.T) {
 			t.Cleanup(feed.Close)
 			return feed
 		}
-		slow, other := watch(&pb.WatchSessionsRequest{Views: true}), watch(&pb.WatchSessionsRequest{Game: "memory"})
-		readAll(t, slow)
-		readAll(t, other)
-		for _, sessions := range []int{maxPending + 1, 3} {
+		create := func(sessions int) {
 			for range sessions {
 				must(referee.Create(ctx, session.Caller{}, &pb.CreateSessionRequest{Game: "minesweeper", Listed: true}))
 			}
 			time.Sleep(2 * pollInterval)
 			synctest.Wait()
+		}
+		slow, other := watch(&pb.WatchSessionsRequest{Views: true}), watch(&pb.WatchSessionsRequest{Game: "memory"})
+		readAll(t, slow)
+		readAll(t, other)
+		for _, sessions := range []int{maxPending + 1, 3} {
+			create(sessions)
 			if dropped := slow.subscription.pending == nil; dropped != (sessions > maxPending) {
 				t.Errorf("%d sessions behind, dropped is %v", sessions, dropped)
 			}
@@ -72,7 +76,16 @@ func TestFeedThatFallsBehindHoldsNothingAndMissesNothing(t *testing.T) {
 				t.Errorf("%d of %d sessions came", got, sessions)
 			}
 		}
-		if got := len(readAll(t, watch(new(pb.WatchSessionsRequest)))); got != maxPending+4 || len(readAll(t, other)) > 0 {
+
+		// A change that comes while a read is still being sent must not wait for a later one.
+		create(maxPending)
+		sent := len(must(slow.Next(ctx)).Sessions)
+		create(1)
+		if rest := len(readAll(t, slow)); sent == maxPending || sent+rest != maxPending+1 {
+			t.Errorf("%d sessions came in the first frame, and %d after it", sent, rest)
+		}
+
+		if got := len(readAll(t, watch(new(pb.WatchSessionsRequest)))); got != 2*maxPending+5 || len(readAll(t, other)) > 0 {
 			t.Errorf("a new feed got %d sessions, or one for another game got any", got)
 		}
 	})
