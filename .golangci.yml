@@ -63,11 +63,18 @@ linters:
             - { pkg: github.com/parlor-games/parlor/service/internal/rpc, desc: only the wiring knows the transports }
             - { pkg: github.com/parlor-games/parlor/service/internal/gateway, desc: only the wiring knows the transports }
         shared:
-          files: ["**/internal/{gamename,lenient,plaintext,replay,verify,version,wire}/**", "!$test"]
+          files: ["${config-path}/internal/**", "!**/internal/testkit/**", "!$test"]
           deny:
             - { pkg: github.com/parlor-games/parlor/service, desc: the server stands on it }
             - { pkg: github.com/parlor-games/parlor/clients, desc: the clients stand on it }
-            - { pkg: github.com/parlor-games/parlor/internal/testkit, desc: it is for tests }
+        product:
+          files: ["$all", "!**/internal/testkit/**", "!**/cmd/internal/load/**", "!$test"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/internal/testkit, desc: it is for tests and benchmarks }
+        libraries:
+          files: ["**/{clients,engines,service}/**"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/cmd, desc: the commands stand on them }
         store:
           files: ["**/service/internal/store/**", "!$test"]
           deny:
@@ -84,7 +91,7 @@ linters:
       - std-error-handling
     rules:
       # These are deprecated for everyone but the lab.
-      - { path: internal/lab/, linters: [staticcheck], text: "SA1019: .*It serves parlor-lab" }
+      - { path: cmd/internal/lab/, linters: [staticcheck], text: "SA1019: .*It serves parlor-lab" }
     paths:
       - node_modules
 

@@ -15,7 +15,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/parlor-games/parlor/internal/pgtest"
+	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlor-games/parlor/internal/parlortest"
+	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service"
 )

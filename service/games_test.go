@@ -11,8 +11,8 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/custom"
-	"github.com/parlor-games/parlor/internal/pgtest"
-	"github.com/parlor-games/parlor/internal/testgames"
+	"github.com/parlor-games/parlor/internal/testkit/pgtest"
+	"github.com/parlor-games/parlor/internal/testkit/testgames"
 	"github.com/parlor-games/parlor/internal/verify"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service"

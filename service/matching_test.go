@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/parlor-games/parlor/internal/pgtest"
+	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 

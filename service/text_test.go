@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlor-games/parlor/internal/parlortest"
+	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 )
 
 // The client here has no generated code and knows no rule. It plays every seat.

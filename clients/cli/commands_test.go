@@ -23,8 +23,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/parlor-games/parlor/engines/catalog"
-	"github.com/parlor-games/parlor/internal/parlortest"
 	"github.com/parlor-games/parlor/internal/plaintext"
+	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	"github.com/parlor-games/parlor/internal/wire"
 	battleshipv1 "github.com/parlor-games/parlor/proto/parlor/battleship/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/parlor-games/parlor/internal/parlortest"
+	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 )
 
 func TestEveryGameIsPlayedToTheEndWatchedAndVerified(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/parlor-games/parlor/engines/custom"
-	"github.com/parlor-games/parlor/internal/parlortest"
+	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	"github.com/parlor-games/parlor/service"
 )
 

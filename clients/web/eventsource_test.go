@@ -12,7 +12,7 @@ import (
 
 	"google.golang.org/grpc/metadata"
 
-	"github.com/parlor-games/parlor/internal/parlortest"
+	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	connectfourv1 "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )

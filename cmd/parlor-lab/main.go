@@ -10,7 +10,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/parlor-games/parlor/internal/lab"
+	"github.com/parlor-games/parlor/cmd/internal/lab"
 )
 
 // exitInterrupted is what shells report for a command ended by Ctrl-C.

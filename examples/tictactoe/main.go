@@ -2,12 +2,12 @@
 package main
 
 import (
+	"github.com/parlor-games/parlor/cmd/parlord/app"
 	"github.com/parlor-games/parlor/engines/custom"
 	"github.com/parlor-games/parlor/engines/grid"
-	"github.com/parlor-games/parlor/service/parlord"
 )
 
-func main() { parlord.Main(game) }
+func main() { app.Main(game) }
 
 var game = custom.Define(custom.Info{
 	ID:     "tic_tac_toe",

@@ -13,7 +13,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/testing/protocmp"
 
-	"github.com/parlor-games/parlor/internal/pgtest"
+	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/store"

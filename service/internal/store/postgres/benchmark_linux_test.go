@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/parlor-games/parlor/internal/pgtest"
+	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/store/storetest"
 )

@@ -10,7 +10,7 @@ import (
 // importedFolder returns a data folder with ten sessions, which it has imported from
 // standard input.
 func importedFolder(t *testing.T, dir string) string {
-	archive, err := os.ReadFile("../../service/testdata/format1/sessions.archive")
+	archive, err := os.ReadFile("../../../service/testdata/format1/sessions.archive")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/parlor-games/parlor/internal/parlortest"
+	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	"github.com/parlor-games/parlor/service"
 )
 
@@ -47,7 +47,7 @@ func TestFlagsWinOverTheEnvironment(t *testing.T) {
 }
 
 func TestEveryFlagIsInTheOperatorsTable(t *testing.T) {
-	page, err := os.ReadFile("../../docs/operations.md")
+	page, err := os.ReadFile("../../../docs/operations.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +59,7 @@ func TestEveryFlagIsInTheOperatorsTable(t *testing.T) {
 }
 
 func TestFailedExportKeepsThePreviousBackup(t *testing.T) {
-	archive, err := os.ReadFile("../../service/testdata/format1/sessions.archive")
+	archive, err := os.ReadFile("../../../service/testdata/format1/sessions.archive")
 	if err != nil {
 		t.Fatal(err)
 	}

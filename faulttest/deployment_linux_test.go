@@ -6,7 +6,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/parlor-games/parlor/internal/pgtest"
+	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 )
 
 // deployment is one server on Pebble, or two replicas on PostgreSQL.

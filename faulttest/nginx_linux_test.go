@@ -23,7 +23,7 @@ type nginx struct{ grpc, http, log string }
 
 func startNginx(t *testing.T, d *deployment) nginx {
 	t.Helper()
-	conf, err := os.ReadFile("../../deploy/nginx.conf")
+	conf, err := os.ReadFile("../deploy/nginx.conf")
 	must(t, err)
 	dir := t.TempDir()
 	// nginx cannot take port 0. This address is ours alone, so any port is free.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/parlor-games/parlor/internal/load"
+	"github.com/parlor-games/parlor/cmd/internal/load"
 )
 
 const mebibyte = 1 << 20

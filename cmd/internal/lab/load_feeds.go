@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/parlor-games/parlor/internal/load"
+	"github.com/parlor-games/parlor/cmd/internal/load"
 )
 
 func loadFeedsCommand(s *loadSettings) *cobra.Command {

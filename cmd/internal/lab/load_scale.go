@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/parlor-games/parlor/internal/load"
+	"github.com/parlor-games/parlor/cmd/internal/load"
 )
 
 // addViaFlag returns a function that reads the flag.

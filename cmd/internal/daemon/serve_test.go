@@ -161,7 +161,7 @@ func TestEachWorkerGetsAProcessorUnlessTheOperatorHasChosen(t *testing.T) {
 
 // The image starts from nothing, so it has only the folders that the Dockerfile makes.
 func TestImageHasWritableFoldersForTemporaryFilesAndTokens(t *testing.T) {
-	content, err := os.ReadFile("../../Dockerfile")
+	content, err := os.ReadFile("../../../Dockerfile")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlor-games/parlor/internal/load"
+	"github.com/parlor-games/parlor/cmd/internal/load"
 )
 
 func runLoad(t *testing.T, parlord, args string) ([]byte, error) {
@@ -30,7 +30,7 @@ func TestLoadMeasuresARealServerAndLeavesNothingBehind(t *testing.T) {
 		t.Skip("the temporary folder is in memory, which load refuses")
 	}
 	bin, scratch := t.TempDir(), t.TempDir()
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", bin, "../../cmd/parlord").CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", bin, "../../../cmd/parlord").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	t.Setenv("TMPDIR", scratch)

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 }
 
 var build = sync.OnceValues(func() (binary string, err error) {
-	const source = "../../cmd/parlord"
+	const source = "../cmd/parlord"
 	// Reading the folder makes go test forget a cached result when the command changes.
 	if _, err := os.ReadDir(source); err != nil {
 		return "", err

@@ -1,7 +1,7 @@
-// Package parlord is the whole server command, for a program with games of its own:
+// Package app is the whole of parlord, for a program with games of its own:
 //
-//	func main() { parlord.Main(myGame) }
-package parlord
+//	func main() { app.Main(myGame) }
+package app
 
 import (
 	"os"
@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlor-games/parlor/clients/cli"
+	"github.com/parlor-games/parlor/cmd/internal/daemon"
+	"github.com/parlor-games/parlor/cmd/internal/lab"
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/internal/daemon"
-	"github.com/parlor-games/parlor/internal/lab"
 	"github.com/parlor-games/parlor/internal/verify"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/parlor-games/parlor/internal/load"
+	"github.com/parlor-games/parlor/cmd/internal/load"
 )
 
 // stores are the settings of a command that compares a small store with a large one.
