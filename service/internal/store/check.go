@@ -54,8 +54,8 @@ func visible(name string, maxLength int) bool {
 	return name != "" && len(name) <= maxLength
 }
 
-// CheckCommit returns the error with which every store refuses these arguments of
-// Commit whatever it holds, or nil if there is none.
+// CheckCommit validates the arguments of Commit, without regard to what is stored. Every
+// store calls it.
 func CheckCommit(record Record, steps []Step) error {
 	switch {
 	case !ValidID(record.ID):

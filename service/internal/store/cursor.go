@@ -5,8 +5,8 @@ import (
 	"hash/crc32"
 )
 
-// Cursor is a place in a store's history of changes. It never expires, names no
-// session and is short.
+// Cursor is a position in a store's history of changes. It is short, never expires and
+// names no session.
 //
 // Every store's cursor is a list of numbers and their checksum, so that one which was
 // cut or mistyped can be told from one that another store made.

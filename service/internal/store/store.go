@@ -31,10 +31,10 @@ var (
 	ErrBadCursor = errors.New("the cursor is malformed")
 )
 
-// Store is safe for concurrent use, and linearizable: a read sees every write
-// that has returned, through any replica, and none that a crash could undo, or
-// the promotion of a synchronous standby. No method waits more than a few seconds
-// for a store that is away.
+// Store is safe for concurrent use, and linearizable: a read sees every write that has
+// returned, through any replica, and none that a crash could undo, or the promotion of a
+// synchronous standby. No method waits more than a few seconds for a store that is
+// unreachable.
 type Store interface {
 	// Commit replaces a session's record and appends its newest steps, at least
 	// one, all or nothing, and returns once they are on disk. It fails with
@@ -120,7 +120,7 @@ type Record struct {
 	Tags []string
 }
 
-// InFeed reports whether Changes reports the record. Others pay nothing for it.
+// InFeed reports whether Changes returns the record. The feed adds no cost to other records.
 func (r *Record) InFeed() bool { return r.Listed || len(r.Tags) > 0 }
 
 // Step is one entry of a session's log.

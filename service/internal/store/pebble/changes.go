@@ -17,22 +17,22 @@ import (
 
 const (
 	cursorKind = 'e'
-	// maxScanned bounds the entries that one call passes over for lack of a tag.
+	// maxScanned bounds the entries that one call scans while it filters by tag.
 	maxScanned = 10_000
 )
 
 // history numbers the commits of records that are in the feed.
 //
-// A folder that is restored from a copy gives out the same numbers again. So each
-// opening draws an epoch, and a cursor names the newest commit there was by both.
+// A folder that is restored from a copy gives out the same numbers again. So each Open
+// picks a random epoch, and a cursor identifies the newest commit by epoch and number.
 type history struct {
 	epoch uint64
 	ends  map[uint64]uint64 // the last number of each earlier epoch
 	// before is the newest commit of the earlier epochs.
 	before commitName
 
-	// writing is held from taking a number until the commit is visible, but not for
-	// its sync. Commits so become visible in the order of their numbers.
+	// writing is held from taking a number until the commit is visible, but not during its
+	// sync. So commits become visible in the order of their numbers.
 	writing sync.Mutex
 	last    atomic.Uint64 // the highest number that is visible
 }
@@ -61,8 +61,9 @@ func (h *history) load(db *pebble.DB) error {
 	return iter.Close()
 }
 
-// cursor returns the cursor after the commit with a number. It also names the newest
-// commit that its reader can have seen, since that may have replaced one that it passed.
+// cursor returns the cursor that follows the commit numbered after. It also records the
+// newest commit that the reader can have seen, since that commit may have replaced an
+// entry that the reader would otherwise have read.
 func (h *history) cursor(after, newest uint64) store.Cursor {
 	epoch := h.epoch
 	if newest == h.before.number {
@@ -71,8 +72,8 @@ func (h *history) cursor(after, newest uint64) store.Cursor {
 	return store.NewCursor(cursorKind, epoch, newest, after)
 }
 
-// place returns the number that a cursor comes after, or 0 if it is from another history.
-func (h *history) place(cursor store.Cursor) (uint64, error) {
+// decodeCursor returns the number that a cursor comes after, or 0 if it is from another history.
+func (h *history) decodeCursor(cursor store.Cursor) (uint64, error) {
 	numbers, err := cursor.Numbers(cursorKind)
 	if numbers == nil {
 		return 0, err
@@ -101,7 +102,7 @@ func (s *Store) Now(context.Context) (store.Cursor, error) {
 // Changes implements [store.Store].
 func (s *Store) Changes(_ context.Context, query store.ChangeQuery) (store.ChangePage, error) {
 	h := &s.history
-	after, err := h.place(query.After)
+	after, err := h.decodeCursor(query.After)
 	if err != nil {
 		return store.ChangePage{}, err
 	}

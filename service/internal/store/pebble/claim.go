@@ -30,8 +30,8 @@ func (f *wakeFloor) lower(key []byte) {
 	}
 }
 
-// take returns the floor and lifts it out of the way, so that it records whatever
-// is added during a scan.
+// take returns the floor and raises it above every key, so that lower records whatever is
+// added during the scan.
 func (f *wakeFloor) take() []byte {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -16,8 +16,8 @@ import (
 	"go.uber.org/zap"
 )
 
-// checkConsistency checks a folder that has no inventory, and refuses what no crash
-// can have left. Pebble itself then refuses a table that is missing or cut short.
+// checkConsistency checks a folder that has no inventory, and refuses damage that a crash
+// cannot explain. Pebble itself then refuses an sstable that is missing or truncated.
 func (f folder) checkConsistency(names []string, log *zap.Logger) error {
 	options := highest(names, optionsPrefix)
 	if options == 0 && !slices.ContainsFunc(names, holdsSessions) {
@@ -38,13 +38,13 @@ func (f folder) checkConsistency(names []string, log *zap.Logger) error {
 		return err
 	}
 
-	// Files are numbered in the order of their making. A start flushes the old logs,
-	// which makes a new manifest, then makes a log, and last an options file. A crash
-	// can come between these.
+	// Files are numbered in the order they are created. On startup Pebble flushes the old
+	// logs, which creates a new manifest, then creates a log, and last an options file. A
+	// crash can come between any of these.
 	if number := highest([]string{manifest}, manifestPrefix); options == 0 || number > max(options, firstLog) {
 		return nil
 	}
-	// The first log that is needed is the one that the manifest names, or else the start's.
+	// The first log needed is the one that the manifest names, or else the one created at startup.
 	logs, err := wal.Scan(wal.Dir{FS: f.files, Dirname: f.path})
 	if err != nil {
 		return err
@@ -66,8 +66,8 @@ func (f folder) checkConsistency(names []string, log *zap.Logger) error {
 	return nil
 }
 
-// readManifest returns the number of the first log that is not yet in tables, and
-// whether the manifest can be read to its end.
+// readManifest returns the number of the first log that is not yet flushed to sstables,
+// and whether the manifest can be read to its end.
 func (f folder) readManifest(name string) (firstLog uint64, whole bool, err error) {
 	data, err := f.read(name)
 	if errors.Is(err, fs.ErrNotExist) {

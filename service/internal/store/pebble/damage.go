@@ -33,8 +33,8 @@ func damaged(cause error) error {
 
 func unreadable(path string) error { return &fileError{path, "cannot be read in full"} }
 
-// noteDamage logs each damaged table once. The read that met it fails, and the server
-// goes on serving the sessions that are whole.
+// noteDamage logs each damaged sstable once. The read that met it fails, and the server
+// goes on serving the sessions that are intact.
 func (s *Store) noteDamage(info pebble.DataCorruptionInfo) {
 	if _, known := s.damaged.LoadOrStore(info.Path, true); !known && !s.readOnly {
 		s.log.Error("the data folder is damaged; stop the server, then "+remedy, zap.String("file", info.Path))
@@ -42,8 +42,8 @@ func (s *Store) noteDamage(info pebble.DataCorruptionInfo) {
 	s.stopIfStuck()
 }
 
-// stopIfStuck ends the process when writes wait for compactions while a table is
-// damaged. No compaction gets past that table, so the writes could hang for ever.
+// stopIfStuck ends the process when writes wait for compactions while an sstable is
+// damaged. No compaction gets past that sstable, so the writes could hang for ever.
 func (s *Store) stopIfStuck() {
 	if s.stalls.Load() == 0 {
 		return

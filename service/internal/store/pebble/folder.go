@@ -17,7 +17,7 @@ import (
 	"go.uber.org/zap"
 )
 
-// inventoryName is the file in which a clean stop describes all the others.
+// inventoryName is the file, written at a clean shutdown, that lists all the other files.
 const inventoryName = "INVENTORY"
 
 // The names of Pebble's files start with these.
@@ -39,13 +39,13 @@ type inventory map[string]fileSummary
 
 type fileSummary struct {
 	Size int64 `json:"size"`
-	// CRC is left out for tables, which are large and have checksums of their own.
+	// CRC is left out for sstables, which are large and have checksums of their own.
 	CRC uint32 `json:"crc,omitempty"`
 }
 
-// check refuses a folder that has lost something, and changes nothing in it. Pebble
-// would take the loss for the work of a crash: it would open what is left, and delete
-// the tables that it no longer knows.
+// check refuses a folder that has lost data, and changes nothing in it. Pebble would
+// mistake the loss for a crash: it would open what is left, and delete the sstables that
+// it no longer knows.
 func (f folder) check(log *zap.Logger) error {
 	if _, err := f.files.Stat(f.path); errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -65,7 +65,7 @@ func (f folder) check(log *zap.Logger) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	// An inventory is out of date if a Parlor that keeps none has started since.
+	// An inventory is out of date if an older Parlor, which writes none, has opened the folder since.
 	if json.Unmarshal(data, &want) != nil || startedSince(want, names) {
 		return f.checkConsistency(names, log)
 	}
@@ -93,8 +93,8 @@ func startedSince(old inventory, names []string) bool {
 	return highest(names, optionsPrefix) > highest(oldNames, optionsPrefix) || highest(names, manifestPrefix) > highest(oldNames, manifestPrefix)
 }
 
-// writeInventory follows a clean stop. It needs no atomic rename, since an inventory
-// that is cut short is no JSON, and counts as none.
+// writeInventory runs after a clean shutdown. It needs no atomic rename, since a truncated
+// inventory is invalid JSON and is ignored.
 func (f folder) writeInventory() error {
 	lock, err := pebble.LockDirectory(f.path, f.files)
 	if err != nil {
@@ -121,7 +121,8 @@ func (f folder) writeInventory() error {
 	return errors.Join(json.NewEncoder(file).Encode(all), file.Sync(), file.Close(), f.sync())
 }
 
-// removeInventory follows a start. If a crash undoes it, the inventory is out of date.
+// removeInventory runs after startup. If a crash undoes the removal, check sees that the
+// inventory is out of date.
 func (f folder) removeInventory() error {
 	if err := f.files.Remove(f.join(inventoryName)); !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -162,7 +163,7 @@ func (f folder) join(name string) string { return f.files.PathJoin(f.path, name)
 
 func (f folder) problem(name, problem string) error { return &fileError{f.join(name), problem} }
 
-// holdsSessions reports whether a file is a table or a write-ahead log.
+// holdsSessions reports whether a file is an sstable or a write-ahead log.
 func holdsSessions(name string) bool {
 	number, kind, _ := strings.Cut(name, ".")
 	_, err := strconv.ParseUint(number, 10, 64)

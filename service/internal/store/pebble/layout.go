@@ -36,7 +36,7 @@ const (
 
 var errMalformed = errors.New("a stored value is malformed")
 
-// newKey returns room for any key but that of a long tag.
+// newKey returns an empty buffer that fits any key, unless it has a long tag.
 func newKey() []byte { return make([]byte, 0, 144) }
 
 // appendTime writes microseconds with the sign flipped, so that bytes sort as times do.
@@ -73,8 +73,8 @@ func appendRecordKey(b []byte, id string) []byte {
 	return append(append(b, recordSpace), id...)
 }
 
-// appendLogPrefix starts every key of a session's log. Ids are scattered, so logs
-// are filed by creation time: those that still grow then lie together, and
+// appendLogPrefix writes the prefix of every key of a session's log. Ids are random, so
+// logs are sorted by creation time: those that still grow then lie together, and
 // compactions leave the old ones alone however many there are.
 func appendLogPrefix(b []byte, r *store.Record) []byte {
 	return append(appendPosition(append(b, logSpace), r.CreateTime, r.ID), 0)
@@ -92,7 +92,8 @@ func appendWakeKey(b []byte, t time.Time, id string) []byte {
 	return appendPosition(append(b, wakeSpace), t, id)
 }
 
-// listPartition is one part of the list index: the sessions that no filter tells apart.
+// listPartition is one part of the list index: the sessions that agree on every field that
+// List filters by.
 type listPartition struct {
 	game   string
 	status int
@@ -131,8 +132,8 @@ func appendChangeKey(b []byte, number uint64) []byte {
 	return appendNumber(append(b, changeSpace), number)
 }
 
-// appendChange writes an id and the hashes of its tags, by which a reader of one tag
-// passes over other sessions without loading them.
+// appendChange writes an id and the hashes of its tags, so that a reader who filters by
+// tag can skip other sessions without loading them.
 func appendChange(b []byte, r *store.Record) []byte {
 	b = append(append(b, byte(len(r.ID))), r.ID...)
 	for _, tag := range r.Tags {
@@ -153,8 +154,8 @@ type storedRecord struct {
 	change uint64
 }
 
-// inFeedFlag is set in a record's last byte of partition if a change and tags follow.
-// Other records are the same as in format 1.
+// inFeedFlag is set in the last byte of a record's partition if a change number and tags
+// follow. Other records are the same as in format 1.
 const inFeedFlag = 2
 
 // appendRecordHead writes what precedes a record's Data.
@@ -172,7 +173,7 @@ func appendRecordHead(b []byte, r *storedRecord) []byte {
 	return append(b, 0)
 }
 
-// readRecord returns a record whose Data is part of b.
+// readRecord decodes a record. Its Data aliases b.
 func readRecord(id string, b []byte) (storedRecord, error) {
 	const fixedSize = versionSize + 2*timeSize
 	if len(b) < fixedSize {
@@ -216,7 +217,7 @@ func appendStepHead(b []byte, s store.Step) []byte {
 	return append(append(b, byte(len(s.RequestKey))), s.RequestKey...)
 }
 
-// readStep returns a step that is part of b.
+// readStep decodes a step, which aliases b.
 func readStep(b []byte) (store.Step, error) {
 	key, data, err := readShort(b)
 	if len(key) == 0 {
@@ -225,7 +226,7 @@ func readStep(b []byte) (store.Step, error) {
 	return store.Step{Data: data, RequestKey: key}, err
 }
 
-// readShort splits off a field that follows its length in one byte.
+// readShort splits off a field that is prefixed by a one-byte length.
 func readShort(b []byte) (field, rest []byte, err error) {
 	if len(b) == 0 || len(b) <= int(b[0]) {
 		return nil, nil, errMalformed

@@ -79,7 +79,7 @@ func partitionAt(key []byte, query store.Query) (prefix []byte, matches bool, er
 	return append(prefix, status), query.Status == 0 || query.Status == int(status), nil
 }
 
-// mergePartition adds to a page what belongs there of one partition, from iter backwards.
+// mergePartition merges one partition's positions into a page, reading backwards from iter.
 func mergePartition(page []string, iter *pebble.Iterator, prefix []byte, limit int) []string {
 	for place := 0; iter.Valid() && bytes.HasPrefix(iter.Key(), prefix); iter.Prev() {
 		position := string(iter.Key()[len(prefix):])

@@ -8,14 +8,14 @@ import (
 	"sync"
 )
 
-// recentLocks is how many idle locks are kept for what they remember: about 2 MB.
+// recentLocks is how many idle locks are kept for the data that they cache: about 2 MB.
 const recentLocks = 8192
 
 // locks holds a lock for each session that is in use. Unlike a fixed set of stripes,
 // it never makes one session wait for another's sync.
 //
-// A session has at most one lock, in use or recent, and every write goes through it.
-// So what a lock remembers is never stale.
+// A session has at most one lock, in use or recent, and every write goes through it. So
+// what a lock caches is never stale.
 type locks struct {
 	seed maphash.Seed
 
@@ -28,8 +28,8 @@ func newLocks() *locks {
 	return &locks{seed: maphash.MakeSeed(), inUse: map[string]*lock{}}
 }
 
-// lock is the right to read and write one session. It also remembers enough for most
-// commits to check their conditions without a read.
+// lock guards reads and writes of one session. It also caches enough for most commits to
+// check their conditions without a read.
 type lock struct {
 	id    string
 	slot  uint64 // in locks.recent

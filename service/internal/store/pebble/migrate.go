@@ -20,8 +20,8 @@ const (
 	progressInterval = 2 * time.Second
 )
 
-// migrations has, under each format, what brings a record of the one before to it.
-// The changes go into a batch with those of other records.
+// migrations maps each format to the function that upgrades a record from the previous
+// format. The changes go into a batch with those of other records.
 var migrations = map[int]func(s *Store, w *write, old storedRecord){
 	2: func(s *Store, w *write, old storedRecord) {
 		if record := old; record.InFeed() {

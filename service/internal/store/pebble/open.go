@@ -35,7 +35,7 @@ func Open(dir string, log *zap.Logger) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A copy of the folder may have lost its mode, and it holds tokens and seeds.
+	// A copy of the folder may have lost its permissions, and it holds tokens and seeds.
 	if err := os.Chmod(filepath.Join(dir, subfolder), 0o700); err != nil {
 		log.Warn("cannot make the data folder private", zap.Error(err))
 	}
@@ -64,7 +64,7 @@ func open(files vfs.FS, dir string, log *zap.Logger) (*Store, error) {
 	}
 	var err error
 	if s.db, err = pebble.Open(s.folder.path, s.options()); err != nil {
-		// Pebble has a line, but no type of error, for each table that is missing or cut short.
+		// Pebble reports each missing or truncated sstable as a line of text, with no error type.
 		if first, _, _ := strings.Cut(err.Error(), "\n"); strings.Contains(first, "(type sstable)") || strings.HasSuffix(first, "(MANIFEST)") {
 			err = &fileError{"a table", "is missing or cut short (" + first + ")"}
 		}
@@ -112,8 +112,8 @@ func openFailed(dir string, err error) error {
 	return fmt.Errorf("cannot open the data folder %q: %w", dir, err)
 }
 
-// syncInterval spaces syncs out while many are writing, so that each serves more of
-// them. A few writers would only be kept waiting.
+// syncInterval spaces syncs out while there are many writers, so that each sync serves
+// more of them. With few writers it would only add latency.
 func (s *Store) syncInterval() time.Duration {
 	if s.unsynced.Load() < 8 {
 		return 0
@@ -130,14 +130,14 @@ func (s *Store) options() *pebble.Options {
 		FS:                 vfs.OnDiskFull(s.folder.files, diskFull),
 		WALMinSyncInterval: s.syncInterval,
 		Logger:             logger{s.log.Sugar()},
-		// Named, so that a newer Pebble does not change the files unasked.
+		// The format is pinned, so that upgrading Pebble does not change the files.
 		FormatMajorVersion: pebble.FormatTableFormatV6,
 		// The memtables are counted in the cache, so this bounds both. A small
 		// memtable is quick to search, and to replay after a crash.
 		CacheSize:                   48 << 20,
 		MemTableSize:                8 << 20,
 		MemTableStopWritesThreshold: 3,
-		// Twice the defaults: fewer compactions, for reads that filters keep cheap.
+		// These are twice the defaults, for fewer compactions. Bloom filters keep reads cheap.
 		L0CompactionThreshold: 8,
 		L0StopWritesThreshold: 24,
 		EventListener: &pebble.EventListener{
@@ -145,7 +145,7 @@ func (s *Store) options() *pebble.Options {
 				if errors.Is(err, syscall.EDQUOT) { // which OnDiskFull does not count
 					diskFull()
 				}
-				if pebble.ExtractDataCorruptionInfo(err) == nil { // or else it has been logged
+				if pebble.ExtractDataCorruptionInfo(err) == nil { // noteDamage has logged corruption already
 					s.log.Error("the store's upkeep failed", zap.String("error", err.Error()))
 				}
 			},
@@ -159,7 +159,7 @@ func (s *Store) options() *pebble.Options {
 	}
 	// Most searches for a request key find nothing. Lower levels inherit this.
 	o.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
-	// No file spans two kinds of key. One that did would overlap all the old logs
+	// No sstable spans two kinds of key. One that did would overlap all the old session logs
 	// between its ends, and compacting it would rewrite them.
 	o.Experimental.SpanPolicyFunc = func(first []byte) (pebble.SpanPolicy, []byte, error) {
 		return pebble.SpanPolicy{}, []byte{first[0] + 1}, nil
@@ -167,8 +167,8 @@ func (s *Store) options() *pebble.Options {
 	return o
 }
 
-// privateFS makes folders that only their owner can enter, and tells a lock that is
-// held from one that cannot be made.
+// privateFS creates folders that only their owner can enter. It also distinguishes a lock
+// that another process holds from a lock file that cannot be created.
 type privateFS struct{ vfs.FS }
 
 func (p privateFS) MkdirAll(dir string, _ os.FileMode) error {
@@ -183,7 +183,7 @@ func (p privateFS) Lock(name string) (io.Closer, error) {
 	return lock, err
 }
 
-// logger keeps Pebble's routine messages out of an operator's way.
+// logger demotes Pebble's routine messages to the debug level.
 type logger struct{ *zap.SugaredLogger }
 
 func (l logger) Infof(format string, args ...any) { l.Debugf(format, args...) }

@@ -46,8 +46,8 @@ func OpenSalvage(dir string, log *zap.Logger) (*Salvage, error) {
 	return s, nil
 }
 
-// IDs returns, in order, the id of every session of which it finds a trace. A session
-// has keys of three kinds, in different tables, so damage seldom hides them all.
+// IDs returns, in order, the id of every session of which it finds a trace. A session has
+// keys of three kinds, in different sstables, so damage seldom hides them all.
 func (s *Salvage) IDs() ([]string, error) {
 	ids := map[string]bool{}
 	for space, idOf := range map[byte]func(key []byte) []byte{

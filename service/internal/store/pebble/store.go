@@ -23,7 +23,7 @@ type Store struct {
 	db       *pebble.DB
 	folder   folder
 	readOnly bool
-	damaged  sync.Map     // the paths of the damaged tables that reads have met
+	damaged  sync.Map     // the paths of the damaged sstables that reads have met
 	stalls   atomic.Int64 // writes that wait for flushes or compactions
 	log      *zap.Logger
 	locks    *locks
@@ -224,7 +224,8 @@ func load(from pebble.Reader, id string) (storedRecord, error) {
 	return record, readFailed(err)
 }
 
-// scan lends visit each key with lower <= key < upper, while it returns true.
+// scan calls visit for each key with lower <= key < upper, until it returns false. The key
+// is valid only during the call.
 func (s *Store) scan(lower, upper []byte, visit func(key []byte) bool) error {
 	iter, err := s.db.NewIter(&pebble.IterOptions{LowerBound: lower, UpperBound: upper})
 	if err != nil {

@@ -88,8 +88,8 @@ func (w *write) replaceRecord(old, record *storedRecord) {
 	}
 }
 
-// endEpoch records the last change of an epoch so far. The feed's own entries cannot
-// tell it, since the newest may be deleted.
+// endEpoch records the last change of an epoch so far. That cannot be derived from the
+// feed's entries, since the newest may be deleted.
 func (w *write) endEpoch(epoch, change uint64) {
 	w.set(appendNumber(append(newKey(), epochSpace), epoch), appendNumber(newKey(), change), nil)
 }
@@ -151,8 +151,9 @@ func (s *Store) dieOn(err error) {
 	}
 }
 
-// dieOnPanic is deferred by a write. Pebble reports some failures by a panic. A caller
-// further up would recover from that, and serve on with a store that hangs.
+// dieOnPanic is deferred by every write, because Pebble reports some failures by
+// panicking. Otherwise a caller further up would recover, and keep serving with a store
+// that hangs.
 func (s *Store) dieOnPanic() {
 	if cause := recover(); cause != nil {
 		s.log.Fatal("cannot write to the data folder", zap.Any("error", cause))

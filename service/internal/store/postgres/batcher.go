@@ -30,8 +30,8 @@ type call struct {
 	done   chan struct{}
 }
 
-// batcher gathers the calls that arrive while a statement runs into the next one. A
-// lone call so waits for nothing, and under load a round trip serves many.
+// batcher collects the calls that arrive while one statement runs, and sends them in the
+// next. So a lone call does not wait, and under load one round trip serves many.
 type batcher struct {
 	// run sets each call's result, or fails them all. It gets at most one commit for a
 	// session, since a statement can change a row only once.
@@ -79,7 +79,7 @@ func (b *batcher) serve() {
 		for batch := b.take(); len(batch) > 0; batch = b.take() {
 			err := b.run(batch)
 			if err != nil {
-				// Those who have waited behind a failure should not wait for another.
+				// Fail the queued calls too, so that they do not wait through a second failure.
 				b.mu.Lock()
 				batch, b.queue = append(batch, b.queue...), nil
 				b.mu.Unlock()

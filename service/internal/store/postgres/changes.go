@@ -10,13 +10,13 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// maxScanned bounds the records that one call passes over for lack of a tag.
+// maxScanned bounds the records that one call scans while it filters by tag.
 const maxScanned = 2000
 
-// changesSQL describes the present, says whether this history has the epoch $1 up to
-// the change $2, and returns the first $7 entries of the feed that lie in some ranges.
-// A range starts after a key in $3 and $4, and ends with a change in $5. An entry
-// that lacks the tag $6 comes without its id.
+// changesSQL returns the current state of the feed, whether this history includes the
+// epoch $1 up to the change $2, and the first $7 entries of the feed in the given ranges.
+// A range starts after a key in $3 and $4, and ends with a change in $5. An entry that
+// lacks the tag $6 comes without its id.
 const changesSQL = `
 	SELECT epoch.token,
 		coalesce((SELECT change FROM parlor_records WHERE listed OR tags IS NOT NULL ORDER BY change DESC LIMIT 1), 0),
@@ -32,10 +32,10 @@ const changesSQL = `
 				ORDER BY change, serial LIMIT $7) entry
 			ORDER BY entry.change, entry.serial LIMIT $7) entries) page`
 
-// present is the feed as one statement saw it.
-type present struct {
+// feedSnapshot is the feed as one statement saw it.
+type feedSnapshot struct {
 	epoch, newest int64
-	// running has, in order, the changes of the cluster's transactions that were under way.
+	// running has, in order, the change numbers of the cluster's transactions that were in progress.
 	running []int64
 	// known says that the cursor is from this history.
 	known bool
@@ -44,14 +44,14 @@ type present struct {
 	ids              []string
 }
 
-func (s *Store) readFeed(ctx context.Context, after cursor, tag string, limit int) (present, error) {
+func (s *Store) readFeed(ctx context.Context, after cursor, tag string, limit int) (feedSnapshot, error) {
 	var changes, serials, through []int64
 	for _, key := range append(slices.Clip(after.pending), after.tail) {
 		changes, serials, through = append(changes, key.change), append(serials, key.serial), append(through, key.change)
 	}
 	through[len(through)-1] = math.MaxInt64
 
-	var now present
+	var now feedSnapshot
 	var transaction pgx.Batch
 	transaction.Queue(`SELECT parlor_shift()`) // so that the newest epoch is the current one
 	transaction.Queue(changesSQL, after.epoch, after.newest, changes, serials, through, tag, limit).QueryRow(func(row pgx.Row) error {
@@ -80,7 +80,7 @@ func (s *Store) Changes(ctx context.Context, query store.ChangeQuery) (store.Cha
 	if tag != "" {
 		limit = maxScanned
 		if !store.ValidTag(tag) {
-			tag = "?" // which PostgreSQL can take; the records are checked again below
+			tag = "?" // a stand-in that PostgreSQL accepts; the records are checked again below
 		}
 	}
 	// One entry more tells whether the page is the last.

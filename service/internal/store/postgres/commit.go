@@ -12,13 +12,13 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// commitSQL writes a batch, and returns the places in it, from 1, of the commits
-// whose conditions held. The steps of all of them lie end to end in $11 and $12, and
-// their tags in $13.
+// commitSQL writes a batch, and returns the 1-based indexes of the commits whose
+// conditions held. The steps of all the commits are concatenated in $11 and $12, and their
+// tags in $13.
 //
-// The update avoids a plain "=", which would allow a hash or merge join over the
-// whole table. The one plan left looks up each session in the batch's order, which
-// is that of the ids, so two batches never deadlock on updates.
+// The update avoids a plain "=", which would allow a hash or merge join over the whole SQL
+// table. The one plan left looks up each session in the batch's order, which is that of
+// the ids, so two batches never deadlock on updates.
 const commitSQL = `
 	WITH input AS (
 		SELECT * FROM unnest($1::text[], $2::bigint[], $3::bytea[], $4::timestamptz[], $5::smallint[],

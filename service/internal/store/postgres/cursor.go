@@ -12,11 +12,12 @@ const cursorKind = 'p'
 type feedKey struct{ change, serial int64 }
 
 // cursor is how far a reader has got. Transactions do not commit in the order of their
-// ids, so it remembers those that were still running when it passed them. A long one
-// thus costs each read one look-up, and holds nothing up.
+// ids, so it remembers those that were still running when it passed them. A long
+// transaction thus costs each read one look-up, and blocks no reader.
 type cursor struct {
-	// epoch and newest name the newest change that there was. A history that lacks it
-	// may have got back a record that the reader passed after it was replaced.
+	// epoch and newest identify the newest change when the cursor was made. A history that
+	// lacks that change, as after a restore, may again hold an old version of a record that
+	// the reader has passed.
 	epoch, newest int64
 	// tail is where the reader is. All that follows is unread.
 	tail feedKey
@@ -32,7 +33,8 @@ func (c cursor) encode() store.Cursor {
 	return store.NewCursor(cursorKind, numbers...)
 }
 
-// decodeCursor returns the zero cursor, which is the beginning, for another kind of store's.
+// decodeCursor decodes a cursor. Another kind of store's gives the zero cursor, which is
+// the beginning.
 func decodeCursor(encoded store.Cursor) (cursor, error) {
 	numbers, err := encoded.Numbers(cursorKind)
 	if numbers == nil {
@@ -56,7 +58,7 @@ func decodeCursor(encoded store.Cursor) (cursor, error) {
 
 // advance returns the cursor after a read that saw everything up to reached, and all
 // that follows too if it caught up, except the work of the running transactions.
-func (c cursor) advance(reached feedKey, caughtUp bool, now present) cursor {
+func (c cursor) advance(reached feedKey, caughtUp bool, now feedSnapshot) cursor {
 	next := cursor{epoch: now.epoch, newest: max(now.newest, c.tail.change), tail: c.tail}
 	for _, key := range c.pending {
 		if key.change == reached.change {

@@ -97,8 +97,8 @@ func (s *Store) FindRequest(ctx context.Context, id string, key []byte) (int, er
 	return versions[0], nil
 }
 
-// listSQL serves every filter from one index. It visits each partition (the sessions
-// that no filter tells apart) and reads at most a page from it.
+// listSQL serves every filter from one index. It visits each partition (the sessions that
+// agree on every field that List filters by) and reads at most a page from it.
 const listSQL = `
 	WITH RECURSIVE partitions AS (
 		(SELECT game, status, listed FROM parlor_records ORDER BY 1, 2, 3 LIMIT 1)
@@ -136,8 +136,9 @@ const listTagSQL = `
 
 // List implements [store.Store].
 func (s *Store) List(ctx context.Context, query store.Query) ([]store.Record, error) {
-	// A position may come from a page token, and one that PostgreSQL cannot take must
-	// not look like an outage. These changes keep its place among real sessions.
+	// A position may come from a page token, so it may hold values that PostgreSQL rejects,
+	// which would look like an outage. Clamp them in a way that keeps the position's order
+	// among real sessions.
 	before := pgtype.Timestamptz{Time: query.After.CreateTime, Valid: true}
 	switch year := before.Time.Year(); {
 	case query.Tag == "" && query.Game != "" && !store.ValidGame(query.Game), query.Tag != "" && !store.ValidTag(query.Tag), year < 0:

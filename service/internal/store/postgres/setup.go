@@ -23,8 +23,8 @@ var migrations embed.FS
 var errSharedSessions = errors.New("the PostgreSQL URL names a pooler that shares sessions among its clients, as PgBouncer's transaction mode does; " +
 	"Parlor needs LISTEN and settings of its own, so use pool_mode = session, or connect to PostgreSQL directly")
 
-// checkServer refuses a server that Parlor cannot use, and logs what it found. It
-// leaves nothing behind in a session, not even a prepared statement, since that
+// checkServer refuses a server that Parlor cannot use, and logs what it found. It leaves
+// nothing behind in a PostgreSQL session, not even a prepared statement, since that
 // session may turn out to be shared.
 func checkServer(ctx context.Context, config *pgx.ConnConfig, log *zap.Logger) error {
 	config = config.Copy()
@@ -79,8 +79,8 @@ func checkServer(ctx context.Context, config *pgx.ConnConfig, log *zap.Logger) e
 // migrate brings the tables to this build's format. If they have it already, it
 // takes no lock and needs no right to write.
 func migrate(ctx context.Context, config *pgx.ConnConfig, log *zap.Logger) error {
-	// With one connection, the lock below covers all that goose does. Its own lock
-	// leaves out the making of its table.
+	// With one connection, the lock below covers all that goose does. Goose's own lock does
+	// not cover creating its version table.
 	db := stdlib.OpenDB(*config)
 	defer db.Close()
 	db.SetMaxOpenConns(1)
@@ -117,7 +117,7 @@ func upgrade(ctx context.Context, db *sql.DB, log *zap.Logger) (int, error) {
 	if err := lockMigrations(ctx, db, log); err != nil {
 		return 0, unavailable(err)
 	}
-	// Behind a pooler, the session may outlive the connection.
+	// Behind a pooler, the PostgreSQL session and its lock may outlive the connection.
 	defer func() { _, _ = db.ExecContext(ctx, `SELECT pg_advisory_unlock_all()`) }()
 
 	files, err := fs.Sub(migrations, "migrations")

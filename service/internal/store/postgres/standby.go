@@ -23,8 +23,8 @@ var errUnconfirmed = errors.New("the wait for the synchronous standby was cancel
 // send runs a transaction in one round trip. Unless it fails, the synchronous standbys
 // have all that the transaction wrote and all that it read.
 //
-// Reads must wait too, because PostgreSQL shows a commit that no standby has once its
-// wait is cancelled, its backend is terminated or the primary restarts.
+// Reads must wait too, because PostgreSQL makes a commit visible before any standby has it
+// if the commit's wait is cancelled, its backend is terminated or the primary restarts.
 func send(ctx context.Context, pool *pgxpool.Pool, transaction *pgx.Batch) error {
 	transaction.Queue(awaitStandbySQL)
 	return pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {

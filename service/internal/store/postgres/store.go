@@ -62,8 +62,8 @@ func (s *Store) Delete(ctx context.Context, id string, version int) error {
 	}
 }
 
-// claimSQL cannot see its own update, so it leaves the claimed sessions out by name
-// when it looks for the next. A crash may undo a claim, so it waits for no disk.
+// claimSQL cannot see its own update, so it leaves the claimed sessions out by id when it
+// looks for the next. A crash may undo a claim, so it does not wait for a sync.
 const claimSQL = `
 	WITH due AS (
 		SELECT ARRAY(
@@ -94,15 +94,15 @@ func (s *Store) Claim(ctx context.Context, now, until time.Time, limit int) ([]s
 	return ids, next.UTC(), nil
 }
 
-// otherWritesSQL needs the rights that the functions in the database do, and writes nothing.
+// otherWritesSQL writes nothing, but needs the same privileges as the database's functions.
 const otherWritesSQL = `
 	WITH tagged AS (INSERT INTO parlor_tags SELECT * FROM parlor_tags WHERE false),
 		untagged AS (DELETE FROM parlor_tags WHERE false),
 		begun AS (INSERT INTO parlor_epochs SELECT * FROM parlor_epochs WHERE false)
 	UPDATE parlor_epochs SET last_change = NULL WHERE false`
 
-// Ping implements [store.Store]. It runs each kind of write on nothing, which needs
-// the same rights as a real one.
+// Ping implements [store.Store]. It runs each kind of write on no rows, which needs the
+// same privileges as a real write.
 func (s *Store) Ping(ctx context.Context) error {
 	return s.try(ctx, func(ctx context.Context) error {
 		var transaction pgx.Batch
@@ -158,12 +158,12 @@ func (s *Store) tryFor(ctx context.Context, limit time.Duration, work func(conte
 	if !strings.HasPrefix(errorCode(err), "53") {
 		s.dropConnections()
 	}
-	// The cause is not wrapped, lest our own time limit be taken for the caller's.
+	// The cause is not wrapped, so that our own timeout is not mistaken for the caller's.
 	return fmt.Errorf("%w: %s", store.ErrUnavailable, err.Error())
 }
 
-// dropConnections follows the failure of one connection. The others are likely dead
-// too, and each would fail a call of its own after the database is back.
+// dropConnections is called when one connection fails. The others are probably dead too,
+// and each would otherwise fail one call after the database is back.
 func (s *Store) dropConnections() {
 	s.pool.Reset()
 	s.movePool.Reset()

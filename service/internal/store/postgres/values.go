@@ -22,8 +22,8 @@ func (s *Store) Value(ctx context.Context, name string) ([]byte, error) {
 	return values[0], nil
 }
 
-// swapSQL replaces $2 by $3, and returns a row if $2 was there. Each of its parts
-// serves one way for those to be empty or not.
+// swapSQL replaces $2 by $3, and returns a row if $2 was there. It has one part for each
+// combination of $2 and $3 being empty or not.
 const swapSQL = `
 	WITH added AS (
 		INSERT INTO parlor_values SELECT $1::text, $3::bytea WHERE $2::bytea = '' AND $3 <> '' ON CONFLICT DO NOTHING RETURNING true

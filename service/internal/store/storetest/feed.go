@@ -135,8 +135,8 @@ func (s *subject) expectTagged(tag string, status int, records map[string]store.
 	}
 }
 
-// readerBesideCommits commits most sessions only once, so that no later commit can
-// make up for one that the reader missed. A few others never rest.
+// readerBesideCommits commits most sessions only once, so that no later commit can make up
+// for one that the reader missed. A few others are committed continually.
 func readerBesideCommits(t *testing.T, s *subject) {
 	const writers, commits = 12, 60
 	var (
@@ -231,7 +231,7 @@ func cursorAfterDeletion(t *testing.T, s *subject) {
 	ExpectChanges(t, s, later, "c")
 }
 
-// rareTag has more sessions than a store passes over in one call.
+// rareTag has more sessions than a store scans in one call.
 func rareTag(t *testing.T, s *subject) {
 	if testing.Short() {
 		t.Skip("it stores many sessions")

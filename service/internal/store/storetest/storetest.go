@@ -15,8 +15,8 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// Run checks a store against the contract. For each test it calls create, which
-// makes an empty place for a store and returns the way to open that, again and again.
+// Run checks a store against the contract. For each test it calls create, which sets up
+// empty storage and returns a function that opens it, any number of times.
 func Run(t *testing.T, create func(t *testing.T) (open func() (store.Store, error))) {
 	for name, test := range map[string]func(*testing.T, *subject){
 		"AnAbsentSessionIsNotFound":            absentSession,
