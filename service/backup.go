@@ -30,8 +30,8 @@ func Export(ctx context.Context, config Config, w io.Writer) (sessions int, err 
 	return sessions, errors.Join(err, from.Close())
 }
 
-// checkSource refuses a location that opening would turn into a new store: a mistyped
-// name must not pass for an empty backup.
+// checkSource refuses a location that has no store, since opening it would create one: a
+// mistyped name must not produce an empty backup.
 func checkSource(location string) error {
 	switch {
 	case location == inMemory:
@@ -88,8 +88,8 @@ type Imported struct {
 	Unchanged int
 	// Diverged were there with other steps than the archive's, and were left alone.
 	Diverged int
-	// PlayerSecretDiffers says that the store kept its own secret for players' tokens,
-	// and the archive has another. Tokens that the archive's signed do not work here.
+	// PlayerSecretDiffers says that the store kept its own secret for players' tokens, and the
+	// archive has another. Tokens signed with the archive's secret do not work here.
 	PlayerSecretDiffers bool
 }
 

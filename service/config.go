@@ -33,11 +33,11 @@ type Config struct {
 	// TLSCert and TLSKey name PEM files. With them, gRPC and HTTP speak only TLS.
 	TLSCert, TLSKey string
 
-	// APIKey, unless empty, is needed to create sessions and for stateless analysis.
-	// It lifts the limits by address, and allows listing every session and deleting.
+	// APIKey, unless empty, is needed to create sessions and for stateless analysis. It lifts
+	// the per-address limits, and allows listing every session and deleting.
 	APIKey string
-	// PlayerSecret signs players' tokens, so that a back end can sign its own. It has at
-	// least 32 bytes. By default one is drawn once, and kept in the store.
+	// PlayerSecret signs players' tokens, so that a back end can sign its own. It has at least
+	// 32 bytes. By default one is generated once, and kept in the store.
 	PlayerSecret string
 	// PlayersCreate lets players create sessions on a server that has an APIKey.
 	PlayersCreate bool
@@ -48,13 +48,12 @@ type Config struct {
 	CORSOrigins []string
 	// TrustedProxies are the addresses or networks whose X-Forwarded-For is believed.
 	TrustedProxies []string
-	// RateLimit is the calls a second for each client address. 0 lifts every limit
-	// that is counted by address.
+	// RateLimit is the calls a second for each client address. 0 disables all per-address limits.
 	RateLimit float64
 	// MaxStreams caps the streams and long polls that are open, and
 	// MaxStreamsPerClient those of one address.
 	MaxStreams, MaxStreamsPerClient int
-	// ClientTimeout is how long a client may take to send a request or take a frame.
+	// ClientTimeout is how long a client may take to send a request or read a frame.
 	ClientTimeout time.Duration
 	// Heartbeat is the silence after which a stream gets an empty frame.
 	Heartbeat time.Duration
@@ -76,12 +75,12 @@ type Config struct {
 	// towards that sum too. With 0 the server runs none.
 	EnvWorkers int
 
-	// Games are served beside the five of the catalog. The package engines/custom makes them.
+	// Games are served beside the five built-in games. The package engines/custom makes them.
 	Games []*engines.Game
 	// Web, unless nil, serves the HTTP paths that are not the API's.
 	Web http.Handler
-	// Logger gets no token and no seed. Nil logs nothing, but for the reason for a
-	// fatal exit, which goes to standard error.
+	// Logger is never given a token or a seed. If it is nil, nothing is logged except the
+	// reason for a fatal exit, which goes to standard error.
 	Logger *zap.Logger
 }
 

@@ -20,7 +20,7 @@ var gameIDPattern = regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`)
 
 // checkGames refuses added games that the API could not carry, or could not tell apart.
 func checkGames(added []*engines.Game) error {
-	// Event has a field for each of the five, one for all added games, and those of the session.
+	// Event has a field for each built-in game, one for all added games, and one for each session event.
 	fields := (*parlorv1.Event)(nil).ProtoReflect().Descriptor().Fields()
 	games := catalog.Games()
 	for _, game := range added {

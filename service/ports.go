@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// ports are a server's listeners. That for metrics may be nil.
+// ports are a server's listeners. The one for metrics may be nil.
 type ports struct {
 	grpc, http, metrics *net.TCPListener
 }

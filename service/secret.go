@@ -8,8 +8,8 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// storedSecret returns the secret that all the servers of a store share, and draws
-// it if this is the first.
+// storedSecret returns the secret that all the servers of a store share, and generates it
+// if there is none yet.
 func storedSecret(ctx context.Context, s store.Store) ([]byte, error) {
 	for {
 		secret, err := s.Value(ctx, store.PlayerSecret)

@@ -39,7 +39,7 @@ type Server struct {
 	store   store.Store
 	referee *session.Referee
 	queries *query.Queries
-	// webhook is nil without one.
+	// webhook is nil unless one is configured.
 	webhook *webhook.Sender
 	limits  *limits.Limits
 	api     *rpc.API
@@ -147,7 +147,7 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 }
 
 func (s *Server) newHTTPServer(handler http.Handler, clientTimeout time.Duration) *http.Server {
-	// What net/http logs is clients' trouble, such as a failed TLS handshake.
+	// net/http logs only clients' problems, such as a failed TLS handshake, so use the debug level.
 	errorLog, _ := zap.NewStdLogAt(s.log, zap.DebugLevel)
 	return &http.Server{
 		Handler:     handler,

@@ -15,7 +15,8 @@ import (
 // inMemory is the location of a store that lasts until the server stops.
 const inMemory = ":memory:"
 
-// openStore never quotes a location that is not a folder: it may hold a password.
+// openStore opens the store at location. Its errors quote only a folder, since a URL may
+// hold a password.
 func openStore(ctx context.Context, location string, log *zap.Logger) (store.Store, error) {
 	switch {
 	case location == inMemory:
@@ -30,7 +31,8 @@ func openStore(ctx context.Context, location string, log *zap.Logger) (store.Sto
 	}
 }
 
-// isFolder keeps a mistyped database address from becoming a folder of that name.
+// isFolder reports whether location names a folder. It rejects what looks like a mistyped
+// database address, so that no folder of that name is created.
 func isFolder(location string) bool {
 	if location == "" || strings.Contains(strings.ToLower(location), inMemory) && !strings.ContainsAny(location, `/\`) {
 		return false

@@ -19,8 +19,8 @@ func Check(message proto.Message) error {
 	return nil
 }
 
-// checkMessage builds its error's path on the way out, so that a good message,
-// which is every move, costs no strings.
+// checkMessage builds its error's path as the recursion returns, so that a valid message,
+// such as every move, allocates no strings.
 func checkMessage(message protoreflect.Message) (err *Error) {
 	if unknown := message.GetUnknown(); len(unknown) > 0 {
 		number, _, _ := protowire.ConsumeTag(unknown)

@@ -1,7 +1,7 @@
 // Package lenient reads protobuf JSON as people really type it, and drops nothing
-// silently. Beyond the standard mapping it takes a byte order mark, nothing for {},
-// enum names in any letter case, booleans in quotes, whole numbers for text, and
-// durations such as "2m" or "1d". What it refuses, it names.
+// silently. Beyond the standard mapping it accepts a byte order mark, empty input for {},
+// enum names in any letter case, booleans in quotes, whole numbers for text, and durations
+// such as "2m" or "1d". Its errors name what is wrong.
 package lenient
 
 import (

@@ -6,7 +6,7 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// Differs returns an error that shows two messages from a little before the point where they part.
+// Differs returns an error that quotes two messages, from a little before their first difference.
 func Differs(what string, recorded, replayed proto.Message) error {
 	const before, length = 60, 160
 	a, b := text(recorded), text(replayed)

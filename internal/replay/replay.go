@@ -1,5 +1,6 @@
-// Package replay plays a session's history again, and demands of each step the events
-// that the rules give. It serves `parlor verify`, and the server's past views, forks and reviews.
+// Package replay plays a session's history again, and checks that each step has the events
+// that the rules give. It serves `parlor verify`, and the server's past views, forks and
+// reviews.
 package replay
 
 import (
@@ -14,8 +15,8 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// Replay is a session played again, as far as its history has been read. It is a value:
-// a copy goes on by itself.
+// Replay is a session played again, as far as its history has been read. It is a value: a
+// copy can be advanced independently.
 type Replay struct {
 	session *parlorv1.Session
 	version int
@@ -25,8 +26,9 @@ type Replay struct {
 	nextID  string
 }
 
-// New returns a session before its first step. Of the session it reads only what never
-// changes, the seed included. It keeps to the session's own version of the game's rules.
+// New returns a replay that is before the session's first step. It reads only the
+// session's immutable fields, including the seed, and uses the session's own version of
+// the game's rules.
 func New(game *engines.Game, session *parlorv1.Session) (Replay, error) {
 	_, claimed := wire.Unwrap(session.GetConfig())
 	game, err := game.AtVersion(claimed, int(session.GetRulesVersion()))
@@ -42,7 +44,7 @@ func New(game *engines.Game, session *parlorv1.Session) (Replay, error) {
 	return Replay{session: session, match: match}, err
 }
 
-// Version returns that of the last step.
+// Version returns the version of the last step.
 func (r *Replay) Version() int { return r.version }
 
 // Match returns the game after the last step.
@@ -57,7 +59,7 @@ func (r *Replay) Outcome() *parlorv1.Outcome { return r.outcome }
 // NextSessionID is empty until someone has asked to play again.
 func (r *Replay) NextSessionID() string { return r.nextID }
 
-// Status returns the session's after the last step.
+// Status returns the session's status after the last step.
 func (r *Replay) Status() parlorv1.Session_Status {
 	switch {
 	case r.outcome != nil:
@@ -81,9 +83,9 @@ func (r *Replay) Step(step *parlorv1.Step) error {
 	return nil
 }
 
-// step does what a step says was done, and demands the events that follow from it.
-// A step is events of the session, then those of its action, then those that settle a
-// game cut short, then `finished`, then `restarted`.
+// step applies a step's causes and its action, and checks the events that follow from
+// them. A step's events come in this order: those of the session, those of its action,
+// those that settle a game cut short, `finished`, `restarted`.
 func (r *Replay) step(step *parlorv1.Step) error {
 	events, seat := step.GetEvents(), engines.Seat(step.GetSeat())
 	restarted := nth(events, len(events)-1).GetRestarted()
@@ -124,12 +126,12 @@ func (r *Replay) step(step *parlorv1.Step) error {
 			return err
 		}
 	}
-	// The server alone knows when a session expires or is too long, so its word stands.
+	// Only the server knows when a session expires or is too long, so its claim is accepted.
 	if claimed := lastOutcome(events).GetReason(); !r.match.Over() && (claimed == parlorv1.Outcome_ABANDONED || claimed == parlorv1.Outcome_STEP_LIMIT) {
 		r.match, reason = r.match.CallOff(), claimed
 	}
 	if r.match.Over() {
-		// The first release settled nothing, and its steps have no events for it.
+		// The first release did not settle games that were cut short, so its steps have no such events.
 		if len(events) > len(want)+1 {
 			var settlement engines.Effect[proto.Message]
 			r.match, settlement = r.match.Settle()
@@ -171,8 +173,8 @@ func (r *Replay) resign(seat engines.Seat) (parlorv1.Outcome_Reason, error) {
 	return parlorv1.Outcome_RESIGNED, nil
 }
 
-// checkLate refuses a timeout of seats that no clock was running for, or that
-// cost them something else than was agreed.
+// checkLate refuses a timeout of seats whose clock was not running, or one whose penalty
+// differs from the session's terms.
 func (r *Replay) checkLate(seats []engines.Seat, forfeited bool) error {
 	switch agreed := r.session.GetOnTimeout(); {
 	case r.session.GetTurnLimit() == nil:

@@ -46,7 +46,7 @@ func exportCommand() *cobra.Command {
 	return cmd
 }
 
-// reportDamage fails if a salvage met any, so that no script takes it for a full backup.
+// reportDamage fails if a salvage found damage, so that no script mistakes it for a full backup.
 func reportDamage(cmd *cobra.Command, found service.Salvaged) error {
 	if len(found.Damage) == 0 && len(found.Lost) == 0 {
 		return nil
@@ -118,7 +118,7 @@ func exportToFile(config service.Config, path string, export func(service.Config
 		return 0, fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	defer os.Remove(file.Name())
-	// A fatal entry ends the process without running what is deferred.
+	// A fatal log entry ends the process without running deferred calls.
 	config.Logger = config.Logger.WithOptions(zap.Hooks(func(entry zapcore.Entry) error {
 		if entry.Level == zap.FatalLevel {
 			return os.Remove(file.Name())

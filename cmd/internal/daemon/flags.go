@@ -22,7 +22,7 @@ type settings struct {
 	logLevel, logFormat string
 }
 
-// Command returns parlord, which serves the given games beside the five.
+// Command returns parlord, which serves the given games beside the five built-in ones.
 func Command(games ...*engines.Game) *cobra.Command {
 	s := &settings{Config: service.DefaultConfig()}
 	s.Games = games

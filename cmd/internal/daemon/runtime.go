@@ -16,10 +16,10 @@ func addProcessors(workers int) (restore func()) {
 	return func() { runtime.GOMAXPROCS(before) }
 }
 
-// ballast counts as live heap but is never touched, so it takes no memory. While it is
-// kept, as much more garbage may gather between collections. The server keeps so little
-// that it would otherwise collect many times a second, and Go has no setting for a
-// least heap. There is none if the operator has tuned the collector.
+// ballast counts as live heap but is never touched, so it uses no physical memory. It lets
+// that much more garbage build up between collections. The server's heap is so small that
+// it would otherwise collect many times a second, and Go has no setting for a minimum heap
+// size. There is no ballast if the operator has tuned the collector.
 func ballast() []byte {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return nil

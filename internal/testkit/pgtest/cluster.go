@@ -173,7 +173,7 @@ func (c *Cluster) start() error {
 
 	started, exited := make(chan error), make(chan struct{})
 	go func() {
-		// On Linux the server ends with the thread that started it, so keep that.
+		// On Linux the server ends with the thread that started it, so keep that thread alive.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		defer close(exited)

@@ -10,8 +10,8 @@ import (
 	"github.com/parlor-games/parlor/engines/custom"
 )
 
-// Trap returns a game of two seats whose moves bring about the faults that they are named for.
-// What hangs returns once release is closed.
+// Trap returns a two-seat game in which each move causes the fault that it is named for.
+// Code that hangs returns once release is closed.
 func Trap(release <-chan struct{}) *engines.Game {
 	hang = release
 	return custom.Define(custom.Info{ID: "trap", Rules: "Pass or end the game, or type a fault."}, func(config trapConfig, _ int) *trap {

@@ -22,8 +22,8 @@ import (
 const (
 	// exportPage is how many sessions Export reads at once.
 	exportPage = 32
-	// Import has up to importWriters sessions under way, so that they share syncs,
-	// but no more than importBytes of them, unless one alone is larger.
+	// Import writes up to importWriters sessions at once, so that they share syncs. Together
+	// they take at most importBytes, unless one alone is larger.
 	importWriters = 128
 	importBytes   = 16 << 20
 )

@@ -53,7 +53,7 @@ func appendBytes[T string | []byte](b []byte, field T) []byte {
 	return append(binary.AppendUvarint(b, uint64(len(field))), field...)
 }
 
-// parseSession returns a session that any store accepts. It refers to content.
+// parseSession returns a session that any store accepts. The result aliases content.
 func parseSession(content []byte, version int) (*session, error) {
 	d := decoder{rest: content}
 	r := store.Record{

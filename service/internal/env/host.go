@@ -36,7 +36,7 @@ type Host struct {
 	byOwner  map[string]int
 }
 
-// NewHost returns a host that keeps at most so many cores busy.
+// NewHost returns a host that keeps at most the given number of cores busy.
 func NewHost(games []*engines.Game, workers int) *Host {
 	return &Host{games: games, size: workers, workers: semaphore.NewWeighted(int64(workers)), byOwner: make(map[string]int)}
 }
@@ -65,9 +65,9 @@ func (h *Host) reserve(owner string, bytes int) (release func(), err error) {
 	}, nil
 }
 
-// share has the workers do work for the numbers below count, a chunk at a time. They
-// queue again for each chunk, so that a large run does not hold up a small one.
-func (h *Host) share(ctx context.Context, count, chunk int, work func(ctx context.Context, from, to int) error) error {
+// runChunks runs work on the workers for the indexes below count, a chunk at a time. Each
+// chunk queues anew, so that a large run does not hold up a small one.
+func (h *Host) runChunks(ctx context.Context, count, chunk int, work func(ctx context.Context, from, to int) error) error {
 	if count <= chunk {
 		return h.onWorker(ctx, func() error { return work(ctx, 0, count) })
 	}

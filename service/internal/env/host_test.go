@@ -23,9 +23,9 @@ func TestLargeRunUsesEveryWorkerAndLetsASmallOneIn(t *testing.T) {
 			return ctx.Err()
 		}
 		var large sync.WaitGroup
-		large.Go(func() { _ = h.share(t.Context(), 285, 10, work) })
+		large.Go(func() { _ = h.runChunks(t.Context(), 285, 10, work) })
 		synctest.Wait()
-		if err := h.share(t.Context(), 1, 10, work); err != nil || time.Since(start) != 2*time.Second {
+		if err := h.runChunks(t.Context(), 1, 10, work); err != nil || time.Since(start) != 2*time.Second {
 			t.Errorf("the small run took %v, want the wait for one chunk and its own; %v", time.Since(start), err)
 		}
 		large.Wait()
@@ -38,7 +38,7 @@ func TestLargeRunUsesEveryWorkerAndLetsASmallOneIn(t *testing.T) {
 func TestPanicFailsOneRunAndFreesItsWorker(t *testing.T) {
 	h := NewHost(nil, 1)
 	for _, count := range []int{1, 100} {
-		err := h.share(t.Context(), count, 10, func(context.Context, int, int) error { panic("a faulty game") })
+		err := h.runChunks(t.Context(), count, 10, func(context.Context, int, int) error { panic("a faulty game") })
 		if err == nil || !strings.Contains(err.Error(), "a faulty game") {
 			t.Errorf("got %v", err)
 		}

@@ -21,8 +21,9 @@ const (
 	maxAnswer = 16 << 20
 	// minMemory is what the smallest run counts as, which bounds the number of runs.
 	minMemory = 1 << 20
-	// quickChunk is enough games without bots to be worth handing to a worker, and to keep
-	// two workers from writing to the same cache lines of the answer.
+	// quickChunk is the chunk size for games without bots. It is large enough to be worth
+	// handing to a worker, and to keep two workers from writing to the same cache lines of the
+	// answer.
 	quickChunk = 128
 	// rewardBytes is the size of a float32.
 	rewardBytes = 4
@@ -47,7 +48,8 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	if h.size == 0 {
 		return nil, nil, refusal.New(parlorv1.Error_METHOD_NOT_ALLOWED, "this server runs no environments; start it with --env-workers 1 or more")
 	}
-	// A stream may start again and again, and the rate limit counts only its first time.
+	// This runs on a worker, because a stream may send many starts and the rate limit counts
+	// only the first.
 	var game *engines.Game
 	var spec *engines.EnvSpec
 	err := h.onWorker(ctx, func() (err error) {
@@ -80,7 +82,7 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 
 	r.envs, r.answer = make([]*engines.Env, count), newAnswer(spec, start)
 	seed := cmp.Or(start.Seed, rand.Text())
-	err = h.share(ctx, count, r.chunk, func(ctx context.Context, from, to int) error {
+	err = h.runChunks(ctx, count, r.chunk, func(ctx context.Context, from, to int) error {
 		for i := from; i < to; i++ {
 			r.envs[i] = spec.NewEnv(engines.EnvOptions{
 				Seed: seed + "/" + strconv.Itoa(i), Bots: bots, Hints: start.Hints,
@@ -188,7 +190,7 @@ func (r *Run) Step(ctx context.Context, step *parlorv1.RunStep) (*parlorv1.RunRe
 	for _, field := range [][]byte{a.Rewards, a.Terminated, a.Truncated, a.Illegal} {
 		clear(field)
 	}
-	err := r.host.share(ctx, len(r.envs), r.chunk, func(ctx context.Context, from, to int) error {
+	err := r.host.runChunks(ctx, len(r.envs), r.chunk, func(ctx context.Context, from, to int) error {
 		rewards := make([]float64, r.spec.Seats)
 		for i := from; i < to; i++ {
 			if len(skip) > 0 && skip[i] != 0 {
@@ -217,10 +219,10 @@ func (r *Run) Step(ctx context.Context, step *parlorv1.RunStep) (*parlorv1.RunRe
 // part returns game i's part of a field that has the same number of bytes for each game.
 func part(field []byte, i, bytes int) []byte { return field[i*bytes : (i+1)*bytes] }
 
-// show completes game i's part of the answer, in which it writes its own observation and mask.
+// show completes game i's part of the answer. The game has written its own observation and mask.
 func (r *Run) show(ctx context.Context, i int) error {
 	if err := ctx.Err(); err != nil {
-		return err // even a game without bots may take long, as to lay mines that need no guess
+		return err // even a game without bots may be slow, as when it lays a no-guess minefield
 	}
 	a, env := r.answer, r.envs[i]
 	a.Seats[i] = byte(env.Seat())

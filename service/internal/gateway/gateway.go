@@ -20,9 +20,9 @@ import (
 //go:embed openapi.json
 var openAPI []byte
 
-// API is what the gateway calls. A method has its full gRPC name, and the client's
-// address is the context's gRPC peer. Once it has admitted a call, the API has read
-// fill in the request, from a body of at most maxBytes.
+// API is what the gateway calls. A method has its full gRPC name, and the client's address
+// is the context's gRPC peer. Once a call's headers have passed its checks, the API calls
+// read to fill in the request, from a body of at most maxBytes.
 type API interface {
 	Call(ctx context.Context, method string, headers metadata.MD, read func(request proto.Message, maxBytes int) error) (proto.Message, error)
 	Stream(ctx context.Context, method string, headers metadata.MD, read func(request proto.Message, maxBytes int) error, send func(proto.Message) error) error
@@ -40,7 +40,7 @@ type Options struct {
 	BasePath string
 	// CORSOrigins may call from a browser.
 	CORSOrigins []string
-	// WriteTimeout is how long a stream waits for its client to take a frame.
+	// WriteTimeout is how long a stream waits for its client to read a frame.
 	WriteTimeout time.Duration
 }
 

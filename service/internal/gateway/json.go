@@ -12,7 +12,8 @@ import (
 // buffers are large enough for most answers, so that writing one allocates nothing.
 var buffers = sync.Pool{New: func() any { return new([4 << 10]byte) }}
 
-// withJSON calls use with a message as JSON between two texts, which it must not keep.
+// withJSON calls use with before, the message as JSON, and after. The bytes are valid only
+// during the call.
 func withJSON(before string, message proto.Message, after string, use func([]byte) error) error {
 	buffer := buffers.Get().(*[4 << 10]byte)
 	defer buffers.Put(buffer)

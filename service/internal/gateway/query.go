@@ -48,7 +48,7 @@ func (r *route) queryAsJSON(query url.Values, message protoreflect.MessageDescri
 	return json.Marshal(body)
 }
 
-// setMember sets a member of nested objects, and reports whether its place was free.
+// setMember sets a member of nested objects, and reports whether it was unset.
 func setMember(object map[string]any, path []string, value any) bool {
 	member, taken := object[path[0]]
 	if len(path) == 1 {

@@ -120,7 +120,7 @@ func findFields(message protoreflect.MessageDescriptor, name string) (fields []p
 	return fields
 }
 
-// clip makes a client's text fit to quote: short, and valid UTF-8.
+// clip makes a client's text safe to quote: short, and valid UTF-8.
 func clip(text string) string {
 	return strings.ToValidUTF8(text[:min(len(text), 64)], "?")
 }

@@ -14,7 +14,8 @@ type resumption struct {
 	field string
 	// id returns the value of that field which resumes after a frame, or "" if it is as before.
 	id func(frame proto.Message) string
-	// exhausted, unless nil, tells from a stream's first frame that it has nothing new and will end.
+	// exhausted, unless nil, reports from a stream's first frame whether the stream will end
+	// with nothing new.
 	exhausted func(request, first proto.Message) bool
 }
 

@@ -89,7 +89,7 @@ func (g *gateway) findRoute(r *http.Request) (*route, []string) {
 	return nil, nil
 }
 
-// refuseRoute answers a request that matches no route, by saying what would.
+// refuseRoute answers a request that matches no route, and says what would match.
 func (g *gateway) refuseRoute(w http.ResponseWriter, r *http.Request) {
 	var methods []string
 	for _, route := range g.routes {

@@ -98,8 +98,8 @@ func (s *stream) fail(err error) {
 	retryable := failure.Code() == codes.Unavailable || failure.Code() == codes.ResourceExhausted
 	switch events := s.contentType == eventsType; {
 	case events && retryable:
-		// Any status but 200 would stop an EventSource for good, and a first block without
-		// an id may make it forget its place. The comment is for people.
+		// Any status but 200 would stop an EventSource for good, and a first block without an id
+		// may make it forget its position. The error goes in an SSE comment, for people to read.
 		delay := reconnectDelay
 		if refused, ok := errors.AsType[*refusal.Error](err); ok {
 			delay = max(delay, refused.RetryDelay)
@@ -123,7 +123,7 @@ func (s *stream) idField() string {
 
 func retryField(delay time.Duration) string { return fmt.Sprintf("retry: %d\n", delay.Milliseconds()) }
 
-// write sends a message between two texts, at once.
+// write sends before, the message and after, and flushes them.
 func (s *stream) write(before string, message proto.Message, after string) error {
 	return withJSON(before, message, after, s.flush)
 }

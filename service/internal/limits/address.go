@@ -9,8 +9,9 @@ import (
 	"google.golang.org/grpc/peer"
 )
 
-// Address returns what a call's limits are counted by. It follows X-Forwarded-For back from our
-// peer for as long as each hop is a trusted proxy. Anything before that is the client's own claim.
+// Address returns the address that a call's limits are counted by. It follows
+// X-Forwarded-For back from our peer for as long as each hop is a trusted proxy. Any
+// earlier entry could be forged by the client.
 func (l *Limits) Address(ctx context.Context, forwardedFor []string) netip.Addr {
 	var address netip.Addr
 	if p, ok := peer.FromContext(ctx); ok {

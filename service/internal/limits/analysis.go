@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	// An address pays off each second of costly analysis in repaymentFactor seconds,
-	// so it can keep half a worker busy. It is refused while it owes more than maxDebt.
+	// Each second of costly analysis adds repaymentFactor seconds to an address's debt, which
+	// drains in real time, so an address can keep half a worker busy. It is refused while its
+	// debt is over maxDebt.
 	repaymentFactor = 2
 	maxDebt         = 20 * time.Second
 )
@@ -24,8 +25,8 @@ func (l *Limits) AnalysisBudget(c Client) workers.Budget {
 	return analysisBudget{l, c.Address}
 }
 
-// analysisBudget is one address's. It is apart from the rate limit, so that a long
-// solve cannot cost its caller a game on time.
+// analysisBudget is the budget of one address. It is separate from the rate limit, so that
+// a long solve cannot make its caller lose a game on time.
 type analysisBudget struct {
 	*Limits
 	address netip.Addr

@@ -32,10 +32,10 @@ func (l *Limits) TryKey(address netip.Addr, conn *Connection, hash [sha256.Size]
 	return refusal.Later(parlorv1.Error_RATE_LIMITED, wait, "your address has tried too many wrong API keys; check the key, and retry later")
 }
 
-// countTry returns how long to wait if the address has no guess left. That holds
-// even for the right key: letting that pass would tell a guesser which
-// it is. Only a connection that has shown the key already is spared, so that a back end
-// goes on working beside a guesser at its own address.
+// countTry returns how long to wait if the address has no guesses left. Even the right key
+// must wait, or a guesser would learn which key is right. Only a connection that has
+// already sent the key is exempt, so that a back end keeps working when a guesser shares
+// its address.
 func (l *Limits) countTry(address netip.Addr, conn *Connection, hash [sha256.Size]byte, right bool) (wait time.Duration) {
 	if l.rate == 0 {
 		return 0
@@ -56,8 +56,8 @@ func (l *Limits) countTry(address netip.Addr, conn *Connection, hash [sha256.Siz
 		holder.guesses.AllowN(now, 1)
 		holder.lastWrongKey = hash
 	}
-	// A wrong key ends the sparing, since a proxy that we were not told of may carry a
-	// guesser's calls on a back end's connection.
+	// A wrong key ends the exemption, since a proxy that is not configured as trusted may
+	// carry a guesser's calls on a back end's connection.
 	if conn != nil && conn.holder != nil && !conn.released {
 		conn.setKeyed(right && wait == 0)
 	}

@@ -20,14 +20,14 @@ import (
 const (
 	// logInterval is the least time between two lines about one kind of refusal.
 	logInterval = 10 * time.Second
-	// HeavyCost is how many plain calls one is worth that stores a new session or
-	// sets a solver to work.
+	// HeavyCost is how many ordinary calls a heavy call counts as. A heavy call is one that
+	// stores a new session or runs a solver.
 	HeavyCost = 10
 	// burstSeconds is how much of its rate a client that has been idle may use at once.
 	burstSeconds = 3
-	// minSweep is the fewest clients worth looking through for idle ones.
+	// minSweep is the number of clients below which idle ones are not swept.
 	minSweep = 1024
-	// maxUnsent is far more than a client that reads ever has on its way.
+	// maxUnsent is far more bytes than are ever queued for a client that reads its answers.
 	maxUnsent = 32 << 20
 )
 
@@ -79,8 +79,8 @@ type usage struct {
 	keyedConnections int
 	lastKeyed        time.Time
 
-	// unsent is about how many bytes of answers gRPC has queued for the address. A call
-	// ends as soon as its answer is queued, so nothing else shows one that never reads.
+	// unsent is about how many bytes of answers gRPC has queued for the address. A call ends
+	// as soon as its answer is queued, so only this count reveals a client that never reads.
 	unsent atomic.Int64
 }
 
@@ -125,7 +125,7 @@ func roundUp(wait time.Duration) time.Duration {
 	return wait.Truncate(time.Millisecond) + time.Millisecond
 }
 
-// OpenStream takes a place for a stream or a long poll, until release is called.
+// OpenStream reserves a slot for a stream or a long poll, until release is called.
 func (l *Limits) OpenStream(c Client) (release func(), err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -146,9 +146,9 @@ func (l *Limits) OpenStream(c Client) (release func(), err error) {
 	}, nil
 }
 
-// openConnection takes a place for a connection, if its address has one left: twice
-// the streams that it may open, so that a client at that limit can still call, and
-// hear why. It returns nil if there is none.
+// openConnection reserves a slot for a connection, or returns nil if its address has none
+// left. An address gets twice as many connections as streams, so that a client at its
+// stream limit can still call, and be told why it is refused.
 func (l *Limits) openConnection(address netip.Addr) (holder *usage) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -16,8 +16,8 @@ import (
 // [Limits.Disconnect] close them.
 func (l *Limits) Listener(inner *net.TCPListener) net.Listener { return listener{inner, l} }
 
-// Disconnect closes every connection. gRPC's own Stop would wait for those that
-// have yet to say anything.
+// Disconnect closes every connection. gRPC's own Stop would wait for those that have not
+// sent anything yet.
 func (l *Limits) Disconnect() {
 	for open := range l.connections.Range {
 		open.(*Connection).Close()
@@ -51,7 +51,7 @@ func (l listener) Accept() (net.Conn, error) {
 	}
 }
 
-// RefusedConnections counts those that were closed at once.
+// RefusedConnections counts the connections that were closed on accept.
 func (l *Limits) RefusedConnections() int64 { return l.refused.Load() }
 
 func (l *Limits) reportRefused(address netip.Addr) {
@@ -62,7 +62,7 @@ func (l *Limits) reportRefused(address netip.Addr) {
 	})
 }
 
-// Connection is a client's, and counts against its address.
+// Connection is a client's connection, which counts against its address.
 type Connection struct {
 	*net.TCPConn
 	limits *Limits
@@ -70,8 +70,8 @@ type Connection struct {
 	Proxy bool
 	// holder is nil if no limit applies.
 	holder *usage
-	// keyed is set once it has shown the API key, and released once it has given its
-	// place back. limits.mu guards both.
+	// keyed is set once it has shown the API key, and released once it has released its slot.
+	// limits.mu guards both.
 	keyed, released bool
 
 	mu sync.Mutex
@@ -106,7 +106,7 @@ func (c *Connection) addUnsent(bytes int64) {
 	}
 }
 
-// Close gives the connection's place back.
+// Close closes the connection and releases its slot.
 func (c *Connection) Close() error {
 	if _, open := c.limits.connections.LoadAndDelete(c); open && c.holder != nil {
 		c.limits.closeConnection(c)
@@ -118,8 +118,8 @@ func (c *Connection) Close() error {
 	return c.TCPConn.Close()
 }
 
-// LocalAddr carries the connection along, because an address is all that gRPC and
-// net/http show a handler of it.
+// LocalAddr returns an address that also points to the connection, because gRPC and
+// net/http give a handler only the addresses of its connection.
 func (c *Connection) LocalAddr() net.Addr { return localAddress{c.TCPConn.LocalAddr(), c} }
 
 type localAddress struct {

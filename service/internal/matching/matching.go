@@ -20,8 +20,8 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// creationTime is how long after a session was named it may still be created. One that
-// is missing later has been deleted, and its id is not used again.
+// creationTime is how long a session may still be created after its id was stored. One
+// that is missing later has been deleted, and its id is not used again.
 const creationTime = 30 * time.Second
 
 // Matcher is safe for concurrent use.
@@ -29,16 +29,16 @@ type Matcher struct {
 	store   store.Store
 	referee *session.Referee
 
-	// turns spare a crowd on one server from racing each other for every seat.
-	turns [64]*semaphore.Weighted
+	// locks serialize this server's requests with the same terms, so that they do not race for every seat.
+	locks [64]*semaphore.Weighted
 	seed  maphash.Seed
 }
 
 // New returns the matcher of a store.
 func New(s store.Store, referee *session.Referee) *Matcher {
 	m := &Matcher{store: s, referee: referee, seed: maphash.MakeSeed()}
-	for i := range m.turns {
-		m.turns[i] = semaphore.NewWeighted(1)
+	for i := range m.locks {
+		m.locks[i] = semaphore.NewWeighted(1)
 	}
 	return m
 }
@@ -52,11 +52,11 @@ func (m *Matcher) Match(ctx context.Context, caller session.Caller, request *par
 	if err != nil {
 		return nil, err
 	}
-	turn := m.turns[maphash.String(m.seed, ticket.Key)%uint64(len(m.turns))]
-	if err := turn.Acquire(ctx, 1); err != nil {
+	lock := m.locks[maphash.String(m.seed, ticket.Key)%uint64(len(m.locks))]
+	if err := lock.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer turn.Release(1)
+	defer lock.Release(1)
 
 	name := "match/" + ticket.Key
 	for {
@@ -64,8 +64,9 @@ func (m *Matcher) Match(ctx context.Context, caller session.Caller, request *par
 		if err != nil {
 			return nil, err
 		}
-		// The order matters. If another attempt at this request has a seat in an earlier
-		// session, we see that now. If it gets one in this session, SitDown does.
+		// The order matters: read the value first. If another attempt at this request has a seat
+		// in an earlier session, FindMatch sees it now. If it gets one in this session, SitDown
+		// sees it.
 		if earlier, err := m.referee.FindMatch(ctx, ticket); earlier != nil || err != nil {
 			return earlier, err
 		}

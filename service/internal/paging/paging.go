@@ -19,7 +19,7 @@ const (
 // ErrToken refuses a page token.
 var ErrToken = refusal.Invalid("pageToken", "is not one that this call gave; pass the previous page's nextPageToken, or none")
 
-// Token packs the place at which the next page of a list starts. Anyone can read it.
+// Token packs the position at which the next page of a list starts. Anyone can read it.
 func Token(list string, place ...any) string {
 	return base64.RawURLEncoding.EncodeToString(fmt.Appendln([]byte(list+" "), place...))
 }

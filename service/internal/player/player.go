@@ -33,13 +33,13 @@ type Player struct {
 	Name string
 }
 
-// IsGuest reports whether the server drew an id, rather than a back end choosing it.
+// IsGuest reports whether the server generated an id, rather than a back end.
 func IsGuest(id string) bool { return strings.HasPrefix(id, guestPrefix) }
 
 // NewGuest returns the id of a new guest.
 func NewGuest() string { return guestPrefix + strings.ToLower(rand.Text()) }
 
-// CheckID refuses what cannot be a player's id, as the value of the given field.
+// CheckID validates a player's id. Its refusal names the given field.
 func CheckID(field, id string) error {
 	if id == "" || len(id) > maxIDLength || strings.ContainsFunc(id, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return refusal.Invalid(field, "a player's id is 1 to %d printable ASCII characters without spaces", maxIDLength)
@@ -66,7 +66,7 @@ type claims struct {
 	Name string `json:"name,omitempty"`
 }
 
-// Issue signs a token for p, with the name and the life that request asks for.
+// Issue signs a token for p, with the name and the lifetime that request asks for.
 func (t *Tokens) Issue(p Player, request *parlorv1.IssueTokenRequest) (*parlorv1.IssueTokenResponse, error) {
 	name, err := usertext.Name("name", request.Name)
 	if err != nil {

@@ -15,8 +15,7 @@ import (
 )
 
 const (
-	// maxFrameBytes bounds a frame as protobuf. JSON is some times larger, and must stay
-	// within 1 MiB.
+	// maxFrameBytes bounds a frame as protobuf. JSON is several times larger, and must stay within 1 MiB.
 	maxFrameBytes = 96 << 10
 	// listingPrefix marks a cursor from before the unfinished sessions have all been sent.
 	listingPrefix = "start."
@@ -24,7 +23,7 @@ const (
 
 var errCursor = refusal.Invalid("cursor", "is not one that a feed gave; pass the cursor of the last frame, or none")
 
-// Feed is one reader of the changes of sessions. It is for one goroutine.
+// Feed is one reader of the changes of sessions. It is not safe for concurrent use.
 //
 // It has up to three stages. Without a cursor it lists the unfinished sessions. Then it
 // catches up from the store. Then it subscribes to the hub, until it falls too far
@@ -42,7 +41,8 @@ type Feed struct {
 	// caughtUp is set if the last read left nothing more to read.
 	caughtUp bool
 
-	// unsent were read and are still to send. Until then the feed resumes from resume.
+	// unsent are changes that were read but not sent yet. Until they all are, frames carry the
+	// older cursor in resume.
 	unsent []*change
 	resume string
 }
@@ -84,7 +84,8 @@ func (f *Feed) Ready() <-chan struct{} { return f.subscription.ready }
 
 // Next returns the next frame at once, after bounded work. It may have no sessions.
 func (f *Feed) Next(ctx context.Context) (*parlorv1.WatchSessionsResponse, error) {
-	// More may have come while an earlier read was being sent, so only a fresh one can catch up.
+	// More changes may have come while an earlier read was being sent, so only a fresh read
+	// can report CaughtUp.
 	fresh := len(f.unsent) == 0
 	if fresh {
 		if err := f.read(ctx); err != nil {

@@ -16,7 +16,7 @@ const (
 	changesPerRead = 256
 	// maxPending is how far a feed may fall behind before it goes back to the store.
 	maxPending = 4 * changesPerRead
-	// readSpacing lets a busy server's changes gather, so that they share a read.
+	// readSpacing is a pause between reads, so that on a busy server one read returns many changes.
 	readSpacing = 10 * time.Millisecond
 	// pollInterval bounds the delay of a change whose notification was lost.
 	pollInterval = time.Second
@@ -49,7 +49,7 @@ type topic struct {
 	unlisted  bool
 }
 
-// subscription is a feed's place in the hub. The hub's mu guards its fields.
+// subscription is a feed's registration in the hub. The hub's mu guards its fields.
 type subscription struct {
 	filter *filter
 	// pending has the newest change of each session; it is nil while unsubscribed.
@@ -94,7 +94,7 @@ func (q *Queries) Run(ctx context.Context) {
 	}
 }
 
-// read hands out one page of changes, and reports whether the hub may rest.
+// read hands out one page of changes, and reports whether the hub may wait before the next read.
 func (h *hub) read(ctx context.Context) (rest bool) {
 	h.reading.Lock()
 	defer h.reading.Unlock()
@@ -144,8 +144,8 @@ func (h *hub) handOut(c *change) {
 	}
 }
 
-// join counts a feed as open until leave, and makes sure that the hub reads on from
-// no later than now.
+// join counts a feed as open until leave, and makes sure that the hub's cursor is no later
+// than the present.
 func (h *hub) join(ctx context.Context) error {
 	h.mu.Lock()
 	h.open++

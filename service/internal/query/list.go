@@ -15,7 +15,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// maxSkipped bounds the work of a page whose filters turn most sessions down.
+// maxSkipped bounds the work of a page whose filters reject most sessions.
 const maxSkipped = 1000
 
 // List returns a page of sessions.
@@ -85,7 +85,7 @@ func joinable(s *parlorv1.Session) bool {
 
 var unfinished = []parlorv1.Session_Status{parlorv1.Session_WAITING, parlorv1.Session_ACTIVE}
 
-// statuses returns those that the sessions asked for can have.
+// statuses returns the statuses that a matching session can have.
 func statuses(request *parlorv1.ListSessionsRequest) []parlorv1.Session_Status {
 	switch {
 	case request.Status != parlorv1.Session_STATUS_UNSPECIFIED:

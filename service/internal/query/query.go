@@ -24,8 +24,8 @@ type Queries struct {
 	hub    *hub
 }
 
-// New returns the queries of a store, whose replicas all have the same secret.
-// Feeds hear of nothing until [Queries.Run].
+// New returns the queries of a store, whose replicas all have the same secret. Feeds get
+// no live changes until [Queries.Run].
 func New(s store.Store, referee *session.Referee, secret []byte, log *zap.Logger) (*Queries, error) {
 	key, err := hkdf.Key(sha256.New, secret, nil, "page tokens", 32)
 	if err != nil {

@@ -14,7 +14,7 @@ const (
 	// priorPrecision is that of a normal prior with a deviation of 500 points. It keeps a
 	// perfect record finite, and the mean rating at the centre.
 	priorPrecision = (eloPerUnit / 500) * (eloPerUnit / 500)
-	// z95 is the deviations on either side that hold 95%.
+	// z95 is the number of standard deviations on either side of the mean that cover 95%.
 	z95 = 1.959964
 	// maxExactSize bounds players × pairings for exact margins, which take a solve for each player.
 	maxExactSize = 1_000_000
@@ -31,7 +31,7 @@ type Pairing struct {
 // Rating is a player's strength, and the 95% margin of its distance from the mean.
 type Rating struct{ Value, Margin float64 }
 
-// Fit rates so many players.
+// Fit rates the given number of players.
 func Fit(players int, pairings []Pairing) []Rating {
 	strengths := make([]float64, players)
 	var curvature hessian

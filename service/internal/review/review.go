@@ -15,7 +15,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/session"
 )
 
-// pageTime is when a page ends, once the grade in hand is done.
+// pageTime is how long a page may take. A grade in progress is finished first.
 const pageTime = time.Second
 
 // Page is one page of a review, checked and still to be graded.
@@ -52,7 +52,7 @@ func NewPage(reader *session.Reader, request *parlorv1.ReviewSessionRequest) (*P
 	return p, nil
 }
 
-// Grade does the work.
+// Grade grades the page's moves.
 func (p *Page) Grade(ctx context.Context) (*parlorv1.ReviewSessionResponse, error) {
 	earlier, err := p.reader.LatestEvents(ctx, p.after)
 	if err != nil {

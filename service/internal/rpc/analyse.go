@@ -7,7 +7,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/workers"
 )
 
-// maxAnalysisWait lets an analysis outwait a few hints, but not a long solve.
+// maxAnalysisWait is long enough to wait behind a few hints, but not behind a long solve.
 const maxAnalysisWait = 3 * time.Second
 
 // analyse runs a hint, review, replay, solve or diagram for the caller of ctx, and charges

@@ -15,7 +15,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/session"
 )
 
-// playerHeader has the API key act as a player.
+// playerHeader lets a caller with the API key act as a player.
 const playerHeader = "x-parlor-player"
 
 // caller is what a call's headers say of who makes it.
@@ -26,7 +26,7 @@ type caller struct {
 
 type callerKey struct{}
 
-// callerOf returns the caller of a call whose headers have passed.
+// callerOf returns the caller of a call that has passed checkHeaders.
 func callerOf(ctx context.Context) *caller { return ctx.Value(callerKey{}).(*caller) }
 
 var (
@@ -79,7 +79,7 @@ func (c *caller) identify(headers metadata.MD, tokens *player.Tokens) error {
 	return err
 }
 
-// holderOf returns whom a token speaks for. Only the referee can check a seat's.
+// holderOf returns whom a token speaks for. Only the referee can check a seat's token.
 func holderOf(token string, tokens *player.Tokens) (session.Caller, error) {
 	if !player.IsToken(token) {
 		return session.Caller{Token: token}, nil

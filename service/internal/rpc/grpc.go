@@ -31,13 +31,13 @@ func (a *API) NewServer(health grpc_health_v1.HealthServer, options ...grpc.Serv
 		grpc.MaxRecvMsgSize(maxMessageBytes),
 		grpc.RPCDecompressor(gunzip{}), //nolint:staticcheck // Its successor would change gzip for the whole process.
 		grpc.MaxHeaderListSize(16<<10),
-		// Requests are small. A fixed window spares each a ping to measure the bandwidth,
-		// and the default read buffer would be most of what an idle connection costs.
+		// Requests are small. A fixed window avoids the pings with which gRPC measures bandwidth,
+		// and the default read buffer would be most of an idle connection's memory.
 		grpc.StaticStreamWindowSize(64<<10),
 		grpc.StaticConnWindowSize(1<<20),
 		grpc.ReadBufferSize(1<<10),
-		// A new goroutine spends a twentieth of a move on growing its stack. When open
-		// streams hold all of these, gRPC starts one all the same.
+		// A new goroutine spends 5% of a move's time on growing its stack, so keep a pool. When
+		// open streams occupy all of it, gRPC starts new goroutines anyway.
 		grpc.NumStreamWorkers(256),
 		grpc.ConnectionTimeout(timeout),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 2 * timeout, Timeout: timeout, MaxConnectionIdle: 4 * timeout}),
@@ -131,7 +131,7 @@ func sendUncompressed(ctx context.Context) {
 	_ = grpc.SetSendCompressor(ctx, encoding.Identity) // fails only once headers are sent
 }
 
-// timedStream cuts off a client that never speaks, or stops reading.
+// timedStream cuts off a client that never sends a request, or stops reading.
 type timedStream struct {
 	grpc.ServerStream
 	*transportCall
@@ -160,8 +160,9 @@ func (s *timedStream) SendMsg(message any) error {
 	return s.ServerStream.SendMsg(message)
 }
 
-// cutOff closes the connection, because what an ended call has sent stays queued
-// there until the client takes it. One that carries other people's calls is spared.
+// cutOff closes the connection, because an ended call's messages stay queued there until
+// the client reads them. If the connection may carry other people's calls, it only cancels
+// the call.
 func (s *timedStream) cutOff() {
 	if s.connection.Proxy || callerOf(s.Context()).HasKey {
 		s.cancel()

@@ -50,8 +50,8 @@ func (a *API) checkHeaders(ctx context.Context, method string, headers metadata.
 	return context.WithValue(ctx, callerKey{}, c), nil
 }
 
-// run runs a call whose headers have passed. Whatever goes wrong in it, a panic in a game
-// included, fails that call alone.
+// run runs a call that has passed checkHeaders. Whatever goes wrong in it, a panic in a
+// game included, fails that call alone.
 func (a *API) run(ctx context.Context, method string, call func() error) (err error) {
 	start := time.Now()
 	defer func() {

@@ -13,7 +13,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/session"
 )
 
-// These are what an action on a Play stream, and one of a batch, are counted as.
+// These are the method names under which the actions of a Play stream and of a batch are counted.
 const (
 	playActionMethod  = "/parlor.v1.SessionService/PlayAction"
 	batchActionMethod = "/parlor.v1.SessionService/BatchAction"

@@ -23,7 +23,7 @@ func (s *playerService) IssueToken(ctx context.Context, request *parlorv1.IssueT
 	return s.tokens.Issue(p, request)
 }
 
-// choosePlayer returns the player that a caller may have a token of.
+// choosePlayer returns the player for whom the caller may get a token.
 func (s *playerService) choosePlayer(c *caller, id string) (player.Player, error) {
 	switch {
 	case player.IsGuest(c.Player.ID) && (id == "" || id == c.Player.ID):

@@ -26,12 +26,12 @@ type policy struct {
 type right int
 
 const (
-	// keyIfAny is everyone's on a server without an API key, and otherwise the operator's.
+	// keyIfAny is held by everyone on a server without an API key, and otherwise by the operator.
 	keyIfAny right = iota + 1
-	// rightToCreate is also the key's when it acts as a player, and every player's if the
-	// server says so.
+	// rightToCreate is like keyIfAny, but is also held by the key when it acts as a player,
+	// and by every player if PlayersCreate is set.
 	rightToCreate
-	// beingOperator is nobody's on a server without an API key.
+	// beingOperator is held only by the operator, so by nobody on a server without an API key.
 	beingOperator
 )
 

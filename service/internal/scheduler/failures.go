@@ -64,8 +64,8 @@ func (fs *failures) backingOff(id string) bool {
 	return f != nil && time.Now().Before(f.retryTime)
 }
 
-// Do does work on a session that has no caller to report to. What fails is
-// tried again when the session's wake-up comes round, less and less often.
+// Do runs work on a session when there is no caller to report an error to. Failed work is
+// retried at the session's next wake-up, with exponential backoff.
 func (s *Scheduler) Do(ctx context.Context, id string, work func() error) {
 	err := catchPanic(work)
 	// An outage is no fault of the session's, and the scheduler logs it.

@@ -1,5 +1,5 @@
-// Package scheduler finds the sessions whose wake-up has come, and has the referee attend to
-// them. It retries what fails, and knows since when the store has been answering.
+// Package scheduler finds the sessions whose wake-up is due, and has the referee handle
+// them. It retries what fails, and tracks how long the store has been available.
 package scheduler
 
 import (
@@ -19,14 +19,14 @@ const (
 	Lease = 10 * time.Second
 	// pollInterval bounds how late we find a wake-up that another replica set.
 	pollInterval = time.Second
-	// claimBatch is how many wake-ups are in hand at once; enough to share syncs.
+	// claimBatch is how many wake-ups are handled at once; enough to share syncs.
 	claimBatch = 128
 )
 
 // Work is what the scheduler asks of the referee.
 type Work struct {
-	// Attend does what is due in a session.
-	Attend func(ctx context.Context, id string) error
+	// Handle does what is due in a session.
+	Handle func(ctx context.Context, id string) error
 	// GiveUp calls off the game of a session whose work keeps failing.
 	GiveUp func(ctx context.Context, id string) error
 }
@@ -39,9 +39,9 @@ type Scheduler struct {
 	log      *zap.Logger
 	failures failures
 
-	// horizon is when the scheduler will next look anyway, in Unix microseconds.
-	horizon atomic.Int64
-	// alarm has it look sooner.
+	// nextPoll is when the scheduler will next claim wake-ups anyway, in Unix microseconds.
+	nextPoll atomic.Int64
+	// alarm makes it claim sooner.
 	alarm chan struct{}
 }
 
@@ -56,7 +56,7 @@ func New(s store.Store, work Work, log *zap.Logger) *Scheduler {
 // Committed tells the scheduler that a session has made a step, and of its new wake-up.
 func (s *Scheduler) Committed(id string, wake time.Time) {
 	s.failures.clear(id)
-	if !wake.IsZero() && wake.UnixMicro() < s.horizon.Load() {
+	if !wake.IsZero() && wake.UnixMicro() < s.nextPoll.Load() {
 		select {
 		case s.alarm <- struct{}{}:
 		default:
@@ -66,16 +66,16 @@ func (s *Scheduler) Committed(id string, wake time.Time) {
 
 // Run claims wake-ups until ctx ends.
 func (s *Scheduler) Run(ctx context.Context) {
-	var attending errgroup.Group
-	attending.SetLimit(claimBatch)
-	defer attending.Wait() //nolint:errcheck // its functions return nil
+	var handling errgroup.Group
+	handling.SetLimit(claimBatch)
+	defer handling.Wait() //nolint:errcheck // its functions return nil
 
 	failing := false
 	for ctx.Err() == nil {
 		now := time.Now()
 		// While the claim is under way, a commit that it might miss must sound the alarm.
 		sleepUntil := now.Add(pollInterval)
-		s.horizon.Store(sleepUntil.UnixMicro())
+		s.nextPoll.Store(sleepUntil.UnixMicro())
 
 		ids, next, err := s.store.Claim(ctx, now, now.Add(Lease), claimBatch)
 		s.Observe(err)
@@ -84,14 +84,14 @@ func (s *Scheduler) Run(ctx context.Context) {
 		}
 		if failing = err != nil; !failing && next.Before(sleepUntil) {
 			sleepUntil = next
-			s.horizon.Store(sleepUntil.UnixMicro())
+			s.nextPoll.Store(sleepUntil.UnixMicro())
 		}
 		for _, id := range ids {
 			if s.failures.backingOff(id) {
 				continue
 			}
-			attending.Go(func() error {
-				s.Do(ctx, id, func() error { return s.work.Attend(ctx, id) })
+			handling.Go(func() error {
+				s.Do(ctx, id, func() error { return s.work.Handle(ctx, id) })
 				return nil
 			})
 		}

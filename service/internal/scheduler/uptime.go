@@ -9,7 +9,7 @@ import (
 // before that counts as an outage, as when the store hangs or the process is frozen.
 const maxSilence = 2 * pollInterval
 
-// Uptime knows since when this server has been able to take moves.
+// Uptime tracks how long this server has been able to accept moves.
 type Uptime struct {
 	mu sync.Mutex
 	// since is the start of the server, or the end of the last outage.
@@ -29,7 +29,7 @@ func (u *Uptime) Observe(err error) {
 	u.heard = now
 }
 
-// UnbrokenSince reports whether the server has taken moves from t until now.
+// UnbrokenSince reports whether the server has been able to accept moves from t until now.
 func (u *Uptime) UnbrokenSince(t time.Time) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()

@@ -15,8 +15,8 @@ import (
 	"github.com/parlor-games/parlor/service/internal/usertext"
 )
 
-// Act plays an action, and answers with the steps from its own onward. It leaves
-// the request's wait to [Referee.Wait].
+// Act plays an action, and returns its step and those that follow. It ignores the
+// request's wait field, which [Referee.Wait] serves.
 func (r *Referee) Act(ctx context.Context, caller Caller, request *parlorv1.ActRequest) (*parlorv1.ActResponse, error) {
 	answer, err := r.act(ctx, caller, request.Id, &parlorv1.PlayAction{
 		Action: request.Action, Text: request.Text, RequestId: request.RequestId, IfVersion: request.IfVersion,
@@ -33,8 +33,8 @@ func (r *Referee) Act(ctx context.Context, caller Caller, request *parlorv1.ActR
 	return &parlorv1.ActResponse{Session: s.show(answer.seat), Steps: s.showSteps(steps, answer.seat), More: !s.endsWith(steps)}, nil
 }
 
-// Play plays an action for a caller that hears the rest from a [Watcher], and
-// returns the version of its step.
+// Play plays an action and returns only the version of its step. The caller gets the steps
+// from a [Watcher].
 func (r *Referee) Play(ctx context.Context, caller Caller, id string, action *parlorv1.PlayAction) (version int32, err error) {
 	answer, err := r.act(ctx, caller, id, action)
 	if err != nil {
@@ -91,12 +91,12 @@ func (s *session) readAction(request *parlorv1.PlayAction) (proto.Message, error
 	return action, nil
 }
 
-// blame turns a game's refusal of an action into one of the field that held it.
+// blame converts a game's refusal of an action, so that it names the request's field: action or text.
 func blame(err error, request *parlorv1.PlayAction, gameID string) error {
 	if err == nil {
 		return nil
 	}
-	err = within("action", gameID, err)
+	err = refusalIn("action", gameID, err)
 	if refused, ok := errors.AsType[*refusal.Error](err); ok && request.Text != "" && refused.Field != "" {
 		refused.Field = "text"
 	}

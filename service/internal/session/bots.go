@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	// botGrace is how long a bot that went straight to a worker has before its
-	// stored wake-up offers the turn again.
+	// botGrace is how long a bot that went straight to a worker has to move before the
+	// session's stored wake-up starts the turn again.
 	botGrace = 2 * time.Second
-	// maxTurnsOfAKind bounds memory. A turn that finds no room is not lost: its
-	// wake-up comes round again.
+	// maxTurnsOfAKind bounds the memory of queued turns. A turn over the limit is not lost:
+	// the session's wake-up starts it later.
 	maxTurnsOfAKind = 1024
 	// maxThinkTime is many times what the slowest bot needs on a busy machine.
 	maxThinkTime = 30 * time.Second
@@ -52,8 +52,8 @@ func (b *bots) stop() {
 	b.running = nil
 }
 
-// offerBotTurn starts the turn of a bot, if one is due in s and is not in hand yet.
-// It drops a turn of an earlier version, whose move could no longer be played.
+// offerBotTurn starts a bot's turn, if one is due in s and has not been started yet. It
+// cancels a turn of an earlier version, whose move could no longer be played.
 func (r *Referee) offerBotTurn(s *session, now time.Time) {
 	b := &r.bots
 	b.mu.Lock()
@@ -94,8 +94,9 @@ func (b *bots) release(id, kind string, turn *botTurn) {
 	}
 }
 
-// botJob returns the bot that is to move, and how to schedule it. Games of bots
-// alone take turns with those of people, and a costly board with the other boards.
+// botJob returns the bot that is to move, and how to schedule it. The job's Kind shares
+// workers fairly between games with and without people. Its Owner includes the config, so
+// that one costly board does not starve the others.
 func (s *session) botJob() (engines.BotSeat, workers.Job) {
 	seat, _ := s.botToAct()
 	player := engines.BotSeat{Seat: seat, Bot: cmp.Or(s.seat(seat).Bot, engines.RandomBot), Notes: s.seat(seat).Notes}

@@ -34,14 +34,14 @@ type cache struct {
 	confirmed time.Time
 }
 
-// cacheState is a moment of a cache; none of it changes afterwards.
+// cacheState is an immutable snapshot of a cache.
 type cacheState struct {
 	head *session
 	// recent are the steps that lead up to head, without a gap.
 	recent []*storagev1.Step
-	// lost is set for good once the store turns out to lack head.
+	// lost is set, and stays set, if the store turns out to lack head, as after a restore.
 	lost bool
-	// changed and changedForSpectators are closed when the moment has passed.
+	// changed and changedForSpectators are closed when this snapshot is out of date.
 	changed, changedForSpectators chan struct{}
 }
 
@@ -49,9 +49,9 @@ func (s *cacheState) renew() {
 	s.changed, s.changedForSpectators = make(chan struct{}), make(chan struct{})
 }
 
-// look returns the cache's state. If that may be stale it says so to one caller
-// alone, who must then call advance or markStale.
-func (c *cache) look() (state cacheState, stale bool) {
+// snapshot returns the cache's state. If that may be stale, only one caller is told so,
+// and it must then call advance or markStale.
+func (c *cache) snapshot() (state cacheState, stale bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	stale, c.stale = c.stale, false
@@ -84,8 +84,8 @@ func (c *cache) advance(s *session, steps ...*storagev1.Step) {
 	c.signal()
 }
 
-// markStale has a watcher check the store, unless the cache has reached version already.
-// Version 0 is never reached.
+// markStale makes a watcher check the store, unless the cache has reached version already.
+// Version 0 always forces the check.
 func (c *cache) markStale(version int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -95,7 +95,7 @@ func (c *cache) markStale(version int) {
 	}
 }
 
-// markStaleIfOlder has the next watcher to look check the store, if none has for a while.
+// markStaleIfOlder marks the cache stale if it was last confirmed at least age ago.
 func (c *cache) markStaleIfOlder(age time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -141,7 +141,7 @@ func (cs *caches) leave(c *cache) {
 	}
 }
 
-// discard ends a cache whose steps the store lacks. Later watchers get a new one.
+// discard marks a cache as lost, because the store lacks its steps. Later watchers get a new cache.
 func (cs *caches) discard(c *cache) {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
@@ -175,7 +175,7 @@ func (cs *caches) newest(id string) *session {
 	return c.state.head
 }
 
-// steps returns those that lead from a version to s, if they are in memory.
+// steps returns the steps that lead from the version after to s, if they are in memory.
 func (cs *caches) steps(s *session, after int) ([]*storagev1.Step, bool) {
 	c := cs.find(s.id)
 	if c == nil {
@@ -190,8 +190,9 @@ func (cs *caches) steps(s *session, after int) ([]*storagev1.Step, bool) {
 	return c.state.recent[first:], true
 }
 
-// publish tells a session's watchers of a step that is on disk. Unless it follows
-// from what they know, as when two commits return out of order, they ask the store.
+// publish tells a session's watchers of a step that is on disk. If the step does not
+// directly follow the cached version, as when two commits return out of order, the
+// watchers read the store instead.
 func (cs *caches) publish(d *draft) {
 	if c := cs.find(d.id); c != nil {
 		if head := c.head(); head != nil && d.follows(head) {

@@ -10,16 +10,16 @@ import (
 )
 
 const (
-	// maxOverdue is the longest that a running server takes to notice a deadline.
-	// Beyond it the server that had claimed the deadline died.
+	// maxOverdue is the longest that a running server takes to notice a deadline. A longer
+	// delay means that the server that had claimed the deadline died.
 	maxOverdue = 5 * time.Second
 	// reconnectTime is how long players need after an outage to send their move again.
 	reconnectTime = 5 * time.Second
 )
 
-// keepDeadline commits the steps that a deadline calls for if it has passed, and
-// returns the session after them.
-func (r *Referee) keepDeadline(ctx context.Context, s *session) (*session, error) {
+// enforceDeadline commits the steps that a missed deadline causes, if any, and returns the
+// session after them.
+func (r *Referee) enforceDeadline(ctx context.Context, s *session) (*session, error) {
 	for now := time.Now(); due(s.record.Deadline, now); {
 		d := s.draft()
 		if r.lostToOutage(s, now) {
@@ -56,7 +56,7 @@ func (d *draft) timeOut(ctx context.Context) error {
 		d.announce(timedOut(late[:1], false))
 		d.step.Autoplayed = true
 		err = d.play(seat, action)
-		// A step holds one action, so the deadline stands until each late seat has had its own.
+		// A step holds one action, so the deadline stays until each late seat has been autoplayed.
 		d.renewClock = len(late) == 1
 		return err
 

@@ -53,7 +53,7 @@ func (s *session) showToCreator(caller Caller, requestDigest []byte) (*parlorv1.
 
 	response, viewer := new(parlorv1.CreateSessionResponse), s.seatOf(caller.Player.ID)
 	for i, seat := range s.record.Seats {
-		// The token of a seat that someone has joined since is theirs alone.
+		// If someone has joined the seat since, only they may have its token.
 		if seat.Token != "" && seat.JoinVersion == 0 {
 			response.Tokens = append(response.Tokens, &parlorv1.SeatToken{Seat: int32(i + 1), Token: seat.Token})
 			viewer = cmp.Or(viewer, engines.Seat(i+1))
@@ -88,7 +88,7 @@ func newSessionDraft(id string, game *engines.Game, terms *storagev1.Terms, seat
 		return nil, err
 	}
 
-	d := newDraft(id, new(fixed), &storagev1.Session{Terms: terms, Status: parlorv1.Session_WAITING, Seats: seats}, match)
+	d := newDraft(id, new(termsCache), &storagev1.Session{Terms: terms, Status: parlorv1.Session_WAITING, Seats: seats}, match)
 	d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Created{Created: &parlorv1.Created{}}})
 	if d.matched() {
 		d.announceJoined(1)

@@ -18,21 +18,22 @@ import (
 type draft struct {
 	session
 	step *storagev1.Step
-	// earlier are steps to store along with it; only a fork has any.
+	// earlier are steps to store in the same write, before step. Only a fork has any.
 	earlier []*storagev1.Step
-	// previousTime is that of the step before, which tells histories of one length apart.
+	// previousTime is the time of the previous step. It tells apart two histories that have
+	// reached the same version, as after a restore.
 	previousTime int64
 	// renewClock gives the people to act a whole turn limit from now.
 	renewClock bool
 }
 
 func (s *session) draft() *draft {
-	return newDraft(s.id, s.fixed, shallowCopy(s.record), s.match)
+	return newDraft(s.id, s.derived, shallowCopy(s.record), s.match)
 }
 
-func newDraft(id string, fixed *fixed, record *storagev1.Session, match engines.Match) *draft {
+func newDraft(id string, derived *termsCache, record *storagev1.Session, match engines.Match) *draft {
 	record.Version++
-	return &draft{session: newSession(id, fixed, record, match), step: &storagev1.Step{Version: record.Version}, previousTime: record.UpdateTime}
+	return &draft{session: newSession(id, derived, record, match), step: &storagev1.Step{Version: record.Version}, previousTime: record.UpdateTime}
 }
 
 // nextStep ends the step, and begins another of the same write.
@@ -53,7 +54,7 @@ func (d *draft) editSeat(seat engines.Seat) *storagev1.Seat {
 	return d.seat(seat)
 }
 
-// announce adds an event of the session, which everyone may know.
+// announce adds a session event, such as Joined, which is visible to everyone.
 func (d *draft) announce(event *parlorv1.Event) {
 	d.step.Events = append(d.step.Events, &storagev1.Event{Event: event})
 }
@@ -69,13 +70,13 @@ func (d *draft) play(seat engines.Seat, action proto.Message) error {
 	if d.seat(seat).YetToMove {
 		d.editSeat(seat).YetToMove = false
 	}
-	d.tell(effect)
+	d.addGameEvents(effect)
 	d.finishIfOver(parlorv1.Outcome_COMPLETED)
 	return nil
 }
 
-// tell adds events of the game, each with its audience.
-func (d *draft) tell(effect engines.Effect[proto.Message]) {
+// addGameEvents adds the game's own events, each with its audience.
+func (d *draft) addGameEvents(effect engines.Effect[proto.Message]) {
 	for _, event := range effect.Events {
 		d.step.Events = append(d.step.Events, &storagev1.Event{
 			Event: wire.Wrap[*parlorv1.Event](d.gameID(), event.Payload),
@@ -110,14 +111,14 @@ func (d *draft) finishIfOver(reason parlorv1.Outcome_Reason) {
 	if d.match.Over() {
 		var settlement engines.Effect[proto.Message]
 		d.match, settlement = d.match.Settle()
-		d.tell(settlement)
+		d.addGameEvents(settlement)
 		d.record.Status, d.record.Outcome = parlorv1.Session_FINISHED, wire.Outcome(d.match, reason)
 		d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Finished{Finished: &parlorv1.Finished{Outcome: d.record.Outcome}}})
 	}
 }
 
-// complete does what follows every step: it keeps the step limit, and works out when
-// the session next needs attention.
+// complete finishes every draft: it enforces the step limit, and sets the session's
+// deadline, bot time and expiry.
 func (d *draft) complete(now time.Time, options *Options) {
 	record := d.record
 	d.step.Time, record.UpdateTime = now.UnixMicro(), now.UnixMicro()
@@ -148,7 +149,7 @@ func (d *draft) complete(now time.Time, options *Options) {
 	case d.finished():
 		record.ExpireTime = expiry(now, options.Retention)
 	default:
-		// Someone who is still within their time has abandoned nothing.
+		// Expiry counts from the deadline, since a player who still has time has not abandoned the game.
 		record.ExpireTime = expiry(time.UnixMicro(max(now.UnixMicro(), record.Deadline)), options.ActiveExpiry)
 	}
 }
@@ -165,8 +166,8 @@ func (s *session) botPause(seat engines.Seat, pace time.Duration) time.Duration 
 	}
 }
 
-// expiry rounds a long life up to a whole minute, so that most moves leave the
-// store's index of wake-ups as it is.
+// expiry returns when a lifetime that starts now ends. It rounds a long one up to a whole
+// minute, so that most moves need not update the store's index of wake-ups.
 func expiry(now time.Time, life time.Duration) int64 {
 	switch {
 	case life == 0:

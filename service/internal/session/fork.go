@@ -15,7 +15,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
-// Fork is a new session that goes on from a past version of another, before it is stored.
+// Fork is a session, not stored yet, that continues from a past version of another.
 type Fork struct {
 	id            string
 	requestDigest []byte
@@ -129,7 +129,7 @@ func (s *session) startFork(fork *Fork, caller Caller, mayCreate bool, wanted []
 	}
 	game := s.match.Game()
 	_, config := wire.Unwrap(s.record.Terms.Config)
-	config, seats, err := readTable(caller, game, config, wanted)
+	config, seats, err := readConfigAndSeats(caller, game, config, wanted)
 	if err != nil {
 		return nil, err
 	}

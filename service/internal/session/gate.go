@@ -20,13 +20,14 @@ type change struct {
 	caller    Caller
 	requestID string
 	ifVersion *int32
-	// seated refuses a spectator, to whom neither a version nor a repeat is of any concern.
+	// seated requires the caller to have a seat. A spectator is refused before ifVersion or
+	// the request id is checked.
 	seated bool
 
-	// repeat judges a call whose request id has made the step first already.
+	// repeat checks a retry against first, the step that its request id has already made.
 	repeat func(s *session, first *storagev1.Step) error
-	// decide drafts the step, or leaves the draft empty to succeed without one. It
-	// may run several times, and must do nothing else.
+	// decide drafts the step, or leaves the draft empty to succeed without one. It may run
+	// several times, so it must have no other effect.
 	decide func(d *draft, seat engines.Seat) error
 }
 
@@ -34,7 +35,8 @@ type change struct {
 type receipt struct {
 	session *session
 	seat    engines.Seat
-	// step is the change's own, be it new or that of the first call; nil for none.
+	// step is the step that the change made, now or in an earlier call with the same request
+	// id. It is nil if the change made none.
 	step *storagev1.Step
 }
 
@@ -84,9 +86,9 @@ func isFailure(err error) bool {
 	return err != nil && !refused && !errors.Is(err, store.ErrConflict)
 }
 
-// gate makes the checks that every change must pass, in their one order, and
-// commits its step. It returns store.ErrConflict if s is no longer the newest
-// version, or the request id has been used.
+// gate makes the checks that every change must pass, always in the same order, and commits
+// the change's step. It returns store.ErrConflict if s is no longer the newest version, or
+// the request id has been used.
 func (r *Referee) gate(ctx context.Context, s *session, c change) (receipt, error) {
 	if err := ctx.Err(); err != nil {
 		return receipt{}, err
@@ -95,8 +97,8 @@ func (r *Referee) gate(ctx context.Context, s *session, c change) (receipt, erro
 	if err != nil {
 		return receipt{}, err
 	}
-	// A deadline that has passed came first, whether or not the scheduler has got to it.
-	if s, err = r.keepDeadline(ctx, s); err != nil {
+	// A deadline that has passed takes effect first, even if the scheduler has not handled it yet.
+	if s, err = r.enforceDeadline(ctx, s); err != nil {
 		return receipt{}, err
 	}
 	if c.seated && seat == engines.Spectator {

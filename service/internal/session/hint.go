@@ -12,7 +12,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
-// CheckHint refuses a viewer who may have no hint now.
+// CheckHint returns a refusal unless the viewer may have a hint now.
 func (r *Reader) CheckHint() error {
 	s := r.session
 	switch err := s.checkPlaying(r.viewer); {
@@ -26,7 +26,7 @@ func (r *Reader) CheckHint() error {
 	return s.match.CheckTurn(r.viewer)
 }
 
-// Hint values the options of a viewer who has passed [Reader.CheckHint], thinking for at most limit.
+// Hint rates the viewer's options, thinking for at most limit. Call [Reader.CheckHint] first.
 func (r *Reader) Hint(ctx context.Context, limit time.Duration) (*parlorv1.GetHintResponse, error) {
 	s := r.session
 	history, err := r.LatestEvents(ctx, s.version())

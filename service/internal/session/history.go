@@ -17,12 +17,12 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// maxListBytes bounds a list of steps as stored. JSON is some times larger, and
-// must stay within 1 MiB; and a stalled stream holds on to one such list.
+// maxListBytes bounds the stored size of a list of steps. Its JSON is several times larger
+// and must stay within 1 MiB, and each stalled stream keeps one such list in memory.
 const maxListBytes = 96 << 10
 
-// readSteps returns the steps with after < version <= through, or as many of the
-// first of them as make one list; at least one, if after < through.
+// readSteps returns the steps with after < version <= through, stopping early at the size
+// limits of one list. It returns at least one step if after < through.
 func (r *Referee) readSteps(ctx context.Context, id string, after, through int) ([]*storagev1.Step, error) {
 	if after >= through {
 		return nil, nil

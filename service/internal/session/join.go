@@ -28,13 +28,14 @@ func (r *Referee) Join(ctx context.Context, caller Caller, request *parlorv1.Joi
 		return r.joinAsPlayer(ctx, caller, request, name)
 	}
 
-	// A seat's token plays no part, but must not be wrong.
+	// Joining needs no seat token, but a wrong one is still refused.
 	if caller.Token != "" {
 		if _, _, err := r.loadAs(ctx, caller, request.Id); err != nil {
 			return nil, err
 		}
 	}
-	// The change has no caller, so that a repeat is one whether or not it sends the new seat's token.
+	// The change has no caller, so that a retry is recognized whether or not it sends the new
+	// seat's token.
 	answer, err := r.submit(ctx, change{
 		id: request.Id, requestID: requestID,
 		repeat: func(s *session, first *storagev1.Step) error {
@@ -69,7 +70,7 @@ func (r *Referee) joinAsPlayer(ctx context.Context, caller Caller, request *parl
 		case d.finished():
 			return errTooLateToJoin
 		}
-		// A name that the inviter gave stands, unless the request has another.
+		// The inviter's name for the seat is kept, unless the request gives another.
 		if seat := d.editSeat(own); name != "" || seat.Name == nameOrDefault(own, "", player.Player{ID: seat.PlayerId}) {
 			seat.Name = nameOrDefault(own, name, caller.Player)
 		}

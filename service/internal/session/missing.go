@@ -13,15 +13,15 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// A session of a game that this server lacks is kept for a server that has it. All that
-// can happen to it here is that it expires.
+// A session whose game this server lacks is kept for a server that has the game. This
+// server can only expire it.
 
 func lacksGame(err error) bool {
 	refused, ok := errors.AsType[*refusal.Error](err)
 	return ok && refused.Reason == parlorv1.Error_GAME_UNAVAILABLE.String()
 }
 
-// expireWithoutGame abandons or deletes such a session, and reports whether it was time to.
+// expireWithoutGame abandons or deletes such a session if it has expired, and reports whether it had.
 func (r *Referee) expireWithoutGame(ctx context.Context, id string) (expired bool, err error) {
 	stored, err := r.store.Load(ctx, id)
 	record, now := new(storagev1.Session), time.Now()

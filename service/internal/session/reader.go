@@ -15,9 +15,9 @@ import (
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
-// Reader is one viewer's access to one version of a session, and to all that came
-// before it. Getting one is cheap and makes every check of rights. Its methods that
-// replay or think are for a worker, and have no effects.
+// Reader is one viewer's access to one version of a session and its history. Creating one
+// is cheap and does all the authorization. Its methods that replay or think should run on
+// a worker, and have no side effects.
 type Reader struct {
 	referee *Referee
 	session *session
@@ -60,7 +60,7 @@ func (r *Reader) SessionAt(ctx context.Context, version int) (*parlorv1.Session,
 	}
 	r.referee.checkpoints.add(s, then)
 
-	past := &session{id: s.id, fixed: s.fixed, match: then.Match(), record: &storagev1.Session{
+	past := &session{id: s.id, derived: s.derived, match: then.Match(), record: &storagev1.Session{
 		Terms: s.record.Terms, Version: int32(version), Status: then.Status(), Seats: s.record.Seats,
 		Outcome: then.Outcome(), UpdateTime: then.time, NextSessionId: then.NextSessionID(),
 	}}
@@ -89,8 +89,8 @@ func (s *session) checkVersion(version int) error {
 	return nil
 }
 
-// seatsAt returns the table at a version before the game began. The record has only the
-// newest, so this undoes every arrival and then redoes those up to that version.
+// seatsAt returns the seats at a version before the game began. The record has only the
+// newest seats, so this undoes every join and then redoes those up to that version.
 func (r *Reader) seatsAt(ctx context.Context, version int) ([]*storagev1.Seat, error) {
 	seats := make([]*storagev1.Seat, len(r.session.record.Seats))
 	for i, seat := range r.session.record.Seats {

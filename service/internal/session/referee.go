@@ -55,7 +55,7 @@ type Referee struct {
 	scheduler   *scheduler.Scheduler
 	bots        bots
 	checkpoints checkpoints
-	written     written
+	written     writeCache
 
 	// running is all that Run has started.
 	running   sync.WaitGroup
@@ -71,16 +71,16 @@ func New(options Options) *Referee {
 		caches:      caches{byID: make(map[string]*cache)},
 		bots:        bots{pool: workers.New(options.BotWorkers), bySession: make(map[string]*botTurn), perKind: make(map[string]int)},
 		checkpoints: newCheckpoints(),
-		written:     newWritten(),
+		written:     newWriteCache(),
 	}
-	r.scheduler = scheduler.New(options.Store, scheduler.Work{Attend: r.attend, GiveUp: r.giveUp}, options.Log)
+	r.scheduler = scheduler.New(options.Store, scheduler.Work{Handle: r.handleWakeUp, GiveUp: r.giveUp}, options.Log)
 	for _, game := range options.Games {
 		r.games[game.Info().ID] = game
 	}
 	return r
 }
 
-// Run moves bots, keeps deadlines and follows other replicas until ctx ends.
+// Run moves bots, enforces deadlines and listens for other replicas' writes until ctx ends.
 func (r *Referee) Run(ctx context.Context) {
 	r.running.Go(func() {
 		r.store.Listen(ctx, func(change store.Change) {
@@ -101,7 +101,7 @@ func (r *Referee) StepsCommitted() int64 { return r.committed.Load() }
 // BotsQueued counts the sessions whose bot is waiting for a worker.
 func (r *Referee) BotsQueued() int { return r.bots.pool.Waiting() }
 
-// FindGame returns the id of the game that name means. No name is no game.
+// FindGame returns the id of the game that name refers to, or "" if name is empty.
 func (r *Referee) FindGame(name string) (string, error) {
 	if name == "" {
 		return "", nil

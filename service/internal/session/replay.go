@@ -52,14 +52,14 @@ func (r *Reader) Moves(ctx context.Context, after int, visit func(Move) (more bo
 // position is a replay that has reached a version. It is a value, free to copy.
 type position struct {
 	replay.Replay
-	// time is that of its last step.
+	// time is the time of the last step replayed.
 	time int64
 }
 
 func (p *position) advance(step *storagev1.Step) error {
 	p.time = step.Time
 	if err := p.Step(showStep(step, engines.Viewer{Over: true})); err != nil {
-		// The error may quote secret events, and this one goes to the log.
+		// The cause is left out: it may quote secret events, and this error is logged.
 		return fmt.Errorf("step %d of a stored session does not replay by its rules", step.Version)
 	}
 	return nil
@@ -97,8 +97,8 @@ func (r *Reader) nearestPosition(ctx context.Context, version int) (position, er
 	return position{Replay: start}, err
 }
 
-// checkpoints remember where replays stopped, so that the next page of a long session
-// does not start from its first step. They are bounded, and only ever save time.
+// checkpoints remember where replays stopped, so that the next page of a long session does
+// not start from its first step. They are a bounded cache: losing one only costs time.
 type checkpoints struct {
 	bySession *lru.Cache[string, []position]
 }

@@ -34,7 +34,8 @@ func (r *Referee) Resign(ctx context.Context, caller Caller, id string) (*parlor
 	return answer.session.show(viewer), nil
 }
 
-// leftAlready lets whoever gave a seat back repeat that call. Anyone else stays refused.
+// leftAlready makes a retry succeed for a caller who has already given a seat back. Anyone
+// else gets the original refusal.
 func (r *Referee) leftAlready(ctx context.Context, caller Caller, id string, refused error) (*parlorv1.Session, error) {
 	s, err := r.load(ctx, id)
 	if err != nil {

@@ -114,7 +114,7 @@ func (r *Referee) openSuccessor(ctx context.Context, old *session, id string, re
 	return err
 }
 
-// pointTo records the successor, and resigns a lone person's running game.
+// pointTo records the successor's id. If the game is still running, its only person resigns.
 func (d *draft) pointTo(nextID string, seat engines.Seat, declined bool) {
 	if d.record.NextSessionId != "" {
 		return

@@ -22,19 +22,20 @@ func defaultSeats(game *engines.Game) []*parlorv1.SeatRequest {
 	return append([]*parlorv1.SeatRequest{{}}, slices.Repeat([]*parlorv1.SeatRequest{bot}, game.Info().DefaultSeats-1)...)
 }
 
-// readTable checks the seats of a request, and fills in the config's defaults, which may depend on them.
-func readTable(creator Caller, game *engines.Game, config proto.Message, wanted []*parlorv1.SeatRequest) (proto.Message, []*storagev1.Seat, error) {
+// readConfigAndSeats checks the seats of a request, and fills in the config's defaults,
+// which may depend on them.
+func readConfigAndSeats(creator Caller, game *engines.Game, config proto.Message, wanted []*parlorv1.SeatRequest) (proto.Message, []*storagev1.Seat, error) {
 	hasBot := slices.ContainsFunc(wanted, func(seat *parlorv1.SeatRequest) bool { return seat.Bot != "" })
 	config, err := game.Configure(config, engines.Table{HasBot: hasBot})
 	if err != nil {
-		return nil, nil, within("config", game.Info().ID, err)
+		return nil, nil, refusalIn("config", game.Info().ID, err)
 	}
 	seats, err := readSeats(creator, game, config, wanted)
 	return config, seats, err
 }
 
-// readSeats checks who is to sit where. A creator who is a player, and is not named,
-// takes the first seat that names nobody.
+// readSeats checks who is to sit where. If the creator is a player whom no seat names,
+// they take the first seat that is not open, a bot's or another player's.
 func readSeats(creator Caller, game *engines.Game, config proto.Message, wanted []*parlorv1.SeatRequest) ([]*storagev1.Seat, error) {
 	unseated := creator.Player
 	if slices.ContainsFunc(wanted, func(seat *parlorv1.SeatRequest) bool { return seat.PlayerId == unseated.ID }) {
@@ -90,7 +91,7 @@ func readPlayer(creator Caller, field, id string, earlier []*storagev1.Seat) (pl
 	return player.Player{ID: id}, nil
 }
 
-// newPerson returns a ready seat: the player's, or for nobody one with a token of its own.
+// newPerson returns a ready seat for a player. If p is zero, the seat gets a token of its own instead.
 func newPerson(seat engines.Seat, name string, p player.Player) *storagev1.Seat {
 	person := &storagev1.Seat{Name: nameOrDefault(seat, name, p), PlayerId: p.ID, Ready: true}
 	if p.ID == "" {

@@ -21,8 +21,8 @@ const (
 
 var idEncoding = base32.NewEncoding(idAlphabet).WithPadding(base32.NoPadding)
 
-// deriveID makes a session's id from a secret that a repeated call has too. The
-// store's "insert if absent" then makes creating and restarting safe to repeat.
+// deriveID makes a session's id from a secret that a retry of the call also has. The
+// store's "insert if absent" then makes creating and restarting idempotent.
 func deriveID(purpose, secret string) string {
 	return idEncoding.EncodeToString(digest(purpose, secret))
 }
@@ -32,8 +32,8 @@ func NewID() string { return deriveID("new", rand.Text()) }
 
 func isID(id string) bool { return len(id) == idLength && strings.Trim(id, idAlphabet) == "" }
 
-// requestKey scopes a request id to a seat. It is a hash, because the id of a
-// join is as good as the seat's token.
+// requestKey scopes a request id to a seat. It is a hash, because anyone who knows the
+// request id of a join can get the seat's token.
 func requestKey(seat engines.Seat, requestID string) []byte {
 	if requestID == "" {
 		return nil
@@ -46,8 +46,8 @@ func digest(scope, text string) []byte {
 	return sum[:16]
 }
 
-// secretRequestID checks the id of a request whose repeat returns tokens, and
-// gives it one spelling.
+// secretRequestID checks and normalizes a request id that must be unguessable, because
+// repeating the request returns tokens.
 func secretRequestID(requestID string) (string, error) {
 	if requestID == "" {
 		return "", nil

@@ -30,26 +30,26 @@ var (
 // session is a session at one version. Once committed it never changes, so any
 // number of goroutines may share it.
 type session struct {
-	id     string
-	record *storagev1.Session
-	match  engines.Match
-	fixed  *fixed
+	id      string
+	record  *storagev1.Session
+	match   engines.Match
+	derived *termsCache
 	// shown remembers the result of show for each viewer, so that a thousand
 	// spectators cost one view.
 	shown []atomic.Pointer[parlorv1.Session]
 }
 
-// fixed is what follows from a session's terms, worked out once for all its versions
-// that are in memory.
-type fixed struct {
+// termsCache holds values derived from a session's terms. They are computed once, and
+// shared by all the session's versions in memory.
+type termsCache struct {
 	once                 sync.Once
 	commitment           string
 	createTime           *timestamppb.Timestamp
 	turnLimit, waitLimit *durationpb.Duration
 }
 
-func (s *session) fromTerms() *fixed {
-	f, terms := s.fixed, s.record.Terms
+func (s *session) fromTerms() *termsCache {
+	f, terms := s.derived, s.record.Terms
 	f.once.Do(func() {
 		f.commitment, f.createTime = wire.Commitment(terms.SeedSalt, terms.Seed), timestamp(terms.CreateTime)
 		f.turnLimit, f.waitLimit = duration(terms.TurnLimit), duration(terms.WaitLimit)
@@ -57,8 +57,8 @@ func (s *session) fromTerms() *fixed {
 	return f
 }
 
-func newSession(id string, fixed *fixed, record *storagev1.Session, match engines.Match) session {
-	return session{id: id, fixed: fixed, record: record, match: match, shown: make([]atomic.Pointer[parlorv1.Session], len(record.Seats)+1)}
+func newSession(id string, derived *termsCache, record *storagev1.Session, match engines.Match) session {
+	return session{id: id, derived: derived, record: record, match: match, shown: make([]atomic.Pointer[parlorv1.Session], len(record.Seats)+1)}
 }
 
 // load reads the newest version of a session from the store.
@@ -113,7 +113,7 @@ func (r *Referee) decode(stored store.Record) (*session, error) {
 	if err != nil {
 		return nil, fmt.Errorf("resume session %s: %w", stored.ID, err)
 	}
-	s := newSession(stored.ID, new(fixed), record, match)
+	s := newSession(stored.ID, new(termsCache), record, match)
 	return &s, nil
 }
 

@@ -30,8 +30,8 @@ func (r *Referee) Decode(record store.Record) (*Stored, error) {
 	return &Stored{s}, nil
 }
 
-// Show returns the session as the caller may know it, with or without its view. A token
-// of another session makes a spectator.
+// Show returns the session as the caller may know it, with or without its view. A caller
+// with another session's token is treated as a spectator.
 func (s *Stored) Show(caller Caller, view bool) *parlorv1.Session {
 	viewer, _ := s.session.authenticate(caller)
 	if view {
@@ -67,7 +67,7 @@ func (s *session) view(viewer engines.Seat) *parlorv1.View {
 
 // summary returns what everyone may know of the session, without a view.
 func (s *session) summary() *parlorv1.Session {
-	record, terms, fixed := s.record, s.record.Terms, s.fromTerms()
+	record, terms, derived := s.record, s.record.Terms, s.fromTerms()
 	summary := &parlorv1.Session{
 		Id:             s.id,
 		Game:           s.gameID(),
@@ -78,21 +78,21 @@ func (s *session) summary() *parlorv1.Session {
 		Seats:          make([]*parlorv1.Seat, len(record.Seats)),
 		ToAct:          wire.Seats[int32](s.toAct()),
 		Outcome:        record.Outcome,
-		SeedCommitment: fixed.commitment,
+		SeedCommitment: derived.commitment,
 		SeedChosen:     terms.SeedChosen,
 		Listed:         terms.Listed,
 		Hints:          terms.Hints,
 		OnTimeout:      terms.OnTimeout,
 		Deadline:       timestamp(record.Deadline),
-		CreateTime:     fixed.createTime,
+		CreateTime:     derived.createTime,
 		ExpireTime:     timestamp(record.ExpireTime),
 		NextSessionId:  record.NextSessionId,
 		UpdateTime:     timestamp(record.UpdateTime),
 		Labels:         terms.Labels,
 		Ranked:         terms.Ranked,
 		RotateSeats:    terms.RotateSeats,
-		TurnLimit:      fixed.turnLimit,
-		WaitLimit:      fixed.waitLimit,
+		TurnLimit:      derived.turnLimit,
+		WaitLimit:      derived.waitLimit,
 	}
 	for i, seat := range record.Seats {
 		summary.Seats[i] = &parlorv1.Seat{

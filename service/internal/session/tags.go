@@ -18,10 +18,10 @@ const (
 	PoolLabel = "pool"
 )
 
-// PlayerTag is what the store finds a player's sessions by.
+// PlayerTag returns the tag by which the store finds a player's sessions.
 func PlayerTag(id string) string { return "p:" + id }
 
-// LabelTag is what the store finds the sessions with a label by.
+// LabelTag returns the tag by which the store finds the sessions with a label.
 func LabelTag(key, value string) string { return "l:" + key + ":" + value }
 
 // LabelTags returns the tags of a query's labels, which are each KEY:VALUE.
@@ -54,11 +54,11 @@ func (s *session) tags() (tags []string) {
 	for key, value := range s.record.Terms.Labels {
 		tags = append(tags, LabelTag(key, value))
 	}
-	slices.Sort(tags) // so that the store sees at a glance that they have not changed
+	slices.Sort(tags) // so that the store can cheaply see that they have not changed
 	return tags
 }
 
-// checkLabel refuses what cannot be a label, as the value of the given field.
+// checkLabel validates a label. Its refusal names the given field.
 func checkLabel(field, key, value string) error {
 	if plaintext.IsBlank(key) || strings.Contains(key, ":") {
 		return refusal.Invalid(field, "a label's key must not be empty, or have a colon")

@@ -34,7 +34,7 @@ func (r *Referee) readTerms(creator Caller, request *parlorv1.CreateSessionReque
 	if len(wanted) == 0 {
 		wanted = defaultSeats(game)
 	}
-	config, seats, err := readTable(creator, game, config, wanted)
+	config, seats, err := readConfigAndSeats(creator, game, config, wanted)
 	if err != nil {
 		return nil, nil, nil, err
 	}
@@ -117,9 +117,9 @@ func readClock(request *parlorv1.CreateSessionRequest, terms *storagev1.Terms) e
 	return nil
 }
 
-// within turns a game's refusal of its config or action into one of the request,
-// where that message is in the given envelope.
-func within(envelope, gameID string, err error) error {
+// refusalIn converts a game's refusal of its config or action to a refusal of the request,
+// whose field path starts at the given envelope.
+func refusalIn(envelope, gameID string, err error) error {
 	return refusal.FromEngine(err, envelope, cmp.Or(wire.Field(gameID), "custom.value"))
 }
 

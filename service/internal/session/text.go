@@ -57,7 +57,7 @@ func (r *Reader) Text(ctx context.Context, request *parlorv1.GetTextRequest) (*p
 	response := &parlorv1.GetTextResponse{
 		Version: shown.Version,
 		Rules:   text.Rules(len(shown.Seats)),
-		Board:   strings.TrimRight(text.Board(view, r.viewer), "\n") + "\n" + wording.Table(shown),
+		Board:   strings.TrimRight(text.Board(view, r.viewer), "\n") + "\n" + wording.Summary(shown),
 		Syntax:  text.Syntax(),
 		More:    !s.endsWith(steps),
 	}

@@ -144,7 +144,7 @@ func (t *Ticket) sitDown(d *draft, own engines.Seat) error {
 		return nil
 	}
 
-	// The table is full: draw the places, and say where everyone now sits.
+	// The session is full: shuffle the seats, and announce where everyone now sits.
 	rand.Shuffle(len(seats), func(i, j int) { seats[i], seats[j] = seats[j], seats[i] })
 	for i := range seats {
 		d.announceJoined(engines.Seat(i + 1))
@@ -154,8 +154,8 @@ func (t *Ticket) sitDown(d *draft, own engines.Seat) error {
 	return nil
 }
 
-// seat counts as joined even for the first player, so that resigning gives it back and
-// leaves the others waiting.
+// seat returns the ticket's seat. It counts as joined even for the first player, so that
+// resigning gives it back and leaves the others waiting.
 func (t *Ticket) seat(number engines.Seat, version int32) *storagev1.Seat {
 	p := t.caller.Player
 	if player.IsGuest(p.ID) {

@@ -11,8 +11,8 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// attend does what is due in a session. The gate itself keeps the deadline.
-func (r *Referee) attend(ctx context.Context, id string) error {
+// handleWakeUp does whatever is due in a session. The gate enforces the deadline on the way.
+func (r *Referee) handleWakeUp(ctx context.Context, id string) error {
 	answer, err := r.submit(ctx, change{id: id, decide: func(d *draft, _ engines.Seat) error {
 		if due(d.record.ExpireTime, time.Now()) && !d.finished() {
 			d.callOffStalled(parlorv1.Outcome_ABANDONED)
@@ -39,13 +39,13 @@ func (r *Referee) attend(ctx context.Context, id string) error {
 	}
 	r.offerBotTurn(s, now)
 
-	// A person may be on the clock while the bot waits for a worker. Our claim
-	// has moved the wake-up past their deadline, so keeping it falls to us.
+	// A person may be on the clock while the bot waits for a worker. Our claim has moved the
+	// wake-up past their deadline, so this server must enforce it with a timer.
 	if due(s.record.Deadline, now.Add(scheduler.Lease)) {
 		r.running.Go(func() {
 			select {
 			case <-time.After(time.Until(time.UnixMicro(s.record.Deadline))):
-				r.scheduler.Do(ctx, id, func() error { return r.attend(ctx, id) })
+				r.scheduler.Do(ctx, id, func() error { return r.handleWakeUp(ctx, id) })
 			case <-ctx.Done():
 			}
 		})
@@ -53,7 +53,7 @@ func (r *Referee) attend(ctx context.Context, id string) error {
 	return nil
 }
 
-// giveUp calls a game off. It bypasses the gate, since keeping the deadline may be what fails.
+// giveUp calls a game off. It bypasses the gate, since enforcing the deadline may be what fails.
 func (r *Referee) giveUp(ctx context.Context, id string) error {
 	s, err := r.load(ctx, id)
 	if err != nil {

@@ -15,8 +15,8 @@ import (
 var errStepsLost = refusal.New(parlorv1.Error_OUT_OF_RANGE,
 	"the store has lost steps that this stream has sent, as after a restore or a failover; read the session again from the start")
 
-// Watcher is a cursor into a session's log. Hearing a move live, resuming and
-// catching up after a stall are all the same to it. It is for one goroutine.
+// Watcher is a cursor into a session's log. Live delivery, resuming and catching up after
+// a stall all use the same code. It is not safe for concurrent use.
 type Watcher struct {
 	referee *Referee
 	cache   *cache
@@ -27,8 +27,8 @@ type Watcher struct {
 	viewer engines.Seat
 	// cursor is the last version delivered.
 	cursor int
-	// greeted is set once a frame has been delivered.
-	greeted bool
+	// sentFrame is set once a frame has been delivered.
+	sentFrame bool
 }
 
 // Watch returns a watcher whose first frame starts after the given version, or at
@@ -36,7 +36,7 @@ type Watcher struct {
 func (r *Referee) Watch(ctx context.Context, caller Caller, id string, after *int32) (*Watcher, error) {
 	w, err := r.newWatcher(ctx, caller, id)
 	if errors.Is(err, errStepsLost) {
-		// That is the concern of those who got the steps. The next cache starts from the store.
+		// The loss matters only to watchers that were sent those steps. A new cache starts from the store.
 		w, err = r.newWatcher(ctx, caller, id)
 	}
 	if err != nil || after == nil {
@@ -55,7 +55,7 @@ func (r *Referee) newWatcher(ctx context.Context, caller Caller, id string) (*Wa
 	w := &Watcher{referee: r, cache: r.caches.join(id), id: id, caller: caller}
 	err := w.refresh(ctx, w.cache.head())
 	if err == nil {
-		err = w.look(ctx)
+		err = w.update(ctx)
 	}
 	if err != nil {
 		w.Close()
@@ -71,18 +71,18 @@ func (w *Watcher) Close() { w.referee.caches.leave(w.cache) }
 // Next returns the next frame, or nil if there is no news. The first call always
 // has a frame.
 func (w *Watcher) Next(ctx context.Context) (*parlorv1.Frame, error) {
-	if err := w.look(ctx); err != nil {
+	if err := w.update(ctx); err != nil {
 		return nil, err
 	}
 	s := w.seen.head
-	if w.greeted && w.cursor == s.version() {
+	if w.sentFrame && w.cursor == s.version() {
 		return nil, nil
 	}
 	steps, err := w.unread(ctx)
 	if err != nil {
 		return nil, err
 	}
-	w.greeted, w.cursor = true, w.cursor+len(steps)
+	w.sentFrame, w.cursor = true, w.cursor+len(steps)
 	frame := &parlorv1.Frame{Steps: s.showSteps(steps, w.viewer)}
 	if w.cursor == s.version() {
 		frame.Session = s.show(w.viewer)
@@ -107,15 +107,16 @@ func (w *Watcher) signal() <-chan struct{} {
 	return w.seen.changed
 }
 
-// Recheck makes the next look ask the store, unless the session's watchers have
-// within the given time. It bounds the delay of a notification that was lost.
+// Recheck makes the watcher's next read check the store, unless one of the session's
+// watchers has done so within the given time. It bounds the delay that a lost notification
+// causes.
 func (w *Watcher) Recheck(within time.Duration) { w.cache.markStaleIfOlder(within) }
 
-// look brings the watcher's sight up to date. It checks the token each time, so
-// that someone who gave a seat back never sees what the next holder may.
-func (w *Watcher) look(ctx context.Context) (err error) {
+// update brings the watcher's snapshot up to date. It checks the token each time, so that
+// someone who gave a seat back never sees the next holder's secrets.
+func (w *Watcher) update(ctx context.Context) (err error) {
 	for {
-		state, stale := w.cache.look()
+		state, stale := w.cache.snapshot()
 		if state.lost {
 			return errStepsLost
 		}
@@ -131,8 +132,8 @@ func (w *Watcher) look(ctx context.Context) (err error) {
 	}
 }
 
-// refresh reads the store on behalf of all the cache's watchers. They know head,
-// which is nil if the cache is new.
+// refresh reads the store on behalf of all the cache's watchers. The argument head is the
+// newest version that they know, or nil if the cache is new.
 func (w *Watcher) refresh(ctx context.Context, head *session) error {
 	s, err := w.referee.load(ctx, w.id)
 	if err != nil {
@@ -146,7 +147,7 @@ func (w *Watcher) refresh(ctx context.Context, head *session) error {
 		return errNoSession // deleted, and then created again by a repeated request
 	}
 
-	// Step head.version comes along, to show that the store still has it.
+	// Read head's own step too, to check that the store still has it.
 	var steps []*storagev1.Step
 	headTime := s.record.UpdateTime
 	if s.version() > head.version() {
@@ -190,7 +191,7 @@ func (r *Referee) Wait(ctx context.Context, caller Caller, request *parlorv1.Wai
 	timeout := time.NewTimer(maxWait)
 	defer timeout.Stop()
 	for waiting := true; ; {
-		if err := w.look(ctx); err != nil {
+		if err := w.update(ctx); err != nil {
 			return nil, err
 		}
 		if !waiting || w.worthWaking() {

@@ -37,9 +37,9 @@ var errTooMany = refusal.New(parlorv1.Error_TOO_LARGE,
 type Standings struct {
 	store   store.Store
 	referee *session.Referee
-	// pool is apart from those of bots and hints, so that standings delay neither.
+	// pool is separate from those of bots and hints, so that standings delay neither.
 	pool *workers.Pool
-	// recent has, for each selection that was asked for lately, a *func() (*table, error).
+	// recent has, for each selection that was asked for lately, a *func() (*leaderboard, error).
 	recent sync.Map
 }
 
@@ -55,8 +55,8 @@ type selection struct {
 	ranked bool
 }
 
-// table is whole standings. It never changes.
-type table struct {
+// leaderboard is a complete set of standings. It is immutable.
+type leaderboard struct {
 	rows     []*parlorv1.Standing
 	sessions int32
 }
@@ -78,8 +78,8 @@ func (s *Standings) List(ctx context.Context, caller session.Caller, request *pa
 	if err := s.checkReader(ctx, caller, wanted.tags); err != nil {
 		return nil, err
 	}
-	// Later pages come from the same table as the first, as long as that is kept.
-	t, err := s.table(ctx, wanted, caller.Operator && request.PageToken == "")
+	// Later pages come from the same leaderboard as the first, as long as that is kept.
+	t, err := s.leaderboard(ctx, wanted, caller.Operator && request.PageToken == "")
 	if err != nil {
 		return nil, err
 	}
@@ -126,13 +126,13 @@ func (s *Standings) checkReader(ctx context.Context, caller session.Caller, tags
 	return nil
 }
 
-// table returns standings that are fresh, or else at most maxAge old. Callers who ask at
-// the same time share the work.
-func (s *Standings) table(ctx context.Context, wanted selection, fresh bool) (*table, error) {
+// leaderboard returns new standings if fresh is set, and otherwise ones at most maxAge
+// old. Concurrent callers share the work.
+func (s *Standings) leaderboard(ctx context.Context, wanted selection, fresh bool) (*leaderboard, error) {
 	key := fmt.Sprintf("%s %q %t", wanted.game, wanted.tags, wanted.ranked)
 	job := workers.Job{Kind: key, Owner: key, MaxWait: 5 * time.Second, MaxRun: time.Minute}
-	compute := new(sync.OnceValues(func() (*table, error) {
-		return workers.Do(ctx, s.pool, job, func(ctx context.Context) (*table, error) { return s.compute(ctx, wanted) })
+	compute := new(sync.OnceValues(func() (*leaderboard, error) {
+		return workers.Do(ctx, s.pool, job, func(ctx context.Context) (*leaderboard, error) { return s.compute(ctx, wanted) })
 	}))
 	if fresh {
 		s.recent.Store(key, compute)
@@ -140,19 +140,19 @@ func (s *Standings) table(ctx context.Context, wanted selection, fresh bool) (*t
 	if kept, _ := s.recent.LoadOrStore(key, compute); kept == compute {
 		time.AfterFunc(maxAge, func() { s.recent.CompareAndDelete(key, kept) })
 	} else if !fresh {
-		compute = kept.(*func() (*table, error))
+		compute = kept.(*func() (*leaderboard, error))
 	}
 	t, err := (*compute)()
 	if err != nil && !errors.Is(err, errTooMany) {
 		s.recent.CompareAndDelete(key, compute)
 	}
 	if (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)) && ctx.Err() == nil {
-		return s.table(ctx, wanted, fresh) // the caller whose work we shared has left
+		return s.leaderboard(ctx, wanted, fresh) // the caller whose work we shared has left
 	}
 	return t, err
 }
 
-func (s *Standings) compute(ctx context.Context, wanted selection) (*table, error) {
+func (s *Standings) compute(ctx context.Context, wanted selection) (*leaderboard, error) {
 	t := newTally()
 	query := store.Query{Tag: wanted.tags[0], Status: int(parlorv1.Session_FINISHED)}
 	err := s.scan(ctx, query, func(record *store.Record) (more bool, _ error) {
@@ -172,7 +172,7 @@ func (s *Standings) compute(ctx context.Context, wanted selection) (*table, erro
 	if err != nil {
 		return nil, err
 	}
-	return &table{t.rows(), t.sessions}, nil
+	return &leaderboard{t.rows(), t.sessions}, nil
 }
 
 // scan visits the records of a query, newest first, for as long as visit wants more.

@@ -62,7 +62,8 @@ func (t *tally) add(s *storagev1.Session) {
 }
 
 // judge returns each seat's result as standings count it, or nil if the game was not
-// played. It changes s. Neither stalling nor walking away from a game alone may pay.
+// played. It changes s. A player must gain nothing by stalling, or by leaving a solo game
+// unfinished.
 func judge(s *storagev1.Session) []*parlorv1.SeatResult {
 	results := s.Outcome.Results
 	if len(s.Stalled) == 0 && s.Outcome.Reason == parlorv1.Outcome_ABANDONED {

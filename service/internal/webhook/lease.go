@@ -20,7 +20,7 @@ const (
 	renewInterval = time.Second
 )
 
-// progress is the stored value: who sends, and how far the feed has been delivered.
+// progress is the stored value: who holds the lease, and how far the feed has been delivered.
 type progress struct {
 	Holder string    `json:"holder,omitempty"`
 	Until  time.Time `json:"until,omitzero"`
@@ -32,7 +32,7 @@ func (p progress) encode() []byte {
 	return data
 }
 
-// lease is one sender's claim to be the one that sends.
+// lease elects the one replica that sends the webhook.
 type lease struct {
 	store  store.Store
 	holder string
@@ -83,7 +83,7 @@ func (l lease) hold(ctx context.Context, send func(ctx context.Context, cursor s
 		defer close(done)
 		stop(send(sending, last.Cursor, func(delivered string) { cursor.Store(&delivered) }))
 	}()
-	// A stop must not cut a write short, or we could not tell what is stored.
+	// Stopping must not cancel a write, or we could not tell what is stored.
 	writing := context.WithoutCancel(ctx)
 	for sleep(sending, renewInterval) {
 		if err := renew(writing, time.Now().Add(leaseTime)); err != nil {
@@ -91,6 +91,6 @@ func (l lease) hold(ctx context.Context, send func(ctx context.Context, cursor s
 		}
 	}
 	<-done
-	_ = renew(writing, time.Time{}) // hands the lease on; if that fails, it runs out
+	_ = renew(writing, time.Time{}) // releases the lease; if that fails, it expires
 	return context.Cause(sending)
 }

@@ -24,7 +24,8 @@ import (
 )
 
 const (
-	// parallelPosts are always of different sessions, so each session's stay in order.
+	// parallelPosts is how many posts run at once. They are always for different sessions, so
+	// each session's posts stay in order.
 	parallelPosts = 8
 	postTimeout   = 15 * time.Second
 	minBackoff    = 250 * time.Millisecond

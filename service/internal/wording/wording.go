@@ -1,5 +1,6 @@
-// Package wording puts a session's own events and state into plain text. A game's
-// notation words the rest. Names are quoted, so that none can pass for the server's words.
+// Package wording puts a session's own events and state into plain text. A game's notation
+// describes the rest. Names are quoted, so that none can be mistaken for the server's
+// words.
 package wording
 
 import (
@@ -14,8 +15,8 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// Table returns two lines: who sits where, and whose turn it is or how the game ended.
-func Table(s *parlorv1.Session) string {
+// Summary returns two lines: who sits where, and whose turn it is or how the game ended.
+func Summary(s *parlorv1.Session) string {
 	var seats []string
 	for _, seat := range s.Seats {
 		who := fmt.Sprintf("%q", seat.Name)

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// lane is a number of workers at which groups of jobs take turns. A job first
-// takes a place of its group, which has one for each worker, and only then joins
-// the common queue. So no group has more jobs in that queue than there are workers.
+// lane is a set of workers that groups of jobs share fairly. A job first takes one of its
+// group's slots, of which there is one for each worker, and only then joins the common
+// queue. So no group has more jobs in that queue than there are workers.
 type lane struct {
 	size    int64
 	workers *semaphore.Weighted

@@ -27,7 +27,7 @@ var (
 // Pool runs jobs. It is safe for concurrent use.
 type Pool struct{ quick, slow *lane }
 
-// New returns a pool with so many workers in each lane.
+// New returns a pool with the given number of workers in each lane.
 func New(workers int) *Pool { return &Pool{newLane(workers), newLane(workers)} }
 
 // Waiting counts the jobs that wait for a worker.
@@ -35,7 +35,7 @@ func (p *Pool) Waiting() int { return int(p.quick.waiting.Load() + p.slow.waitin
 
 // Job says how a piece of work is to be scheduled.
 type Job struct {
-	// Kinds take turns in the quick lane, and Owners in the slow one.
+	// The quick lane is shared fairly among Kinds, and the slow lane among Owners.
 	Kind, Owner string
 	// MaxWait bounds the wait for each lane; 0 is no bound.
 	MaxWait time.Duration
@@ -50,7 +50,7 @@ type Job struct {
 type Budget interface {
 	// Check refuses a job that would enter the slow lane, if the allowance is used up.
 	Check() error
-	// Spend takes the time that a job was there.
+	// Spend charges the time that a job spent in the slow lane.
 	Spend(time.Duration)
 }
 
@@ -88,7 +88,8 @@ func Do[T any](ctx context.Context, p *Pool, job Job, work func(context.Context)
 		defer func(entered time.Time) { job.Budget.Spend(time.Since(entered)) }(time.Now())
 	}
 
-	// A trial that was cancelled must end first, so that stuck work is not stuck twice.
+	// A cancelled trial must end before the rerun starts, so that work that hangs leaks only
+	// one goroutine.
 	last := first
 	if ended = first.wait(ctx, job.MaxRun); ended && !atOnce {
 		last = start(ctx, work)

@@ -8,16 +8,16 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// These bound the memory of written to some megabytes.
+// These limit a writeCache to a few megabytes.
 const (
 	writtenSessions = 2048
 	maxWrittenBytes = 2 << 10
 )
 
-// written has the sessions of the feed that this server has stored lately. A back end
-// watches none of them singly, so without it each move would decode its session twice:
-// to play, and for the feed.
-type written struct {
+// writeCache holds the sessions in the feed that this server has stored recently. A back
+// end that follows the feed opens no watcher on them, so without this cache each move
+// would decode its session twice: once to play, and once for the feed.
+type writeCache struct {
 	byID *lru.Cache[string, writtenSession]
 }
 
@@ -26,25 +26,25 @@ type writtenSession struct {
 	data    []byte
 }
 
-func newWritten() written {
+func newWriteCache() writeCache {
 	byID, _ := lru.New[string, writtenSession](writtenSessions) // only a size below 1 fails
-	return written{byID}
+	return writeCache{byID}
 }
 
-func (w written) add(s *session, record *store.Record) {
+func (w writeCache) add(s *session, record *store.Record) {
 	if record.InFeed() && len(record.Data) <= maxWrittenBytes {
 		w.byID.Add(s.id, writtenSession{s, record.Data})
 	}
 }
 
-// newest returns a session as it was last stored from here, or nil. The store may have a newer version.
-func (w written) newest(id string) *session {
+// newest returns a session as this server last stored it, or nil. The store may have a newer version.
+func (w writeCache) newest(id string) *session {
 	kept, _ := w.byID.Peek(id)
 	return kept.session
 }
 
 // decoded returns the session that a record holds, or nil if it has to be decoded.
-func (w written) decoded(record *store.Record) *session {
+func (w writeCache) decoded(record *store.Record) *session {
 	if kept, _ := w.byID.Peek(record.ID); bytes.Equal(kept.data, record.Data) {
 		return kept.session
 	}
@@ -52,7 +52,7 @@ func (w written) decoded(record *store.Record) *session {
 }
 
 // invalidate forgets a session that has changed elsewhere, or all if any may have.
-func (w written) invalidate(change store.Change) {
+func (w writeCache) invalidate(change store.Change) {
 	if change.ID == "" {
 		w.byID.Purge()
 	} else {
