@@ -7,8 +7,8 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// This file holds rules to what [Rules] promises, so that a faulty game fails one
-// call with an error that names the fault, and stores nothing.
+// This file checks that rules keep the contract of [Rules], so that a faulty game fails
+// one call with an error that names the fault, and stores nothing.
 
 func (m Match) fault(format string, args ...any) error {
 	return fmt.Errorf("the rules of %s are at fault: %s", m.game.info.Title, fmt.Sprintf(format, args...))

@@ -6,21 +6,21 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// Encoder is a game that can be played in numbers, for training. [Rules] may
-// implement it. Its Apply must then leave the config and the action as they are,
-// because an [Env] does not copy them.
+// Encoder is a game that can encode its actions and views as numbers, for training.
+// [Rules] may implement it. Its Apply must then leave the config and the action as they
+// are, because an [Env] does not copy them.
 type Encoder[C, A, V, E proto.Message] interface {
-	// Encoding numbers the game at a table of the default size. It may change config,
+	// Encoding returns the encoding for the default number of seats. It may change config,
 	// which is a private copy, to the one that training is to use.
 	Encoding(config C) Encoding[A, V, E]
 }
 
-// Recycler is a game whose messages cost much more than its moves, and that can spare
-// an [Env] from making them. [Rules] may implement it.
+// Recycler is a game whose messages cost much more to allocate than its moves to play, and
+// that lets an [Env] avoid those allocations. [Rules] may implement it.
 type Recycler[C, S, A, V proto.Message] interface {
 	// ApplyQuietly is Apply without the events, for when nobody reads them.
 	ApplyQuietly(config C, state S, seat Seat, action A, chance Chance) error
-	// UpdateView is View into the memory of an earlier view.
+	// UpdateView is View, but reuses the memory of an earlier view.
 	UpdateView(config C, state S, viewer Viewer, view V)
 }
 
@@ -57,7 +57,7 @@ type EnvSpec struct {
 	Encoding[proto.Message, proto.Message, proto.Message]
 	// Config is the one that is played, with its defaults filled in.
 	Config proto.Message
-	// Seats is the size of the table.
+	// Seats is the number of seats.
 	Seats int
 
 	game *Game

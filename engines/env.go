@@ -29,8 +29,9 @@ type EnvOptions struct {
 	Observation, Mask []byte
 }
 
-// Env plays one episode after another, in numbers. It runs the same rules as a
-// [Match], but changes the state in place. It is not safe for concurrent use.
+// Env plays one episode after another, with actions and observations as numbers. It runs
+// the same rules as a [Match], but changes the state in place. It is not safe for
+// concurrent use.
 //
 // Call Reset, then Step until the episode ends, then Reset again.
 type Env struct {
@@ -40,8 +41,8 @@ type Env struct {
 	// match has nobody to act if the next episode needs a new one.
 	match   Match
 	matches int
-	// bots has an entry for each seat if any bot plays or hints. A seat of the caller
-	// has the bot that hints, or none.
+	// bots has an entry for each seat if any bot plays or gives hints. For a seat that the
+	// caller plays, the entry is the bot that gives hints, or empty.
 	bots []BotSeat
 	// remembered has an observation for each seat, if the encoding remembers events.
 	remembered [][]byte

@@ -13,7 +13,7 @@ import (
 type Game struct {
 	info   Info
 	rules  anyRules
-	config proto.Message // a nil pointer of each type, to make and check others by
+	config proto.Message // a nil pointer of each type, used to create messages and check their types
 	state  proto.Message
 	action proto.Message
 
@@ -94,7 +94,7 @@ func (g *Game) FindBot(config proto.Message, name string) (BotInfo, error) {
 type Setup struct {
 	// Config comes from [Game.Configure].
 	Config proto.Message
-	// Seats is the size of the table.
+	// Seats is the number of seats.
 	Seats int
 	// Seed decides all chance.
 	Seed string

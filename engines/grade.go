@@ -84,9 +84,9 @@ func (v Verdict) String() string {
 	return [...]string{NotGraded: "NONE", Best: "BEST", Inaccuracy: "INACCURACY", Mistake: "MISTAKE", Blunder: "BLUNDER"}[v]
 }
 
-// History is the events of one match so far, with the grader's notes on them, so
-// that grading a whole match reads each event once a seat. The zero value is
-// that of a new match. It is not safe for concurrent use.
+// History is the events of one match so far, with the grader's notes on them, so that
+// grading a whole match reads each event once for each seat. The zero value is that of a
+// new match. It is not safe for concurrent use.
 type History struct {
 	events []Event[proto.Message]
 	read   map[Seat]bookmark
@@ -120,7 +120,7 @@ func (m Match) Grade(ctx context.Context, seat Seat, action proto.Message, histo
 		return none, err
 	}
 
-	// Not the match's own chance: a grade must depend on nothing that is secret.
+	// The match's own Chance is not used, because a grade must depend on nothing that is secret.
 	mark := history.read[seat]
 	turn := m.turn(seat, history.events[mark.events:], NewChance("").Stream("grade"))
 	turn.Notes = mark.notes

@@ -19,7 +19,7 @@ type Match struct {
 	chance Chance
 
 	state proto.Message
-	// toAct is what the rules say of state, asked once.
+	// toAct caches the rules' ToAct for state.
 	toAct     []Seat
 	moves     int
 	resigned  []Seat
@@ -65,10 +65,10 @@ func (m Match) CheckTurn(seat Seat) error {
 	return nil
 }
 
-// Resign takes seats out of the running, all at the same moment. That ends the
-// match unless two seats or more are left; it then goes on, and someone must
-// keep moving for those that resigned. It changes nothing once the match is over,
-// and ignores a seat that the table does not have.
+// Resign takes seats out of the game, all at the same moment. That ends the match unless
+// two seats or more are left; it then goes on, and someone must keep moving for those that
+// resigned. It changes nothing once the match is over, and ignores a seat that the match
+// does not have.
 func (m Match) Resign(seats ...Seat) Match {
 	if m.Over() {
 		return m
@@ -83,7 +83,7 @@ func (m Match) Resign(seats ...Seat) Match {
 	return m
 }
 
-// HasResigned reports whether seat is out of the running.
+// HasResigned reports whether seat is out of the game.
 func (m Match) HasResigned(seat Seat) bool { return slices.Contains(m.resigned, seat) }
 
 // CallOff ends a running match with no winner. The seats at fault, if any, lose
@@ -96,9 +96,9 @@ func (m Match) CallOff(atFault ...Seat) Match {
 	return m
 }
 
-// Settle takes what was at stake in a match that [Match.Resign] or [Match.CallOff]
-// has ended, such as a bet. For most games, and for any other match, it changes
-// nothing and has no event.
+// Settle forfeits what was at stake, such as a bet, in a match that [Match.Resign] or
+// [Match.CallOff] has ended. For most games, and for any other match, it changes nothing
+// and has no event.
 func (m Match) Settle() (Match, Effect[proto.Message]) {
 	if !m.calledOff && !m.Conceded() {
 		return m, Effect[proto.Message]{}
@@ -180,7 +180,7 @@ type Snapshot struct {
 	State []byte
 	// Moves counts the actions played.
 	Moves int
-	// Resigned lists the seats that are out of the running, in order.
+	// Resigned lists the seats that are out of the game, in order.
 	Resigned []Seat
 	// CalledOff is set by [Match.CallOff].
 	CalledOff bool

@@ -29,8 +29,9 @@ type Notation[C, A, V, E proto.Message] interface {
 	// Draw gives all that a view holds, in lines of ASCII with a legend.
 	Draw(config C, view V, viewer Seat) string
 
-	// Narrate words an event as a sentence, or gives "" for one that adds nothing. In the
-	// past tense it still reads well when a client puts "You" for a leading "Seat 1".
+	// Narrate describes an event in a sentence, or returns "" for one that adds nothing. Use
+	// the past tense, so that it still reads well when a client replaces a leading "Seat 1"
+	// with "You".
 	Narrate(config C, event E) string
 }
 
@@ -51,7 +52,7 @@ func (g *Game) Text(config proto.Message) (Text, bool) {
 	return Text{notation: found, config: clone(config), action: g.action}, true
 }
 
-// Rules gives the rules for a table of so many seats.
+// Rules returns the rules for the given number of seats.
 func (t Text) Rules(seats int) string { return t.notation.Explain(t.config, seats) }
 
 // Syntax says in one line how moves are written.
@@ -60,7 +61,7 @@ func (t Text) Syntax() string { return t.notation.Syntax(t.config) }
 // maxMoveBytes has room for the longest move, a whole fleet with long names.
 const maxMoveBytes = 2048
 
-// Parse reads a move as a person or a language model writes it, whatever the
+// Parse reads a move as a person or a language model writes it, without regard to the
 // position. Text that is no move gets a [Refusal] with the syntax.
 func (t Text) Parse(text string) (proto.Message, error) {
 	if text = strings.TrimSpace(text); len(text) > maxMoveBytes {
@@ -74,7 +75,7 @@ func (t Text) Parse(text string) (proto.Message, error) {
 	return nil, InvalidAction("", "%.40q is not a move; %s", text, t.Syntax())
 }
 
-// Format writes an action as [Text.Parse] reads it; one of another game, as "".
+// Format writes an action as [Text.Parse] reads it. It returns "" for another game's action.
 func (t Text) Format(action proto.Message) string {
 	if !sameType(action, t.action) {
 		return ""
@@ -87,8 +88,8 @@ func (t Text) Board(view proto.Message, viewer Seat) string {
 	return t.notation.Draw(t.config, view, viewer)
 }
 
-// Story words the payloads of a step's events as one line of sentences. The
-// caller leaves out those that the reader may not know.
+// Story describes the payloads of a step's events as one line of sentences. The caller
+// leaves out those that the reader may not know.
 func (t Text) Story(events ...proto.Message) string {
 	var sentences []string
 	for _, event := range events {

@@ -6,8 +6,8 @@ import "google.golang.org/protobuf/proto"
 
 // Settler is a game in which something can be at stake between two moves.
 type Settler[C, S, E proto.Message] interface {
-	// Settle takes what is at stake when a match is cut short, by changing state.
-	// Where nothing is, it changes nothing and returns no event.
+	// Settle changes state to forfeit what is at stake when a match is cut short. If nothing
+	// is at stake, it changes nothing and returns no event.
 	Settle(config C, state S) Effect[E]
 }
 

@@ -47,7 +47,7 @@ func (m Match) Hint(ctx context.Context, seat Seat, history []Event[proto.Messag
 	if err := m.CheckTurn(seat); err != nil {
 		return Hint[proto.Message]{}, err
 	}
-	// Not the match's own chance: a hint must depend on nothing that is secret.
+	// The match's own Chance is not used, because a hint must depend on nothing that is secret.
 	hint, err := m.game.rules.Hint(ctx, m.turn(seat, history, NewChance("").Stream("hint")))
 	if err == nil && len(hint.Options) == 0 {
 		err = m.fault("a hint has no option")

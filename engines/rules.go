@@ -15,7 +15,7 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// Seat is a place at the table, counted from 1.
+// Seat is a participant's position in a game, counted from 1.
 type Seat int
 
 // Spectator is the seat of someone who has none.
@@ -23,9 +23,9 @@ const Spectator Seat = 0
 
 // Rules is one game, over its config, state, action, view and event messages.
 //
-// Every method is a pure function and safe for concurrent use. Only Configure
-// and Apply may change their arguments, which are private copies.
-// Every config but that of Configure has passed Configure.
+// Every method is a pure function and safe for concurrent use. Only Configure and Apply
+// may change their arguments, which are private copies. The other methods are given only
+// configs that Configure has accepted.
 type Rules[C, S, A, V, E proto.Message] interface {
 	// Info describes the game.
 	Info() Info
@@ -84,7 +84,7 @@ type Info struct {
 	// RulesVersion rises whenever the same seed, config and actions would give
 	// another game than before. [Game.WithEarlier] keeps the rules that it replaces.
 	RulesVersion int
-	// MinSeats and MaxSeats bound the table; DefaultSeats is its usual size.
+	// MinSeats and MaxSeats bound the number of seats; DefaultSeats is the usual number.
 	MinSeats, MaxSeats, DefaultSeats int
 	// PerfectInformation says that the game has neither secrets nor chance, so that
 	// nothing is given away if it is forked while it runs.
@@ -93,7 +93,7 @@ type Info struct {
 	DefaultBot string
 }
 
-// Table is what a game's defaults may depend on.
+// Table describes who is seated, which a game's defaults may depend on.
 type Table struct {
 	// HasBot reports whether a bot takes any seat.
 	HasBot bool

@@ -35,7 +35,7 @@ func moveAtRandom(_ context.Context, t turn) (*pb.Action, []byte, error) {
 	return fireAction(t.Config, untried[t.Rand.IntN(len(untried))]), nil, nil
 }
 
-// moveBy makes a bot of a way to aim.
+// moveBy makes a bot from an aiming function.
 func moveBy(aim func(context.Context, layout.Evidence, *rand.Rand) (grid.Cell, error)) func(context.Context, turn) (*pb.Action, []byte, error) {
 	return func(ctx context.Context, t turn) (*pb.Action, []byte, error) {
 		if t.View.Phase == pb.View_PLACING {

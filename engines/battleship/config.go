@@ -84,8 +84,8 @@ func checkRoom(config *pb.Config) error {
 	return nil
 }
 
-// provenLayout searches the same way every time, so it succeeds for every config
-// that was accepted.
+// provenLayout returns a layout of the fleet. It searches the same way every time, so it
+// succeeds for every config that was accepted.
 func provenLayout(config *pb.Config) ([]layout.Berth, bool) {
 	random := engines.NewChance("").Stream("proof")
 	return layout.Arrange(boardOf(config), lengthsOf(config), make([]layout.Berth, len(config.Fleet)), random)

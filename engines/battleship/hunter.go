@@ -18,7 +18,7 @@ var compass = [...]direction{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}
 func hunt(_ context.Context, e layout.Evidence, random *rand.Rand) (grid.Cell, error) {
 	untried, wounds := e.Untried(), openWounds(e)
 
-	// beyond walks over the wounds next to one, to the first cell that is none.
+	// beyond walks along the hits next to a wound, to the first cell that is not one.
 	beyond := func(wound grid.Cell, d direction) (cell grid.Cell, walked int, isUntried bool) {
 		column, row := e.Board.Locate(wound)
 		for ; ; walked++ {
@@ -46,8 +46,8 @@ func hunt(_ context.Context, e layout.Evidence, random *rand.Rand) (grid.Cell, e
 	return untried[random.IntN(len(untried))], nil
 }
 
-// openWounds returns the hits, oldest first, that are not put down to a sunk
-// ship. Where a wreck could lie in several places, it takes the first.
+// openWounds returns the hits, oldest first, that are not attributed to a sunk ship. Where
+// a wreck could lie in several places, it takes the first.
 func openWounds(e layout.Evidence) (wounds []grid.Cell) {
 	for i, hit := range e.Hits {
 		wounds = append(wounds, hit.Cell)

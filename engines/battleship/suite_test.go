@@ -69,7 +69,7 @@ func disguise(scene enginetest.Scene[*pb.Config, *pb.State, *pb.Action], random 
 		}
 		before, after := sideOf(scene.Config, scene.Before, seat), sideOf(scene.Config, scene.After, seat)
 		for range 20 {
-			nudge(after, random)
+			perturb(after, random)
 		}
 		for ship := range before.Berths {
 			if before.berth(ship).Placed() {
@@ -87,9 +87,9 @@ func disguise(scene enginetest.Scene[*pb.Config, *pb.State, *pb.Action], random 
 	return twin
 }
 
-// nudge moves a ship or swaps two of one length, unless that breaks a rule or
+// perturb moves a ship or swaps two of one length, unless that breaks a rule or
 // would have shown.
-func nudge(s side, random *rand.Rand) {
+func perturb(s side, random *rand.Rand) {
 	ship := random.IntN(len(s.Berths))
 	berth, onBoard := layout.NewBerth(s.board, grid.Cell(random.IntN(s.board.Cells())), int(s.config.Fleet[ship].Length), random.IntN(2) == 0)
 	if !onBoard || !s.berth(ship).Placed() {

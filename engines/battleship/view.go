@@ -32,7 +32,7 @@ func (rules) View(config *pb.Config, state *pb.State, viewer engines.Viewer) *pb
 	return view
 }
 
-// show draws a board, with its fleet only if that lies open to the viewer.
+// show draws a board, with its fleet only if that is visible to the viewer.
 func (s side) show(open bool) *pb.Board {
 	board := &pb.Board{Ready: s.ready()}
 	marks, occupants := bytes.Repeat([]byte{markUnknown}, s.board.Cells()), s.occupants()

@@ -52,12 +52,12 @@ func (rules) Apply(config *pb.Config, state *pb.State, _ engines.Seat, action *p
 	return story.effect, err
 }
 
-// ApplyQuietly spares training the dozen events of a round.
+// ApplyQuietly skips the dozen events of a round, which training does not read.
 func (rules) ApplyQuietly(config *pb.Config, state *pb.State, _ engines.Seat, action *pb.Action, chance engines.Chance) error {
 	return apply(config, state, action, chance, nil)
 }
 
-// apply plays an action, and tells it to story unless that is nil.
+// apply plays an action, and reports its events to story unless that is nil.
 func apply(config *pb.Config, state *pb.State, action *pb.Action, chance engines.Chance, story *narrator) error {
 	t := load(config, state)
 	defer spareTables.Put(t)

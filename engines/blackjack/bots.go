@@ -18,9 +18,9 @@ type (
 // strategy picks a legal move in a round being played.
 type strategy func(*table.Position) table.Move
 
-// bot is a way to play rounds. Between them every bot deals, for the smallest
-// bet: random also moves for people who ran out of time, and should neither end
-// their game nor gamble with their points.
+// bot is a way to play rounds. Between rounds every bot deals for the smallest bet,
+// because "random" also moves for people who ran out of time, and should neither end their
+// game nor gamble with their points.
 type bot struct {
 	name, description string
 	strategy          func(*table.Rules, *rand.Rand) strategy
@@ -74,7 +74,7 @@ func hitBelow17(*table.Rules, *rand.Rand) strategy {
 	}
 }
 
-// playBest is basic strategy: the best move were the shoe freshly shuffled.
+// playBest is basic strategy: the best move for a freshly shuffled shoe.
 func playBest(r *table.Rules, _ *rand.Rand) strategy {
 	return odds.NewSolver(r, odds.Decks(r.Decks)).Best
 }

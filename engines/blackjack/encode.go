@@ -32,8 +32,8 @@ const (
 	insuranceTaken   = 2
 )
 
-// highest is in the order of the entries. A hand can hit on 21, a dealer on 16, and
-// 21 aces fit in a hand.
+// highest has the maximum of each entry, in order. A hand can hit on 21, a dealer on 16,
+// and 21 aces fit in a hand.
 var highest = append([]byte{31, table.Ten, 1, 26, 4, 4, insuranceTaken}, bytes.Repeat([]byte{21}, table.Ten)...)
 
 // Encoding makes each round an episode, for the smallest bet. It replaces the points

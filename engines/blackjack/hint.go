@@ -27,8 +27,8 @@ func (rules) Hint(ctx context.Context, turn turn) (hint, error) {
 	r := tableRules(turn.Config)
 	h, err := hintDeal(ctx, r, turn, seen)
 	if errors.Is(err, context.DeadlineExceeded) {
-		// Part of an enumeration is no estimate of the whole, but the whole
-		// without splits is, at a fraction of the work.
+		// A partial enumeration is a poor estimate, but a full one without splits is a good one,
+		// at a fraction of the work.
 		splitting := r.MaxHands > 1
 		r.MaxHands = 1
 		h, err = hintDeal(context.WithoutCancel(ctx), r, turn, seen)

@@ -10,7 +10,7 @@ import (
 	pb "github.com/parlor-games/parlor/proto/parlor/blackjack/v1"
 )
 
-// Simulate lets a bot play so many rounds, never short of points, and counts
+// Simulate lets a bot play the given number of rounds, never short of points, and counts
 // them by what they won, in initial bets: 1.5 for a blackjack paid at 3 to 2.
 //
 // It plays by the same rules and shuffle as a match, but makes no messages, and

@@ -10,8 +10,8 @@ import (
 	pb "github.com/parlor-games/parlor/proto/parlor/blackjack/v1"
 )
 
-// spareTables keeps the memory of tables between moves, which would otherwise spend
-// more time on allocating than on playing.
+// spareTables reuses tables between moves, which would otherwise spend more time on
+// allocating than on playing.
 var spareTables = sync.Pool{New: func() any { return &table.Table{Position: table.Position{Rules: new(table.Rules)}} }}
 
 // load sets up the table that a state holds. Once nothing refers to the table, it may

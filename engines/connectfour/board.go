@@ -32,7 +32,7 @@ func boardAfter(config *pb.Config, moves []byte) board {
 	return b
 }
 
-// seatOf returns who plays the move after so many.
+// seatOf returns the seat to play after the given number of moves.
 func seatOf(moves int) engines.Seat { return engines.Seat(1 + moves%2) }
 
 func (b *board) hasRoom(column int) bool { return b.cells[column] == empty }

@@ -59,8 +59,9 @@ func playEasy(ctx context.Context, t turn) (int, error) {
 	return playAtRandom(ctx, t)
 }
 
-// lookAhead plays the column that looks best once each has been given a random
-// bonus below whim, so that games vary. No whim outweighs a win or a loss in sight.
+// lookAhead plays the column that looks best after each gets a random bonus of less than
+// whim, so that games vary. The bonus never outweighs a win or a loss that the search has
+// found.
 func lookAhead(effort lookahead.Effort, whim int) strategy {
 	return func(ctx context.Context, t turn) (int, error) {
 		var column, appeal int

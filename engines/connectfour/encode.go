@@ -23,7 +23,7 @@ func (rules) Encoding(config *pb.Config) engines.Encoding[*pb.Action, *pb.View, 
 	}
 }
 
-// entries has what each character of a view is on each seat's board. Looking it up is
+// entries maps each character of a view to its value on each seat's board. A look-up is
 // faster than a branch that cannot be predicted.
 var entries = [...][256]byte{1: {'1': 1}, 2: {'2': 1}}
 

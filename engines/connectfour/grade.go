@@ -16,9 +16,9 @@ type grade = engines.Grade[*pb.Action]
 
 var gradeEffort = lookahead.Effort{Depth: maxSide * maxSide, Nodes: 50_000}
 
-// A move that keeps the result is a mistake if it costs at least mistakeRegret
-// and overlooks a win that takes either side at most quickWin discs. Differences
-// between far ends are too hard to see to be called that.
+// A move that keeps the result is a mistake if it costs at least mistakeRegret and
+// overlooks a win that takes either side at most quickWin discs. Differences between
+// distant endings are too hard to see to count as mistakes.
 const (
 	mistakeRegret = 3
 	quickWin      = 4

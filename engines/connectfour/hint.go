@@ -52,8 +52,8 @@ func (rules) Hint(ctx context.Context, t turn) (engines.Hint[*pb.Action], error)
 	return hint, nil
 }
 
-// cancellation returns the error of a context that was called off. One that only
-// ran out of time is still owed an answer.
+// cancellation returns the error of a context that was cancelled. A passed deadline is no
+// error, since the caller still gets an answer.
 func cancellation(ctx context.Context) error {
 	if err := ctx.Err(); errors.Is(err, context.Canceled) {
 		return err

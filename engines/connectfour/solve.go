@@ -55,9 +55,9 @@ func SolveUnaided(ctx context.Context, moves string) (Solution, error) {
 	return solveBy(ctx, moves, solver.ScoreUnaided)
 }
 
-// ExtendBook generates the opening book, on so many goroutines and in 2 GiB of
-// memory. It reads what file holds and appends the rest line by line, so an
-// interrupted run can be resumed. It writes its progress to log.
+// ExtendBook generates the opening book, on the given number of goroutines and in 2 GiB of
+// memory. It reads what file holds and appends the rest line by line, so an interrupted
+// run can be resumed. It writes its progress to log.
 //
 // Deprecated: It serves parlor-lab, and gets no new features.
 func ExtendBook(ctx context.Context, file io.ReadWriter, workers int, log io.Writer) error {

@@ -127,7 +127,8 @@ func (r *rules[C, S, A, V]) Grade(ctx context.Context, t turn, action object) (g
 	if played.value >= best.value {
 		best = played
 	}
-	// A blunder gives away half of what is at stake: from a win to a loss, or the best score.
+	// A blunder loses half of what is at stake. The stake is the distance from a win to a loss
+	// or, in a solo game, the best score.
 	stake := 2.0
 	if rated.alone {
 		stake = max(1, math.Abs(best.value))

@@ -55,7 +55,7 @@ type Info struct {
 	Rules string
 	// Syntax says in one line how moves are written. By default it points to their list.
 	Syntax string
-	// MinSeats is 2 by default, and MaxSeats is MinSeats. A table has at most 16.
+	// MinSeats is 2 by default, and MaxSeats is MinSeats. A session has at most 16.
 	MinSeats, MaxSeats int
 	// Version is 1 by default. Raise it whenever the same seed, config and moves would give
 	// another game, and keep the old rules with [engines.Game.WithEarlier].
@@ -105,7 +105,7 @@ type SecretState[A, V any] interface {
 	// ended, by its rules or early, so that nothing is secret any more.
 	View(seat int, over bool) V
 	// Apply plays a legal action of a seat. Others learn of it only from their views, and from
-	// what it tells the table.
+	// what it passes to [Table.Tell] or [Table.Whisper].
 	Apply(seat int, action A, table *Table)
 	// Scores is as in [State]. It must not depend on a secret while the game runs.
 	Scores() []int
@@ -118,8 +118,9 @@ type View[A any] interface {
 	Actions() []A
 }
 
-// DefineWithSecrets makes a game with secrets or chance. Start returns a pointer to its first
-// state, and takes all its luck from random. Bots and hints are given only a view.
+// DefineWithSecrets makes a game with secrets or chance. Start returns a pointer to its
+// first state, and takes all its randomness from random. Bots and hints are given only a
+// view.
 //
 // DefineWithSecrets panics if the types or the info cannot make a game.
 func DefineWithSecrets[C, A any, V View[A], S SecretState[A, V]](info Info, start func(config C, seats int, random *rand.Rand) S) *engines.Game {
@@ -127,7 +128,7 @@ func DefineWithSecrets[C, A any, V View[A], S SecretState[A, V]](info Info, star
 	return r.define(info, false)
 }
 
-// Table is where a move gets its luck, and tells its story.
+// Table gives a move its randomness, and collects the sentences that describe the move.
 type Table struct {
 	// Rand is the only randomness to use. It follows from the session's seed.
 	Rand *rand.Rand

@@ -24,12 +24,12 @@ var (
 
 // guard runs a game's own code, and turns a panic or a hang into an error.
 //
-// Go cannot stop a goroutine, so one that hangs is left behind. The code is deterministic, so a
-// call with the same input would hang too. Such calls therefore take turns, and however often
-// one is retried, it costs one goroutine.
+// Go cannot stop a goroutine, so one that hangs is leaked. The code is deterministic, so a
+// call with the same input would hang too. Such calls therefore run one at a time, and
+// however often one is retried, it leaks only one goroutine.
 type guard struct {
 	slots chan struct{}
-	// running has a *call for each input in hand, by the input's hash.
+	// running has a *call for each input being processed, by the input's hash.
 	running sync.Map
 }
 
@@ -62,8 +62,8 @@ func (c *call) wait() bool {
 	}
 }
 
-// guarded runs work, whose result follows from input alone. Work that calls the game many
-// times says in between that it is alive.
+// guarded runs work, whose result must depend only on input. Work that calls the game many
+// times calls alive in between, to reset the time limit.
 func guarded[T any](g *guard, input string, work func(alive func()) (T, error)) (result T, err error) {
 	key := sha256.Sum256([]byte(input))
 	c := &call{start: time.Now(), done: make(chan struct{})}

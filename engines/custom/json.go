@@ -23,11 +23,12 @@ type object = *structpb.Struct
 const (
 	maxConfigBytes = 4 << 10
 	maxDepth       = 32
-	// maxNumber is where a double, which is all that an object has, starts to round whole numbers.
+	// maxNumber is where a double, an object's only type of number, starts to round integers.
 	maxNumber = 1 << 53
 )
 
-// must is for what cannot fail unless the game is at fault. Inside a guard, its panic becomes an error.
+// must panics on an error. It is for calls that cannot fail unless the game is at fault.
+// Inside a guard, its panic becomes an error.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

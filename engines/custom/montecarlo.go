@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// sampleWork bounds a search. A move played is one unit, and so are workUnit actions
-	// listed, or as many bytes of JSON read.
+	// sampleWork bounds a search. One unit is a move played, workUnit actions listed, or
+	// workUnit bytes of JSON read.
 	sampleWork = 1_000_000
 	workUnit   = 4
 	// minSampleWork is done even once time is up, so that a late hint is better than a guess.

@@ -21,10 +21,10 @@ const (
 	maxActions   = 10_000
 )
 
-// plain gives a move in lower case, with single spaces and without what may surround it.
+// plain normalizes a move: lower case, single spaces, and no quotes, brackets or commas.
 func plain(move string) string { return strings.Join(notation.Words(move), " ") }
 
-// unspaced gives what two spellings of a plain move have in common.
+// unspaced returns a key that is equal for all spellings of a plain move.
 func unspaced(move string) string { return notation.Join(strings.Fields(move)) }
 
 // readMove returns the plain move of an action.

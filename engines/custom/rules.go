@@ -35,11 +35,12 @@ type rules[C, S, A any, V View[A]] struct {
 	// rate values the listed actions of a view, given as JSON. If ctx ends it returns what it has.
 	rate func(ctx context.Context, view []byte, random *rand.Rand, alive func()) ratings
 
-	// A search reaches faults that play does not, so its hangs must not use up the slots of play.
+	// Play and search have separate guards. A search reaches faults that play does not, and
+	// its hangs must not use up the slots for play.
 	calls, searches *guard
 }
 
-// blame names the game in an error that is neither nil nor a refusal.
+// blame wraps an error with the game's name, unless it is nil or a refusal.
 func (r *rules[C, S, A, V]) blame(err error) error {
 	if _, refused := errors.AsType[*engines.Refusal](err); err == nil || refused {
 		return err
@@ -76,14 +77,14 @@ func (r *rules[C, S, A, V]) Configure(config object, _ engines.Table) error {
 // All three serve calls about one session.
 func (r *rules[C, S, A, V]) Start(config object, seats int, chance engines.Chance) *pb.State {
 	settings := fromObject(config)
-	state, err := guarded(r.calls, fmt.Sprintf("start %d %d %s", seats, r.luck(chance), settings), func(func()) (*pb.State, error) {
+	state, err := guarded(r.calls, fmt.Sprintf("start %d %d %s", seats, r.chanceKey(chance), settings), func(func()) (*pb.State, error) {
 		return r.store(r.start(decode[C](settings), seats, chance.Stream("start")), seats, 0)
 	})
 	return must(state, r.blame(err))
 }
 
-// luck stands for a session's chance in the input of a guarded call.
-func (r *rules[C, S, A, V]) luck(chance engines.Chance) uint64 {
+// chanceKey identifies a session's randomness in the input of a guarded call.
+func (r *rules[C, S, A, V]) chanceKey(chance engines.Chance) uint64 {
 	if r.info.PerfectInformation {
 		return 0
 	}
@@ -135,7 +136,7 @@ func (r *rules[C, S, A, V]) Apply(_ object, stored *pb.State, seat engines.Seat,
 		return effect, err
 	}
 	table := &Table{Rand: chance.Stream("move", int(stored.Moves))}
-	input := fmt.Sprintf("apply %d %q %d %s", seat, typed, r.luck(chance), stored.Json)
+	input := fmt.Sprintf("apply %d %q %d %s", seat, typed, r.chanceKey(chance), stored.Json)
 	next, err := guarded(r.calls, input, func(func()) (*pb.State, error) {
 		state := decode[S](stored.Json)
 		chosen, name, err := r.choose(r.view(state, int(seat), false), typed)
@@ -185,7 +186,7 @@ func (*rules[C, S, A, V]) View(_ object, stored *pb.State, viewer engines.Viewer
 	if len(stored.Views) > 0 {
 		view = stored.Views[index]
 	}
-	return must(toObject(view)) // store has tried it
+	return must(toObject(view)) // store has checked that this succeeds
 }
 
 func (*rules[C, S, A, V]) Standings(_ object, stored *pb.State) []engines.Standing {

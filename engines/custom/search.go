@@ -25,7 +25,8 @@ func search[S State[A], A any](ctx context.Context, position []byte, random *ran
 		for _, i := range order {
 			rated.options = append(rated.options, rating{names[i], endings[i].values[seat-1]})
 		}
-		// With more seats, a value rests on what others do where it is all the same to them.
+		// With more than two seats, a value depends on how the others choose among moves that are
+		// equal for them.
 		rated.exact = seats <= 2
 		return rated
 	}
@@ -66,7 +67,7 @@ const (
 	maxMovesAhead = 1000
 )
 
-// solver is minimax, in which each seat makes the most of its own value.
+// solver is minimax, in which each seat maximizes its own value.
 type solver[S State[A], A any] struct {
 	ctx   context.Context
 	alive func()
@@ -81,7 +82,8 @@ type ending struct {
 	moves  int
 }
 
-// compare is positive if a seat prefers e to other. It likes to win soon, and otherwise to play on.
+// compare is positive if a seat prefers e to other. Among equal values it prefers a quick
+// win, and otherwise a long game.
 func (e *ending) compare(other *ending, seat int) int {
 	value, longer := e.values[seat-1], cmp.Compare(e.moves, other.moves)
 	if value > 0 {
@@ -90,8 +92,8 @@ func (e *ending) compare(other *ending, seat int) int {
 	return cmp.Or(cmp.Compare(value, other.values[seat-1]), longer)
 }
 
-// solveEach returns the ending after each action. It reports false if the work runs out, or if
-// a position can come round again.
+// solveEach returns the ending after each action. It reports false if the work runs out,
+// or if a position can repeat.
 func (s *solver[S, A]) solveEach(position []byte, actions []A, depth int) ([]*ending, bool) {
 	endings := make([]*ending, len(actions))
 	for i, action := range actions {

@@ -7,8 +7,8 @@ import (
 	"reflect"
 )
 
-// This file finds, as a game is defined, the mistakes in its types that would otherwise
-// pass without a word.
+// This file checks a game's types when the game is defined, for mistakes that would
+// otherwise go unnoticed.
 
 // The optional methods.
 type (

@@ -33,8 +33,8 @@ func (s Suite[C, S, A]) checkBots(t *testing.T, c Case[C]) {
 	}
 }
 
-// checkHints asks with no time left, which is when a hint is most likely to
-// come back empty or wrong.
+// checkHints asks for hints with an expired context, which is when a hint is most likely
+// to come back empty or wrong.
 func (s Suite[C, S, A]) checkHints(t *testing.T, c Case[C]) {
 	late, cancel := context.WithDeadline(t.Context(), time.Time{})
 	defer cancel()

@@ -23,9 +23,10 @@ type (
 	customCase  = Case[*structpb.Struct]
 )
 
-// Custom runs the suite on a game from [custom.Define], or on one with chance in which everyone
-// knows the same. It plays the smallest and the largest table, under the default config and
-// each of configs, which are values of the game's own type. Its golden playthrough is testdata/ID.txt.
+// Custom runs the suite on a game from [custom.Define], or on one with chance in which
+// everyone knows the same. It plays with the fewest and the most seats, under the default
+// config and each of configs, which are values of the game's own type. Its golden
+// playthrough is testdata/ID.txt.
 func Custom(t *testing.T, game *engines.Game, configs ...any) {
 	t.Helper()
 	runCustom(t, game, configs, func(t *testing.T, s customSuite, c customCase) { s.checkSecrets(t, c) })
@@ -33,9 +34,9 @@ func Custom(t *testing.T, game *engines.Game, configs ...any) {
 
 // CustomWithSecrets is [Custom] for a game from [custom.DefineWithSecrets].
 //
-// Disguise changes a state by redrawing all that a seat, or with 0 a spectator, may not know.
-// The suite demands that this viewer then has the same view, and that the story of a move tells it
-// nothing that its views before and after do not show.
+// Disguise changes a state by redrawing all that a seat, or with 0 a spectator, may not
+// know. The suite checks that this viewer then has the same view, and that the story of a
+// move tells it nothing that its views before and after do not show.
 func CustomWithSecrets[A, V any, S custom.SecretState[A, V]](t *testing.T, game *engines.Game, disguise func(state S, seat int, random *rand.Rand), configs ...any) {
 	t.Helper()
 	runCustom(t, game, configs, func(t *testing.T, s customSuite, c customCase) {
@@ -126,8 +127,9 @@ func findLeak[A, V any, S custom.SecretState[A, V]](game *engines.Game, games []
 	return nil
 }
 
-// disguiseMatch returns a match before move i that a viewer must be unable to tell from the real one, and
-// whether its state differs. Its luck does too. Its stored views are still those of the real state.
+// disguiseMatch returns a match before move i that a viewer must be unable to tell from
+// the real one, and whether its state differs. It has another seed too. Its stored views
+// are still those of the real state.
 func disguiseMatch[A, V any, S custom.SecretState[A, V]](game *engines.Game, played record, i int, viewer engines.Seat, disguise func(S)) (twin engines.Match, differs bool, err error) {
 	snapshot, err := played.before(i).Snapshot()
 	if err != nil {
@@ -142,7 +144,7 @@ func disguiseMatch[A, V any, S custom.SecretState[A, V]](game *engines.Game, pla
 		return twin, false, err
 	}
 	known := func() string {
-		view, _ := json.Marshal(state.View(int(viewer), false)) // the game has encoded its like already
+		view, _ := json.Marshal(state.View(int(viewer), false)) // the game has encoded such a view already
 		return fmt.Sprintf("%s, with %v to act and the scores %v", view, state.ToAct(), state.Scores())
 	}
 	want, original := known(), stored.Json

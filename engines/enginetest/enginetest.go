@@ -25,8 +25,8 @@ import (
 type Suite[C, S, A proto.Message] struct {
 	Game *engines.Game
 
-	// Cases are the tables to play; small ones keep the suite quick. The first
-	// is that of the golden playthrough.
+	// Cases are the configs and seat counts to play; small ones keep the suite quick. The
+	// first is that of the golden playthrough.
 	Cases []Case[C]
 
 	// Arbitrary makes up an action, legal or not, malformed ones included. The
@@ -43,14 +43,14 @@ type Suite[C, S, A proto.Message] struct {
 	Invariant func(config C, state S) error
 }
 
-// Case is a table to play at.
+// Case is a config and a number of seats to play with.
 type Case[C proto.Message] struct {
 	Name   string
 	Config C
 	// Seats is the game's default when 0.
 	Seats int
-	// StartShowsLuck is set if the views before the first move depend on the seed.
-	// That they hold no secret is then left to the disguise of that move.
+	// StartShowsLuck is set if the views before the first move depend on the seed. The
+	// disguise of that move then checks that they hold no secret.
 	StartShowsLuck bool
 }
 
@@ -69,13 +69,13 @@ type Scene[C, S, A proto.Message] struct {
 type Twin[S, A proto.Message] struct {
 	Before S
 	Action A
-	// Reseed plays it under another seed, for a move whose luck is a secret.
+	// Reseed plays it under another seed, for a move whose random outcome is a secret.
 	Reseed bool
 }
 
 const (
 	gamesPerCase = 6
-	// maxMoves is far beyond any game of a small table.
+	// maxMoves is far more than any game with a small config takes.
 	maxMoves = 20_000
 )
 
@@ -159,7 +159,7 @@ func (s Suite[C, S, A]) play(t *testing.T, c Case[C], seed string) record {
 	return s.playWatched(t, c, seed, func(record) {})
 }
 
-// playWatched is play, and shows watch the game at its start and after each move.
+// playWatched is play, but calls watch at the start and after each move.
 func (s Suite[C, S, A]) playWatched(t *testing.T, c Case[C], seed string, watch func(record)) record {
 	t.Helper()
 	game := s.start(t, c, seed, engines.Table{})

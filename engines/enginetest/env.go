@@ -14,7 +14,7 @@ import (
 )
 
 // checkEnv plays episodes in an [engines.Env], and the same seed and actions in a match.
-// It demands the same game of both, and then checks the observations of that game.
+// It checks that both give the same game, and then checks the observations of that game.
 func (s Suite[C, S, A]) checkEnv(t *testing.T, c Case[C]) {
 	const episodes, mostSteps = 8, 200
 	spec, err := s.Game.EnvSpec(c.Config)
@@ -29,7 +29,7 @@ func (s Suite[C, S, A]) checkEnv(t *testing.T, c Case[C]) {
 
 	random := engines.NewChance(c.Name).Stream("env")
 	for seed := range 3 {
-		// What these hold at first must not show through.
+		// The buffers start dirty, to catch an entry that is not overwritten.
 		m := mirror{t: t, spec: spec, observation: bytes.Repeat([]byte{255}, len(spec.High)), mask: bytes.Repeat([]byte{1}, len(spec.Actions))}
 		m.env = spec.NewEnv(engines.EnvOptions{Seed: fmt.Sprint(seed), Observation: m.observation, Mask: m.mask})
 		m.setup = engines.Setup{Config: proto.Clone(spec.Config), Seats: spec.Seats, Seed: fmt.Sprint(seed, "/0")}
@@ -156,7 +156,7 @@ func (m *mirror) demandRewards(rewards []float64, scoreBefore int) {
 	}
 }
 
-// checkObservations demands that a move changes its seat's observation, and that a
+// checkObservations checks that a move changes its seat's observation, and that a
 // disguise changes nobody's.
 func (s Suite[C, S, A]) checkObservations(t *testing.T, spec *engines.EnvSpec, game record, random *rand.Rand) {
 	for i, move := range game.moves {

@@ -14,8 +14,8 @@ import (
 
 type grade = engines.Grade[proto.Message]
 
-// checkGrades grades moves of one game in order, as a review does, and demands
-// the same grade of a review that starts at that move, and of a twin game.
+// checkGrades grades the moves of one game in order, as a review does. A review that
+// starts at the same move, and a twin game, must give the same grade.
 func (s Suite[C, S, A]) checkGrades(t *testing.T, c Case[C]) {
 	const gradesPerGame = 16
 	if s.start(t, c, "", engines.Table{}).start.GradeUnit() == "" {
@@ -46,7 +46,7 @@ func (s Suite[C, S, A]) checkGrades(t *testing.T, c Case[C]) {
 	}
 }
 
-// checkGrade demands that the parts of a grade agree with each other.
+// checkGrade checks that the parts of a grade agree with each other.
 func checkGrade(t *testing.T, match engines.Match, move engines.Move, g grade, events []engines.Event[proto.Message]) {
 	t.Helper()
 	if sum := g.Value + g.BestValue; math.IsNaN(sum) || math.IsInf(sum, 0) || g.Regret() < 0 || (g.Regret() == 0) != (g.Verdict == engines.Best) {
@@ -66,8 +66,8 @@ func checkGrade(t *testing.T, match engines.Match, move engines.Move, g grade, e
 	}
 }
 
-// endingLate is an ended context that does not say so the first time that it is
-// asked, so that it gets past [engines.Match.Grade] and reaches the grader.
+// endingLate is a cancelled context that hides this the first time that it is asked, so
+// that it gets past [engines.Match.Grade] and reaches the grader.
 type endingLate struct {
 	context.Context
 	asked atomic.Bool

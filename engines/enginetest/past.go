@@ -8,8 +8,8 @@ import (
 	"github.com/parlor-games/parlor/engines"
 )
 
-// checkPast replays a finished game, whose secrets have been shown, and demands
-// for every step and viewer the view that was shown then, with the secrets it kept.
+// checkPast replays a finished game, whose secrets have been shown. At every step, each
+// viewer must get the view that it had then, with the secrets still hidden.
 func (s Suite[C, S, A]) checkPast(t *testing.T, c Case[C]) {
 	var shown [][]proto.Message // by step and viewer
 	game := s.playWatched(t, c, "past", func(sofar record) {

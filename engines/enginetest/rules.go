@@ -53,7 +53,7 @@ func (s Suite[C, S, A]) checkReplay(t *testing.T, c Case[C]) {
 	}
 }
 
-// replay plays move i of game on match, and demands that it goes as recorded.
+// replay plays move i of game on match, and checks that it goes as recorded.
 func replay(t *testing.T, match engines.Match, game record, i int) engines.Match {
 	t.Helper()
 	move := game.moves[i]
@@ -81,7 +81,7 @@ func (s Suite[C, S, A]) checkStoring(t *testing.T, c Case[C]) {
 	}
 }
 
-// checkRefusals demands that the game goes on as if nothing had been refused. Match
+// checkRefusals checks that the game goes on as if nothing had been refused. Match
 // throws the refused state away, so this finds rules that keep something elsewhere.
 func (s Suite[C, S, A]) checkRefusals(t *testing.T, c Case[C]) {
 	random := engines.NewChance(c.Name).Stream("refusals")

@@ -40,8 +40,8 @@ func (s Suite[C, S, A]) checkSecrets(t *testing.T, c Case[C]) {
 	}
 }
 
-// checkNoChance holds a game to its claim of [engines.Info.PerfectInformation]: it
-// has no disguise, and goes the same under another seed.
+// checkNoChance verifies a game's claim of [engines.Info.PerfectInformation]: it has no
+// disguise, and goes the same under another seed.
 func (s Suite[C, S, A]) checkNoChance(t *testing.T, c Case[C], game record) {
 	t.Helper()
 	if s.Disguise != nil {

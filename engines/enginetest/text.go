@@ -21,7 +21,7 @@ func (s Suite[C, S, A]) textOf(t *testing.T, game record) engines.Text {
 	return text
 }
 
-// checkText demands that moves survive writing and reading, that a board holds all
+// checkText checks that moves survive writing and reading, that a board holds all
 // that its view does, and that text tells no more than views and events.
 func (s Suite[C, S, A]) checkText(t *testing.T, c Case[C]) {
 	random := engines.NewChance(c.Name).Stream("text")

@@ -48,7 +48,7 @@ func (g Grid) Neighbours(cell Cell) iter.Seq[Cell] {
 	}
 }
 
-// Lines cuts one character a cell into the rows of a view.
+// Lines splits a board, given as one character for each cell, into the rows of a view.
 func (g Grid) Lines(characters []byte) []string {
 	text, lines := string(characters), make([]string, g.Rows)
 	for row := range lines {
@@ -57,7 +57,7 @@ func (g Grid) Lines(characters []byte) []string {
 	return lines
 }
 
-// Draw lays out one character a cell as a board, with column letters and row numbers.
+// Draw lays out a board, given as one character for each cell, with column letters and row numbers.
 func (g Grid) Draw(characters []byte) string {
 	return notation.Grid(g.Lines(characters), notation.Letters)
 }

@@ -58,8 +58,8 @@ func withNotes(name, description string, choose func(turn, *memoryv1.Notes) int3
 	return bot{Name: name, Description: description, Move: move}
 }
 
-// withMind makes a forgetful bot. Whatever its mind, the mate of its first card
-// is among those it picks the second from, so it ends a game no slower than "random".
+// withMind makes a forgetful bot. Whatever its mind, the mate of its first card is always
+// a candidate for its second, so it ends a game no slower than "random".
 func withMind(name, description string, mind *memoryv1.Mind) bot {
 	return withNotes(name, description, func(t turn, notes *memoryv1.Notes) int32 {
 		noteFaces(notes, t)

@@ -86,8 +86,8 @@ func configureMinds(minds map[string]*memoryv1.Mind) error {
 	return nil
 }
 
-// checkMindName admits the names that are safe to print, and that a seat can ask
-// for, given that bots are looked up in any letter case and with spaces trimmed.
+// checkMindName accepts the names that are safe to print, and that a seat can ask for,
+// given that bots are looked up in any letter case and with spaces trimmed.
 func checkMindName(name string, taken []string) error {
 	switch length := utf8.RuneCountInString(name); {
 	case length < 1 || length > maxNameLength:

@@ -13,7 +13,7 @@ const (
 	defaultDiagramCards = 10_000
 	maxDiagramCards     = 1_000_000
 	diagramTurns        = 200
-	// diagramBatch cards fade side by side, so that their divisions overlap.
+	// diagramBatch is how many cards are simulated together, so that the CPU can overlap their divisions.
 	diagramBatch = 1024
 )
 

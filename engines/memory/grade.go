@@ -26,7 +26,7 @@ func (rules) GradeUnit(_ *memoryv1.Config, seats int) string {
 	return "pairs"
 }
 
-// Grade holds a seat to every face that has been shown. Like a hint, it costs microseconds.
+// Grade assumes that the seat remembers every face shown. Like a hint, it costs microseconds.
 func (rules) Grade(_ context.Context, t turn, action *memoryv1.Action) (grade, []byte, error) {
 	notes, err := readNotes(t)
 	if err != nil {

@@ -55,8 +55,8 @@ func checkRange(r *memoryv1.Range, field string) error {
 // known reports whether a card is known to a mind that holds the value v for it.
 func known(v float64) bool { return v > 1 }
 
-// impress returns the value of a card once it has been turned. Each half of
-// luck, a random number, draws one operand.
+// impress returns the value of a card once it has been turned. Each half of the random
+// number luck picks one operand.
 func impress(mind *memoryv1.Mind, v float64, luck uint64) float64 {
 	// The sum is capped too, since infinity times a mult of 0 is not a number.
 	return capped(capped(v+draw(mind.Add, luck)) * draw(mind.Mult, luck>>32))

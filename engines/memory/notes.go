@@ -34,7 +34,7 @@ func noteFaces(notes *memoryv1.Notes, t turn) {
 	}
 }
 
-// noteValues lets the events of t work on a mind.
+// noteValues updates a mind's value for each card from the events of t.
 func noteValues(notes *memoryv1.Notes, t turn, mind *memoryv1.Mind) {
 	if len(notes.Values) == 0 {
 		notes.Values = make([]float64, len(t.View.Cards))

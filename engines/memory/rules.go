@@ -22,7 +22,7 @@ type rules struct{}
 
 type effect = engines.Effect[*memoryv1.Event]
 
-// nobody has taken a card that is still in play.
+// nobody is the owner of a card that is still in play.
 const nobody = 0
 
 func (rules) Info() engines.Info {

@@ -42,7 +42,7 @@ func (rules) Grade(ctx context.Context, turn turn, action *pb.Action) (grade, []
 	return g, nil, ctx.Err()
 }
 
-// opens returns the cells that an uncover or a chord stakes the game on.
+// opens returns the cells that an uncover or a chord would open, any of which may lose the game.
 func (s sight) opens(action *pb.Action, selected string) ([]grid.Cell, error) {
 	if chord := action.GetChord(); chord != nil {
 		number, err := s.Parse(chord.Cell)

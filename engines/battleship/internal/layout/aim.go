@@ -22,7 +22,7 @@ func Aim(ctx context.Context, e Evidence, random *rand.Rand) (grid.Cell, error) 
 	}
 	cells := e.Untried()
 	random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
-	return highest(scores, cells[0], cells), nil // so that lot settles a tie
+	return highest(scores, cells[0], cells), nil // so that a tie is broken at random
 }
 
 // AimBy is [Aim] from odds that are already weighed. A tie goes to the preferred

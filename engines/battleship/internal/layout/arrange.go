@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// scatterTries is so many that the classic fleet, which fits two times in
-	// five, never runs out of them.
+	// scatterTries is large enough that the classic fleet, which fits two times in five, never
+	// runs out of tries.
 	scatterTries = 5_000
 	// A search that goes wrong early stays wrong for long, so many short ones
 	// find more than one long one.
@@ -59,7 +59,7 @@ type arranger struct {
 
 	berths []Berth
 	taken  chart
-	looks  int // at berths, in this try at packing
+	looks  int // berths examined in this try at packing
 }
 
 // scatter drops every ship anywhere. Starting over at the first overlap, rather
@@ -77,9 +77,9 @@ func (a *arranger) scatter() bool {
 	return true
 }
 
-// pack places ships one after another, and takes one back when those after it
-// find no room. Keeping to snug berths wastes less room and so succeeds sooner, but
-// misses layouts in which a ship lies between two that are placed after it.
+// pack places ships one after another, and backtracks when the later ones find no room.
+// Using only snug berths wastes less room and so succeeds sooner, but misses layouts in
+// which a ship lies between two that are placed after it.
 func (a *arranger) pack(ships []int, onlySnug bool) bool {
 	if len(ships) == 0 {
 		return true

@@ -14,15 +14,16 @@ type explanation struct {
 	unexplained int
 	// weight is how many explanations this one stands for.
 	weight float64
-	// promise estimates the whole layouts that each of them leads to. It steers
-	// the sampling, so a poor estimate costs precision but adds no bias.
+	// promise estimates how many complete layouts each of those explanations leads to. It
+	// steers the sampling, so a poor estimate costs precision but adds no bias.
 	promise float64
 }
 
 // maxExplanations bounds the memory of a census.
 const maxExplanations = 1 << 14
 
-// explain lays one more ship a round over the first hit that is still bare.
+// explain covers the hits with ships. Each round lays one more ship over the first hit
+// that is still uncovered.
 func (c *census) explain(ctx context.Context) ([]explanation, error) {
 	hits := slices.Clone(c.Hits)
 	slices.SortStableFunc(hits, func(a, b Hit) int { return b.Sank - a.Sank }) // wrecks have the fewest berths
@@ -32,7 +33,7 @@ func (c *census) explain(ctx context.Context) ([]explanation, error) {
 	}
 	over := make([][]claim, len(hits))
 
-	// Each has about as many children a round as the fleet has cells.
+	// In each round an explanation has about as many children as the fleet has cells.
 	limit := max(1, min(c.samples, c.effort/(c.fleetCells()*len(c.Lengths)), maxExplanations))
 	pool := c.keep(nil, explanation{unexplained: len(hits), weight: 1})
 	var next []explanation
@@ -94,7 +95,7 @@ func (c *census) extend(pool []explanation, x explanation, claims []claim) []exp
 
 // keep adds x to pool with its promise, unless it can lead to no layout.
 func (c *census) keep(pool []explanation, x explanation) []explanation {
-	// The ships left cover each bare hit by chance, roughly one time in four.
+	// The ships left cover each uncovered hit by chance, roughly one time in four.
 	x.promise = math.Ldexp(1, -2*x.unexplained)
 	spare := 0
 	for ship, length := range c.Lengths {
@@ -113,8 +114,8 @@ func (c *census) keep(pool []explanation, x explanation) []explanation {
 	return append(pool, x)
 }
 
-// thin cuts pool down to about limit. The unpromising survive by lot, and then
-// stand for those that did not.
+// thin resamples pool down to about limit. Unpromising explanations survive at random, and
+// the survivors take on the weight of those dropped.
 func (c *census) thin(pool []explanation, limit int) []explanation {
 	if len(pool) <= limit {
 		return pool

@@ -67,7 +67,7 @@ type census struct {
 func newCensus(e Evidence, effort int, random *rand.Rand) *census {
 	c := &census{Evidence: e, random: random, effort: effort, hits: e.chartHits(e.Hits), candidates: e.candidates()}
 	c.wounded = make([]float64, e.Board.Cells())
-	const overhead = 100 // of a sample, in looks at a berth
+	const overhead = 100 // the cost of a sample, in berths examined
 	cost := overhead
 	for ship, candidates := range c.candidates {
 		open := slices.DeleteFunc(slices.Clone(candidates), func(berth Berth) bool { return c.hits.under(berth) != 0 })

@@ -48,7 +48,7 @@ func (e Evidence) search(unfound []float64) []float64 {
 	return scores
 }
 
-// pattern shares out, among the cells, the merit of searching them for one ship.
+// pattern distributes over the cells the value of searching for one ship.
 func pattern(board grid.Grid, length int, berths []Berth, shots *chart) []float64 {
 	crossings := make([]int, board.Cells())
 	for _, berth := range berths {

@@ -5,7 +5,7 @@ import "github.com/parlor-games/parlor/engines/blackjack/internal/table"
 // Counts is a set of cards: how many there are of each value.
 type Counts [table.Ten + 1]int16
 
-// Decks returns the cards of so many decks.
+// Decks returns the cards of the given number of decks.
 func Decks(decks int) Counts {
 	var counts Counts
 	for card := range table.Card(table.DeckSize) {

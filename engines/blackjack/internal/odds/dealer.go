@@ -30,7 +30,7 @@ type dealerNode struct {
 // maxDealerDraws is reached by drawing aces and little else.
 const maxDealerDraws = 12
 
-// dealerTrees keeps each tree for good: there are only 40.
+// dealerTrees caches the trees without eviction: there are only 40.
 var dealerTrees sync.Map
 
 func dealerTreeFor(rules *table.Rules, up int) dealerTree {
@@ -87,8 +87,8 @@ func growDealerTree(rules table.Rules, up int) dealerTree {
 	return tree
 }
 
-// endings draws the hole card and the rest from unseen. It works in ways, which
-// must be as long as the tree.
+// endings draws the hole card and the rest from unseen. It uses ways as scratch space,
+// which must be as long as the tree.
 func (tree dealerTree) endings(unseen *Counts, ways []float64) endings {
 	// oneSequence[n] is the probability of n particular cards in a row.
 	oneSequence := [maxDealerDraws + 1]float64{1}

@@ -70,7 +70,7 @@ func (at *spot) average(f func(next spot) float64) float64 {
 	return sum
 }
 
-// dealerBlackjack is the probability of one, before any peek.
+// dealerBlackjack is the probability that the dealer has a blackjack, before any peek.
 func (at *spot) dealerBlackjack() float64 {
 	switch at.up {
 	case table.Ace:

@@ -7,15 +7,15 @@ import (
 	"github.com/parlor-games/parlor/engines/blackjack/internal/table"
 )
 
-// Points bear on a round only by the stakes that they cover. Counted in halves of
-// the bet, those run from the bet alone to the bet four times and insurance.
+// The player's points affect a round only through the stakes that they can cover. Counted
+// in halves of the bet, those run from the bet alone to four bets and insurance.
 const (
 	leastHalves = 2
 	mostHalves  = 9
 )
 
-// Round is what a round not yet dealt wins with best play, in bets, by the
-// halves of a bet that the player holds. It is exact at a table without splitting.
+// Round is the expected win, in bets, of a round not yet dealt, with best play. Its index
+// is the player's points in halves of a bet. It is exact if the rules allow no splitting.
 type Round [mostHalves + 1]float64
 
 // Value is the expected points of the round, for a bet that points cover.
@@ -23,13 +23,13 @@ func (r Round) Value(bet, points int) float64 {
 	return float64(bet) * r[min(2*points/bet, mostHalves)]
 }
 
-// firstRounds holds, by table.Rules, the round that a full shoe begins with,
-// which every game at such a table asks for. It needs no eviction: the settings
-// combine in some 33,000 ways, and an entry is a few hundred bytes.
+// firstRounds caches, by table.Rules, the first round from a full shoe, which every game
+// with those rules asks for. It needs no eviction: the settings combine in some 33,000
+// ways, and an entry is a few hundred bytes.
 var firstRounds sync.Map
 
-// SolveRound values the next round from shoe, which must suffice. It fails only
-// if ctx ends.
+// SolveRound values the next round from shoe, which must pass [Counts.Suffice]. It fails
+// only if ctx ends.
 func SolveRound(ctx context.Context, rules *table.Rules, shoe Counts) (Round, error) {
 	if err := ctx.Err(); err != nil {
 		return Round{}, err

@@ -25,7 +25,7 @@ type Solver struct {
 	splits map[splitKey]float64
 }
 
-// NewSolver returns a solver for rounds dealt from shoe, which must suffice.
+// NewSolver returns a solver for rounds dealt from shoe, which must pass [Counts.Suffice].
 func NewSolver(rules *table.Rules, shoe Counts) *Solver {
 	return &Solver{rules: rules, shoe: shoe, hands: map[uint64]worth{}, splits: map[splitKey]float64{}}
 }

@@ -4,8 +4,8 @@ import "github.com/parlor-games/parlor/engines/blackjack/internal/table"
 
 type splitKey struct{ up, value, splits int }
 
-// splitsLeft counts the splits that the table and the player's points allow
-// the pair being played, the first included.
+// splitsLeft counts how often the rules and the player's points allow the current pair to
+// be split, including the first time.
 func (s *Solver) splitsLeft(p *table.Position) int {
 	if p.Hand().First == table.Ace && !s.rules.ResplitAces {
 		return 1
@@ -13,8 +13,7 @@ func (s *Solver) splitsLeft(p *table.Position) int {
 	return min(s.rules.MaxHands-len(p.Hands), p.Free()/p.Hand().Bet)
 }
 
-// split estimates the worth of all hands that come of splitting a pair, at most
-// so many times.
+// split estimates the worth of all hands that come from splitting a pair, up to splits times.
 //
 // Each hand is valued as if the pair and the up card were the only others out of
 // the shoe, and as if there were points enough to double it. Only the chance of
@@ -45,8 +44,8 @@ func (s *Solver) split(up, value, splits int) float64 {
 		}
 	}
 
-	// rest is the worth of so many hands that wait for their second card, when
-	// mates of the cards left would pair them.
+	// rest is the worth of the hands that are waiting for their second card. Of the cards that
+	// are left, mates would pair them.
 	var rest func(waiting, splits, mates, left int) float64
 	rest = func(waiting, splits, mates, left int) float64 {
 		if waiting == 0 || left == 0 {

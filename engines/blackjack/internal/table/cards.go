@@ -91,7 +91,7 @@ func NewHand(cards []Card, split bool) Hand {
 	return hand
 }
 
-// Set makes the hand that of some stored cards, with no bet, and keeps its memory.
+// Set fills the hand from stored cards, with no bet, and reuses its memory.
 func (h *Hand) Set(cards []byte, split bool) {
 	h.reset(0)
 	h.Split = split

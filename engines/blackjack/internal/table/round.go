@@ -14,8 +14,8 @@ type Table struct {
 	Watch func(Step)
 }
 
-// Step is something that happens in a round. Those of a hand concern the one
-// being played, and those of a card the last one that the hand got.
+// Step is something that happens in a round. A step about a hand means the hand being
+// played, and one about a card means the last card that the hand got.
 type Step int
 
 // The steps of a round.

@@ -124,14 +124,14 @@ func (r *Rules) MayHit(hand Tally) bool {
 	}
 }
 
-// MayDouble reports whether a hand may double, given the points.
+// MayDouble reports whether a hand may double, given enough points.
 func (r *Rules) MayDouble(hand Tally) bool {
 	total := hand.Total()
 	return hand.Size == 2 && r.DoubleOn.Min <= total && total <= r.DoubleOn.Max &&
 		(!hand.Split || r.DoubleAfterSplit) && r.MayHit(hand)
 }
 
-// MaySplit reports whether one of so many hands may split, given the points.
+// MaySplit reports whether a hand may split, given enough points and the number of hands.
 func (r *Rules) MaySplit(hand Tally, hands int) bool {
 	return hand.Pair() && hands < r.MaxHands && (!hand.splitAce() || r.ResplitAces)
 }

@@ -46,7 +46,7 @@ func (s *Shoe) draw() Card {
 	return s.Cards[s.Dealt-1]
 }
 
-// pick settles some of the places, by as many steps of the Fisher-Yates shuffle.
+// pick fixes the cards in a range of positions, with one Fisher-Yates step for each.
 func (s *Shoe) pick(from, to int) {
 	cards, random := s.Cards, s.shuffling
 	for i := from; i < to && random != nil; i++ {

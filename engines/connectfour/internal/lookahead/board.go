@@ -29,7 +29,7 @@ type Board struct {
 // line is a place where a line of discs would win.
 type line struct {
 	discs [2]uint8
-	// empty is the exclusive or of its empty cells, which names the last of them.
+	// empty is the XOR of its empty cells, so when only one is left, it is that cell.
 	empty uint8
 }
 

@@ -85,12 +85,12 @@ func (s *searcher) rate(column, depth int) Option {
 	s.drop(column, s.side())
 	rating := -s.search(depth-1, -infinite, infinite)
 	s.lift(column)
-	// Forced moves can lead to a far end while a nearer one lies just out of sight.
+	// Forced moves can reach a distant ending while a nearer one lies just beyond the search depth.
 	nearEnd := max(rating, -rating) >= max(won, s.winIn(depth))
 	return Option{Column: column, Rating: rating, Exact: !s.judged || nearEnd}
 }
 
-// winIn is the rating, for the winner, of a line made so many moves from now.
+// winIn is the winner's rating for a line that is made after the given number of moves.
 func (s *searcher) winIn(moves int) int {
 	mostDiscs, winnersDiscs := (s.columns*s.rows+1)/2, (s.discs+moves+1)/2
 	return won * (mostDiscs + 1 - winnersDiscs)

@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// Compare returns the exact score of playing an open column, and a best option:
-// that column if none scores more, and else the most central one that scores the
-// most. So the answer does not depend on what the table held.
+// Compare returns the exact score of playing an open column, and a best option: that
+// column if none scores more, and else the most central one that scores the most. So the
+// answer does not depend on what the transposition table held.
 //
 // It fails only if ctx ends. The work done by then stays in the table.
 func Compare(ctx context.Context, p Position, column int) (played, best Option, err error) {

@@ -11,13 +11,13 @@ import (
 
 // What the book holds, and how far [ExtendBook] follows the games of [Choose].
 const (
-	// The book has every position of up to so many discs.
+	// The book has every position of with up to this many discs.
 	completeDiscs = 7
 	// It also has each position found in those games that takes more nodes than
 	// this to decide, which leaves a wide margin to decideNodes.
 	costlyNodes = 1_000_000
 
-	// Every game is followed until it has so many discs.
+	// Every game is followed until it has this many discs.
 	everyGameDiscs = 12
 	// A position that Choose has not won is followed further, since a slip of the
 	// opponent's can lead from an easy loss to a win that is hard to find.
@@ -78,8 +78,8 @@ func (g *generator) complete(ctx context.Context, lines []line, discs int) error
 	return err
 }
 
-// solve returns the exact verdict on a line, and sees that the book has it unless
-// it is plain at a glance.
+// solve returns the exact verdict on a line, and adds it to the book unless it is known
+// without a search.
 func (g *generator) solve(ctx context.Context, l line) (verdict, error) {
 	g.mu.Lock()
 	v, options := g.book.verdict(l.Position), g.book.options(l.Position)
@@ -178,8 +178,8 @@ func (g *generator) forEach(ctx context.Context, jobs int, job func(ctx context.
 	return ctx.Err()
 }
 
-// successors returns the distinct unfinished positions one move on from lines.
-// Similar ones stay together, so that they find each other's work in the table.
+// successors returns the distinct unfinished positions one move on from lines. Similar
+// ones stay together, so that they find each other's work in the transposition table.
 func successors(lines []line) []line {
 	var next []line
 	seen := map[Position]bool{}

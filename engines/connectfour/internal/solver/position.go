@@ -87,7 +87,7 @@ func (p Position) ends(cell uint64) (score int, over bool) {
 	return 0, p.taken|cell == allCells
 }
 
-// canonical returns the same one of a position and its mirror image for both.
+// canonical picks one of a position and its mirror image, the same one for both.
 func (p Position) canonical() (_ Position, mirrored bool) {
 	// The sum identifies a position: it tells each column's height and discs.
 	if key := p.mine + p.taken; mirror(key) < key {
@@ -96,8 +96,8 @@ func (p Position) canonical() (_ Position, mirrored bool) {
 	return p, false
 }
 
-// winScore is the score of making a line with the next disc, on a board that
-// holds so many.
+// winScore is the score of making a line with the next disc, on a board that holds the
+// given number of discs.
 func winScore(discs int) int { return (size + 1 - discs) / 2 }
 
 func mirror(cells uint64) uint64 { return bits.ReverseBytes64(cells) >> 8 }

@@ -8,7 +8,7 @@ import (
 const (
 	// pollNodes is how often a search looks at its context: about once a millisecond.
 	pollNodes = 4096
-	// Beyond so many discs, searching a move is as quick as looking it up first.
+	// Beyond this many discs, searching a move is as quick as looking it up first.
 	lookAheadDiscs = 34
 	// Following up wins late, so it seldom proves a higher score than this.
 	followUpScore = 3
@@ -32,7 +32,7 @@ func newSearcher(ctx context.Context, t *table) *searcher {
 	return &searcher{ctx: ctx, table: t, limit: math.MaxInt64}
 }
 
-// allow lets the search go on for so many more nodes, unless its context has ended.
+// allow lets the search visit the given number of further nodes, unless its context has ended.
 func (s *searcher) allow(nodes int64) {
 	s.limit = s.nodes + min(nodes, math.MaxInt64-s.nodes)
 	s.stopped = s.stopped && s.ctx.Err() != nil
@@ -88,7 +88,7 @@ func (s *searcher) search(n node, target int) int {
 		return best
 	}
 
-	if !several(safe) { // a forced move is not worth a place in the table
+	if !several(safe) { // a forced move is not worth an entry in the transposition table
 		m := n.moveTo(safe)
 		next := n.after(m)
 		if target <= followUpScore {
@@ -180,8 +180,8 @@ func (s *searcher) searchMoves(n node, safe, myLines uint64, target int) (score 
 	return best, 0
 }
 
-// lookUp returns what the table knows of each move's score. It finds all keys
-// before it reads any, so that the waits for memory overlap.
+// lookUp returns what the transposition table knows of each move's score. It finds all
+// keys before it reads any, so that the waits for memory overlap.
 func (s *searcher) lookUp(n node, moves []move, myLines uint64) (known [Columns]Bounds) {
 	var keys [Columns]key
 	for i, m := range moves {

@@ -71,7 +71,7 @@ func Score(ctx context.Context, p Position) Analysis {
 	return Analysis{Bounds: v.Bounds, Nodes: s.nodes}
 }
 
-// ScoreUnaided is Score without the book, and from an empty table.
+// ScoreUnaided is Score without the book, and from an empty transposition table.
 func ScoreUnaided(ctx context.Context, p Position) Analysis {
 	v := glance(p)
 	t, err := spareTables.borrow(ctx)

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 )
 
-// The tables of a process take 120 MiB at most, and each is allocated when it is
-// first needed.
+// The transposition tables of a process take 120 MiB at most, and each is allocated when
+// it is first needed.
 const (
 	sharedTableBytes  = 64 << 20
 	privateTableBytes = 8 << 20
@@ -52,12 +52,13 @@ func (p *tablePool) giveBack(t *table) {
 	<-p.lent
 }
 
-// table remembers bounds on the scores of positions. An entry is one word, and
-// true whoever wrote it, so searches can share a table without locks.
+// table is a transposition table: it remembers bounds on the scores of positions. An entry
+// is one word, and is valid whichever search wrote it, so searches can share a table
+// without locks.
 type table struct {
 	buckets []bucket
 	shift   uint   // from a key's home to its bucket
-	epoch   uint64 // entries of any other count as empty; in place within an entry
+	epoch   uint64 // entries of any other epoch count as empty; already shifted to its place in an entry
 }
 
 // bucket holds the entry that took the most work to find, and then the newest.
@@ -82,7 +83,7 @@ const (
 	epochMask = 1<<fingerprintShift - 1<<epochShift
 )
 
-// unbounded is beyond every score, and what an entry adds to one to store it.
+// unbounded is beyond every score. An entry stores a score plus unbounded.
 const unbounded = 1<<(scoreBits-1) - 1
 
 // newTable returns a table of at most the given size.
@@ -136,7 +137,7 @@ func (t *table) get(k key) Bounds {
 	return Bounds{Low: int(entry>>lowShift&scoreMask) - unbounded, High: int(entry>>highShift&scoreMask) - unbounded}
 }
 
-// put records bounds that took so many nodes to prove.
+// put records bounds that took the given number of nodes to prove.
 func (t *table) put(k key, b Bounds, nodes int64) {
 	bucket, tag := &t.buckets[k.home>>(t.shift&63)], k.fingerprint|t.epoch
 	work := min(uint64(bits.Len64(uint64(nodes)))<<workShift, workMask)

@@ -93,7 +93,7 @@ func (o *outlook) add(probability float64, other outlook) {
 	}
 }
 
-// Plan is the strategy for one size of table. It is safe for concurrent use.
+// Plan is the strategy for one number of seats. It is safe for concurrent use.
 type Plan struct {
 	seats int
 	// table[unseen][singles] is the outlook between turns, with no pair known.
@@ -107,7 +107,7 @@ var plans = func() (plans [MaxSeats]func() *Plan) {
 	return plans
 }()
 
-// For returns the plan for a table of 1 to [MaxSeats] seats.
+// For returns the plan for 1 to [MaxSeats] seats.
 func For(seats int) *Plan { return plans[seats-1]() }
 
 func solve(seats int) *Plan {

@@ -70,10 +70,10 @@ func newCounter(p *position) *counter {
 // count reports false if the position, whose clues must be trimmed, is beyond
 // the budget or the range of a float64.
 //
-// Islands depend on each other only through the number of mines. Their counts
-// would overflow when multiplied, so each becomes a probability distribution, as
-// if every cell held a mine by its own throw of a die. That favours no layout
-// over another, since all have the same number of mines.
+// Islands depend on each other only through the number of mines. Their counts would
+// overflow when multiplied, so each becomes a probability distribution, as if each cell
+// held a mine independently, with the same probability. That favours no layout over
+// another, since all have the same number of mines.
 func (c *counter) count(p *position, work *budget) (odds, bool) {
 	none := odds{logLayouts: math.Inf(-1)}
 	if slices.ContainsFunc(p.clues, func(c clue) bool { return c.mines < 0 || c.mines > c.size }) {

@@ -130,7 +130,7 @@ func (e *endgame) value(set []layout, cells layout, floor int) int {
 
 	mark := len(e.moves)
 	moves, telling := e.tellingMoves(set, cells)
-	best := 1 // with nothing to learn, one can but pick a layout
+	best := 1 // with nothing left to learn, a guess wins exactly one layout
 	for _, m := range moves {
 		best = max(best, e.play(set, m, telling, max(best, floor)))
 	}

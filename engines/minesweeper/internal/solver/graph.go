@@ -235,9 +235,9 @@ func (g *graph) fill(id int16, clues []clue, work *budget) bool {
 	return true
 }
 
-// nodeFor finds or adds a node of the layer being built. The table is open
-// addressing rather than a map, since it is cleared for every box; 0 is free,
-// as node 0 starts an island.
+// nodeFor finds or adds a node of the layer being built. It uses an open-addressing hash
+// table rather than a map, since it is cleared for every box; 0 is free, as node 0 starts
+// an island.
 func (g *graph) nodeFor(wanted nibbles, mines int) int32 {
 	for at := int(scramble(wanted.low+wanted.high*0x10001+uint64(mines)<<54) >> 33); ; at++ {
 		entry := &g.table[at&(len(g.table)-1)]

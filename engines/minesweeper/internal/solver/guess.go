@@ -43,7 +43,7 @@ func guess(ctx context.Context, p *position, counter *counter, safety []float64)
 	if c, ok := d.guessEnclosed(islands, search); ok {
 		return c
 	}
-	// A toss that must come some time had better come now, and show something.
+	// A coin toss that cannot be avoided is best taken now, since it may reveal something.
 	if i := slices.IndexFunc(islands, d.isCoinToss); i >= 0 {
 		return d.bestAmong(islands[i].cells)
 	}

@@ -5,15 +5,15 @@ import (
 	"slices"
 )
 
-// The search gives a first look to some guesses within nearSafest of the safest,
-// and a longer one to the finalists: the best few within closeCall of the best.
-// After each guess it plays out a few safeMoves, to see how far they lead.
+// The search takes a shallow look at some guesses within nearSafest of the safest, and a
+// deeper one at the finalists: the best few within closeCall of the best. After each guess
+// it plays out a few safeMoves, to see how far they lead.
 const (
 	nearSafest = 0.88
 	closeCall  = 0.985
 	finalists  = 4
 	safeMoves  = 2
-	// The looks are measured in guesses after the first.
+	// The depth of a look is the number of guesses after the first.
 	firstLook  = 0
 	longerLook = 1
 )

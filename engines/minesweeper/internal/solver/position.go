@@ -34,7 +34,7 @@ func (c *clue) add(member cell) {
 	c.size++
 }
 
-// position is a board reduced to what is still in doubt.
+// position is a board reduced to what is still unknown.
 type position struct {
 	grid    grid.Grid
 	stride  cell

@@ -2,9 +2,9 @@ package solver
 
 import "slices"
 
-// trap is a pair or a square of cells that can hold their mines in either of
-// two ways, which only the watchers can tell apart. If those are all mines, the
-// player must toss a coin. Its cells are offsets from its top left.
+// trap is a pair or a square of cells that can hold their mines in either of two ways,
+// which only certain neighbours, its watchers, can tell apart. If those are all mines, the
+// player must toss a coin. The trap's cells are offsets from its top left.
 type trap struct {
 	oneWay, otherWay, watchers []cell
 }
@@ -26,9 +26,9 @@ func trapShapes(down cell) []trap {
 // rareTrap is the chance below which a trap is not worth a count.
 const rareTrap = 0.01
 
-// weighTraps gives each cell a factor on its worth as a guess. A game that a
-// toss would have lost anyway costs nothing to lose sooner, so a cell gains if
-// it is a mine mostly where a trap lies in wait.
+// weighTraps gives each cell a factor on its worth as a guess. Losing early costs nothing
+// in a game that a coin toss would have lost anyway, so a cell gains if it is a mine
+// mostly in the layouts that have a trap.
 //
 // If a pair's watchers are known mines, its cells are interchangeable, and if
 // one of them is sure to be safe, it costs nothing to try one now. It returns

@@ -31,11 +31,11 @@ func (d *dilemma) worth(p *position, o odds, h horizon) float64 {
 
 // survey is what a position offers for the next move.
 type survey struct {
-	// leads counts, up to plenty, the safe cells beside a cell in doubt, and lead
-	// is the first of them.
+	// leads counts the safe cells beside an unknown cell, up to plentyOfLeads, and lead is the
+	// first of them.
 	leads int
 	lead  cell
-	// safest are the two best safeties short of 1; 0 if nothing is in doubt.
+	// safest are the two best safeties short of 1; 0 if no cell is uncertain.
 	safest [2]float64
 }
 
@@ -65,8 +65,8 @@ func surveyOf(p *position, o odds) survey {
 	}
 
 	for _, c := range safeCells {
-		inDoubt := func(offset cell) bool { return p.status[c+offset] == unknown && !slices.Contains(proved, c+offset) }
-		if s.leads < plentyOfLeads && slices.ContainsFunc(p.offsets[:], inDoubt) {
+		uncertain := func(offset cell) bool { return p.status[c+offset] == unknown && !slices.Contains(proved, c+offset) }
+		if s.leads < plentyOfLeads && slices.ContainsFunc(p.offsets[:], uncertain) {
 			if s.leads++; s.leads == 1 {
 				s.lead = c
 			}
