@@ -60,8 +60,7 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 			})
 		}
 
-		// Faults keep step with the games and not with the clock, so a slow machine
-		// tests as much as a quick one.
+		// Faults are paced by the games and not by the clock, so a slow machine tests as much as a quick one.
 		for n.done[kills] < *killsFlag && !t.Failed() {
 			for _, strike := range n.round() {
 				target := w.moves.Load() + 10 + n.chance.Int64N(40)
@@ -104,7 +103,7 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 	})
 }
 
-// nemesis does the harm. Each fault is over when its method returns.
+// nemesis injects the faults. Each fault is over when its method returns.
 type nemesis struct {
 	*deployment
 	chance  *rand.Rand
@@ -182,7 +181,7 @@ func (n *nemesis) muteAndCut(proxies ...*proxy) {
 	}
 }
 
-// freeze has a replica wake up with an old idea of its sessions.
+// freeze suspends a replica, so that it resumes with stale sessions in memory.
 func (n *nemesis) freeze() {
 	defer n.outageSince(time.Now())
 	p := pick(n.chance, n.servers...).process
@@ -215,7 +214,7 @@ func (t tally) String() string {
 	return text.String()
 }
 
-// count says how much the histories put to the test.
+// count tallies what the histories exercised.
 func count(histories []*history) tally {
 	seen := tally{"sessions": len(histories)}
 	add := func(what string, happened bool) {

@@ -65,9 +65,9 @@ type call struct {
 
 func (c call) acknowledged(kind callKind) bool { return c.kind == kind && c.refusal == "" }
 
-// inDoubt reports whether a refused move may have been played all the same: an
-// attempt whose connection broke can be slow, and arrive when it is legal again.
-// With ifVersion that time never comes.
+// inDoubt reports whether a refused move may have been played anyway: an earlier attempt
+// whose connection broke can arrive late, when the move is legal again. With ifVersion it
+// never is.
 func (c call) inDoubt() bool {
 	return c.kind == move && c.refusal != "" && c.unanswered > 0 && c.ifVersion == nil
 }

@@ -23,7 +23,7 @@ func asText(session *parlorv1.Session, action *parlorv1.Action) string {
 }
 
 // lookBack makes the calls about a finished session that no move needs, each on any
-// replica, and demands that their answers agree.
+// replica, and checks that their answers agree.
 func (c *client) lookBack(ctx context.Context, game string) error {
 	ctx, id := with(ctx, operator), c.history.id
 	anywhere := func() *endpoint { return pick(c.chance, c.endpoints...) }

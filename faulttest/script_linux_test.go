@@ -8,9 +8,9 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// These are the words of tests that tell one story. Each ends the test if it fails.
+// These are helpers for tests that follow one scenario. Each ends the test if it fails.
 
-// patient returns a context that ends when patience does.
+// patient returns a context that times out after patience.
 func patient(t *testing.T) context.Context {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	t.Cleanup(cancel)

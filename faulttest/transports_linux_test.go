@@ -231,7 +231,7 @@ func openHTTPStream[Frame any](ctx context.Context, e *endpoint, transport, path
 			if data, ok := bytes.CutPrefix(line, []byte("data: ")); ok {
 				message.Result = data
 			} else if reason, ok := bytes.CutPrefix(line, []byte(": ")); ok {
-				message.Error = reason // SSE has a passing failure in a comment
+				message.Error = reason // SSE reports a transient failure in a comment
 			} else if text, ok := bytes.CutPrefix(line, []byte("id: ")); ok {
 				id = string(bytes.TrimSpace(text))
 				continue

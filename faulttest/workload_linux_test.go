@@ -62,7 +62,7 @@ type workload struct {
 	endpoints []*endpoint
 	// tokens are the players', by id.
 	tokens map[string]string
-	// feeds must have each turn before it is played. So no later step can hide a missed one.
+	// feeds must receive each turn before it is played, so that no later step can hide a missed one.
 	feeds []*inbox
 	// moves counts those that were acknowledged.
 	moves atomic.Int64
@@ -98,7 +98,7 @@ func (w *workload) keep(h *history) {
 	w.histories = append(w.histories, h)
 }
 
-// play sees one plan through. Its error is one that no fault excuses.
+// play plays one plan to its end. It returns only errors that no injected fault explains.
 func (w *workload) play(ctx context.Context, p plan, chance *rand.Rand) error {
 	host := &client{endpoints: w.endpoints, transport: pick(chance, overGRPC, overREST), chance: chance}
 	players, session, err := host.create(with(ctx, operator), p.request)

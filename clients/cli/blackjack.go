@@ -179,7 +179,7 @@ func (blackjack) ask(s *scene) string {
 	return strings.TrimSuffix(sentence(list(moves, "or")), ".") + "?"
 }
 
-// usualBet is the bet of a deal that names none: the last one, as far as it can be.
+// usualBet is the bet of a deal that names none: the last bet, or the nearest that is allowed.
 func usualBet(view *blackjackv1.View) int32 {
 	hand := at(view.GetHands(), 1)
 	bet := hand.GetBet()

@@ -119,8 +119,8 @@ func (a *app) noteContact(ctx context.Context, method string, request, response 
 	return err
 }
 
-// shouldRetry gives up at once on a server that never answered, and never while
-// a person is there who can.
+// shouldRetry gives up at once on a server that has never answered. Otherwise it never
+// gives up while a person is there to interrupt it.
 func (a *app) shouldRetry(err error, failing time.Duration) bool {
 	if !a.reached.Load() {
 		return false
@@ -136,7 +136,7 @@ func (a *app) shouldRetry(err error, failing time.Duration) bool {
 	return failing < time.Minute
 }
 
-// advise adds what to do about an error, where only the command line can say.
+// advise adds what to do about an error, where the remedy is specific to the command line.
 func (a *app) advise(err error) error {
 	failure, _ := status.FromError(err)
 	advised := failure.Proto()

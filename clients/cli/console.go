@@ -17,7 +17,7 @@ type console interface {
 	tell(news string)
 	// note answers the last line. An empty note withdraws the one before.
 	note(text string)
-	// refuse says why the last line came to nothing.
+	// refuse says why the last line was refused.
 	refuse(err error)
 	// show draws how things stand, and what is wanted next.
 	show(picture, question string)
@@ -73,7 +73,7 @@ type transcript struct {
 	ctx     context.Context
 	fail    context.CancelCauseFunc
 	input   chan entry
-	refused bool // whether the last line was
+	refused bool // whether the last line was refused
 }
 
 // lines starts to read only when asked, so that a spectator leaves the input alone.

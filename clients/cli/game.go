@@ -47,7 +47,7 @@ func asTyped(line string) []string {
 	return []string{line}
 }
 
-// about is what there is to say of a game without a session.
+// about describes a game, apart from any session.
 type about struct {
 	id, title string
 	nicknames []string
@@ -97,7 +97,7 @@ func unknownGame(name string) error {
 	return fmt.Errorf("there is no game %q; parlor games lists them", name)
 }
 
-// nearestGame returns the id of the game whose name is nearest to a slip; "" if none is near.
+// nearestGame returns the id of the game whose name is nearest to a misspelt one; "" if none is near.
 func nearestGame(name string) string {
 	for _, game := range games() {
 		// Cobra measures the distance, as it does for commands.
@@ -126,11 +126,11 @@ func gameNames() []string {
 type scene struct {
 	*parlorv1.Session
 	text   *parlorv1.GetTextResponse // only for a [textGame], and not scrubbed
-	seat   int32                     // whose eyes it is for; 0 for a spectator
+	seat   int32                     // the seat that it is shown to; 0 for a spectator
 	alone  bool                      // whether that is the only seat at this screen, and so "you"
 	colour bool
 	width  int // of the console
-	// playing is set at a table, where a picture goes with the words, and not in a history.
+	// playing is set during play, where a picture goes with the words, and not in a history.
 	playing bool
 
 	live   bool          // whether the picture can change with time

@@ -123,23 +123,23 @@ func (a *app) verify(ctx context.Context, id, noted string) error {
 			"seedChosen":      structpb.NewBoolValue(session.GetSeedChosen()),
 		}})
 	}
-	tick, doubt := green.Render("✓ "), yellow.Render("! ")
+	tick, warning := green.Render("✓ "), yellow.Render("! ")
 	lines := []string{
 		tick + "The revealed seed matches the commitment.",
 		tick + fmt.Sprintf("All %d steps, the final view and the outcome follow from it.", len(history)),
 		tick + "The commitment is the one saved before the seed was revealed.",
 	}
 	if noted == "" {
-		lines[2] = doubt + "No commitment was saved here during the game, so this shows only that\n" +
+		lines[2] = warning + "No commitment was saved here during the game, so this shows only that\n" +
 			"  the server's story is consistent. If you noted one, give --commitment."
 	}
 	if stepsSeen > 0 {
 		lines = append(lines, tick+fmt.Sprintf("The history agrees with the %s seen here during the game.", count(stepsSeen, "step")))
 	} else {
-		lines = append(lines, doubt+"The game was not played here; check that parlor history tells it as it went.")
+		lines = append(lines, warning+"The game was not played here; check that parlor history tells it as it went.")
 	}
 	if session.GetSeedChosen() {
-		lines = append(lines, doubt+"The creator chose the seed, and so could know every secret of chance.")
+		lines = append(lines, warning+"The creator chose the seed, and so could know every secret of chance.")
 	}
 	return a.println(stack(lines...))
 }

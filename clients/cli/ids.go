@@ -14,7 +14,7 @@ import (
 
 const (
 	idLength = 26
-	// shortestPrefix keeps a slip from naming some session by chance.
+	// shortestPrefix keeps a typo from matching some session by chance.
 	shortestPrefix = 4
 )
 

@@ -137,7 +137,7 @@ func (memory) ask(s *scene) string {
 
 func (memory) restyle(s *scene, news string) string {
 	if s.live && strings.Contains(news, " turned card ") {
-		return "" // news stays on the screen, and would do the remembering
+		return "" // news stays on the screen, so it would give away cards that the player must remember
 	}
 	return news
 }

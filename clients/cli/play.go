@@ -66,7 +66,7 @@ func (a *app) playGameCommand(g game) *cobra.Command {
 	return cmd
 }
 
-// startsGame gives a command the flags of a game and its table, and has it start the game.
+// startsGame gives a command the flags of a game and its seats, and has it start the game.
 // For a [textGame] without an id, the arguments name the game.
 func (a *app) startsGame(cmd *cobra.Command, g game) {
 	cmd.Flags().SortFlags = false
@@ -155,7 +155,7 @@ func (a *app) completeBots(id string) cobra.CompletionFunc {
 	}
 }
 
-// seating is who the flags put at the table.
+// seating is who the flags put in the seats.
 type seating struct {
 	seats        []*parlorv1.SeatRequest
 	watch, alone bool
@@ -191,7 +191,7 @@ func (s *seating) addFlags(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("watch", "name")
 }
 
-// fill returns the whole table.
+// fill returns a request for every seat.
 func (s *seating) fill(offer *parlorv1.Game) []*parlorv1.SeatRequest {
 	seats, size := s.seats, offer.GetDefaultSeats()
 	if !s.watch && !slices.ContainsFunc(seats, isOurs) && len(seats) < int(offer.GetMaxSeats()) {

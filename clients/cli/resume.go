@@ -66,7 +66,7 @@ func isInvited(session *parlorv1.Session) bool {
 	return session.GetStatus() == parlorv1.Session_WAITING && session.GetYou() != 0 && !at(session.GetSeats(), session.GetYou()).GetReady()
 }
 
-// resume sits down with the last used ticket that is still good for something.
+// resume plays with the most recently used ticket that still works.
 func (a *app) resume(ctx context.Context, id string, seat int32) error {
 	failure := errors.New("you have no unfinished game on this server; start one with parlor play")
 	if id != "" {
@@ -93,7 +93,7 @@ func (a *app) resume(ctx context.Context, id string, seat int32) error {
 		case id != "" || session.GetStatus() != parlorv1.Session_FINISHED:
 			return a.sit(ctx, session, ticket.Tokens, false)
 		default:
-			_ = a.keep(ticket, session) // it ended meanwhile; unless that is noted, it is only asked about again
+			_ = a.keep(ticket, session) // it ended meanwhile; if noting that fails, it is only checked again
 		}
 	}
 	return failure

@@ -142,7 +142,7 @@ func (s *screen) tell(news string) {
 	s.news = s.news[max(0, len(s.news)-mostNews):]
 }
 
-// forget clears the news and what was typed, for a new game or for other eyes.
+// forget clears the news and what was typed, for a new game or for another player.
 func (s *screen) forget() {
 	s.history.clear()
 	s.repaint(func() { s.news = nil })

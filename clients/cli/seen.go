@@ -14,9 +14,9 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// A commitment binds a server to its seed, but not to its story: it could deal one
-// game, and afterwards tell of another that follows from that seed. So the wallet
-// keeps the steps that a player saw, and verify looks for them in the history.
+// A commitment binds a server to its seed, but not to its history: it could deal one game,
+// and later report another that follows from the same seed. So the wallet keeps the steps
+// that a player saw, and verify looks for them in the history.
 
 const seenSuffix = ".seen"
 
@@ -58,8 +58,8 @@ func (w wallet) seen(id string) ([]*parlorv1.Step, error) {
 	return steps, err
 }
 
-// checkSeen demands that a history tells all that was seen. It may tell more: what
-// was secret then. It returns how many of its steps were seen.
+// checkSeen checks that a history contains all that was seen. It may contain more, since
+// secrets are revealed at the end. It returns how many of its steps were seen.
 func checkSeen(seen, history []*parlorv1.Step) (int, error) {
 	versions := map[int32]bool{}
 	for _, step := range seen {

@@ -73,7 +73,7 @@ func (a *app) writeSessionHeadings() error {
 		"seat", "player_id", "bot", "name", "to_act", "result", "score")
 }
 
-// writeSessions writes a row of CSV for each seat, so that tables of any size have the same columns.
+// writeSessions writes a row of CSV for each seat, so that sessions of any size have the same columns.
 func (a *app) writeSessions(sessions ...*parlorv1.Session) error {
 	for _, s := range sessions {
 		var labels []string

@@ -122,7 +122,7 @@ func entrantName(row *parlorv1.Standing) string {
 	return row.GetName() + " (" + cmp.Or(id, "bot") + ")"
 }
 
-// fixed is a number that is written out already, and so no text to [writeCSV].
+// fixed is a number that is already formatted, so [writeCSV] does not escape it as text.
 type fixed string
 
 // decimal rounds a number, or gives "" for none.

@@ -159,7 +159,7 @@ func (t *table) take(ctx context.Context, frame *parlorv1.Frame, first bool) err
 
 	wasOver := t.over()
 	t.session, t.told = session, session.GetVersion()
-	if you := session.GetYou(); len(t.Tokens) == 1 && you != 0 && you != t.seat { // matching has drawn the places
+	if you := session.GetYou(); len(t.Tokens) == 1 && you != 0 && you != t.seat { // matching has shuffled the seats
 		t.Tokens, t.seat = map[int32]string{you: t.firstToken()}, you
 		t.save()
 	}
@@ -279,7 +279,7 @@ func (t *table) wantsLine() bool {
 	return t.live || t.toAct(t.seat) || t.over() && len(t.Tokens) > 0
 }
 
-// wrongEyes reports whether the view at hand is still another seat's secret.
+// wrongEyes reports whether the current view is still another seat's, and so secret.
 func (t *table) wrongEyes() bool { return t.game.about().private && t.session.GetYou() != t.seat }
 
 func (t *table) toAct(seat int32) bool {

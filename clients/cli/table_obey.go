@@ -16,8 +16,8 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// obey carries out one line. A line that is refused asks again; only an error
-// that the next line would meet too is returned.
+// obey carries out one line. If the line is refused, it prompts again. It returns only an
+// error that the next line would meet too.
 func (t *table) obey(ctx context.Context, line entry) error {
 	t.console.note("")
 	err := t.carryOut(ctx, line)
@@ -39,7 +39,7 @@ func (t *table) carryOut(ctx context.Context, line entry) error {
 		return invalidAction(line.err)
 	case t.over() && isNo(said) && t.canDeclineRematch():
 		t.done = true
-		_, _ = t.decline(ctx, t.session, t.Tokens[t.seat]) // it is refused if the rematch has gone too far, and then nobody waits
+		_, _ = t.decline(ctx, t.session, t.Tokens[t.seat]) // refused if the rematch has gone too far, and then nobody is waiting
 	case is("leave", "exit"), t.over() && isNo(said):
 		t.done = true
 	case is("quit", "q"):

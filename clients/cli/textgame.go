@@ -26,7 +26,7 @@ func isTextGame(g game) bool {
 func (g textGame) about() about {
 	return about{
 		id: g.id, title: dashed(g.id),
-		private: true, // for all that this command knows
+		private: true, // assume so, since this command does not know the game
 		mayQuit: func(s *scene) bool { return slices.Contains(s.text.GetMoves(), "quit") },
 	}
 }

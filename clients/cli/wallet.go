@@ -76,7 +76,7 @@ func (w wallet) path(id, suffix string) string {
 	return filepath.Join(string(w), url.QueryEscape(id)+suffix)
 }
 
-// write replaces a file at one stroke, with one that only the user can read.
+// write replaces a file atomically, with one that only the user can read.
 func (w wallet) write(path string, content []byte) error {
 	if err := os.MkdirAll(string(w), 0o700); err != nil {
 		return err

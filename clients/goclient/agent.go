@@ -30,7 +30,7 @@ func (c *Client) RunAgent(ctx context.Context, filter *parlorv1.WatchSessionsReq
 			return err
 		}
 		for _, session := range frame.GetSessions() {
-			if err := c.attend(ctx, session, agent, options); err != nil && !overtaken(err) {
+			if err := c.respond(ctx, session, agent, options); err != nil && !overtaken(err) {
 				return fmt.Errorf("session %s: %w", session.GetId(), err)
 			}
 		}
@@ -38,8 +38,8 @@ func (c *Client) RunAgent(ctx context.Context, filter *parlorv1.WatchSessionsReq
 	return nil
 }
 
-// attend does what a session waits for the caller to do, if anything.
-func (c *Client) attend(ctx context.Context, session *parlorv1.Session, agent Agent, options []grpc.CallOption) error {
+// respond does what the session is waiting for from the caller, if anything: it joins or moves.
+func (c *Client) respond(ctx context.Context, session *parlorv1.Session, agent Agent, options []grpc.CallOption) error {
 	if session.GetYou() == 0 {
 		return nil // someone else's listed session
 	}

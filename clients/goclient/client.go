@@ -24,7 +24,7 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// window is how much a server may send unacknowledged. Left to size it, gRPC
+// window is how much a server may send unacknowledged. If gRPC sizes the window itself, it
 // answers every frame with a ping, which costs the server two system calls.
 const window = 1 << 20
 

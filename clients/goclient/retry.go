@@ -22,10 +22,9 @@ const (
 	longestDelay = time.Second
 )
 
-// A RetryPolicy says whether to try again after err, given how long ago the
-// first failure in a row was. It is asked only about errors that may pass:
-// UNAVAILABLE, and RESOURCE_EXHAUSTED with a delay to wait. It must be safe for
-// concurrent use.
+// A RetryPolicy says whether to try again after err, given how long ago the first failure
+// in a row was. It is asked only about transient errors: UNAVAILABLE, and
+// RESOURCE_EXHAUSTED with a delay to wait. It must be safe for concurrent use.
 type RetryPolicy func(err error, failing time.Duration) bool
 
 // invoke makes one unary call, in as many attempts as it takes.
@@ -96,8 +95,8 @@ func (r *retrier) wait(ctx context.Context, err error) error {
 	}
 }
 
-// retryDelay returns how long the server asked to be left alone, and whether a
-// later attempt could succeed at all.
+// retryDelay returns how long the server asked the client to wait, and whether a later
+// attempt could succeed at all.
 func retryDelay(err error) (delay time.Duration, passing bool) {
 	failure := status.Convert(err)
 	if failure.Code() != codes.Unavailable && failure.Code() != codes.ResourceExhausted {

@@ -97,8 +97,8 @@ func (c *Client) Feed(ctx context.Context, request *parlorv1.WatchSessionsReques
 // streamMethod is a generated method that answers with a stream of frames.
 type streamMethod[Request, Frame any] = func(context.Context, *Request, ...grpc.CallOption) (grpc.ServerStreamingClient[Frame], error)
 
-// stream hands on the frames of one stream until it fails, ends with [io.EOF],
-// or take wants no more.
+// stream passes the frames of one stream to take, until the stream fails or ends with
+// [io.EOF], or take returns false.
 func stream[Request, Frame any](ctx context.Context, open streamMethod[Request, Frame], request *Request, options []grpc.CallOption, take func(*Frame) bool) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)

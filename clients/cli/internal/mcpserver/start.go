@@ -62,7 +62,7 @@ func (s *server) newGame(ctx context.Context, args newGameArgs) (string, error) 
 	game := catalog.GetGames()[i]
 
 	request := &parlorv1.CreateSessionRequest{Game: game.GetId()}
-	if request.Seats, err = args.table(game); err != nil {
+	if request.Seats, err = args.seats(game); err != nil {
 		return "", err
 	}
 	if len(args.Config) > 0 {
@@ -79,8 +79,8 @@ func (s *server) newGame(ctx context.Context, args newGameArgs) (string, error) 
 	return s.sitDown(ctx, session)
 }
 
-// table returns the opponents, with the model's seat among them.
-func (args newGameArgs) table(game *parlorv1.Game) ([]*parlorv1.SeatRequest, error) {
+// seats returns the opponents, with the model's seat among them.
+func (args newGameArgs) seats(game *parlorv1.Game) ([]*parlorv1.SeatRequest, error) {
 	if args.Opponents == nil {
 		args.Opponents = slices.Repeat([]string{game.GetDefaultBot()}, int(game.GetDefaultSeats())-1)
 	}

@@ -18,7 +18,7 @@ type Tournament struct {
 	// pending are the fixtures that this run has yet to create, in the schedule's order.
 	pending []*fixture
 	// open has the unfinished sessions, by id.
-	open          map[string]*table
+	open          map[string]*openGame
 	played, total int
 
 	frames   chan arrival
@@ -41,7 +41,7 @@ func Open(ctx context.Context, client *goclient.Client, plan Plan) (*Tournament,
 	if err != nil {
 		return nil, err
 	}
-	t := &Tournament{client: client, requests: requests, open: map[string]*table{}, frames: make(chan arrival)}
+	t := &Tournament{client: client, requests: requests, open: map[string]*openGame{}, frames: make(chan arrival)}
 	t.entrants, t.pending = plan.schedule()
 	t.total = len(t.pending)
 

@@ -78,7 +78,7 @@ func (p Plan) check() error {
 // entrant is a player or a bot.
 type entrant struct {
 	player, bot string
-	// games counts those that keep a player from being given another.
+	// games counts the unfinished games that keep a player from being given another.
 	games int
 	// absent is set for a player who has missed or declined an invitation in this run.
 	absent bool

@@ -17,8 +17,9 @@ import (
 // blackjackRounds is the length of a game of Blackjack whose settings give none.
 const blackjackRounds = 20
 
-// requests makes the request that creates each session. It is the same in every run, so
-// that one which was cut off, or is made by two runs at once, creates one session.
+// requests makes the request that creates each session. A request is the same in every
+// run, so it creates only one session even if it is interrupted, or sent by two runs at
+// once.
 type requests struct {
 	Plan
 	secret []byte
@@ -27,7 +28,7 @@ type requests struct {
 }
 
 func newRequests(p Plan) (*requests, error) {
-	// Entrants see what is derived from the key, so trying keys against that is made slow.
+	// Entrants see values derived from the key, so a slow hash makes guessing the key from them costly.
 	secret, err := pbkdf2.Key(sha256.New, p.Key, []byte("parlor tournament"), 100_000, sha256.Size)
 	if err != nil {
 		return nil, err

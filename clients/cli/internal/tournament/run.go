@@ -17,15 +17,15 @@ const (
 	maxBotGames = 4
 )
 
-// table is an unfinished session.
-type table struct {
+// openGame is an unfinished session.
+type openGame struct {
 	fixture *fixture
 	session *parlorv1.Session
 	since   time.Time
 }
 
 // late reports whether a session has waited for someone for longer than the grace.
-func (t *table) late() bool {
+func (t *openGame) late() bool {
 	return t.session.GetStatus() == parlorv1.Session_WAITING && time.Since(t.since) > grace
 }
 
@@ -52,7 +52,7 @@ func (t *Tournament) Run(ctx context.Context, report func(Progress)) (Progress, 
 	}
 }
 
-// awaitEnd takes in the feed until a game ends or the clock ticks.
+// awaitEnd reads the feed until a game ends or the clock ticks.
 func (t *Tournament) awaitEnd(ctx context.Context, tick <-chan time.Time) error {
 	for open := len(t.open); len(t.open) == open && open > 0; {
 		select {
@@ -106,13 +106,13 @@ func (t *Tournament) countGames() (botGames int) {
 	for _, e := range t.entrants {
 		e.games = 0
 	}
-	for _, table := range t.open {
-		for i, e := range table.fixture.seats {
-			if !table.late() || !table.session.GetSeats()[i].GetReady() {
+	for _, game := range t.open {
+		for i, e := range game.fixture.seats {
+			if !game.late() || !game.session.GetSeats()[i].GetReady() {
 				e.games++
 			}
 		}
-		if table.fixture.botsOnly() {
+		if game.fixture.botsOnly() {
 			botGames++
 		}
 	}
@@ -129,16 +129,16 @@ func (t *Tournament) create(ctx context.Context, f *fixture) error {
 }
 
 func (t *Tournament) track(f *fixture, session *parlorv1.Session) {
-	t.open[session.GetId()] = &table{f, session, time.Now()}
+	t.open[session.GetId()] = &openGame{f, session, time.Now()}
 }
 
-// update takes in a state of a session.
+// update records a new state of a session.
 func (t *Tournament) update(ctx context.Context, session *parlorv1.Session) error {
-	table := t.open[session.GetId()]
-	if table == nil || session.GetVersion() < table.session.GetVersion() {
+	game := t.open[session.GetId()]
+	if game == nil || session.GetVersion() < game.session.GetVersion() {
 		return nil
 	}
-	if table.session = session; session.GetStatus() != parlorv1.Session_FINISHED {
+	if game.session = session; session.GetStatus() != parlorv1.Session_FINISHED {
 		return nil
 	}
 	delete(t.open, session.GetId())
@@ -152,7 +152,7 @@ func (t *Tournament) update(ctx context.Context, session *parlorv1.Session) erro
 	last, err := t.client.ListSteps(ctx, &parlorv1.ListStepsRequest{Id: session.GetId(), After: session.GetVersion() - 1})
 	for _, step := range last.GetSteps() {
 		for i, seat := range session.GetSeats() {
-			if e := table.fixture.seats[i]; e.player != "" && (step.GetSeat() == seat.GetNumber() || step.GetSeat() == 0 && !seat.GetReady()) {
+			if e := game.fixture.seats[i]; e.player != "" && (step.GetSeat() == seat.GetNumber() || step.GetSeat() == 0 && !seat.GetReady()) {
 				e.absent = true
 			}
 		}
@@ -162,12 +162,12 @@ func (t *Tournament) update(ctx context.Context, session *parlorv1.Session) erro
 
 func (t *Tournament) progress() Progress {
 	p := Progress{Played: t.played, Total: t.total}
-	for _, table := range t.open {
-		if table.session.GetStatus() == parlorv1.Session_ACTIVE {
+	for _, game := range t.open {
+		if game.session.GetStatus() == parlorv1.Session_ACTIVE {
 			p.Running++
 		}
-		for _, seat := range table.session.GetSeats() {
-			if table.late() && !seat.GetReady() {
+		for _, seat := range game.session.GetSeats() {
+			if game.late() && !seat.GetReady() {
 				p.Late = append(p.Late, seat.GetPlayerId())
 			}
 		}
