@@ -21,7 +21,7 @@ generate: ## Regenerate Go code, Python stubs and OpenAPI from the .proto files.
 lint: ## Lint the Go code and the .proto files.
 	go vet ./...
 	go vet -C tools ./...
-	$(call with,lint) golangci-lint run ./... && (cd tools && golangci-lint run ./...)
+	$(call with,lint) for module in . tools examples/tictactoe; do (cd $$module && golangci-lint run ./...) || exit; done
 	$(call with,lint) buf lint && buf format --diff --exit-code
 
 breaking: ## Check that the API, the stored records, Go names and flags still suit the last release.

@@ -119,11 +119,14 @@ func (a *app) noteContact(ctx context.Context, method string, request, response 
 	return err
 }
 
-// shouldRetry gives up at once on a server that has never answered. Otherwise it never
+// startTime is how long a server may take to listen, as after `parlord &` on the line before.
+const startTime = 2 * time.Second
+
+// shouldRetry soon gives up on a server that has never answered. Otherwise it never
 // gives up while a person is there to interrupt it.
 func (a *app) shouldRetry(err error, failing time.Duration) bool {
 	if !a.reached.Load() {
-		return false
+		return notListening(err) && failing < startTime
 	}
 	if screen, ok := a.console.(*screen); ok {
 		trouble := "The connection is lost."
@@ -177,11 +180,12 @@ type unreachable struct {
 func (u unreachable) Unwrap() error { return u.cause }
 
 func (u unreachable) Error() string {
-	detail := errorText(u.cause)
 	text := "no Parlor server answers at " + u.server + ".\n" +
 		"Start one with `parlord` (in a checkout: `go run ./cmd/parlord`),\nor give another's gRPC address with --server."
-	if strings.Contains(detail, "refused") {
+	if notListening(u.cause) {
 		return text
 	}
-	return text + " One that uses TLS needs --tls.\nThe attempt ended with: " + detail
+	return text + " One that uses TLS needs --tls.\nThe attempt ended with: " + errorText(u.cause)
 }
+
+func notListening(err error) bool { return strings.Contains(errorText(err), "refused") }
