@@ -24,7 +24,10 @@ func TestEveryGameIsFinishedFromSmallTextAlone(t *testing.T) {
 		if token != "" {
 			asked.Header.Set("Authorization", "Bearer "+token)
 		}
-		answer := must(http.DefaultClient.Do(asked))
+		answer, err := http.DefaultClient.Do(asked)
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer answer.Body.Close()
 		if err := json.NewDecoder(answer.Body).Decode(response); err != nil || answer.StatusCode != http.StatusOK {
 			t.Fatalf("%s %s: %s, %v", path, body, answer.Status, err)

@@ -37,6 +37,7 @@ type verbatim struct{}
 
 func (verbatim) restyle(_ *scene, news string) string { return news }
 
+//nolint:unparam // The signature is that of game.
 func (verbatim) complete(_ *scene, line string) ([]string, error) { return asTyped(line), nil }
 
 // asTyped makes one move of a line, unless it is blank.

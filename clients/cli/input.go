@@ -129,6 +129,3 @@ func parseID(text string) string {
 	}
 	return text
 }
-
-// quoteLine gives the start of a line as it was typed, for a message about it.
-func quoteLine(line string) string { return fmt.Sprintf("%.40q", strings.TrimSpace(line)) }

@@ -96,16 +96,16 @@ type page struct {
 func open(t *testing.T, url string, tolerated ...string) *page {
 	t.Helper()
 	root, _ := browser()
-	return openIn(t, root, url, tolerated, chromedp.WithNewBrowserContext())
+	return openIn(root, t, url, tolerated, chromedp.WithNewBrowserContext())
 }
 
 // newTab opens a page that shares this one's storage.
 func (p *page) newTab(url string) *page {
 	p.t.Helper()
-	return openIn(p.t, p.ctx, url, p.tolerated)
+	return openIn(p.ctx, p.t, url, p.tolerated)
 }
 
-func openIn(t *testing.T, parent context.Context, url string, tolerated []string, options ...chromedp.ContextOption) *page {
+func openIn(parent context.Context, t *testing.T, url string, tolerated []string, options ...chromedp.ContextOption) *page {
 	t.Helper()
 	ctx, cancel := chromedp.NewContext(parent, options...)
 	p := &page{t: t, ctx: ctx, tolerated: tolerated}

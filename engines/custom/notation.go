@@ -124,7 +124,7 @@ func (r *rules[C, S, A, V]) Draw(_, view object, _ engines.Seat) string {
 		if board := stringer.String(); len(board) <= maxStateBytes {
 			return board, nil
 		}
-		return "", errors.New("String returned a board of more than 256 KiB")
+		return "", errors.New("the method String returned a board of more than 256 KiB")
 	})
 	return printable(must(board, r.blame(err)), true)
 }
