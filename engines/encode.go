@@ -15,9 +15,9 @@ type Encoder[C, A, V, E proto.Message] interface {
 	Encoding(config C) Encoding[A, V, E]
 }
 
-// Recycler is a game whose messages cost much more to allocate than its moves to play, and
+// FastStepper is a game whose messages cost much more to allocate than its moves to play, and
 // that lets an [Env] avoid those allocations. [Rules] may implement it.
-type Recycler[C, S, A, V proto.Message] interface {
+type FastStepper[C, S, A, V proto.Message] interface {
 	// ApplyQuietly is Apply without the events, for when nobody reads them.
 	ApplyQuietly(config C, state S, seat Seat, action A, chance Chance) error
 	// UpdateView is View, but reuses the memory of an earlier view.
@@ -61,8 +61,8 @@ type EnvSpec struct {
 	Seats int
 
 	game *Game
-	// recycler is nil unless the game is one; spareViews then has views for it to reuse.
-	recycler   anyRecycler
+	// stepper is nil unless the game is one; spareViews then has views for it to reuse.
+	stepper    anyFastStepper
 	spareViews sync.Pool
 	// numbers finds an action's number by its wire format.
 	numbers map[string]int
@@ -82,7 +82,7 @@ func (g *Game) EnvSpec(config proto.Message) (*EnvSpec, error) {
 	}
 	spec := &EnvSpec{
 		Encoding: encoding, Config: config, Seats: g.info.DefaultSeats,
-		game: g, recycler: encoder.recycler(), numbers: make(map[string]int),
+		game: g, stepper: encoder.stepper(), numbers: make(map[string]int),
 	}
 	for number, action := range encoding.Actions {
 		spec.numbers[wireFormat(action)] = number
@@ -96,13 +96,13 @@ func wireFormat(action message) string {
 }
 
 type (
-	anyEncoding = Encoding[message, message, message]
-	anyRecycler = Recycler[message, message, message, message]
+	anyEncoding    = Encoding[message, message, message]
+	anyFastStepper = FastStepper[message, message, message, message]
 )
 
 type anyEncoder interface {
 	encoding(config message) (anyEncoding, bool)
-	recycler() anyRecycler
+	stepper() anyFastStepper
 }
 
 func (e erased[C, S, A, V, E]) encoding(config message) (anyEncoding, bool) {
@@ -134,22 +134,22 @@ func (e erased[C, S, A, V, E]) encoding(config message) (anyEncoding, bool) {
 	return untyped, true
 }
 
-func (e erased[C, S, A, V, E]) recycler() anyRecycler {
-	if typed, ok := e.rules.(Recycler[C, S, A, V]); ok {
-		return erasedRecycler[C, S, A, V]{typed}
+func (e erased[C, S, A, V, E]) stepper() anyFastStepper {
+	if typed, ok := e.rules.(FastStepper[C, S, A, V]); ok {
+		return erasedFastStepper[C, S, A, V]{typed}
 	}
 	return nil
 }
 
-// erasedRecycler adapts a typed recycler to anyRecycler.
-type erasedRecycler[C, S, A, V proto.Message] struct {
-	typed Recycler[C, S, A, V]
+// erasedFastStepper adapts a typed stepper to anyFastStepper.
+type erasedFastStepper[C, S, A, V proto.Message] struct {
+	typed FastStepper[C, S, A, V]
 }
 
-func (e erasedRecycler[C, S, A, V]) ApplyQuietly(config, state message, seat Seat, action message, chance Chance) error {
+func (e erasedFastStepper[C, S, A, V]) ApplyQuietly(config, state message, seat Seat, action message, chance Chance) error {
 	return e.typed.ApplyQuietly(config.(C), state.(S), seat, action.(A), chance)
 }
 
-func (e erasedRecycler[C, S, A, V]) UpdateView(config, state message, viewer Viewer, view message) {
+func (e erasedFastStepper[C, S, A, V]) UpdateView(config, state message, viewer Viewer, view message) {
 	e.typed.UpdateView(config.(C), state.(S), viewer, view.(V))
 }

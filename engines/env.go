@@ -167,8 +167,8 @@ func (e *Env) forfeit(rewards []float64) Ending {
 func (e *Env) play(seat Seat, action message) (err error) {
 	m := &e.match
 	var effect Effect[message]
-	if e.spec.recycler != nil && e.bots == nil && e.remembered == nil {
-		err = e.spec.recycler.ApplyQuietly(m.config, m.state, seat, action, m.chance)
+	if e.spec.stepper != nil && e.bots == nil && e.remembered == nil {
+		err = e.spec.stepper.ApplyQuietly(m.config, m.state, seat, action, m.chance)
 	} else {
 		effect, err = m.game.rules.Apply(m.config, m.state, seat, action, m.chance)
 	}
@@ -226,16 +226,16 @@ func (e *Env) observe() {
 		clear(mask)
 		mask[0] = 1
 	}
-	if s.recycler != nil {
+	if s.stepper != nil {
 		s.spareViews.Put(view)
 	}
 }
 
-// view is [Match.View], in the memory of a spare view if the game is a [Recycler].
+// view is [Match.View], in the memory of a spare view if the game is a [FastStepper].
 func (e *Env) view() message {
-	if s := e.spec; s.recycler != nil {
+	if s := e.spec; s.stepper != nil {
 		if spare, ok := s.spareViews.Get().(message); ok {
-			s.recycler.UpdateView(s.Config, e.match.state, Viewer{Seat: e.seat, Over: e.over}, spare)
+			s.stepper.UpdateView(s.Config, e.match.state, Viewer{Seat: e.seat, Over: e.over}, spare)
 			return spare
 		}
 	}

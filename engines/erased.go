@@ -17,7 +17,7 @@ type (
 type anyRules interface {
 	Rules[message, message, message, message, message]
 	Settler[message, message, message]
-	Forgetter[message, message]
+	HistoryTrimmer[message, message]
 	Versioner[message]
 }
 
@@ -94,8 +94,8 @@ func (e erased[C, S, A, V, E]) Settle(config, state message) Effect[message] {
 }
 
 func (e erased[C, S, A, V, E]) HintNeedsEarlier(config message, latest []message) bool {
-	forgetter, ok := e.rules.(Forgetter[C, E])
-	return !ok || forgetter.HintNeedsEarlier(config.(C), convert(latest, func(event message) E { return event.(E) }))
+	trimmer, ok := e.rules.(HistoryTrimmer[C, E])
+	return !ok || trimmer.HintNeedsEarlier(config.(C), convert(latest, func(event message) E { return event.(E) }))
 }
 
 func (e erased[C, S, A, V, E]) RulesVersion(config message) int {

@@ -11,8 +11,8 @@ type Settler[C, S, E proto.Message] interface {
 	Settle(config C, state S) Effect[E]
 }
 
-// Forgetter is a game whose hints do not need every event since the start.
-type Forgetter[C, E proto.Message] interface {
+// HistoryTrimmer is a game whose hints do not need every event since the start.
+type HistoryTrimmer[C, E proto.Message] interface {
 	// HintNeedsEarlier reports whether a hint needs more than these events, which
 	// are those of the latest actions and may be none.
 	HintNeedsEarlier(config C, latest []E) bool

@@ -64,7 +64,7 @@ type Rules[C, S, A, V, E proto.Message] interface {
 	Bots(config C) []Bot[C, A, V, E]
 
 	// Hint values the options of a seat that is to act. The turn has no notes
-	// and, unless the game is a [Forgetter], every event since the start. Once the
+	// and, unless the game is a [HistoryTrimmer], every event since the start. Once the
 	// deadline of ctx has passed, Hint returns the best it has found, marked as
 	// not exact.
 	Hint(ctx context.Context, turn Turn[C, V, E]) (Hint[A], error)

@@ -89,7 +89,7 @@ func Define[C, A any, S State[A]](info Info, start func(config C, seats int) S) 
 			return nil
 		},
 		view:   func(state S, _ int, _ bool) S { return state },
-		apply:  func(state S, _ int, action A, _ *Table) { state.Apply(action) },
+		apply:  func(state S, _ int, action A, _ *Move) { state.Apply(action) },
 		scores: S.Scores,
 		rate:   search[S, A],
 	}
@@ -105,8 +105,8 @@ type SecretState[A, V any] interface {
 	// ended, by its rules or early, so that nothing is secret any more.
 	View(seat int, over bool) V
 	// Apply plays a legal action of a seat. Others learn of it only from their views, and from
-	// what it passes to [Table.Tell] or [Table.Whisper].
-	Apply(seat int, action A, table *Table)
+	// what it passes to [Move.Tell] or [Move.Whisper].
+	Apply(seat int, action A, move *Move)
 	// Scores is as in [State]. It must not depend on a secret while the game runs.
 	Scores() []int
 }
@@ -128,8 +128,8 @@ func DefineWithSecrets[C, A any, V View[A], S SecretState[A, V]](info Info, star
 	return r.define(info, false)
 }
 
-// Table gives a move its randomness, and collects the sentences that describe the move.
-type Table struct {
+// Move is the move that is being played. It gives randomness, and collects the sentences of its story.
+type Move struct {
 	// Rand is the only randomness to use. It follows from the session's seed.
 	Rand *rand.Rand
 
@@ -143,11 +143,11 @@ type sentence struct {
 }
 
 // Tell adds a sentence that everyone may know to the story of the game.
-func (t *Table) Tell(format string, args ...any) { t.Whisper(0, format, args...) }
+func (m *Move) Tell(format string, args ...any) { m.Whisper(0, format, args...) }
 
 // Whisper adds a sentence that only one seat may know until the game is over.
-func (t *Table) Whisper(seat int, format string, args ...any) {
-	t.story = append(t.story, sentence{seat, fmt.Sprintf(format, args...)})
+func (m *Move) Whisper(seat int, format string, args ...any) {
+	m.story = append(m.story, sentence{seat, fmt.Sprintf(format, args...)})
 }
 
 const maxSeats = 16
@@ -179,7 +179,7 @@ func (r *rules[C, S, A, V]) checkDefinition() error {
 	case info.ID == "" || info.Summary == "":
 		return errors.New("its Info needs an ID and Rules")
 	case info.MinSeats < 1 || info.MaxSeats < info.MinSeats || info.MaxSeats > maxSeats:
-		return fmt.Errorf("it takes %d to %d seats, but a table has 1 to %d", info.MinSeats, info.MaxSeats, maxSeats)
+		return fmt.Errorf("it takes %d to %d seats, but a session has 1 to %d", info.MinSeats, info.MaxSeats, maxSeats)
 	case reflect.TypeFor[S]().Kind() != reflect.Pointer:
 		return fmt.Errorf("start must return a pointer, so that Apply can change the state; it returns %v", reflect.TypeFor[S]())
 	}

@@ -229,11 +229,11 @@ type counter struct{ Count uint64 }
 
 type parity struct{ Odd bool }
 
-func (*counter) ToAct() []int                    { return []int{1} }
-func (c *counter) View(int, bool) parity         { return parity{c.Count%2 == 1} }
-func (c *counter) Apply(int, int, *custom.Table) { c.Count++ }
-func (*counter) Scores() []int                   { return []int{0} }
-func (parity) Actions() []int                    { return []int{1} }
+func (*counter) ToAct() []int                   { return []int{1} }
+func (c *counter) View(int, bool) parity        { return parity{c.Count%2 == 1} }
+func (c *counter) Apply(int, int, *custom.Move) { c.Count++ }
+func (*counter) Scores() []int                  { return []int{0} }
+func (parity) Actions() []int                   { return []int{1} }
 
 func TestSecretStateKeepsLargeNumbers(t *testing.T) {
 	game := custom.DefineWithSecrets(custom.Info{ID: "counter", Rules: "Count.", MaxSeats: 1},

@@ -30,7 +30,7 @@ type rules[C, S, A any, V View[A]] struct {
 	start  func(config C, seats int, random *rand.Rand) S
 	toAct  func(state S) []int
 	view   func(state S, seat int, over bool) V
-	apply  func(state S, seat int, action A, table *Table)
+	apply  func(state S, seat int, action A, move *Move)
 	scores func(state S) []int
 	// rate values the listed actions of a view, given as JSON. If ctx ends it returns what it has.
 	rate func(ctx context.Context, view []byte, random *rand.Rand, alive func()) ratings
@@ -135,7 +135,7 @@ func (r *rules[C, S, A, V]) Apply(_ object, stored *pb.State, seat engines.Seat,
 	if err != nil {
 		return effect, err
 	}
-	table := &Table{Rand: chance.Stream("move", int(stored.Moves))}
+	move := &Move{Rand: chance.Stream("move", int(stored.Moves))}
 	input := fmt.Sprintf("apply %d %q %d %s", seat, typed, r.chanceKey(chance), stored.Json)
 	next, err := guarded(r.calls, input, func(func()) (*pb.State, error) {
 		state := decode[S](stored.Json)
@@ -144,11 +144,11 @@ func (r *rules[C, S, A, V]) Apply(_ object, stored *pb.State, seat engines.Seat,
 			return nil, err
 		}
 		if r.info.PerfectInformation {
-			table.Tell("Seat %d plays %s.", seat, name)
+			move.Tell("Seat %d plays %s.", seat, name)
 		}
-		r.apply(state, int(seat), chosen, table)
-		if !slices.ContainsFunc(table.story, func(s sentence) bool { return s.seat == 0 }) {
-			table.story = slices.Insert(table.story, 0, sentence{text: fmt.Sprintf("Seat %d moves.", seat)})
+		r.apply(state, int(seat), chosen, move)
+		if !slices.ContainsFunc(move.story, func(s sentence) bool { return s.seat == 0 }) {
+			move.story = slices.Insert(move.story, 0, sentence{text: fmt.Sprintf("Seat %d moves.", seat)})
 		}
 		return r.store(state, len(stored.Scores), int(stored.Moves)+1)
 	})
@@ -157,7 +157,7 @@ func (r *rules[C, S, A, V]) Apply(_ object, stored *pb.State, seat engines.Seat,
 	}
 
 	size := 0
-	for _, s := range table.story {
+	for _, s := range move.story {
 		effect.Whisper(engines.Seat(s.seat), textObject("text", printable(s.text, false)))
 		if size += len(s.text) + 1; size > maxStoryBytes {
 			return effect, r.blame(fmt.Errorf("the story of a move has more than %d bytes", maxStoryBytes))

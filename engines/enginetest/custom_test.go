@@ -20,15 +20,15 @@ func (l *leaky) View(seat int, over bool) testgames.AuctionView {
 	return l.AuctionState.View(seat, over || l.Leak == "view")
 }
 
-func (l *leaky) Apply(seat, card int, table *custom.Table) {
-	l.AuctionState.Apply(seat, card, table)
+func (l *leaky) Apply(seat, card int, move *custom.Move) {
+	l.AuctionState.Apply(seat, card, move)
 	switch l.Leak {
 	case "action":
-		table.Tell("It is %d.", card)
+		move.Tell("It is %d.", card)
 	case "hand":
-		table.Tell("%v are left.", l.Hands[seat-1])
+		move.Tell("%v are left.", l.Hands[seat-1])
 	case "luck":
-		table.Tell("The next card is %d.", table.Rand.IntN(50))
+		move.Tell("The next card is %d.", move.Rand.IntN(50))
 	}
 }
 

@@ -90,11 +90,11 @@ func (s *AuctionState) View(seat int, over bool) AuctionView {
 }
 
 // Apply takes a bid, and after the last one ends the round.
-func (s *AuctionState) Apply(seat, card int, table *custom.Table) {
+func (s *AuctionState) Apply(seat, card int, move *custom.Move) {
 	s.Hands[seat-1] = slices.DeleteFunc(s.Hands[seat-1], func(c int) bool { return c == card })
 	s.Bids[seat-1] = card
-	table.Tell("Seat %d bids.", seat)
-	table.Whisper(seat, "The card is %d.", card)
+	move.Tell("Seat %d bids.", seat)
+	move.Whisper(seat, "The card is %d.", card)
 	if slices.Contains(s.Bids, 0) {
 		return
 	}
@@ -102,8 +102,8 @@ func (s *AuctionState) Apply(seat, card int, table *custom.Table) {
 	if winner := slices.Index(s.Bids, highest); !slices.Contains(s.Bids[winner+1:], highest) {
 		s.Points[winner] += s.Prize
 	}
-	s.Shown, s.Bids, s.Prize = s.Bids, make([]int, len(s.Bids)), 1+table.Rand.IntN(9)
-	table.Tell("The bids are %v.", s.Shown)
+	s.Shown, s.Bids, s.Prize = s.Bids, make([]int, len(s.Bids)), 1+move.Rand.IntN(9)
+	move.Tell("The bids are %v.", s.Shown)
 }
 
 // Scores returns the prizes won.
