@@ -134,7 +134,7 @@ func spellGame(args []string) []string {
 	args = append([]string{}, args...) // never nil, or cobra would read os.Args
 	start := slices.Index(args, "play") + 1
 	for end := min(start+2, len(args)); start > 0 && end > start; end-- {
-		if game, err := findGame(args[start:end]...); err == nil {
+		if game, err := findGame(args[start:end]...); err == nil && squash(args[end-1]) != "" {
 			return slices.Replace(args, start, end, dashed(game.about().id))
 		}
 	}

@@ -41,6 +41,7 @@ func TestCommandsAnswer(t *testing.T) {
 		"lobby":                           {"No games are listed"},
 		"--version":                       {"parlor version"},
 		"completion bash":                 {"complete"},
+		"__complete play c4 -":            {"--opening\t"},
 		"__complete play c4 --bot h":      {"hard\t"},
 		"__complete play mines --mode ex": {"expert"},
 	} {
