@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service"
 )
 
 // batch plays actions given as JSON, and returns each result's version or reason.
@@ -55,4 +56,21 @@ func TestBatchHasItsOwnSizeAndCountsEachAction(t *testing.T) {
 		wantReason(t, s.rest("POST /v1/sessions:batchAct", body, "X-Api-Key: sesame").err(), c.want)
 		wantReason(t, errOf(s.BatchAct(s.asOperator(), parse[pb.BatchActRequest](body))), c.want)
 	}
+}
+
+func TestActionOfABatchIsNoLargerThanAnAct(t *testing.T) {
+	g := start(t).create(loneSweeper)
+	wantEqual(t, "the results", g.batch(g.as(1), `{"id": "`+g.id+`", "action": `+selectOf(70_000)+`}`, `{"id": "`+g.id+`", "action": `+selectOf(60_000)+`}`), "TOO_LARGE 2")
+}
+
+// selectOf returns a legal action of about that many bytes.
+func selectOf(bytes int) string {
+	return `{"minesweeper": {"select": {"cell": "` + strings.Repeat("x", bytes) + `"}}}`
+}
+
+func TestLargeBodyIsChargedBeforeItIsParsed(t *testing.T) {
+	s := start(t, func(c *service.Config) { c.RateLimit = 10 })
+	body := strings.Repeat("{", 1<<20)
+	wantReason(t, s.rest("POST /v1/sessions:batchAct", body).err(), "INVALID_REQUEST")
+	wantReason(t, s.rest("POST /v1/sessions:batchAct", body).err(), "RATE_LIMITED")
 }

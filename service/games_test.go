@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
@@ -123,6 +124,23 @@ func TestSessionOfAnAddedGameMovesThroughAServerWithoutIt(t *testing.T) {
 
 	g.server = start(t, withStore(to.Store), withGames(testgames.Auction))
 	wantEqual(t, "the session", g.get(1), want)
+}
+
+func TestSessionThatExpiredWithoutItsGameStillVerifies(t *testing.T) {
+	store := withStore(t.TempDir())
+	s := start(t, store, withGames(crowdGame), func(c *service.Config) { c.ActiveExpiry = 2 * time.Second })
+	g := s.create(`{"game": "crowd", "seats": [{}, {}]}`)
+	s.Stop()
+
+	s = start(t, store)
+	s.awaitMetric("parlor_steps_total 1")
+	s.Stop()
+
+	g.server = start(t, store, withGames(crowdGame))
+	wantEqual(t, "the score", g.get(spectator).Outcome.Results[0].Score, int32(0))
+	if err := verify.With(crowdGame)(g.get(spectator), g.history(spectator)); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestFaultyGameFailsOnlyItsOwnSession(t *testing.T) {

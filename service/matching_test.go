@@ -7,7 +7,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/parlor-games/parlor/engines/custom"
 	"github.com/parlor-games/parlor/internal/testkit/pgtest"
+	"github.com/parlor-games/parlor/internal/verify"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -98,4 +100,46 @@ func TestCrowdOnTwoReplicasIsPairedOffAndSeatedByLot(t *testing.T) {
 	if len(sessions) != players/2 || lastCameFirst == 0 || lastCameFirst == len(sessions) {
 		t.Errorf("%d players made %d games, in %d of which the later player starts", players, len(sessions), lastCameFirst)
 	}
+}
+
+func TestSecondRequestOfAWaitingPlayerCanBeRepeatedOnceTheGameRuns(t *testing.T) {
+	onBothStoresWithKey(t, func(t *testing.T, s *server) {
+		ask := func(id string) string { return s.match("ann", `{"game": "connect_four", "requestId": "`+id+`"}`).Id }
+		id := ask("a")
+		ask("b")
+		s.match("bob", `{"game": "connect_four"}`)
+		wantEqual(t, "the repeats", []string{ask("b"), ask("a")}, []string{id, id})
+
+		s.resignAs("ann", id)
+		g := &table{server: s, id: id}
+		if err := verify.With()(g.get(spectator), g.history(spectator)); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestNewcomerCannotAbortAMatchInWhichOthersWait(t *testing.T) {
+	s := start(t, withKey)
+	const request = `{"game": "memory", "seats": 3}`
+	s.match("ann", request)
+	wantReason(t, errOf(s.AbortSession(s.asPlayer("eve"), &pb.AbortSessionRequest{Id: s.match("eve", request).Id})), "GAME_RUNNING")
+}
+
+// crowd is a game in which seat 1 scores at once, and nothing else happens.
+type crowd struct{ Seats int }
+
+func (c *crowd) ToAct() int     { return 1 }
+func (c *crowd) Actions() []int { return []int{1} }
+func (c *crowd) Apply(int)      {}
+func (c *crowd) Scores() []int  { return append([]int{7}, make([]int, c.Seats-1)...) }
+
+var crowdGame = custom.Define(custom.Info{ID: "crowd", Rules: "Wait.", MaxSeats: 16}, func(_ struct{}, seats int) *crowd { return &crowd{seats} })
+
+func TestLargestSessionIsMatchedWithEveryRequestRemembered(t *testing.T) {
+	s := start(t, withKey, withGames(crowdGame))
+	var last *pb.Session
+	for i := range 15*5 + 1 {
+		last = s.match(fmt.Sprint("p", i/5), fmt.Sprintf(`{"game": "crowd", "seats": 16, "requestId": "%d"}`, i))
+	}
+	wantEqual(t, "the status", last.Status, pb.Session_ACTIVE)
 }

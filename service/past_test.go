@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"google.golang.org/protobuf/testing/protocmp"
@@ -257,4 +258,17 @@ func TestSessionsOfFormat1HaveAPast(t *testing.T) {
 		}
 	}
 	wantEqual(t, "games graded", graded, map[string]bool{"blackjack": true, "connect_four": true, "memory": true, "minesweeper": true, "battleship": true})
+}
+
+func TestForkOfAHugeHistoryIsRefusedAndNamesAVersionThatFits(t *testing.T) {
+	g := start(t).create(loneSweeper)
+	for range 20 {
+		g.act(1, selectOf(60_000))
+	}
+	must(g.resign(1))
+	_, err := g.ForkSession(t.Context(), &pb.ForkSessionRequest{Id: g.id})
+	if reason(err) != "TOO_LARGE" || !strings.Contains(err.Error(), "before 19") {
+		t.Errorf("got %v", err)
+	}
+	must(g.ForkSession(t.Context(), &pb.ForkSessionRequest{Id: g.id, Version: new(int32(18))}))
 }

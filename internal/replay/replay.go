@@ -138,6 +138,9 @@ func (r *Replay) step(step *parlorv1.Step) error {
 			want = append(want, r.wrap(settlement)...)
 		}
 		r.outcome = wire.Outcome(r.match, reason)
+		if claimed := lastOutcome(events); r.session.GetConfig().GetCustom() != nil && isUnscored(claimed, r.outcome) {
+			r.outcome = claimed
+		}
 		want = append(want, &parlorv1.Event{Kind: &parlorv1.Event_Finished{Finished: &parlorv1.Finished{Outcome: r.outcome}}})
 	}
 
@@ -147,6 +150,16 @@ func (r *Replay) step(step *parlorv1.Step) error {
 		}
 	}
 	return nil
+}
+
+// isUnscored reports whether claimed is an abandoned game's outcome without its scores. A
+// server that lacks an added game expires its sessions so.
+func isUnscored(claimed, scored *parlorv1.Outcome) bool {
+	unscored := proto.CloneOf(scored)
+	for _, result := range unscored.Results {
+		result.Score = 0
+	}
+	return scored.Reason == parlorv1.Outcome_ABANDONED && proto.Equal(claimed, unscored)
 }
 
 // isCause reports whether an event is something that happened to the session,

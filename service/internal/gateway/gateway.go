@@ -22,10 +22,10 @@ var openAPI []byte
 
 // API is what the gateway calls. A method has its full gRPC name, and the client's address
 // is the context's gRPC peer. Once a call's headers have passed its checks, the API calls
-// read to fill in the request, from a body of at most maxBytes.
+// read to fill in the request, from a body of at most maxBytes, which pay must accept before it is parsed.
 type API interface {
-	Call(ctx context.Context, method string, headers metadata.MD, read func(request proto.Message, maxBytes int) error) (proto.Message, error)
-	Stream(ctx context.Context, method string, headers metadata.MD, read func(request proto.Message, maxBytes int) error, send func(proto.Message) error) error
+	Call(ctx context.Context, method string, headers metadata.MD, read func(request proto.Message, maxBytes int, pay func(bytes int) error) error) (proto.Message, error)
+	Stream(ctx context.Context, method string, headers metadata.MD, read func(request proto.Message, maxBytes int, pay func(bytes int) error) error, send func(proto.Message) error) error
 }
 
 // Options are the gateway's parts and settings.

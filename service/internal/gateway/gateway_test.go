@@ -66,16 +66,16 @@ func check(err error) {
 // echo answers with its request, in which x-parlor-player sets the player.
 type echo struct{}
 
-func (echo) Call(_ context.Context, _ string, headers metadata.MD, read func(proto.Message, int) error) (proto.Message, error) {
+func (echo) Call(_ context.Context, _ string, headers metadata.MD, read func(proto.Message, int, func(int) error) error) (proto.Message, error) {
 	message := dynamicpb.NewMessage(note)
-	err := read(message, 1<<20)
+	err := read(message, 1<<20, func(int) error { return nil })
 	for _, player := range headers["x-parlor-player"] {
 		message.Set(note.Fields().ByName("player_id"), protoreflect.ValueOfString(player))
 	}
 	return message, err
 }
 
-func (e echo) Stream(ctx context.Context, method string, headers metadata.MD, read func(proto.Message, int) error, send func(proto.Message) error) error {
+func (e echo) Stream(ctx context.Context, method string, headers metadata.MD, read func(proto.Message, int, func(int) error) error, send func(proto.Message) error) error {
 	message, err := e.Call(ctx, method, headers, read)
 	if err != nil {
 		return err

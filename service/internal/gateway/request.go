@@ -45,13 +45,16 @@ func (r request) headers() metadata.MD {
 }
 
 // read fills message from the body or the query, whichever the route takes, and from the path.
-func (r request) read(message proto.Message, maxBytes int) error {
+func (r request) read(message proto.Message, maxBytes int, pay func(bytes int) error) error {
 	body, err := io.ReadAll(io.LimitReader(r.Body, int64(maxBytes)+1))
 	if err != nil {
 		return refusal.New(parlorv1.Error_INVALID_REQUEST, "the body was cut off, or came too slowly")
 	}
 	if len(body) > maxBytes {
 		return refusal.TooLarge(maxBytes)
+	}
+	if err := pay(len(body)); err != nil {
+		return err
 	}
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {

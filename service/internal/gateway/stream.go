@@ -63,8 +63,8 @@ func (g *gateway) serveStream(w http.ResponseWriter, r request) {
 	}
 }
 
-func (s *stream) read(message proto.Message, maxBytes int) error {
-	if err := s.r.read(message, maxBytes); err != nil {
+func (s *stream) read(message proto.Message, maxBytes int, pay func(bytes int) error) error {
+	if err := s.r.read(message, maxBytes, pay); err != nil {
 		return err
 	}
 	if s.lastID != "" && runtime.PopulateFieldFromPath(message, s.resumption.field, s.lastID) != nil {

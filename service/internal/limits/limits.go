@@ -121,6 +121,14 @@ func (l *Limits) Spend(c Client, cost int) error {
 		"your address is over the limit of %g calls a second; slow down, or use the API key", float64(l.rate))
 }
 
+// SpendOnJSON charges a call for each whole KiB of a body, since parsing one can take a millisecond.
+func (l *Limits) SpendOnJSON(c Client, bytes int) error {
+	if cost := min(bytes>>10, l.burst-HeavyCost); cost > 0 {
+		return l.Spend(c, cost)
+	}
+	return nil
+}
+
 func roundUp(wait time.Duration) time.Duration {
 	return wait.Truncate(time.Millisecond) + time.Millisecond
 }

@@ -72,7 +72,7 @@ func New(options Options) (*API, error) {
 		&parlorv1.CatalogService_ServiceDesc:   catalog,
 		&parlorv1.PlayerService_ServiceDesc:    &playerService{tokens: options.Tokens, hasKey: options.APIKey != ""},
 		&parlorv1.SessionService_ServiceDesc:   a.sessions,
-		&parlorv1.StandingsService_ServiceDesc: &standingsService{standings: options.Standings},
+		&parlorv1.StandingsService_ServiceDesc: &standingsService{api: a, standings: options.Standings},
 		&parlorv1.AnalysisService_ServiceDesc:  analysis,
 		&parlorv1.EnvService_ServiceDesc:       &envService{api: a, host: env.NewHost(options.Games, options.EnvWorkers)},
 	}

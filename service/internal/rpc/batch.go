@@ -4,6 +4,9 @@ import (
 	"context"
 	"sync"
 
+	"google.golang.org/grpc/codes"
+	"google.golang.org/protobuf/proto"
+
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/refusal"
@@ -36,8 +39,13 @@ func (s *sessionService) BatchAct(ctx context.Context, request *parlorv1.BatchAc
 	for range min(batchWriters, len(bySession)) {
 		writers.Go(func() {
 			for places := range sessions {
+				var last *parlorv1.BatchResult
 				for _, i := range places {
-					results[i] = s.playOfBatch(ctx, request.Requests[i])
+					// An action must not overtake one that will be sent again.
+					if !worthRetrying(last.GetError()) {
+						last = s.playOfBatch(ctx, request.Requests[i])
+					}
+					results[i] = last
 				}
 			}
 		})
@@ -46,9 +54,17 @@ func (s *sessionService) BatchAct(ctx context.Context, request *parlorv1.BatchAc
 	return &parlorv1.BatchActResponse{Results: results}, nil
 }
 
+func worthRetrying(failure *parlorv1.Error) bool {
+	code := codes.Code(failure.GetCode())
+	return code == codes.Unavailable || code == codes.ResourceExhausted
+}
+
 func (s *sessionService) playOfBatch(ctx context.Context, action *parlorv1.BatchAction) *parlorv1.BatchResult {
 	result := new(parlorv1.BatchResult)
 	result.Error = s.api.runAction(ctx, batchActionMethod, func() error {
+		if proto.Size(action) > refusal.MaxRequestBytes {
+			return refusal.TooLarge(refusal.MaxRequestBytes)
+		}
 		actor, err := s.api.actorOf(callerOf(ctx), action)
 		if err == nil {
 			result.Version, err = s.referee.Play(ctx, actor, action.Id, &parlorv1.PlayAction{

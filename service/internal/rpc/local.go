@@ -13,6 +13,9 @@ import (
 // gRPC's calls. A loopback connection would triple the cost of a call, and hide
 // the client's address. The context must have the client as its gRPC peer.
 
+// readFunc fills in a request from a body of at most maxBytes. It calls pay before it parses the body.
+type readFunc = func(request proto.Message, maxBytes int, pay func(bytes int) error) error
+
 type unaryMethod struct {
 	service any
 	handler grpc.MethodHandler
@@ -33,13 +36,13 @@ func fullName(service *grpc.ServiceDesc, method string) string {
 }
 
 // Call runs a unary method, on the request that read fills in and checks.
-func (a *API) Call(ctx context.Context, method string, headers metadata.MD, read func(request proto.Message, maxBytes int) error) (response proto.Message, err error) {
+func (a *API) Call(ctx context.Context, method string, headers metadata.MD, read readFunc) (response proto.Message, err error) {
 	if ctx, err = a.checkHeaders(ctx, method, headers); err != nil {
 		return nil, err
 	}
 	err = a.run(ctx, method, func() error {
 		target := a.unary[method]
-		answer, err := target.handler(target.service, ctx, receiver(read), nil)
+		answer, err := target.handler(target.service, ctx, a.receiver(ctx, read), nil)
 		response, _ = answer.(proto.Message)
 		return err
 	})
@@ -47,7 +50,7 @@ func (a *API) Call(ctx context.Context, method string, headers metadata.MD, read
 }
 
 // Stream runs a server-streaming method, on the request that read fills in and checks.
-func (a *API) Stream(ctx context.Context, method string, headers metadata.MD, read func(request proto.Message, maxBytes int) error, send func(proto.Message) error) error {
+func (a *API) Stream(ctx context.Context, method string, headers metadata.MD, read readFunc, send func(proto.Message) error) error {
 	ctx, err := a.checkHeaders(ctx, method, headers)
 	if err != nil {
 		return err
@@ -61,7 +64,7 @@ func (a *API) Stream(ctx context.Context, method string, headers metadata.MD, re
 		for description, service := range a.services {
 			for _, stream := range description.Streams {
 				if fullName(description, stream.StreamName) == method {
-					return stream.Handler(service, localStream{ctx, receiver(read), send})
+					return stream.Handler(service, localStream{ctx, a.receiver(ctx, read), send})
 				}
 			}
 		}
@@ -70,8 +73,9 @@ func (a *API) Stream(ctx context.Context, method string, headers metadata.MD, re
 }
 
 // receiver turns read into what gRPC's generated handlers call for their request.
-func receiver(read func(proto.Message, int) error) func(any) error {
-	return func(request any) error { return read(request.(proto.Message), maxBytes(request.(proto.Message))) }
+func (a *API) receiver(ctx context.Context, read readFunc) func(any) error {
+	pay := func(bytes int) error { return a.limits.SpendOnJSON(callerOf(ctx).Client, bytes) }
+	return func(request any) error { return read(request.(proto.Message), maxBytes(request.(proto.Message)), pay) }
 }
 
 // localStream is the [grpc.ServerStream] of a call from the gateway. It drops

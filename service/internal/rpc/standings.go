@@ -9,9 +9,11 @@ import (
 
 type standingsService struct {
 	parlorv1.UnimplementedStandingsServiceServer
+	api       *API
 	standings *standings.Standings
 }
 
 func (s *standingsService) ListStandings(ctx context.Context, request *parlorv1.ListStandingsRequest) (*parlorv1.ListStandingsResponse, error) {
-	return s.standings.List(ctx, callerOf(ctx).Caller, request)
+	c := callerOf(ctx)
+	return s.standings.List(ctx, c.Caller, c.Address.String(), s.api.limits.AnalysisBudget(c.Client), request)
 }

@@ -29,7 +29,10 @@ func (d *draft) abort(seat engines.Seat, operator bool) error {
 		return nil
 	case d.finished():
 		return errGameOver
-	case operator || d.waiting():
+	case operator:
+	case d.waiting() && d.record.Terms.MatchKey != "" && d.othersAreReady(seat):
+		return refusal.New(parlorv1.Error_GAME_RUNNING, "other players are waiting in this match; resign to give your seat back")
+	case d.waiting():
 	case d.record.Terms.Ranked:
 		return refusal.New(parlorv1.Error_RANKED, "a ranked game cannot be aborted once it has begun; finish it, or resign")
 	case countPeople(d.record.Seats) < 2:
@@ -40,4 +43,8 @@ func (d *draft) abort(seat engines.Seat, operator bool) error {
 	d.step.Seat = int32(seat)
 	d.callOff(parlorv1.Outcome_ABANDONED)
 	return nil
+}
+
+func (d *draft) othersAreReady(own engines.Seat) bool {
+	return slices.ContainsFunc(d.record.Seats, func(seat *storagev1.Seat) bool { return seat.Ready && seat != d.seat(own) })
 }

@@ -8,12 +8,17 @@ import (
 	"fmt"
 	"slices"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/wire"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
+
+// maxForkBytes bounds a fork's steps. They are stored in one write, which other sessions' moves wait for.
+const maxForkBytes = 1 << 20
 
 // Fork is a session, not stored yet, that continues from a past version of another.
 type Fork struct {
@@ -50,16 +55,6 @@ func (r *Referee) DraftFork(ctx context.Context, caller Caller, mayCreate bool, 
 	if err := cmp.Or(s.checkFork(parent.viewer, mayCreate), s.checkVersion(version)); err != nil {
 		return nil, err
 	}
-	var moves []Move
-	if err := parent.Moves(ctx, 0, func(move Move) (bool, error) {
-		if int(move.Version) <= version {
-			moves = append(moves, Move{Seat: move.Seat, Action: move.Action})
-		}
-		return int(move.Version) < version, nil
-	}); err != nil {
-		return nil, err
-	}
-
 	wanted := request.Seats
 	if len(wanted) == 0 {
 		wanted = s.forkSeats(cmp.Or(parent.viewer, 1))
@@ -67,16 +62,28 @@ func (r *Referee) DraftFork(ctx context.Context, caller Caller, mayCreate bool, 
 	if fork.draft, err = s.startFork(fork, caller, mayCreate, wanted); err != nil {
 		return nil, err
 	}
-	for _, move := range moves {
-		fork.draft.nextStep()
-		if err := cmp.Or(ctx.Err(), fork.draft.play(move.Seat, move.Action)); err != nil {
-			return nil, err
+	return fork, fork.draft.repeatMoves(ctx, parent, version)
+}
+
+// repeatMoves plays the parent's moves up to a version, each as a step.
+func (d *draft) repeatMoves(ctx context.Context, parent *Reader, version int) error {
+	size := 0
+	return parent.Moves(ctx, 0, func(move Move) (more bool, _ error) {
+		if int(move.Version) > version {
+			return false, nil
 		}
-		if fork.draft.finished() {
-			return nil, refusal.New(parlorv1.Error_GAME_OVER, "the game is over by version %d; fork from an earlier one", version)
+		d.nextStep()
+		if err := cmp.Or(ctx.Err(), d.play(move.Seat, move.Action)); err != nil {
+			return false, err
 		}
-	}
-	return fork, nil
+		if d.finished() {
+			return false, refusal.New(parlorv1.Error_GAME_OVER, "the game is over by version %d; fork from an earlier one", version)
+		}
+		if size += proto.Size(d.step); size > maxForkBytes {
+			return false, refusal.New(parlorv1.Error_TOO_LARGE, "a fork's history may take %d MiB; fork from a version before %d", maxForkBytes>>20, move.Version)
+		}
+		return int(move.Version) < version, nil
+	})
 }
 
 // StoreFork stores a fork with all its steps at once, and answers as [Referee.Create] does.

@@ -51,5 +51,8 @@ func (r *Referee) expireWithoutGame(ctx context.Context, id string) (expired boo
 	if stored.Data, err = proto.Marshal(record); err != nil {
 		return false, err
 	}
-	return true, r.store.Commit(stored, store.Step{Data: step})
+	if err = r.store.Commit(stored, store.Step{Data: step}); err == nil {
+		r.committed.Add(1)
+	}
+	return true, err
 }

@@ -78,9 +78,9 @@ func (s *session) checkRestart(seat engines.Seat, decline bool) error {
 	case decline && !s.finished():
 		return refusal.New(parlorv1.Error_GAME_RUNNING, "the game is not over, so there is no rematch to decline")
 	case slices.ContainsFunc(s.record.Seats, isOpen) && s.finished():
-		return refusal.New(parlorv1.Error_NOT_STARTED, "this table was never full, so there is nobody to play again; create a new session")
+		return refusal.New(parlorv1.Error_NOT_STARTED, "this session was never full, so there is nobody to play again; create a new session")
 	case slices.ContainsFunc(s.record.Seats, isOpen):
-		return refusal.New(parlorv1.Error_GAME_RUNNING, "this table is still waiting for its first game; create a new session if you want another")
+		return refusal.New(parlorv1.Error_GAME_RUNNING, "this session is still waiting for its first game; create a new session if you want another")
 	case !s.finished() && countPeople(s.record.Seats) > 1:
 		return refusal.New(parlorv1.Error_GAME_RUNNING, "other people are in this game; finish it or resign, and then restart")
 	}

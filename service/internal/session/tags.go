@@ -47,9 +47,7 @@ func (s *session) tags() (tags []string) {
 		if seat.PlayerId != "" {
 			tags = append(tags, PlayerTag(seat.PlayerId))
 		}
-		if seat.RequestTag != "" {
-			tags = append(tags, seat.RequestTag)
-		}
+		tags = append(tags, seat.RequestTags...)
 	}
 	for key, value := range s.record.Terms.Labels {
 		tags = append(tags, LabelTag(key, value))

@@ -24,6 +24,8 @@ import (
 const (
 	defaultPool      = "default"
 	defaultMatchWait = 2 * time.Minute
+	// maxRequestTags is how many of a waiting player's requests can be repeated safely.
+	maxRequestTags = 4
 )
 
 // ErrNoRoom says that a session takes no more players.
@@ -131,10 +133,19 @@ func (r *Referee) SitDown(ctx context.Context, t *Ticket, id string, create bool
 
 func (t *Ticket) sitDown(d *draft, own engines.Seat) error {
 	switch {
-	case own != engines.Spectator && (d.waiting() || t.requestTag != "" && d.seat(own).RequestTag == t.requestTag):
+	case own != engines.Spectator && slices.Contains(d.seat(own).RequestTags, t.requestTag):
 		return nil
 	case !d.waiting():
 		return ErrNoRoom
+	case own != engines.Spectator && t.requestTag == "":
+		return nil
+	case own != engines.Spectator:
+		// A new request of a waiting player is recorded too. Otherwise a repeat of it, once
+		// the session is full, would seat the player again.
+		tags := append(slices.Clone(d.seat(own).RequestTags), t.requestTag)
+		d.editSeat(own).RequestTags = tags[max(0, len(tags)-maxRequestTags):]
+		d.arrive(own)
+		return nil
 	}
 	seats := d.record.Seats
 	free := slices.IndexFunc(seats, isOpen)
@@ -162,6 +173,9 @@ func (t *Ticket) seat(number engines.Seat, version int32) *storagev1.Seat {
 		p.Name = cmp.Or(p.Name, "Guest") // "Player 1" might end up in seat 2
 	}
 	seat := newPerson(number, "", p)
-	seat.JoinVersion, seat.RequestTag = version, t.requestTag
+	seat.JoinVersion = version
+	if t.requestTag != "" {
+		seat.RequestTags = []string{t.requestTag}
+	}
 	return seat
 }

@@ -61,8 +61,10 @@ type leaderboard struct {
 	sessions int32
 }
 
-// List returns a page of standings.
-func (s *Standings) List(ctx context.Context, caller session.Caller, request *parlorv1.ListStandingsRequest) (*parlorv1.ListStandingsResponse, error) {
+// List returns a page of standings. Its work takes turns with that of other owners, and is
+// charged to the budget.
+func (s *Standings) List(ctx context.Context, caller session.Caller, owner string, budget workers.Budget, request *parlorv1.ListStandingsRequest) (*parlorv1.ListStandingsResponse, error) {
+	job := workers.Job{Kind: "standings", Owner: owner, Budget: budget, MaxWait: 5 * time.Second, MaxRun: time.Minute}
 	wanted, err := s.readSelection(request)
 	if err != nil {
 		return nil, err
@@ -75,11 +77,11 @@ func (s *Standings) List(ctx context.Context, caller session.Caller, request *pa
 	if start < 0 {
 		return nil, paging.ErrToken
 	}
-	if err := s.checkReader(ctx, caller, wanted.tags); err != nil {
+	if err := s.checkReader(ctx, job, caller, wanted.tags); err != nil {
 		return nil, err
 	}
 	// Later pages come from the same leaderboard as the first, as long as that is kept.
-	t, err := s.leaderboard(ctx, wanted, caller.Operator && request.PageToken == "")
+	t, err := s.leaderboard(ctx, job, wanted, caller.Operator && request.PageToken == "")
 	if err != nil {
 		return nil, err
 	}
@@ -107,14 +109,15 @@ func (s *Standings) readSelection(request *parlorv1.ListStandingsRequest) (wante
 }
 
 // checkReader refuses a caller who may not read the standings of one of the labels.
-func (s *Standings) checkReader(ctx context.Context, caller session.Caller, tags []string) error {
+func (s *Standings) checkReader(ctx context.Context, job workers.Job, caller session.Caller, tags []string) error {
 	private := slices.DeleteFunc(slices.Clone(tags), func(tag string) bool {
 		return caller.Operator || strings.HasPrefix(tag, session.LabelTag(session.PoolLabel, ""))
 	})
 	if len(private) > 0 && caller.Player.ID != "" {
-		err := s.scan(ctx, store.Query{Tag: session.PlayerTag(caller.Player.ID)}, func(record *store.Record) (more bool, _ error) {
-			private = slices.DeleteFunc(private, func(tag string) bool { return slices.Contains(record.Tags, tag) })
-			return len(private) > 0, nil
+		var err error
+		wanted := private
+		private, err = workers.Do(ctx, s.pool, job, func(ctx context.Context) ([]string, error) {
+			return s.notPlayedUnder(ctx, caller.Player.ID, wanted)
 		})
 		if err != nil && !errors.Is(err, errTooMany) {
 			return err
@@ -126,28 +129,39 @@ func (s *Standings) checkReader(ctx context.Context, caller session.Caller, tags
 	return nil
 }
 
+// notPlayedUnder returns the tags that none of a player's sessions has.
+func (s *Standings) notPlayedUnder(ctx context.Context, playerID string, tags []string) ([]string, error) {
+	tags = slices.Clone(tags)
+	err := s.scan(ctx, store.Query{Tag: session.PlayerTag(playerID)}, func(record *store.Record) (more bool, _ error) {
+		tags = slices.DeleteFunc(tags, func(tag string) bool { return slices.Contains(record.Tags, tag) })
+		return len(tags) > 0, nil
+	})
+	return tags, err
+}
+
 // leaderboard returns new standings if fresh is set, and otherwise ones at most maxAge
 // old. Concurrent callers share the work.
-func (s *Standings) leaderboard(ctx context.Context, wanted selection, fresh bool) (*leaderboard, error) {
+func (s *Standings) leaderboard(ctx context.Context, job workers.Job, wanted selection, fresh bool) (*leaderboard, error) {
 	key := fmt.Sprintf("%s %q %t", wanted.game, wanted.tags, wanted.ranked)
-	job := workers.Job{Kind: key, Owner: key, MaxWait: 5 * time.Second, MaxRun: time.Minute}
 	compute := new(sync.OnceValues(func() (*leaderboard, error) {
 		return workers.Do(ctx, s.pool, job, func(ctx context.Context) (*leaderboard, error) { return s.compute(ctx, wanted) })
 	}))
 	if fresh {
 		s.recent.Store(key, compute)
 	}
+	shared := false
 	if kept, _ := s.recent.LoadOrStore(key, compute); kept == compute {
 		time.AfterFunc(maxAge, func() { s.recent.CompareAndDelete(key, kept) })
 	} else if !fresh {
-		compute = kept.(*func() (*leaderboard, error))
+		compute, shared = kept.(*func() (*leaderboard, error)), true
 	}
 	t, err := (*compute)()
 	if err != nil && !errors.Is(err, errTooMany) {
 		s.recent.CompareAndDelete(key, compute)
-	}
-	if (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)) && ctx.Err() == nil {
-		return s.leaderboard(ctx, wanted, fresh) // the caller whose work we shared has left
+		if shared && ctx.Err() == nil {
+			// The caller whose work we shared may have left, or used up its budget.
+			return s.leaderboard(ctx, job, wanted, true)
+		}
 	}
 	return t, err
 }

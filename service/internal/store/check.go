@@ -9,7 +9,7 @@ import (
 )
 
 // MaxTags is how many tags a Record may have.
-const MaxTags = 32
+const MaxTags = 128
 
 const (
 	maxNameLength       = 64

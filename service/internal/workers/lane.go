@@ -11,7 +11,8 @@ import (
 
 // lane is a set of workers that groups of jobs share fairly. A job first takes one of its
 // group's slots, of which there is one for each worker, and only then joins the common
-// queue. So no group has more jobs in that queue than there are workers.
+// queue. So no group has more jobs in that queue than there are workers. A job may name
+// several nested groups, innermost first, and takes a slot of each in turn.
 type lane struct {
 	size    int64
 	workers *semaphore.Weighted
@@ -32,7 +33,7 @@ func newLane(size int) *lane {
 }
 
 // enter waits for a worker, to hold until leave is called.
-func (l *lane) enter(ctx context.Context, name string, maxWait time.Duration) (leave func(), err error) {
+func (l *lane) enter(ctx context.Context, maxWait time.Duration, groups ...string) (leave func(), err error) {
 	if maxWait > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, maxWait, ErrBusy)
@@ -40,23 +41,27 @@ func (l *lane) enter(ctx context.Context, name string, maxWait time.Duration) (l
 	}
 	l.waiting.Add(1)
 	defer l.waiting.Add(-1)
-	if leave, ok := l.take(name, func(s *semaphore.Weighted) bool { return s.Acquire(ctx, 1) == nil }); ok {
+	if leave, ok := l.take(groups, func(s *semaphore.Weighted) bool { return s.Acquire(ctx, 1) == nil }); ok {
 		return leave, nil
 	}
 	return nil, context.Cause(ctx)
 }
 
 // tryEnter takes a worker only if one is free and no job waits for it.
-func (l *lane) tryEnter(name string) (leave func(), ok bool) {
-	return l.take(name, func(s *semaphore.Weighted) bool { return s.TryAcquire(1) })
+func (l *lane) tryEnter(groups ...string) (leave func(), ok bool) {
+	return l.take(groups, func(s *semaphore.Weighted) bool { return s.TryAcquire(1) })
 }
 
-func (l *lane) take(name string, acquire func(*semaphore.Weighted) bool) (leave func(), ok bool) {
+func (l *lane) take(groups []string, acquire func(*semaphore.Weighted) bool) (leave func(), ok bool) {
+	if len(groups) == 0 {
+		return func() { l.workers.Release(1) }, acquire(l.workers)
+	}
+	name := groups[0]
 	g := l.count(name, +1)
 	if acquire(g.places) {
-		if acquire(l.workers) {
+		if leaveOuter, ok := l.take(groups[1:], acquire); ok {
 			return func() {
-				l.workers.Release(1)
+				leaveOuter()
 				g.places.Release(1)
 				l.count(name, -1)
 			}, true

@@ -35,7 +35,8 @@ func (p *Pool) Waiting() int { return int(p.quick.waiting.Load() + p.slow.waitin
 
 // Job says how a piece of work is to be scheduled.
 type Job struct {
-	// The quick lane is shared fairly among Kinds, and the slow lane among Owners.
+	// The quick lane is shared fairly among Kinds, and each Kind's share among its Owners.
+	// The slow lane is shared among Owners.
 	Kind, Owner string
 	// MaxWait bounds the wait for each lane; 0 is no bound.
 	MaxWait time.Duration
@@ -57,7 +58,7 @@ type Budget interface {
 // Do runs work on the pool. The work may run twice, so it must have no effect but
 // its result. A panic in it becomes an error.
 func Do[T any](ctx context.Context, p *Pool, job Job, work func(context.Context) (T, error)) (result T, err error) {
-	leaveQuick, err := p.quick.enter(ctx, job.Kind, job.MaxWait)
+	leaveQuick, err := p.quick.enter(ctx, job.MaxWait, job.Kind+" of "+job.Owner, job.Kind)
 	if err != nil {
 		return result, err
 	}
@@ -79,7 +80,7 @@ func Do[T any](ctx context.Context, p *Pool, job Job, work func(context.Context)
 	leaveSlow, atOnce := p.slow.tryEnter(job.Owner)
 	if !atOnce {
 		first.cancel()
-		if leaveSlow, err = p.slow.enter(ctx, job.Owner, job.MaxWait); err != nil {
+		if leaveSlow, err = p.slow.enter(ctx, job.MaxWait, job.Owner); err != nil {
 			return result, err
 		}
 	}

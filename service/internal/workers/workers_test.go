@@ -53,6 +53,16 @@ func TestCheapJobWaitsForOneTrialAtMost(t *testing.T) {
 	})
 }
 
+func TestCheapJobOfTheFloodsKindWaitsForTwoTrialsAtMost(t *testing.T) {
+	withFlood(t, func(t *testing.T, p *Pool) {
+		start := time.Now()
+		got, err := Do(t.Context(), p, Job{Kind: "costly", Owner: "modest"}, busyFor(time.Millisecond))
+		if took := time.Since(start); got != "whole" || err != nil || took > 2*trial+time.Millisecond {
+			t.Errorf("got %q, %v after %v", got, err, took)
+		}
+	})
+}
+
 func TestCostlyJobOfAnotherOwnerWaitsForOneJobAndIsRunWhole(t *testing.T) {
 	withFlood(t, func(t *testing.T, p *Pool) {
 		start := time.Now()

@@ -410,8 +410,8 @@ type Seat struct {
 	FormerPlayerId string `protobuf:"bytes,10,opt,name=former_player_id,json=formerPlayerId,proto3" json:"former_player_id,omitempty"`
 	// True from the start of the game until the seat's first move.
 	YetToMove bool `protobuf:"varint,11,opt,name=yet_to_move,json=yetToMove,proto3" json:"yet_to_move,omitempty"`
-	// A hash of the request that matched the player, to find the session by when it is repeated.
-	RequestTag    string `protobuf:"bytes,12,opt,name=request_tag,json=requestTag,proto3" json:"request_tag,omitempty"`
+	// Hashes of the latest requests that matched the player here, to find the session by when one is repeated.
+	RequestTags   []string `protobuf:"bytes,12,rep,name=request_tags,json=requestTags,proto3" json:"request_tags,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -523,11 +523,11 @@ func (x *Seat) GetYetToMove() bool {
 	return false
 }
 
-func (x *Seat) GetRequestTag() string {
+func (x *Seat) GetRequestTags() []string {
 	if x != nil {
-		return x.RequestTag
+		return x.RequestTags
 	}
-	return ""
+	return nil
 }
 
 // One change of a session, with everything that any viewer may come to know of it.
@@ -727,7 +727,7 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\tmatch_key\x18\x11 \x01(\tR\bmatchKey\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xe1\x02\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xe3\x02\n" +
 	"\x04Seat\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03bot\x18\x02 \x01(\tR\x03bot\x12\x14\n" +
@@ -740,9 +740,8 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\tplayer_id\x18\t \x01(\tR\bplayerId\x12(\n" +
 	"\x10former_player_id\x18\n" +
 	" \x01(\tR\x0eformerPlayerId\x12\x1e\n" +
-	"\vyet_to_move\x18\v \x01(\bR\tyetToMove\x12\x1f\n" +
-	"\vrequest_tag\x18\f \x01(\tR\n" +
-	"requestTag\"\xc5\x01\n" +
+	"\vyet_to_move\x18\v \x01(\bR\tyetToMove\x12!\n" +
+	"\frequest_tags\x18\f \x03(\tR\vrequestTags\"\xc5\x01\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12\x12\n" +

@@ -262,7 +262,7 @@ func rareTag(t *testing.T, s *subject) {
 func tagLimits(t *testing.T, s *subject) {
 	record := Record("a", 1)
 	random := rand.New(rand.NewPCG(3, 4))
-	for range 32 {
+	for range store.MaxTags {
 		tag := make([]byte, 1024)
 		for i := range tag {
 			tag[i] = byte(1 + random.IntN(127))
@@ -271,7 +271,7 @@ func tagLimits(t *testing.T, s *subject) {
 	}
 	s.put(record)
 	s.expectSession(record, Steps(0, 1))
-	s.expectTagged(record.Tags[31], 0, map[string]store.Record{"a": record})
+	s.expectTagged(record.Tags[store.MaxTags-1], 0, map[string]store.Record{"a": record})
 
 	malformed := []string{record.Tags[0] + "x", record.Tags[0] + "\x00", "\x00", "\xff"}
 	for _, tag := range malformed {
