@@ -9,7 +9,6 @@ import (
 
 	"go.uber.org/zap"
 	"google.golang.org/grpc/peer"
-	"google.golang.org/protobuf/proto"
 )
 
 // Listener limits the connections that each client address may hold open, and lets
@@ -86,12 +85,8 @@ func (c *Connection) Write(data []byte) (int, error) {
 	return n, err
 }
 
-// Queued counts an answer that gRPC is about to queue.
-func (c *Connection) Queued(answer any) {
-	if c.holder != nil {
-		c.addUnsent(int64(proto.Size(answer.(proto.Message))))
-	}
-}
+// Queued counts the bytes of an answer that gRPC is about to queue.
+func (c *Connection) Queued(bytes int) { c.addUnsent(int64(bytes)) }
 
 func (c *Connection) addUnsent(bytes int64) {
 	if c.holder == nil {

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
-
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/session"
@@ -99,7 +97,7 @@ func (f *Feed) Next(ctx context.Context) (*parlorv1.WatchSessionsResponse, error
 		c.once.Do(func() { c.decoded = f.queries.decode(c.record) })
 		if c.decoded != nil {
 			shown := c.decoded.Show(f.subscription.filter.caller, f.views)
-			frame.Sessions, size = append(frame.Sessions, shown), size+proto.Size(shown)
+			frame.Sessions, size = append(frame.Sessions, shown), size+shown.SizeVT()
 		}
 	}
 	if len(f.unsent) == 0 {

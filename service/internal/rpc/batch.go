@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"google.golang.org/grpc/codes"
-	"google.golang.org/protobuf/proto"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/player"
@@ -62,7 +61,7 @@ func worthRetrying(failure *parlorv1.Error) bool {
 func (s *sessionService) playOfBatch(ctx context.Context, action *parlorv1.BatchAction) *parlorv1.BatchResult {
 	result := new(parlorv1.BatchResult)
 	result.Error = s.api.runAction(ctx, batchActionMethod, func() error {
-		if proto.Size(action) > refusal.MaxRequestBytes {
+		if action.SizeVT() > refusal.MaxRequestBytes {
 			return refusal.TooLarge(refusal.MaxRequestBytes)
 		}
 		actor, err := s.api.actorOf(callerOf(ctx), action)

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"io"
 
-	"google.golang.org/protobuf/proto"
-
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/env"
 	"github.com/parlor-games/parlor/service/internal/refusal"
@@ -93,7 +91,7 @@ func (s *envService) answer(ctx context.Context, requests <-chan *parlorv1.RunRe
 			}
 		case run == nil:
 			err = refusal.Invalid("start", "must be the first message, naming the game")
-		case proto.Size(request) > refusal.MaxRequestBytes:
+		case request.SizeVT() > refusal.MaxRequestBytes:
 			err = refusal.TooLarge(refusal.MaxRequestBytes)
 		default:
 			answer, err = run.Step(ctx, request.GetStep())

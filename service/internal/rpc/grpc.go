@@ -25,6 +25,7 @@ const maxMessageBytes = 2 << 20
 func (a *API) NewServer(health grpc_health_v1.HealthServer, options ...grpc.ServerOption) (*grpc.Server, error) {
 	timeout := a.options.ClientTimeout
 	server := grpc.NewServer(append(options,
+		grpc.ForceServerCodecV2(codec{encoding.GetCodecV2("proto")}),
 		grpc.InTapHandle(a.tap),
 		grpc.UnaryInterceptor(a.interceptUnary),
 		grpc.StreamInterceptor(a.interceptStream),
@@ -84,7 +85,7 @@ func (a *API) interceptUnary(ctx context.Context, request any, info *grpc.UnaryS
 			return err
 		}
 		if response, err = handler(ctx, request); err == nil {
-			call.connection.Queued(response)
+			call.connection.Queued(sizeOf(response))
 		}
 		return err
 	})
@@ -156,7 +157,7 @@ func (s *timedStream) SendMsg(message any) error {
 		s.stalled.Reset(s.timeout)
 	}
 	defer s.stalled.Stop()
-	s.connection.Queued(message)
+	s.connection.Queued(sizeOf(message))
 	return s.ServerStream.SendMsg(message)
 }
 

@@ -124,7 +124,7 @@ func maxBytes(request proto.Message) int {
 }
 
 func checkRequest(request proto.Message) error {
-	if limit := maxBytes(request); proto.Size(request) > limit {
+	if limit := maxBytes(request); sizeOf(request) > limit {
 		return refusal.TooLarge(limit)
 	}
 	return lenient.Check(request)

@@ -161,7 +161,7 @@ func (r *Reader) addViews(ctx context.Context, steps []*storagev1.Step, shown []
 			return nil, err
 		}
 		shown[n].View = wire.Wrap[*parlorv1.View](r.Game(), at.Match().View(r.viewer))
-		size += proto.Size(shown[n])
+		size += shown[n].SizeVT()
 	}
 	r.referee.checkpoints.add(r.session, at)
 	return shown[:n], nil
