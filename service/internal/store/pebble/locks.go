@@ -2,13 +2,14 @@ package pebble
 
 import (
 	"hash/crc32"
-	"hash/maphash"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
-// recentLocks is how many idle locks are kept for the data that they cache: about 2 MB.
+// recentLocks is how many idle locks are kept for the data that they cache: about 3 MB.
 const recentLocks = 8192
 
 // locks holds a lock for each session that is in use. Unlike a fixed set of stripes,
@@ -17,23 +18,21 @@ const recentLocks = 8192
 // A session has at most one lock, in use or recent, and every write goes through it. So
 // what a lock caches is never stale.
 type locks struct {
-	seed maphash.Seed
-
 	mu     sync.Mutex
 	inUse  map[string]*lock
-	recent [recentLocks]*lock // by a hash of the id
+	recent *simplelru.LRU[string, *lock]
 }
 
 func newLocks() *locks {
-	return &locks{seed: maphash.MakeSeed(), inUse: map[string]*lock{}}
+	recent, _ := simplelru.NewLRU[string, *lock](recentLocks, nil) // only a size below 1 fails
+	return &locks{inUse: map[string]*lock{}, recent: recent}
 }
 
 // lock guards reads and writes of one session. It also caches enough for most commits to
 // check their conditions without a read.
 type lock struct {
 	id    string
-	slot  uint64 // in locks.recent
-	users int    // the holder and those who wait; guarded by locks.mu
+	users int // the holder and those who wait; guarded by locks.mu
 
 	mu sync.Mutex
 	// head is the record without its Data; zero if it is absent or not read yet.
@@ -42,13 +41,12 @@ type lock struct {
 }
 
 func (ls *locks) acquire(id string) *lock {
-	slot := maphash.String(ls.seed, id) % recentLocks
 	ls.mu.Lock()
 	l := ls.inUse[id]
 	if l == nil {
-		if l = ls.recent[slot]; l == nil || l.id != id {
+		if l, _ = ls.recent.Peek(id); l == nil {
 			// The id may be part of a longer string, which should not be kept alive.
-			l = &lock{id: strings.Clone(id), slot: slot}
+			l = &lock{id: strings.Clone(id)}
 		}
 		ls.inUse[l.id] = l
 	}
@@ -67,7 +65,7 @@ func (ls *locks) release(l *lock) {
 	if l.users--; l.users == 0 {
 		delete(ls.inUse, l.id)
 		if l.head.Version > 0 {
-			ls.recent[l.slot] = l
+			ls.recent.Add(l.id, l)
 		}
 	}
 }
