@@ -58,9 +58,9 @@ func (c *grpcClient) timeHint(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	ctx, id := withToken(ctx, created.Tokens[0].Token), created.Session.Id
+	seated, id := withToken(ctx, created.Tokens[0].Token), created.Session.Id
 	uncover := &minesweeperv1.Action{Kind: &minesweeperv1.Action_Uncover{Uncover: &minesweeperv1.Uncover{Cell: "A1"}}}
-	acted, err := c.sessions.Act(ctx, &parlorv1.ActRequest{Id: id, Action: &parlorv1.Action{Game: &parlorv1.Action_Minesweeper{Minesweeper: uncover}}})
+	acted, err := c.sessions.Act(seated, &parlorv1.ActRequest{Id: id, Action: &parlorv1.Action{Game: &parlorv1.Action_Minesweeper{Minesweeper: uncover}}})
 	if err != nil {
 		return 0, err
 	}
@@ -68,7 +68,7 @@ func (c *grpcClient) timeHint(ctx context.Context) (time.Duration, error) {
 		return c.timeHint(ctx) // the first cell won the game
 	}
 	start := time.Now()
-	_, err = parlorv1.NewAnalysisServiceClient(c.conn).GetHint(ctx, &parlorv1.GetHintRequest{Id: id})
+	_, err = parlorv1.NewAnalysisServiceClient(c.conn).GetHint(seated, &parlorv1.GetHintRequest{Id: id})
 	return time.Since(start), err
 }
 

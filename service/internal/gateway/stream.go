@@ -10,6 +10,7 @@ import (
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
@@ -44,7 +45,16 @@ type stream struct {
 	started, closed bool
 }
 
+// serveStream stays on the stack of every idle watcher, so its set-up is in other functions:
+// Go shrinks a goroutine's stack to 8 KiB only while less than about 3 KiB is in use.
 func (g *gateway) serveStream(w http.ResponseWriter, r request) {
+	s := g.newStream(w, r)
+	if err := g.API.Stream(r.contextWithPeer(), r.route.rpc, s.headers(), s.read, s.send); err != nil && !s.closed {
+		s.fail(err)
+	}
+}
+
+func (g *gateway) newStream(w http.ResponseWriter, r request) *stream {
 	s := &stream{gateway: g, w: w, r: r, contentType: "application/json", resumption: resumptions[r.route.rpc]}
 	if accept := r.Header.Get("Accept"); strings.Contains(accept, eventsType) {
 		s.contentType = eventsType
@@ -54,13 +64,15 @@ func (g *gateway) serveStream(w http.ResponseWriter, r request) {
 	if s.resumption.field != "" {
 		s.lastID = r.Header.Get("Last-Event-ID")
 	}
-	headers := r.headers()
-	if query := r.URL.Query(); query.Has(tokenParameter) {
+	return s
+}
+
+func (s *stream) headers() metadata.MD {
+	headers := s.r.headers()
+	if query := s.r.URL.Query(); query.Has(tokenParameter) {
 		headers.Append("authorization", "Bearer "+query.Get(tokenParameter))
 	}
-	if err := g.API.Stream(r.contextWithPeer(), r.route.rpc, headers, s.read, s.send); err != nil && !s.closed {
-		s.fail(err)
-	}
+	return headers
 }
 
 func (s *stream) read(message proto.Message, maxBytes int, pay func(bytes int) error) error {

@@ -50,7 +50,7 @@ type API struct {
 	metrics  metrics
 	sessions *sessionService
 	services map[*grpc.ServiceDesc]any
-	unary    map[string]unaryMethod
+	methods  map[string]*localMethod
 
 	// stopping is closed by Drain.
 	stopping chan struct{}
@@ -76,7 +76,7 @@ func New(options Options) (*API, error) {
 		&parlorv1.AnalysisService_ServiceDesc:  analysis,
 		&parlorv1.EnvService_ServiceDesc:       &envService{api: a, host: env.NewHost(options.Games, options.EnvWorkers)},
 	}
-	a.unary = unaryMethods(a.services)
+	a.methods = localMethods(a.services)
 	a.metrics = newMetrics(options.Metrics, a.services, a.limits, options.Referee)
 	return a, nil
 }

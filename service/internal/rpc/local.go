@@ -2,7 +2,6 @@ package rpc
 
 import (
 	"context"
-	"fmt"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
@@ -16,16 +15,21 @@ import (
 // readFunc fills in a request from a body of at most maxBytes. It calls pay before it parses the body.
 type readFunc = func(request proto.Message, maxBytes int, pay func(bytes int) error) error
 
-type unaryMethod struct {
+// localMethod has the handler of a unary method, or that of a stream.
+type localMethod struct {
 	service any
-	handler grpc.MethodHandler
+	unary   grpc.MethodHandler
+	stream  grpc.StreamHandler
 }
 
-func unaryMethods(services map[*grpc.ServiceDesc]any) map[string]unaryMethod {
-	methods := make(map[string]unaryMethod)
+func localMethods(services map[*grpc.ServiceDesc]any) map[string]*localMethod {
+	methods := make(map[string]*localMethod)
 	for description, service := range services {
 		for _, method := range description.Methods {
-			methods[fullName(description, method.MethodName)] = unaryMethod{service, method.Handler}
+			methods[fullName(description, method.MethodName)] = &localMethod{service: service, unary: method.Handler}
+		}
+		for _, stream := range description.Streams {
+			methods[fullName(description, stream.StreamName)] = &localMethod{service: service, stream: stream.Handler}
 		}
 	}
 	return methods
@@ -41,8 +45,8 @@ func (a *API) Call(ctx context.Context, method string, headers metadata.MD, read
 		return nil, err
 	}
 	err = a.run(ctx, method, func() error {
-		target := a.unary[method]
-		answer, err := target.handler(target.service, ctx, a.receiver(ctx, read), nil)
+		target := a.methods[method]
+		answer, err := target.unary(target.service, ctx, a.receiver(ctx, read), nil)
 		response, _ = answer.(proto.Message)
 		return err
 	})
@@ -61,14 +65,8 @@ func (a *API) Stream(ctx context.Context, method string, headers metadata.MD, re
 			return err
 		}
 		defer release()
-		for description, service := range a.services {
-			for _, stream := range description.Streams {
-				if fullName(description, stream.StreamName) == method {
-					return stream.Handler(service, localStream{ctx, a.receiver(ctx, read), send})
-				}
-			}
-		}
-		return fmt.Errorf("no service has the stream %s", method)
+		target := a.methods[method]
+		return target.stream(target.service, &localStream{ctx, a.receiver(ctx, read), send})
 	})
 }
 
