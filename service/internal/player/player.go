@@ -5,11 +5,13 @@ package player
 import (
 	"cmp"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+	lru "github.com/hashicorp/golang-lru/v2"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -24,6 +26,8 @@ const (
 	maxTTL      = 365 * 24 * time.Hour
 	// clockSkew allows for a back end whose clock is ahead of ours.
 	clockSkew = 5 * time.Minute
+	// recentTokens is how many verified tokens are remembered: about 2 MB.
+	recentTokens = 8192
 )
 
 // Player is who a token vouches for. The zero Player is nobody.
@@ -54,11 +58,19 @@ func IsToken(token string) bool { return strings.Contains(token, ".") }
 type Tokens struct {
 	secret []byte
 	parser *jwt.Parser
+	// verified spares each of a player's calls the parsing of their token. Its key is the token's hash.
+	verified *lru.Cache[[sha256.Size]byte, verified]
+}
+
+type verified struct {
+	player Player
+	expiry time.Time
 }
 
 // NewTokens returns the tokens that secret signs.
 func NewTokens(secret []byte) *Tokens {
-	return &Tokens{secret, jwt.NewParser(jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired())}
+	cache, _ := lru.New[[sha256.Size]byte, verified](recentTokens) // only a size below 1 fails
+	return &Tokens{secret, jwt.NewParser(jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired()), cache}
 }
 
 type claims struct {
@@ -89,6 +101,10 @@ func (t *Tokens) Issue(p Player, request *parlorv1.IssueTokenRequest) (*parlorv1
 
 // Verify returns the player that a token vouches for.
 func (t *Tokens) Verify(token string) (Player, error) {
+	hash := sha256.Sum256([]byte(token))
+	if known, ok := t.verified.Get(hash); ok && time.Now().Before(known.expiry) {
+		return known.player, nil
+	}
 	invalid := func(why string) (Player, error) {
 		return Player{}, refusal.New(parlorv1.Error_TOKEN_INVALID, "the player's token %s", why)
 	}
@@ -109,5 +125,7 @@ func (t *Tokens) Verify(token string) (Player, error) {
 	if err := cmp.Or(CheckID("sub", c.Subject), err); err != nil {
 		return invalid("has a bad " + err.Error())
 	}
-	return Player{ID: c.Subject, Name: name}, nil
+	p := Player{ID: c.Subject, Name: name}
+	t.verified.Add(hash, verified{p, c.ExpiresAt.Time})
+	return p, nil
 }
