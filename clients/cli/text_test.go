@@ -34,14 +34,32 @@ func (n *nim) Apply(taken int) {
 	}
 }
 
+var nimInfo = custom.Info{ID: "last_stone", Title: "Last stone", Rules: "Whoever takes the last stone wins.", Syntax: "write 1 or 2"}
+
+func withNim(config *service.Config) {
+	config.Games = append(config.Games, custom.Define(nimInfo, func(config nimConfig, _ int) *nim { return &nim{Stones: 2 + config.Extra, Turn: 1} }))
+}
+
+func TestEveryCommandTakesAnAddedGameByTheNameThatPeopleType(t *testing.T) {
+	server := parlortest.Start(t, withNim, func(config *service.Config) { config.APIKey = "sesame" })
+	teacher := newUser(t, server.GRPCAddr)
+	for _, c := range []struct{ command, want string }{
+		{"tournament cup --game last-stone --bot best --bot random --games 2", "From 2 games"},
+		{`tournament more --game LastStone --bot best --bot random --games 2 --settings {"extra":3}`, "From 2 games"},
+		{"standings cup --game last-stone", "From 2 games"},
+		{"sessions --label tournament:cup --game last-stone", "best"},
+		{"review --label tournament:cup --csv", ",last_stone,"},
+	} {
+		contains(t, teacher.succeeds("", append(strings.Fields(c.command), "--api-key", "sesame")...), c.want)
+	}
+}
+
 func TestGameThatCannotBeDrawnIsPlayedByText(t *testing.T) {
-	info := custom.Info{ID: "last_stone", Title: "Last stone", Rules: "Whoever takes the last stone wins.", Syntax: "write 1 or 2"}
-	game := custom.Define(info, func(config nimConfig, _ int) *nim { return &nim{Stones: 2 + config.Extra, Turn: 1} })
-	server := parlortest.Start(t, func(config *service.Config) { config.Games = append(config.Games, game) })
+	server := parlortest.Start(t, withNim)
 	ann := newUser(t, server.GRPCAddr)
 	contains(t, ann.succeeds("", "games"), "parlor play last-stone")
 	contains(t, ann.succeeds("help\nhint\nall\n2\n", "play", "Last", "stone"),
-		"2 stones\n  are left", "Write 1 or 2.", info.Rules, "Hint: 2", "You won!")
+		"2 stones\n  are left", "Write 1 or 2.", nimInfo.Rules, "Hint: 2", "You won!")
 
 	host := ann.start("play", "last-stone", "--settings", `{"extra": 2}`, "--name", "Ann", "--open")
 	id := host.expect(`parlor join (\w+)`)

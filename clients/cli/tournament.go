@@ -101,9 +101,9 @@ func (a *app) completePlan(ctx context.Context, plan *tournament.Plan, given tou
 	}
 
 	settings := cmp.Or(given.settings, "{}")
-	config := fmt.Sprintf(`{%q: %s}`, given.game, settings)
-	if _, err := findGame(given.game); err != nil {
-		config = fmt.Sprintf(`{"custom": {"game": %q, "value": %s}}`, given.game, settings)
+	config := fmt.Sprintf(`{%q: %s}`, plan.Game.GetId(), settings)
+	if plan.Game.GetDefaultConfig().GetCustom() != nil {
+		config = fmt.Sprintf(`{"custom": {"game": %q, "value": %s}}`, plan.Game.GetId(), settings)
 	}
 	plan.Terms.Config = &parlorv1.Config{}
 	if err := lenient.Unmarshal([]byte(config), plan.Terms.Config); err != nil {
