@@ -172,7 +172,7 @@ func TestCheckersCatchDoctoredHistories(t *testing.T) {
 		{"AtMostOnce", "both acknowledged as step 3", func(h *history) { h.again(h.moveOf(3), func(c *call) { c.requestID = "rival" }) }},
 		{"AtMostOnce", "accounts for step 3", func(h *history) { h.calls = slices.Delete(h.calls, 1, 2) }},
 		{"AtMostOnce", "accounts for step 5", func(h *history) { h.moveOf(5).refusal = "NOT_YOUR_TURN" }},
-		{"AtMostOnce", "accounts for step 9", func(h *history) { // one call in doubt excuses one step
+		{"AtMostOnce", "accounts for step 9", func(h *history) { // one call with an unknown outcome excuses one step
 			h.calls = h.calls[:3]
 			h.calls[2].refusal, h.calls[2].unanswered = "NOT_YOUR_TURN", 1
 		}},

@@ -65,7 +65,7 @@ func checkDurable(h *history) error {
 // checkAtMostOnce: requests and people's steps pair off, one to one.
 func checkAtMostOnce(h *history) error {
 	versionOf, requestOf := make(map[string]int32), make(map[int32]string)
-	var doubtful []call
+	var unknown []call
 	for _, c := range h.calls {
 		first, repeated := versionOf[c.requestID]
 		switch {
@@ -74,8 +74,8 @@ func checkAtMostOnce(h *history) error {
 			return fmt.Errorf("a request made step %d, and its repeat was refused with %s", first, c.refusal)
 		case repeated && first != c.version:
 			return fmt.Errorf("a request made step %d, and its repeat step %d", first, c.version)
-		case c.inDoubt():
-			doubtful = append(doubtful, c)
+		case c.outcomeUnknown():
+			unknown = append(unknown, c)
 		case repeated || c.refusal != "":
 		case requestOf[c.version] != "":
 			return fmt.Errorf("two requests were both acknowledged as step %d", c.version)
@@ -88,13 +88,13 @@ func checkAtMostOnce(h *history) error {
 		if !h.byPerson(step) || requestOf[step.Version] != "" {
 			continue
 		}
-		i := slices.IndexFunc(doubtful, func(c call) bool {
+		i := slices.IndexFunc(unknown, func(c call) bool {
 			return c.seat == step.Seat && proto.Equal(c.action, step.Action) && step.Time.AsTime().After(c.start)
 		})
 		if i < 0 {
 			return fmt.Errorf("no request accounts for step %d, %s", step.Version, describe(step))
 		}
-		doubtful = slices.Delete(doubtful, i, i+1)
+		unknown = slices.Delete(unknown, i, i+1)
 	}
 
 	taken := make(map[int32]bool)

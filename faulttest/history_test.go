@@ -65,10 +65,10 @@ type call struct {
 
 func (c call) acknowledged(kind callKind) bool { return c.kind == kind && c.refusal == "" }
 
-// inDoubt reports whether a refused move may have been played anyway: an earlier attempt
+// outcomeUnknown reports whether a refused move may have been played anyway: an earlier attempt
 // whose connection broke can arrive late, when the move is legal again. With ifVersion it
 // never is.
-func (c call) inDoubt() bool {
+func (c call) outcomeUnknown() bool {
 	return c.kind == move && c.refusal != "" && c.unanswered > 0 && c.ifVersion == nil
 }
 
