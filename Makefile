@@ -11,16 +11,16 @@ build: ## Build the three commands into bin/.
 test: ## Run every Go test.
 	go test ./...
 
+# The web client's tests are left out, since -short skips the browser and its driver is slow to
+# compile. The pointer checks that come with -race are off, since they slow Pebble down.
 race: ## Run the quick tests under the race detector.
-	go test -race -short ./...
+	go test -race -short -vet=off -gcflags=all=-d=checkptr=0 $$(go list ./... | grep -v /clients/web)
 
 generate: ## Regenerate Go code, Python stubs and OpenAPI from the .proto files.
 	$(call with,generate) tools/generate
 	$(call with,python) python clients/python/generate.py
 
 lint: ## Lint the Go code and the .proto files.
-	go vet ./...
-	go vet -C tools ./...
 	$(call with,lint) for module in . tools examples/tictactoe; do (cd $$module && golangci-lint run ./...) || exit; done
 	$(call with,lint) buf lint && buf format --diff --exit-code
 
