@@ -31,11 +31,11 @@ const (
 
 // Run is the games of one stream. It is not safe for concurrent use.
 type Run struct {
-	host    *Host
-	spec    *engines.EnvSpec
-	envs    []*engines.Env
-	chunk   int
-	release func()
+	share  *share
+	memory int // the bytes that it has reserved
+	spec   *engines.EnvSpec
+	envs   []*engines.Env
+	chunk  int
 	// text is nil unless answers have boards.
 	text *engines.Text
 	// answer is written in place, each game's part by the worker that has the game.
@@ -66,7 +66,8 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	if err := cmp.Or(checkCount(spec, start), usertext.CheckSeed(start.Seed)); err != nil {
 		return nil, nil, err
 	}
-	r := &Run{host: h, spec: spec, chunk: quickChunk}
+	count := int(start.Count)
+	r := &Run{memory: max(minMemory, count*memoryOfGame(spec, start)), spec: spec, chunk: quickChunk}
 	if len(bots) > 0 || start.Hints {
 		r.chunk = 1 // a bot may think for a second
 	}
@@ -75,14 +76,13 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	} else if start.Text {
 		return nil, nil, refusal.Invalid("start.text", "%s has no text; leave it out", game.Info().Title)
 	}
-	count := int(start.Count)
-	if r.release, err = h.reserve(owner, max(minMemory, count*memoryOfGame(spec, start))); err != nil {
+	if r.share, err = h.reserve(owner, r.memory); err != nil {
 		return nil, nil, err
 	}
 
 	r.envs, r.answer = make([]*engines.Env, count), newAnswer(spec, start)
 	seed := cmp.Or(start.Seed, rand.Text())
-	err = h.runChunks(ctx, count, r.chunk, func(ctx context.Context, from, to int) error {
+	err = r.share.runChunks(ctx, count, r.chunk, func(ctx context.Context, from, to int) error {
 		for i := from; i < to; i++ {
 			r.envs[i] = spec.NewEnv(engines.EnvOptions{
 				Seed: seed + "/" + strconv.Itoa(i), Bots: bots, Hints: start.Hints,
@@ -105,7 +105,7 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 }
 
 // Close gives the run's memory back. Call it once.
-func (r *Run) Close() { r.release() }
+func (r *Run) Close() { r.share.release(r.memory) }
 
 // readOpponent returns the bot of each seat that has one.
 func readOpponent(game *engines.Game, spec *engines.EnvSpec, start *parlorv1.RunStart) (map[engines.Seat]string, error) {
@@ -190,7 +190,7 @@ func (r *Run) Step(ctx context.Context, step *parlorv1.RunStep) (*parlorv1.RunRe
 	for _, field := range [][]byte{a.Rewards, a.Terminated, a.Truncated, a.Illegal} {
 		clear(field)
 	}
-	err := r.host.runChunks(ctx, len(r.envs), r.chunk, func(ctx context.Context, from, to int) error {
+	err := r.share.runChunks(ctx, len(r.envs), r.chunk, func(ctx context.Context, from, to int) error {
 		rewards := make([]float64, r.spec.Seats)
 		for i := from; i < to; i++ {
 			if len(skip) > 0 && skip[i] != 0 {
