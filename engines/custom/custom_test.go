@@ -155,9 +155,16 @@ func TestRetriesOfAHangingMoveLeaveOneGoroutine(t *testing.T) {
 	})
 }
 
-func hanging() int {
+// hanging counts the goroutines in a trap. It passes over those outside the bubble, since an
+// earlier test's may still be ending.
+func hanging() (count int) {
 	stacks := make([]byte, 4<<20)
-	return strings.Count(string(stacks[:runtime.Stack(stacks, true)]), "(*trap).spring(")
+	for stack := range strings.SplitSeq(string(stacks[:runtime.Stack(stacks, true)]), "\n\n") {
+		if strings.Contains(stack, "synctest bubble") && strings.Contains(stack, "(*trap).spring(") {
+			count++
+		}
+	}
+	return count
 }
 
 func TestHangingSearchesDoNotStopPlay(t *testing.T) {
