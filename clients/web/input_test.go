@@ -47,8 +47,16 @@ func onEveryScreen(t *testing.T, test func(p *page), tolerated ...string) {
 	}
 }
 
+// awaitAnswer waits until no move is pending. The stream can show a move before its answer
+// comes, and until then the page takes no other.
+func (p *page) awaitAnswer() {
+	p.t.Helper()
+	await[bool](p, `!$(".table[data-pending]")`)
+}
+
 func (p *page) click(selector string, options ...chromedp.MouseOption) {
 	p.t.Helper()
+	p.awaitAnswer()
 	p.x, p.y = p.middle(selector)
 	p.press(deliberate, options...)
 }
@@ -77,6 +85,7 @@ func (p *page) press(gap time.Duration, options ...chromedp.MouseOption) {
 
 func (p *page) keys(keys string) {
 	p.t.Helper()
+	p.awaitAnswer()
 	p.keysAfter(deliberate, keys)
 }
 

@@ -75,7 +75,8 @@ func TestPressesWhileAMoveIsPendingAreNotPlayed(t *testing.T) {
 		p.start("seat2", "here")
 		server.Stop()
 		for n := range 3 {
-			p.click(column(n + 1))
+			p.x, p.y = p.middle(column(n + 1))
+			p.press(deliberate)
 		}
 		p.wantMovesSent(1)
 		p.want(column(1)+"[aria-busy]", 1)
