@@ -54,11 +54,7 @@ func narrate(g game, s *scene, step *parlorv1.Step, story string) []string {
 		story, _, _ = strings.Cut(story, "The game is over")
 		for _, news := range oneSentence.FindAllString(story, -1) {
 			news = g.restyle(s, strings.TrimSpace(news))
-			if seat := seatFirst.FindStringSubmatch(news); seat != nil {
-				number, _ := parseNumber(seat[1])
-				news = s.name(number) + " " + news[len(seat[0]):]
-			}
-			lines = append(lines, news)
+			lines = append(lines, withName(g, s, news))
 		}
 		events = slices.DeleteFunc(slices.Clone(events), func(event *parlorv1.Event) bool { return event.GetFinished() == nil })
 	}
@@ -67,6 +63,19 @@ func narrate(g game, s *scene, step *parlorv1.Step, story string) []string {
 		lines = append(lines, line)
 	}
 	return without(lines, "")
+}
+
+// withName puts a name in place of the seat with which a sentence begins.
+func withName(g game, s *scene, news string) string {
+	seat := seatFirst.FindStringSubmatch(news)
+	if seat == nil {
+		return news
+	}
+	number, _ := parseNumber(seat[1])
+	if isTextGame(g) && s.isYou(number) {
+		return seat[0] + "(you) " + news[len(seat[0]):] // its author's verb may not agree with "You"
+	}
+	return s.name(number) + " " + news[len(seat[0]):]
 }
 
 // tellSession words the events that all games share.

@@ -21,6 +21,9 @@ func (t *table) draw() {
 	if t.json || t.wrongEyes() && !t.covered {
 		return
 	}
+	if t.text.GetVersion() > t.told && !t.over() {
+		return // the board is of a later position, whose frame is on its way
+	}
 	s := t.scene()
 	t.console.show(t.picture(s), t.question(s))
 	if t.redraw = nil; s.redraw > 0 {

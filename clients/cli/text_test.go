@@ -65,9 +65,21 @@ func TestGameThatCannotBeDrawnIsPlayedByText(t *testing.T) {
 	id := host.expect(`parlor join (\w+)`)
 	guest := newUser(t, server.GRPCAddr).start("join", id, "--name", "Bob")
 	host.say("2", "n")
+	host.expect(`(Bob to play)`)
 	guest.say("2", "n")
-	contains(t, host.wait(), "4 stones", "2 stones", "You lost; Bob won.")
+	contains(t, host.wait(), "4 stones", "Seat 1 (you) plays 2.", "2 stones", "You lost; Bob won.")
 	contains(t, ann.succeeds("", "history", id), "Ann play", "Bob play", "Bob won.")
+}
+
+func TestBoardByTextIsNeverAheadOfTheStory(t *testing.T) {
+	ann := newUser(t, parlortest.Start(t, withNim).GRPCAddr)
+	// The bot answers at once, often before the board after Ann's move has been fetched.
+	for range 20 {
+		output := ann.succeeds("2\nn\n", "play", "last-stone", "--settings", `{"extra": 2}`, "--bot", "best")
+		if before, _, told := strings.Cut(output, "best plays 2."); !told || strings.Contains(before, "0 stones") {
+			t.Fatalf("the last board should follow the last move:\n%s", output)
+		}
+	}
 }
 
 func TestUndoTakesBackAMoveAndTheBotsAnswer(t *testing.T) {
