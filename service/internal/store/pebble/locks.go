@@ -1,7 +1,6 @@
 package pebble
 
 import (
-	"hash/crc32"
 	"slices"
 	"strings"
 	"sync"
@@ -9,7 +8,8 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
-// recentLocks is how many idle locks are kept for the data that they cache: about 3 MB.
+// recentLocks is how many idle locks are kept for the data that they cache: about 3 MB, and
+// up to 5 KiB more for each long session's [requestFilter].
 const recentLocks = 8192
 
 // locks holds a lock for each session that is in use. Unlike a fixed set of stripes,
@@ -78,31 +78,4 @@ func (l *lock) remember(record storedRecord) {
 		record.Tags = slices.Clone(record.Tags) // the caller may change its own
 	}
 	l.head = record
-}
-
-// requestFilter is a Bloom filter of a session's request keys. Its zero value knows
-// nothing, and so rules out nothing.
-type requestFilter struct {
-	complete bool // it has been given every key since the session began
-	bits     [8]uint64
-}
-
-func (f *requestFilter) add(key []byte) {
-	for _, bit := range filterBits(key) {
-		f.bits[bit/64] |= 1 << (bit % 64)
-	}
-}
-
-func (f *requestFilter) rulesOut(key []byte) bool {
-	for _, bit := range filterBits(key) {
-		if f.bits[bit/64]&(1<<(bit%64)) == 0 {
-			return f.complete
-		}
-	}
-	return false
-}
-
-func filterBits(key []byte) [2]uint32 {
-	hash := crc32.ChecksumIEEE(key)
-	return [2]uint32{hash % 512, hash / 512 % 512}
 }
