@@ -139,16 +139,17 @@ type logSpan struct {
 func readLog(log wal.LogicalLog) (span logSpan) {
 	reader := log.OpenForRead()
 	defer reader.Close()
+	var batch bytes.Buffer
 	for {
-		var batch []byte
 		next, offset, err := reader.NextRecord()
 		if err == nil {
-			batch, err = io.ReadAll(next)
+			batch.Reset()
+			_, err = batch.ReadFrom(next)
 		}
 		if span.bytes, span.end = offset.Physical, err; err != nil {
 			return span
 		}
-		header, _ := batchrepr.ReadHeader(batch) // the reader has checked it
+		header, _ := batchrepr.ReadHeader(batch.Bytes()) // the reader has checked it
 		if span.next == 0 {
 			span.first = header.SeqNum
 		}

@@ -138,8 +138,15 @@ func (f folder) summarize(name string) (fileSummary, error) {
 		}
 		return fileSummary{Size: info.Size()}, nil
 	}
-	data, err := f.read(name)
-	return fileSummary{Size: int64(len(data)), CRC: crc32.ChecksumIEEE(data)}, err
+	file, err := f.files.Open(f.join(name))
+	if err != nil {
+		return fileSummary{}, err
+	}
+	defer file.Close()
+	// A log has megabytes, which an idle server would hold on to if they were read whole.
+	sum := crc32.NewIEEE()
+	size, err := io.Copy(sum, file)
+	return fileSummary{Size: size, CRC: sum.Sum32()}, err
 }
 
 func (f folder) read(name string) ([]byte, error) {
