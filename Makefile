@@ -14,7 +14,7 @@ test: ## Run every Go test.
 # The web client's tests are left out, since -short skips the browser and its driver is slow to
 # compile. The pointer checks that come with -race are off, since they slow Pebble down.
 race: ## Run the quick tests under the race detector.
-	go test -race -short -vet=off -gcflags=all=-d=checkptr=0 $$(go list ./... | grep -v /clients/web)
+	go test -race -short -vet=off -gcflags='all=-d=checkptr=0 -dwarf=false' $$(go list ./... | grep -v /clients/web)
 
 generate: ## Regenerate Go code, Python stubs and OpenAPI from the .proto files.
 	$(call with,generate) tools/generate

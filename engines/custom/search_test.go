@@ -126,6 +126,9 @@ func after(moves ...string) engines.Match {
 }
 
 func TestSamplingWinsAndBlocks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("long searches are left out under -short")
+	}
 	for want, match := range map[string]engines.Match{
 		"3":  after("0", "35", "1", "34", "2", "33"),
 		"32": after("0", "35", "7", "34", "2", "33"),

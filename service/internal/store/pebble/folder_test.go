@@ -130,6 +130,9 @@ func keysButEpochs(t *testing.T, s *Store) []string {
 }
 
 func TestAStoppedFolderWithAHarmedFileOpensWholeOrIsRefusedUntouched(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it opens the store many times over, which is left out under -short")
+	}
 	files := stoppedFolder(t)
 	whole, warnings := tryOpen(t, "unharmed", files)
 	if len(whole) < 180 || warnings != "[]" {
@@ -155,6 +158,9 @@ func TestAStoppedFolderWithAHarmedFileOpensWholeOrIsRefusedUntouched(t *testing.
 }
 
 func TestWithoutAnInventoryOnlyTheNewestLogCanBeLostUnrefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it opens the store many times over, which is left out under -short")
+	}
 	for _, files := range []snapshot{releasedFolder(t), stoppedFolder(t).with(inventoryName, nil)} {
 		whole, warnings := tryOpen(t, "unharmed", files)
 		if len(whole) < 180 || warnings != "[]" {
@@ -196,6 +202,9 @@ func TestNumbersThatACompactionTookDuringAStartAreNoMissingLogs(t *testing.T) {
 }
 
 func TestNoCrashIsTakenForDamage(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it opens the store many times over, which is left out under -short")
+	}
 	disk := vfs.NewCrashableMem()
 	type crash struct {
 		remains vfs.FS
