@@ -11,10 +11,14 @@ build: ## Build the three commands into bin/.
 test: ## Run every Go test.
 	go test ./...
 
+# Of the engines, only these start goroutines; the service's tests play every game concurrently.
+concurrent_engines = ./engines/custom ./engines/connectfour/internal/solver
+
 # The web client's tests are left out, since -short skips the browser and its driver is slow to
 # compile. The pointer checks that come with -race are off, since they slow Pebble down.
 race: ## Run the quick tests under the race detector.
-	go test -race -short -vet=off -gcflags='all=-d=checkptr=0 -dwarf=false' $$(go list ./... | grep -v /clients/web)
+	go test -race -short -vet=off -gcflags='all=-d=checkptr=0 -dwarf=false' \
+		$(concurrent_engines) $$(go list ./... | grep -vE '/clients/web|/engines/')
 
 generate: ## Regenerate Go code, Python stubs and OpenAPI from the .proto files.
 	$(call with,generate) tools/generate

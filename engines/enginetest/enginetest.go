@@ -74,8 +74,7 @@ type Twin[S, A proto.Message] struct {
 }
 
 const (
-	gamesPerCase      = 6
-	shortGamesPerCase = 2
+	gamesPerCase = 6
 	// maxMoves is far more than any game with a small config takes.
 	maxMoves = 20_000
 )
@@ -194,9 +193,6 @@ func (s Suite[C, S, A]) playWatched(t *testing.T, c Case[C], seed string, watch 
 func (s Suite[C, S, A]) games(t *testing.T, c Case[C]) []record {
 	t.Helper()
 	games := make([]record, gamesPerCase)
-	if testing.Short() {
-		games = games[:shortGamesPerCase]
-	}
 	for i := range games {
 		games[i] = s.play(t, c, fmt.Sprint("game ", i))
 	}
