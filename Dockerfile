@@ -10,7 +10,7 @@ COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
 ARG VERSION TARGETOS TARGETARCH
-RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath \
+RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -tags grpcnotrace \
       -ldflags "-s -w -X github.com/parlor-games/parlor/internal/version.release=$VERSION" \
       -o /out/bin/ ./cmd/parlord ./cmd/parlor \
  && mkdir -p /out/data /out/root/tmp && chmod 1777 /out/root/tmp
