@@ -2,9 +2,9 @@ import re
 import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Timer
 
 import pytest
 from conftest import KEY
@@ -79,19 +79,24 @@ def test_a_request_that_is_sent_twice_is_two_requests(client):
     assert len({client.sessions.CreateSession(request).session.id for _ in range(2)}) == 2
 
 
-def test_a_move_that_timed_out_is_repeated_and_played_once(client):
+def test_a_move_that_timed_out_is_repeated(server, client):
+    first, _ = two_seats(client)
+    server.freeze()
+    Timer(0.5, server.thaw).start()
+    request = ActRequest(id=first.id, text="4")
+    assert first.client.sessions.Act(request, timeout=0.2).session.version == 2
+
+
+def test_a_move_whose_answer_was_lost_is_played_once(server, client):
     first, second = two_seats(client)
-
-    def reply_late():
-        next(frame for frame in second.watch() if frame.session.version == 2)
-        time.sleep(0.5)
-        second.act("1")
-
     with ThreadPoolExecutor() as threads:
-        threads.submit(reply_late)
-        # An attempt with another request id would be refused, as out of turn.
-        request = ActRequest(id=first.id, text="4", wait=True)
-        assert first.client.sessions.Act(request, timeout=0.2).session.version == 3
+        answer = threads.submit(first.act, "4", wait=True)
+        next(frame for frame in second.watch() if frame.session.version == 2)
+        server.kill()
+        server.start()
+        second.act("1")
+        # An attempt with another request id would be refused, or be a second move.
+        assert answer.result().version == 3
 
 
 def test_streams_resume_after_a_crash(server, client):
