@@ -24,6 +24,8 @@ generate: ## Regenerate Go code, Python stubs and OpenAPI from the .proto files.
 	$(call with,generate) tools/generate
 	$(call with,python) python clients/python/generate.py
 
+# The cache holds absolute paths, so a shared one breaks when another checkout is deleted.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/.lint-cache
 lint: ## Lint the Go code and the .proto files.
 	$(call with,lint) for module in . tools examples/tictactoe; do (cd $$module && golangci-lint run ./...) || exit; done
 	$(call with,lint) buf lint && buf format --diff --exit-code
