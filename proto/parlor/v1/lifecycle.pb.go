@@ -434,8 +434,9 @@ func (x *TimedOut) GetForfeited() bool {
 	return false
 }
 
-// A deadline passed during an outage, or within 5 s of its end. Nobody is punished
-// for that: the turn starts anew.
+// A deadline or the session's expiry came while nobody could play, or just afterwards.
+// Nobody is punished for that: the time starts anew. An action whose `if_version` is
+// the version before this step is still accepted.
 type DeadlineRenewed struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields

@@ -498,7 +498,10 @@ type Seat struct {
 	// True if it resigned or forfeited. Where the game goes on, `random` plays it.
 	Resigned bool `protobuf:"varint,6,opt,name=resigned,proto3" json:"resigned,omitempty"`
 	// The player whose seat it is; empty if it is a bot's, or has a token of its own.
-	PlayerId      string `protobuf:"bytes,7,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	PlayerId string `protobuf:"bytes,7,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	// True if the clock made the seat's last move. Its next action must then have
+	// `if_version`, so that a move that came too late is not played in a later position.
+	Autoplayed    bool `protobuf:"varint,8,opt,name=autoplayed,proto3" json:"autoplayed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -580,6 +583,13 @@ func (x *Seat) GetPlayerId() string {
 		return x.PlayerId
 	}
 	return ""
+}
+
+func (x *Seat) GetAutoplayed() bool {
+	if x != nil {
+		return x.Autoplayed
+	}
+	return false
 }
 
 // One change of a session. It is on disk before anyone hears of it, and a
@@ -800,7 +810,7 @@ const file_parlor_v1_session_proto_rawDesc = "" +
 	"\tOnTimeout\x12\x1a\n" +
 	"\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\v\n" +
 	"\aFORFEIT\x10\x01\x12\f\n" +
-	"\bAUTOPLAY\x10\x02\"\xa7\x01\n" +
+	"\bAUTOPLAY\x10\x02\"\xc7\x01\n" +
 	"\x04Seat\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x05R\x06number\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x10\n" +
@@ -808,7 +818,10 @@ const file_parlor_v1_session_proto_rawDesc = "" +
 	"\x04open\x18\x04 \x01(\bR\x04open\x12\x14\n" +
 	"\x05ready\x18\x05 \x01(\bR\x05ready\x12\x1a\n" +
 	"\bresigned\x18\x06 \x01(\bR\bresigned\x12\x1b\n" +
-	"\tplayer_id\x18\a \x01(\tR\bplayerId\"\xfe\x01\n" +
+	"\tplayer_id\x18\a \x01(\tR\bplayerId\x12\x1e\n" +
+	"\n" +
+	"autoplayed\x18\b \x01(\bR\n" +
+	"autoplayed\"\xfe\x01\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12.\n" +

@@ -508,7 +508,10 @@ type ListSessionsRequest struct {
 	// that wait for that player to join.
 	ToAct bool `protobuf:"varint,7,opt,name=to_act,json=toAct,proto3" json:"to_act,omitempty"`
 	// Only sessions in which the caller could take an open seat.
-	Joinable      bool `protobuf:"varint,8,opt,name=joinable,proto3" json:"joinable,omitempty"`
+	Joinable bool `protobuf:"varint,8,opt,name=joinable,proto3" json:"joinable,omitempty"`
+	// Only sessions that are stuck, because their game's rules or bot keep failing. It
+	// needs the API key.
+	Failing       bool `protobuf:"varint,9,opt,name=failing,proto3" json:"failing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -595,6 +598,13 @@ func (x *ListSessionsRequest) GetToAct() bool {
 func (x *ListSessionsRequest) GetJoinable() bool {
 	if x != nil {
 		return x.Joinable
+	}
+	return false
+}
+
+func (x *ListSessionsRequest) GetFailing() bool {
+	if x != nil {
+		return x.Failing
 	}
 	return false
 }
@@ -2951,7 +2961,7 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\b_versionB\a\n" +
 	"\x05_seat\"B\n" +
 	"\x12GetSessionResponse\x12,\n" +
-	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\"\xfe\x01\n" +
+	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\"\x98\x02\n" +
 	"\x13ListSessionsRequest\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x121\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x19.parlor.v1.Session.StatusR\x06status\x12\x1b\n" +
@@ -2961,7 +2971,8 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\tplayer_id\x18\x05 \x01(\tR\bplayerId\x12\x14\n" +
 	"\x05label\x18\x06 \x03(\tR\x05label\x12\x15\n" +
 	"\x06to_act\x18\a \x01(\bR\x05toAct\x12\x1a\n" +
-	"\bjoinable\x18\b \x01(\bR\bjoinable\"n\n" +
+	"\bjoinable\x18\b \x01(\bR\bjoinable\x12\x18\n" +
+	"\afailing\x18\t \x01(\bR\afailing\"n\n" +
 	"\x14ListSessionsResponse\x12.\n" +
 	"\bsessions\x18\x01 \x03(\v2\x12.parlor.v1.SessionR\bsessions\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x8b\x01\n" +

@@ -469,6 +469,16 @@ func (m *ListSessionsRequest) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.Failing {
+		i--
+		if m.Failing {
+			dAtA[i] = 1
+		} else {
+			dAtA[i] = 0
+		}
+		i--
+		dAtA[i] = 0x48
+	}
 	if m.Joinable {
 		i--
 		if m.Joinable {
@@ -2782,6 +2792,9 @@ func (m *ListSessionsRequest) SizeVT() (n int) {
 		n += 2
 	}
 	if m.Joinable {
+		n += 2
+	}
+	if m.Failing {
 		n += 2
 	}
 	n += len(m.unknownFields)

@@ -16,6 +16,8 @@ const (
 	maxValueLength = 128
 	// PoolLabel is the key of the label that only matching sets.
 	PoolLabel = "pool"
+	// FailingTag finds the sessions whose game has failed since their last step.
+	FailingTag = "failing"
 )
 
 // PlayerTag returns the tag by which the store finds a player's sessions.

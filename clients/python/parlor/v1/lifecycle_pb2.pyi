@@ -131,8 +131,9 @@ global___TimedOut = TimedOut
 
 @typing_extensions.final
 class DeadlineRenewed(google.protobuf.message.Message):
-    """A deadline passed during an outage, or within 5 s of its end. Nobody is punished
-    for that: the turn starts anew.
+    """A deadline or the session's expiry came while nobody could play, or just afterwards.
+    Nobody is punished for that: the time starts anew. An action whose `if_version` is
+    the version before this step is still accepted.
     """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor

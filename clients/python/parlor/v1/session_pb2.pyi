@@ -273,6 +273,7 @@ class Seat(google.protobuf.message.Message):
     READY_FIELD_NUMBER: builtins.int
     RESIGNED_FIELD_NUMBER: builtins.int
     PLAYER_ID_FIELD_NUMBER: builtins.int
+    AUTOPLAYED_FIELD_NUMBER: builtins.int
     number: builtins.int
     """Its number, from 1."""
     name: builtins.str
@@ -291,6 +292,10 @@ class Seat(google.protobuf.message.Message):
     """True if it resigned or forfeited. Where the game goes on, `random` plays it."""
     player_id: builtins.str
     """The player whose seat it is; empty if it is a bot's, or has a token of its own."""
+    autoplayed: builtins.bool
+    """True if the clock made the seat's last move. Its next action must then have
+    `if_version`, so that a move that came too late is not played in a later position.
+    """
     def __init__(
         self,
         *,
@@ -301,8 +306,9 @@ class Seat(google.protobuf.message.Message):
         ready: builtins.bool = ...,
         resigned: builtins.bool = ...,
         player_id: builtins.str = ...,
+        autoplayed: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing_extensions.Literal["bot", b"bot", "name", b"name", "number", b"number", "open", b"open", "player_id", b"player_id", "ready", b"ready", "resigned", b"resigned"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["autoplayed", b"autoplayed", "bot", b"bot", "name", b"name", "number", b"number", "open", b"open", "player_id", b"player_id", "ready", b"ready", "resigned", b"resigned"]) -> None: ...
 
 global___Seat = Seat
 

@@ -277,6 +277,7 @@ class ListSessionsRequest(google.protobuf.message.Message):
     LABEL_FIELD_NUMBER: builtins.int
     TO_ACT_FIELD_NUMBER: builtins.int
     JOINABLE_FIELD_NUMBER: builtins.int
+    FAILING_FIELD_NUMBER: builtins.int
     game: builtins.str
     """Only sessions of the game with this id."""
     status: parlor.v1.session_pb2.Session.Status.ValueType
@@ -296,6 +297,10 @@ class ListSessionsRequest(google.protobuf.message.Message):
     """
     joinable: builtins.bool
     """Only sessions in which the caller could take an open seat."""
+    failing: builtins.bool
+    """Only sessions that are stuck, because their game's rules or bot keep failing. It
+    needs the API key.
+    """
     def __init__(
         self,
         *,
@@ -307,8 +312,9 @@ class ListSessionsRequest(google.protobuf.message.Message):
         label: collections.abc.Iterable[builtins.str] | None = ...,
         to_act: builtins.bool = ...,
         joinable: builtins.bool = ...,
+        failing: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing_extensions.Literal["game", b"game", "joinable", b"joinable", "label", b"label", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "status", b"status", "to_act", b"to_act"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["failing", b"failing", "game", b"game", "joinable", b"joinable", "label", b"label", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "status", b"status", "to_act", b"to_act"]) -> None: ...
 
 global___ListSessionsRequest = ListSessionsRequest
 

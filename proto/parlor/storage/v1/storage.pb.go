@@ -55,7 +55,9 @@ type Session struct {
 	// The time of the newest step; 0 if it was stored in format 1.
 	UpdateTime int64 `protobuf:"varint,14,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
 	// The seats that were to act when the game expired or reached the step limit.
-	Stalled       []int32 `protobuf:"varint,15,rep,packed,name=stalled,proto3" json:"stalled,omitempty"`
+	Stalled []int32 `protobuf:"varint,15,rep,packed,name=stalled,proto3" json:"stalled,omitempty"`
+	// How many of the newest steps only renewed a deadline.
+	Renewals      int32 `protobuf:"varint,16,opt,name=renewals,proto3" json:"renewals,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -193,6 +195,13 @@ func (x *Session) GetStalled() []int32 {
 		return x.Stalled
 	}
 	return nil
+}
+
+func (x *Session) GetRenewals() int32 {
+	if x != nil {
+		return x.Renewals
+	}
+	return 0
 }
 
 // What is fixed when a session is created.
@@ -411,7 +420,9 @@ type Seat struct {
 	// True from the start of the game until the seat's first move.
 	YetToMove bool `protobuf:"varint,11,opt,name=yet_to_move,json=yetToMove,proto3" json:"yet_to_move,omitempty"`
 	// Hashes of the latest requests that matched the player here, to find the session by when one is repeated.
-	RequestTags   []string `protobuf:"bytes,12,rep,name=request_tags,json=requestTags,proto3" json:"request_tags,omitempty"`
+	RequestTags []string `protobuf:"bytes,12,rep,name=request_tags,json=requestTags,proto3" json:"request_tags,omitempty"`
+	// True if the clock made the seat's last move.
+	Autoplayed    bool `protobuf:"varint,13,opt,name=autoplayed,proto3" json:"autoplayed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -528,6 +539,13 @@ func (x *Seat) GetRequestTags() []string {
 		return x.RequestTags
 	}
 	return nil
+}
+
+func (x *Seat) GetAutoplayed() bool {
+	if x != nil {
+		return x.Autoplayed
+	}
+	return false
 }
 
 // One change of a session, with everything that any viewer may come to know of it.
@@ -680,7 +698,7 @@ var File_parlor_storage_v1_storage_proto protoreflect.FileDescriptor
 
 const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\n" +
-	"\x1fparlor/storage/v1/storage.proto\x12\x11parlor.storage.v1\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\x1a\x17parlor/v1/session.proto\"\x85\x04\n" +
+	"\x1fparlor/storage/v1/storage.proto\x12\x11parlor.storage.v1\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\x1a\x17parlor/v1/session.proto\"\xa1\x04\n" +
 	"\aSession\x12.\n" +
 	"\x05terms\x18\x01 \x01(\v2\x18.parlor.storage.v1.TermsR\x05terms\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x05R\aversion\x121\n" +
@@ -700,7 +718,8 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\x0fnext_session_id\x18\r \x01(\tR\rnextSessionId\x12\x1f\n" +
 	"\vupdate_time\x18\x0e \x01(\x03R\n" +
 	"updateTime\x12\x18\n" +
-	"\astalled\x18\x0f \x03(\x05R\astalled\"\x9d\x05\n" +
+	"\astalled\x18\x0f \x03(\x05R\astalled\x12\x1a\n" +
+	"\brenewals\x18\x10 \x01(\x05R\brenewals\"\x9d\x05\n" +
 	"\x05Terms\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12#\n" +
 	"\rrules_version\x18\x02 \x01(\x05R\frulesVersion\x12\x12\n" +
@@ -727,7 +746,7 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\tmatch_key\x18\x11 \x01(\tR\bmatchKey\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xe3\x02\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x83\x03\n" +
 	"\x04Seat\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03bot\x18\x02 \x01(\tR\x03bot\x12\x14\n" +
@@ -741,7 +760,10 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\x10former_player_id\x18\n" +
 	" \x01(\tR\x0eformerPlayerId\x12\x1e\n" +
 	"\vyet_to_move\x18\v \x01(\bR\tyetToMove\x12!\n" +
-	"\frequest_tags\x18\f \x03(\tR\vrequestTags\"\xc5\x01\n" +
+	"\frequest_tags\x18\f \x03(\tR\vrequestTags\x12\x1e\n" +
+	"\n" +
+	"autoplayed\x18\r \x01(\bR\n" +
+	"autoplayed\"\xc5\x01\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12\x12\n" +
