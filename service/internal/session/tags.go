@@ -7,6 +7,7 @@ import (
 
 	"github.com/parlor-games/parlor/internal/plaintext"
 	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/usertext"
 )
 
@@ -17,7 +18,7 @@ const (
 	// PoolLabel is the key of the label that only matching sets.
 	PoolLabel = "pool"
 	// FailingTag finds the sessions whose game has failed since their last step.
-	FailingTag = "failing"
+	FailingTag = store.FailingTag
 )
 
 // PlayerTag returns the tag by which the store finds a player's sessions.

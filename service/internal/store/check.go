@@ -64,23 +64,15 @@ func CheckCommit(record Record, steps []Step) error {
 		return fmt.Errorf("the game %.70q is not 1 to %d visible ASCII characters", record.Game, maxNameLength)
 	case record.Status < 1 || record.Status > 255:
 		return fmt.Errorf("the status %d is not from 1 to 255", record.Status)
-	case record.CreateTime.Year() < 1 || record.CreateTime.Year() > 9999,
-		record.WakeTime.Year() < 1 || record.WakeTime.Year() > 9999:
-		return errors.New("a time is outside the years 1 to 9999")
-	case len(record.Tags) > MaxTags:
-		return fmt.Errorf("a record has %d tags, over the limit of %d", len(record.Tags), MaxTags)
+	case record.CreateTime.Year() < 1 || record.CreateTime.Year() > 9999:
+		return errors.New("the time of creation is outside the years 1 to 9999")
 	case len(steps) == 0:
 		return errors.New("a commit needs at least one step")
 	case record.Version < len(steps):
 		return fmt.Errorf("version %d cannot follow from %d steps: %w", record.Version, len(steps), ErrConflict)
 	}
-	for i, tag := range record.Tags {
-		if !ValidTag(tag) {
-			return fmt.Errorf("the tag %.70q is not 1 to %d bytes of UTF-8 without NUL", tag, maxTagLength)
-		}
-		if slices.Contains(record.Tags[:i], tag) {
-			return fmt.Errorf("a record has the tag %.70q twice", tag)
-		}
+	if err := CheckReindex(record); err != nil {
+		return err
 	}
 	seen := map[string]bool{}
 	for _, step := range steps {
@@ -91,6 +83,25 @@ func CheckCommit(record Record, steps []Step) error {
 			return fmt.Errorf("two steps have one request key: %w", ErrConflict)
 		case len(key) > 0 && len(steps) > 1:
 			seen[string(key)] = true
+		}
+	}
+	return nil
+}
+
+// CheckReindex validates the fields that Reindex writes. Every store calls it.
+func CheckReindex(record Record) error {
+	switch {
+	case record.WakeTime.Year() < 1 || record.WakeTime.Year() > 9999:
+		return errors.New("the wake time is outside the years 1 to 9999")
+	case len(record.Tags) > MaxTags:
+		return fmt.Errorf("a record has %d tags, over the limit of %d", len(record.Tags), MaxTags)
+	}
+	for i, tag := range record.Tags {
+		if !ValidTag(tag) {
+			return fmt.Errorf("the tag %.70q is not 1 to %d bytes of UTF-8 without NUL", tag, maxTagLength)
+		}
+		if slices.Contains(record.Tags[:i], tag) {
+			return fmt.Errorf("a record has the tag %.70q twice", tag)
 		}
 	}
 	return nil

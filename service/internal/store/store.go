@@ -6,6 +6,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -15,6 +16,9 @@ const Format = 2
 
 // PlayerSecret names the value that signs players' tokens. Archives carry it.
 const PlayerSecret = "player-secret"
+
+// FailingTag is the one tag that does not put a record in the feed.
+const FailingTag = "failing"
 
 var (
 	// ErrNotFound says that there is no such session or request.
@@ -45,6 +49,11 @@ type Store interface {
 	//
 	// It takes no context, since a caller that leaves cannot take a write back.
 	Commit(record Record, steps ...Step) error
+
+	// Reindex replaces only the WakeTime and Tags of a session, durably, with no step and no
+	// new version. It fails with ErrConflict unless the stored Version and CreateTime are the
+	// record's, or with ErrNotFound. The feed need not report it, nor Listen.
+	Reindex(ctx context.Context, record Record) error
 
 	// Load returns a session's record, or ErrNotFound.
 	Load(ctx context.Context, id string) (Record, error)
@@ -115,13 +124,15 @@ type Record struct {
 	Listed     bool
 	CreateTime time.Time
 	// Tags are further terms to find the session by, such as its players and labels: up
-	// to 32 different ones, each of 1 to 1,024 bytes of UTF-8 without NUL. A store
+	// to MaxTags different ones, each of 1 to 1,024 bytes of UTF-8 without NUL. A store
 	// returns them in the order given.
 	Tags []string
 }
 
 // InFeed reports whether Changes returns the record. The feed adds no cost to other records.
-func (r *Record) InFeed() bool { return r.Listed || len(r.Tags) > 0 }
+func (r *Record) InFeed() bool {
+	return r.Listed || slices.ContainsFunc(r.Tags, func(tag string) bool { return tag != FailingTag })
+}
 
 // Step is one entry of a session's log.
 type Step struct {

@@ -154,18 +154,18 @@ type storedRecord struct {
 	change uint64
 }
 
-// inFeedFlag is set in the last byte of a record's partition if a change number and tags
+// taggedFlag is set in the last byte of a record's partition if a change number and tags
 // follow. Other records are the same as in format 1.
-const inFeedFlag = 2
+const taggedFlag = 2
 
 // appendRecordHead writes what precedes a record's Data.
 func appendRecordHead(b []byte, r *storedRecord) []byte {
 	b = appendTime(appendTime(appendVersion(b, r.Version), r.WakeTime), r.CreateTime)
 	b = appendPartition(b, partitionOf(&r.Record))
-	if r.change == 0 {
+	if r.change == 0 && len(r.Tags) == 0 {
 		return b
 	}
-	b[len(b)-1] |= inFeedFlag
+	b[len(b)-1] |= taggedFlag
 	b = appendNumber(b, r.change)
 	for _, tag := range r.Tags {
 		b = append(append(b, tag...), 0)
@@ -193,7 +193,7 @@ func readRecord(id string, b []byte) (storedRecord, error) {
 		Listed:     s.listed,
 		CreateTime: readTime(b[versionSize+timeSize:]),
 	}}
-	if flags := b[len(b)-len(data)-1]; flags&inFeedFlag == 0 {
+	if flags := b[len(b)-len(data)-1]; flags&taggedFlag == 0 {
 		return r, nil
 	}
 	if len(data) <= numberSize {

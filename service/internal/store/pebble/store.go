@@ -79,6 +79,35 @@ func (s *Store) Commit(record store.Record, steps ...store.Step) error {
 	return nil
 }
 
+// Reindex implements [store.Store].
+func (s *Store) Reindex(_ context.Context, record store.Record) error {
+	if err := store.CheckReindex(record); err != nil {
+		return err
+	}
+	l := s.locks.acquire(record.ID)
+	defer s.locks.release(l)
+
+	old, err := load(s.db, record.ID)
+	if err != nil {
+		return err
+	}
+	if old.Version != record.Version || old.CreateTime.UnixMicro() != record.CreateTime.UnixMicro() {
+		return store.ErrConflict
+	}
+	next := old
+	next.WakeTime, next.Tags = record.WakeTime, record.Tags
+	w := s.newWrite(l)
+	if !next.InFeed() {
+		next.change = 0
+	} else if old.change == 0 {
+		s.applyToFeed(w, &old, &next)
+		return nil
+	}
+	w.replaceRecord(&old, &next)
+	s.apply(w, pebble.Sync)
+	return nil
+}
+
 // Delete implements [store.Store].
 func (s *Store) Delete(_ context.Context, id string, version int) error {
 	l := s.locks.acquire(id)

@@ -69,7 +69,7 @@ func (w *write) replaceRecord(old, record *storedRecord) {
 			w.set(appendTagKey(key, tag, &record.Record), nil, nil)
 		}
 	}
-	if old.change != record.change {
+	if old.change != record.change || !slices.Equal(old.Tags, record.Tags) {
 		if old.change > 0 {
 			w.erase(appendChangeKey(key, old.change))
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"go.uber.org/zap"
 
@@ -44,16 +45,35 @@ const (
 
 // Delete implements [store.Store].
 func (s *Store) Delete(ctx context.Context, id string, version int) error {
+	return s.writeLocked(ctx, id, deleteSQL, version, s.origin)
+}
+
+const reindexSQL = `
+	UPDATE parlor_records SET wake_time = $4, tags = nullif($5::text[], '{}')
+	WHERE id = $1 AND (version, create_time) IS NOT DISTINCT FROM ($2::bigint, $3::timestamptz) RETURNING true`
+
+// Reindex implements [store.Store].
+func (s *Store) Reindex(ctx context.Context, record store.Record) error {
+	if err := store.CheckReindex(record); err != nil {
+		return err
+	}
+	wake := pgtype.Timestamptz{Time: record.WakeTime, Valid: !record.WakeTime.IsZero()}
+	return s.writeLocked(ctx, record.ID, reindexSQL, record.Version, record.CreateTime, wake, record.Tags)
+}
+
+// writeLocked locks a session, and runs a statement that takes its id and then args, and
+// that returns a row if its condition held.
+func (s *Store) writeLocked(ctx context.Context, id, sql string, args ...any) error {
 	if !store.ValidID(id) {
 		return store.ErrNotFound
 	}
-	var found, deleted bool
+	var found, written bool
 	var transaction pgx.Batch
 	transaction.Queue(lockSQL, id).Query(func(rows pgx.Rows) error { found = rows.Next(); return nil })
-	transaction.Queue(deleteSQL, id, version, s.origin).Query(func(rows pgx.Rows) error { deleted = rows.Next(); return nil })
+	transaction.Queue(sql, append([]any{id}, args...)...).Query(func(rows pgx.Rows) error { written = rows.Next(); return nil })
 	err := s.try(ctx, func(ctx context.Context) error { return send(ctx, s.pool, &transaction) })
 	switch {
-	case err != nil || deleted:
+	case err != nil || written:
 		return err
 	case found:
 		return store.ErrConflict

@@ -38,6 +38,9 @@ func Run(t *testing.T, create func(t *testing.T) (open func() (store.Store, erro
 		"ACursorOutlivesTheNewestSession":      cursorAfterDeletion,
 		"ATagIsFoundAmongManyChanges":          rareTag,
 		"TagsKeepToTheirLimits":                tagLimits,
+		"ReindexChangesOnlyTheWakeTimeAndTags": reindexing,
+		"ReindexIsConditional":                 reindexConditions,
+		"TheFeedFollowsReindexedTags":          reindexedFeed,
 		"AValueChangesOnlyFromWhatItIs":        values,
 		"OneOfManyRacingSwapsWins":             racingSwaps,
 	} {
