@@ -48,6 +48,9 @@ type Salvaged struct {
 	Saved int
 	// Lost has the ids of the sessions that could not be read whole.
 	Lost []string
+	// PlayerSecretLost says that a stored secret for players' tokens could not be read. The
+	// tokens that it signed will not work in the store that imports the archive.
+	PlayerSecretLost bool
 	// Damage describes damaged files, for people to read. If there are any, a saved
 	// session may lack its newest steps, and one that left no trace is not in Lost.
 	Damage []string
@@ -75,7 +78,7 @@ func Salvage(ctx context.Context, config Config, w io.Writer) (Salvaged, error) 
 	if err != nil {
 		return Salvaged{}, err
 	}
-	return Salvaged{Saved: len(ids) - len(lost), Lost: lost, Damage: from.Damage()}, nil
+	return Salvaged{Saved: len(ids) - len(lost.Sessions), Lost: lost.Sessions, PlayerSecretLost: lost.PlayerSecret, Damage: from.Damage()}, nil
 }
 
 // Imported counts an archive's sessions by what [Import] did with them.

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 
+	"github.com/parlor-games/parlor/service/internal/archive"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
@@ -21,4 +22,11 @@ func storedSecret(ctx context.Context, s store.Store) ([]byte, error) {
 			return nil, err
 		}
 	}
+}
+
+// importedSecrets returns the secrets that other stores drew, and that came with their
+// archives. They verify tokens but sign none. A server that is given a player secret must
+// not accept them, since giving one revokes all that drawn secrets have signed.
+func importedSecrets(ctx context.Context, s store.Store) ([][]byte, error) {
+	return archive.ImportedSecrets(ctx, s)
 }

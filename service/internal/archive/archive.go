@@ -28,16 +28,16 @@ const (
 	importBytes   = 16 << 20
 )
 
-// Export writes a store's player secret and its sessions to w, and returns how many.
+// Export writes a store's player secrets and its sessions to w, and returns how many.
 // Replicas may run meanwhile: each session is written whole, as it was at one moment, and one that
 // is created or deleted during the export may be left out. After an error, what has
 // been written is an archive that Check and Import refuse as cut off.
 func Export(ctx context.Context, from store.Store, w io.Writer) (sessions int, err error) {
-	secret, err := from.Value(ctx, store.PlayerSecret)
+	keys, err := readSecrets(ctx, from)
 	if err != nil {
-		return 0, fmt.Errorf("cannot read the player secret: %w", err)
+		return 0, err
 	}
-	file := newWriter(w, secret)
+	file := newWriter(w, keys)
 	for query := (store.Query{Unlisted: true, Limit: exportPage}); ; {
 		if err := ctx.Err(); err != nil {
 			return sessions, err
@@ -77,14 +77,22 @@ func Export(ctx context.Context, from store.Store, w io.Writer) (sessions int, e
 	}
 }
 
+// Losses are what Salvage could not read.
+type Losses struct {
+	// Sessions has their ids.
+	Sessions []string
+	// PlayerSecret says that the store's own secret, or an imported one, may be missing.
+	PlayerSecret bool
+}
+
 // Salvage writes to w those of the sessions with these ids that can be read whole,
-// and returns the ids of the others. Nothing may write to the store meanwhile.
-func Salvage(ctx context.Context, from store.Store, ids []string, w io.Writer) (lost []string, err error) {
-	secret, err := from.Value(ctx, store.PlayerSecret)
-	if err != nil && !errors.Is(err, store.ErrDamaged) {
-		return nil, fmt.Errorf("cannot read the player secret: %w", err)
+// and the player secrets that can be read. Nothing may write to the store meanwhile.
+func Salvage(ctx context.Context, from store.Store, ids []string, w io.Writer) (lost Losses, err error) {
+	keys, err := readSecrets(ctx, from)
+	if lost.PlayerSecret = errors.Is(err, store.ErrDamaged); err != nil && !lost.PlayerSecret {
+		return lost, err
 	}
-	file := newWriter(w, secret)
+	file := newWriter(w, keys)
 	for _, id := range ids {
 		var s *session
 		record, err := from.Load(ctx, id)
@@ -93,13 +101,13 @@ func Salvage(ctx context.Context, from store.Store, ids []string, w io.Writer) (
 		}
 		switch {
 		case errors.Is(err, store.ErrDamaged), errors.Is(err, store.ErrNotFound):
-			lost = append(lost, id)
+			lost.Sessions = append(lost.Sessions, id)
 			continue
 		case err != nil:
-			return nil, fmt.Errorf("cannot read session %s: %w", id, err)
+			return lost, fmt.Errorf("cannot read session %s: %w", id, err)
 		}
 		if err := cmp.Or(file.write(s), ctx.Err()); err != nil {
-			return nil, err
+			return lost, err
 		}
 	}
 	return lost, file.end()
@@ -166,7 +174,8 @@ type Summary struct {
 	Unchanged int
 	// Diverged were there with other steps than the archive's, and were left alone.
 	Diverged int
-	// PlayerSecretDiffers says that the store kept its own secret, and the archive has another.
+	// PlayerSecretDiffers says that the archive brought a secret which the store does not
+	// sign with, and did not know. It is now among the ImportedSecrets.
 	PlayerSecretDiffers bool
 }
 
@@ -186,9 +195,11 @@ func Import(ctx context.Context, into store.Store, r io.Reader) (Summary, error)
 	if err != nil {
 		return summary, err
 	}
-	if summary.PlayerSecretDiffers, err = adoptSecret(ctx, into, file.playerSecret); err != nil {
-		return summary, fmt.Errorf("cannot store the player secret: %w", err)
+	added, err := file.secrets.addTo(ctx, into)
+	if err != nil {
+		return summary, fmt.Errorf("cannot store the player secrets: %w", err)
 	}
+	summary.PlayerSecretDiffers = added > 0
 	writers, ctx := errgroup.WithContext(ctx)
 	var readErr error
 	for s, err := range file.sessions() {
@@ -215,19 +226,6 @@ func Import(ctx context.Context, into store.Store, r io.Reader) (Summary, error)
 		return summary, err
 	}
 	return summary, readErr
-}
-
-// adoptSecret gives a store the archive's player secret, unless it has one: replacing
-// that would lock out the players that it has now.
-func adoptSecret(ctx context.Context, into store.Store, secret []byte) (differs bool, err error) {
-	if len(secret) == 0 {
-		return false, nil
-	}
-	if err := into.Swap(ctx, store.PlayerSecret, nil, secret); !errors.Is(err, store.ErrConflict) {
-		return false, err
-	}
-	stored, err := into.Value(ctx, store.PlayerSecret)
-	return err == nil && !bytes.Equal(stored, secret), err
 }
 
 // restore stores what is missing of a session, and returns the field that counts it.

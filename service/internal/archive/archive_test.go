@@ -60,7 +60,7 @@ func newStore(t testing.TB, sessions ...*session) store.Store {
 
 func fileOf(t testing.TB, sessions ...*session) []byte {
 	var file bytes.Buffer
-	w := newWriter(&file, nil)
+	w := newWriter(&file, secrets{})
 	for _, s := range sessions {
 		must(t, w.write(s))
 	}

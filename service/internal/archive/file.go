@@ -21,7 +21,7 @@ const (
 	magic = "parlor archive\n"
 	// version is that of the file's layout. What a session's bytes mean is
 	// store.Format, which the file also names.
-	version = 2
+	version = 3
 
 	maxFrame = 256 << 20
 )
@@ -48,10 +48,10 @@ type writer struct {
 	scratch []byte
 }
 
-func newWriter(w io.Writer, playerSecret []byte) *writer {
+func newWriter(w io.Writer, keys secrets) *writer {
 	file := &writer{out: bufio.NewWriterSize(w, 64<<10)}
 	_, _ = file.out.WriteString(magic)
-	_ = file.frame(appendBytes([]byte{version, store.Format}, playerSecret))
+	_ = file.frame(appendList(appendBytes([]byte{version, store.Format}, keys.own), keys.imported))
 	return file
 }
 
@@ -86,8 +86,8 @@ type reader struct {
 	in  *bufio.Reader
 	sum checksum
 
-	version      int
-	playerSecret []byte // empty if the archive has none
+	version int
+	secrets secrets
 }
 
 // newReader reads an archive's header.
@@ -130,7 +130,10 @@ func (r *reader) header() error {
 	d := decoder{rest: content}
 	layout, format := d.number(1<<31-1), d.number(1<<31-1)
 	if r.version = layout; layout >= 2 {
-		r.playerSecret = d.bytes()
+		r.secrets.own = d.bytes()
+	}
+	if layout >= 3 {
+		r.secrets.imported = d.list()
 	}
 	switch {
 	case layout > version:

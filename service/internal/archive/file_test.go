@@ -26,7 +26,7 @@ func framed(contents ...[]byte) []byte {
 	return file
 }
 
-func TestBothVersionsAreAsDocumented(t *testing.T) {
+func TestEveryVersionIsAsDocumented(t *testing.T) {
 	const untagged = "\x02id\x06memory\x02\x01\x06\x08\x05state\x02\x01k\x03one\x00\x03two"
 	s := sample("id", 2)
 	s.record.Status, s.record.Data = 2, []byte("state")
@@ -37,8 +37,12 @@ func TestBothVersionsAreAsDocumented(t *testing.T) {
 	expectStored(t, db, s)
 
 	s.record.Tags, db = []string{"b", "aa"}, newStore(t)
-	want := framed([]byte("\x02\x02\x06secret"), []byte(untagged+"\x02\x01b\x02aa"), nil)
-	expectImport(t, db, want, Summary{Added: 1})
+	tagged := []byte(untagged + "\x02\x01b\x02aa")
+	expectImport(t, db, framed([]byte("\x02\x02\x06secret"), tagged, nil), Summary{Added: 1})
+	expectStored(t, db, s)
+
+	want, db := framed([]byte("\x03\x03\x06secret\x03one\x03two"), tagged, nil), newStore(t)
+	expectImport(t, db, want, Summary{Added: 1, PlayerSecretDiffers: true})
 	expectStored(t, db, s)
 	if got := export(t, db, 1); !bytes.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)

@@ -12,7 +12,7 @@ import (
 
 // Format is the version of the stored format that this build writes. A store
 // records it, migrates an older one when it opens, and refuses a newer one.
-const Format = 2
+const Format = 3
 
 // PlayerSecret names the value that signs players' tokens. Archives carry it.
 const PlayerSecret = "player-secret"

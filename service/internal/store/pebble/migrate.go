@@ -21,7 +21,8 @@ const (
 )
 
 // migrations maps each format to the function that upgrades a record from the previous
-// format. The changes go into a batch with those of other records.
+// format. The changes go into a batch with those of other records. A format that is not
+// here leaves the records as they are.
 var migrations = map[int]func(s *Store, w *write, old storedRecord){
 	2: func(s *Store, w *write, old storedRecord) {
 		if record := old; record.InFeed() {
@@ -65,7 +66,9 @@ func (s *Store) migrate(format int) error {
 		format++
 		batch := s.db.NewBatch()
 		_ = batch.Set([]byte{formatSpace}, []byte(strconv.Itoa(format)), nil)
-		_ = batch.Set([]byte{migrationSpace}, []byte{recordSpace}, nil)
+		if migrations[format] != nil {
+			_ = batch.Set([]byte{migrationSpace}, []byte{recordSpace}, nil)
+		}
 		s.commitOrDie(batch, pebble.Sync)
 	}
 }

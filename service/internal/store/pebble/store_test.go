@@ -42,7 +42,7 @@ func TestAnUnusableFolderIsRefusedByName(t *testing.T) {
 	defer holder.Close()
 	s, err := Open(newer, zap.NewNop())
 	must(t, err)
-	must(t, s.db.Set([]byte{formatSpace}, []byte("3"), pebble.Sync))
+	must(t, s.db.Set([]byte{formatSpace}, []byte("4"), pebble.Sync))
 	must(t, s.Close())
 
 	// Permissions do not stop root, so the file system has to pretend.
@@ -59,8 +59,8 @@ func TestAnUnusableFolderIsRefusedByName(t *testing.T) {
 		dir, want string
 	}{
 		{vfs.Default, locked, "in use by another server"},
-		{vfs.Default, newer, "has format 3, and this Parlor reads format 2"},
-		{vfs.Default, newer, "has format 3"}, // and a refusal left it unlocked
+		{vfs.Default, newer, "has format 4, and this Parlor reads format 3"},
+		{vfs.Default, newer, "has format 4"}, // and a refusal left it unlocked
 		{vfs.Default, file, "is a file"},
 		{vfs.Default, "", "no name"},
 		{refusing(errorfs.OpMkdirAll, syscall.EROFS), "volume", "not writable"},

@@ -123,9 +123,9 @@ func newerFormat(t *testing.T, url string) {
 	if format != store.Format {
 		t.Errorf("the migrations lead to format %d, not %d", format, store.Format)
 	}
-	_, err := s.pool.Exec(t.Context(), `INSERT INTO parlor_format (version_id, is_applied) VALUES (3, true)`)
+	_, err := s.pool.Exec(t.Context(), `INSERT INTO parlor_format (version_id, is_applied) VALUES (4, true)`)
 	must(t, err)
-	if _, err := Open(t.Context(), url, zap.NewNop()); err == nil || !strings.Contains(err.Error(), "has format 3, and this Parlor reads format 2") {
+	if _, err := Open(t.Context(), url, zap.NewNop()); err == nil || !strings.Contains(err.Error(), "has format 4, and this Parlor reads format 3") {
 		t.Errorf("got %v", err)
 	}
 }
