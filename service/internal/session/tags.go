@@ -1,11 +1,16 @@
 package session
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/parlor-games/parlor/internal/plaintext"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/usertext"
@@ -45,15 +50,67 @@ func LabelTags(labels []string) (tags []string, err error) {
 	return tags, nil
 }
 
-func (s *session) tags() (tags []string) {
-	for _, seat := range s.record.Seats {
+// Results names the finished sessions of a game that standings count alike. Each kind has
+// tags of its own, so that no number of other sessions makes them harder to find.
+type Results struct {
+	Game string
+	// Played selects the sessions that were played; otherwise, those that were not.
+	Played bool
+	// Ranked leaves out the unranked sessions.
+	Ranked bool
+}
+
+// Tag returns the tag by which the store finds the results that have a [LabelTag].
+func (r Results) Tag(labelTag string) string {
+	prefix := "u"
+	if r.Played {
+		prefix = "s"
+	}
+	if r.Ranked {
+		prefix += "r"
+	}
+	return prefix + ":" + r.Game + " " + labelTag // a game's id has no space
+}
+
+// Played reports whether a finished session was played, rather than aborted or never begun.
+func Played(s *storagev1.Session) bool {
+	return len(s.Stalled) > 0 || s.Outcome.GetReason() != parlorv1.Outcome_ABANDONED
+}
+
+// Retag returns a record with the tags that follow from its Data and Game, and no others.
+// It does not need the game's rules.
+func Retag(record store.Record) (store.Record, error) {
+	s := new(storagev1.Session)
+	if err := proto.Unmarshal(record.Data, s); err != nil {
+		return store.Record{}, fmt.Errorf("decode session %s: %w", record.ID, err)
+	}
+	record.Tags = tagsOf(record.Game, s)
+	return record, nil
+}
+
+func (s *session) tags() []string { return tagsOf(s.gameID(), s.record) }
+
+// tagsOf returns a session's tags. Each kind of tag has its own prefix, and a caller's text
+// only ever follows one, so no label or player id can pass for another kind.
+func tagsOf(game string, s *storagev1.Session) (tags []string) {
+	counts := s.Status == parlorv1.Session_FINISHED
+	for _, seat := range s.Seats {
 		if seat.PlayerId != "" {
 			tags = append(tags, PlayerTag(seat.PlayerId))
+		} else if seat.Bot == "" {
+			counts = false // standings have no row for this seat
 		}
 		tags = append(tags, seat.RequestTags...)
 	}
-	for key, value := range s.record.Terms.Labels {
-		tags = append(tags, LabelTag(key, value))
+	for key, value := range s.Terms.GetLabels() {
+		label := LabelTag(key, value)
+		tags = append(tags, label)
+		if counts {
+			tags = append(tags, Results{Game: game, Played: Played(s)}.Tag(label))
+		}
+		if counts && s.Terms.Ranked {
+			tags = append(tags, Results{Game: game, Played: Played(s), Ranked: true}.Tag(label))
+		}
 	}
 	slices.Sort(tags) // so that the store can cheaply see that they have not changed
 	return tags
