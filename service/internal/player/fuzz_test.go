@@ -26,7 +26,8 @@ func FuzzVerify(f *testing.F) {
 		encode := base64.RawURLEncoding.EncodeToString
 		signed := encode([]byte(`{"alg":"HS256"}`)) + "." + encode([]byte(claims))
 		signature, _ := jwt.SigningMethodHS256.Sign(signed, secret)
-		p, err := tokens.Verify(signed + "." + encode(signature))
+		grant, err := tokens.Verify(signed + "." + encode(signature))
+		p := grant.Player
 		if _, refused := errors.AsType[*refusal.Error](err); !refused && errors.Join(err, CheckID("", p.ID), usertext.Check("", p.Name, usertext.MaxNameLength)) != nil {
 			t.Errorf("%q gives %q, %v", claims, p, err)
 		}

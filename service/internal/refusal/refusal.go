@@ -41,7 +41,7 @@ func Invalid(field, format string, args ...any) *Error {
 // NeedsKey refuses a field that only the operator may set.
 func NeedsKey(field string) *Error {
 	e := New(parlorv1.Error_API_KEY_INVALID,
-		`%s needs the server's API key, as "x-api-key" and without "x-parlor-player"; a server has one if it is started with --api-key`, field)
+		`%s needs the server's API key, as "x-api-key" and without a token or "x-parlor-player"; a server has one if it is started with --api-key`, field)
 	e.Field = field
 	return e
 }

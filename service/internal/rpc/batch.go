@@ -81,7 +81,8 @@ func (a *API) actorOf(c *caller, action *parlorv1.BatchAction) (session.Caller, 
 	case action.Token != "" && action.PlayerId != "":
 		return session.Caller{}, refusal.Invalid("playerId", "takes the place of token; give one of the two")
 	case action.Token != "":
-		return holderOf(action.Token, a.options.Tokens)
+		holder, _, err := holderOf(action.Token, a.options.Tokens)
+		return holder, err
 	case action.PlayerId == "" || action.PlayerId == c.Player.ID:
 		return c.Caller, nil
 	case !c.Operator:

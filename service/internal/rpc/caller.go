@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"strings"
+	"time"
 
 	"google.golang.org/grpc/metadata"
 
@@ -22,6 +23,8 @@ const playerHeader = "x-parlor-player"
 type caller struct {
 	limits.Client
 	session.Caller
+	// expiry is that of the player's token, and zero without one.
+	expiry time.Time
 }
 
 type callerKey struct{}
@@ -53,7 +56,8 @@ func (a *API) readKey(c *caller, conn *limits.Connection, headers metadata.MD) e
 	return nil
 }
 
-// identify reads whom the call speaks for, once its key has been read.
+// identify reads whom the call speaks for, once its key has been read. A token narrows the
+// key as playerHeader does, so that a back end may add its key to calls that it passes on.
 func (c *caller) identify(headers metadata.MD, tokens *player.Tokens) error {
 	bearer, actsAs := headers["authorization"], headers[playerHeader]
 	switch {
@@ -64,8 +68,8 @@ func (c *caller) identify(headers metadata.MD, tokens *player.Tokens) error {
 	case len(actsAs) == 1:
 		c.Player.ID = strings.TrimSpace(actsAs[0])
 		return player.CheckID(playerHeader, c.Player.ID)
-	}
-	if c.Operator = c.HasKey; len(bearer) == 0 {
+	case len(bearer) == 0:
+		c.Operator = c.HasKey
 		return nil
 	}
 
@@ -74,16 +78,17 @@ func (c *caller) identify(headers metadata.MD, tokens *player.Tokens) error {
 	if len(bearer) > 1 || len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
 		return refusal.New(parlorv1.Error_TOKEN_INVALID, `send one token, as "authorization: Bearer TOKEN"`)
 	}
-	holder, err := holderOf(words[1], tokens)
-	c.Token, c.Player = holder.Token, holder.Player
+	var err error
+	c.Caller, c.expiry, err = holderOf(words[1], tokens)
 	return err
 }
 
-// holderOf returns whom a token speaks for. Only the referee can check a seat's token.
-func holderOf(token string, tokens *player.Tokens) (session.Caller, error) {
+// holderOf returns whom a token speaks for, and until when. A seat's token does not expire,
+// and only the referee can check it.
+func holderOf(token string, tokens *player.Tokens) (session.Caller, time.Time, error) {
 	if !player.IsToken(token) {
-		return session.Caller{Token: token}, nil
+		return session.Caller{Token: token}, time.Time{}, nil
 	}
-	p, err := tokens.Verify(token)
-	return session.Caller{Player: p}, err
+	grant, err := tokens.Verify(token)
+	return session.Caller{Player: grant.Player}, grant.Expiry, err
 }

@@ -2,6 +2,7 @@ package rpc
 
 import (
 	"context"
+	"time"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/player"
@@ -16,11 +17,16 @@ type playerService struct {
 }
 
 func (s *playerService) IssueToken(ctx context.Context, request *parlorv1.IssueTokenRequest) (*parlorv1.IssueTokenResponse, error) {
-	p, err := s.choosePlayer(callerOf(ctx), request.PlayerId)
+	c := callerOf(ctx)
+	p, err := s.choosePlayer(c, request.PlayerId)
 	if err != nil {
 		return nil, err
 	}
-	return s.tokens.Issue(p, request)
+	var latest time.Time
+	if s.hasKey {
+		latest = c.expiry // the key decided how long this guest may stay
+	}
+	return s.tokens.Issue(p, request, latest)
 }
 
 // choosePlayer returns the player for whom the caller may get a token.
@@ -32,7 +38,7 @@ func (s *playerService) choosePlayer(c *caller, id string) (player.Player, error
 		return player.Player{}, refusal.New(parlorv1.Error_API_KEY_INVALID,
 			"only a guest can trade its token for a fresh one; ask whoever gave you yours")
 	case id == "" && s.hasKey && !c.Operator:
-		return player.Player{}, errKeyMissing
+		return player.Player{}, refusal.New(parlorv1.Error_API_KEY_INVALID, `a new guest needs the server's API key, as "x-api-key" and with no token beside it`)
 	case id == "":
 		return player.Player{ID: player.NewGuest()}, nil
 	case !c.Operator:
