@@ -21,7 +21,21 @@ import (
 // nginx is deploy/nginx.conf at work, with only its addresses and paths replaced.
 type nginx struct{ grpc, http, log string }
 
-func startNginx(t *testing.T, d *deployment) nginx {
+// findNginx skips the test if nginx is not installed, except under CI=true.
+func findNginx(t *testing.T) string {
+	t.Helper()
+	program, err := exec.LookPath("nginx")
+	if err != nil {
+		program, err = exec.LookPath("/usr/sbin/nginx") // which only root has in PATH
+	}
+	if err != nil && os.Getenv("CI") != "true" {
+		t.Skip("nginx is not installed")
+	}
+	must(t, err)
+	return program
+}
+
+func startNginx(t *testing.T, program string, d *deployment) nginx {
 	t.Helper()
 	conf, err := os.ReadFile("../deploy/nginx.conf")
 	must(t, err)
@@ -39,7 +53,7 @@ func startNginx(t *testing.T, d *deployment) nginx {
 	log, err := os.OpenFile(n.log, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	must(t, err)
 	defer log.Close()
-	cmd := exec.Command("nginx", "-p", dir, "-c", "nginx.conf", "-g", "daemon off; master_process off; pid pid;")
+	cmd := exec.Command(program, "-p", dir, "-c", "nginx.conf", "-g", "daemon off; master_process off; pid pid;")
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	must(t, cmd.Start())
 	t.Cleanup(func() {
@@ -57,12 +71,10 @@ func startNginx(t *testing.T, d *deployment) nginx {
 
 func TestTheProxyPassesStreamsAndClientsAddresses(t *testing.T) {
 	begin(t)
-	if _, err := exec.LookPath("nginx"); err != nil {
-		t.Skip(err)
-	}
+	program := findNginx(t)
 	// Without heartbeats, a frame that nginx held back would never be pushed out.
 	d := deployOnPostgreSQL(t, "--trusted-proxies=127.0.0.1", "--rate-limit=10000", "--max-streams-per-client=20", "--heartbeat=1h")
-	n, ctx := startNginx(t, d), patient(t)
+	n, ctx := startNginx(t, program, d), patient(t)
 	e := connectFrom(t, "127.0.0.2", n.grpc, n.http)
 
 	// One client takes every stream that it may have, on both replicas, under a false address.
