@@ -87,10 +87,14 @@ func persist(ctx context.Context, attempt func() error) (unanswered int, err err
 // do is persist for a call of the history. A refusal that a race can cause goes in
 // the record, and is no error.
 func (c *client) do(ctx context.Context, record *call, attempt func() error) (err error) {
-	record.start = time.Now()
+	record.start, record.turnedDown = time.Now(), nil
 	record.unanswered, err = persist(ctx, func() error {
 		record.lastAttempt = time.Now()
-		return attempt()
+		err := attempt()
+		if goclient.Reason(err) != "" {
+			record.turnedDown = append(record.turnedDown, span{record.lastAttempt, time.Now()})
+		}
+		return err
 	})
 	record.end = time.Now()
 	if code := status.Code(err); code == codes.FailedPrecondition || code == codes.Aborted {
@@ -266,6 +270,20 @@ func (c *client) follow(ctx context.Context, s *stream) error {
 		}
 		if err = s.drain(receive); err != nil {
 			s.resumes++
+		}
+		return err
+	})
+	return err
+}
+
+// awaitStepAfter returns once the session has gone beyond a version.
+func (c *client) awaitStepAfter(ctx context.Context, version int32) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	_, err := persist(ctx, func() error {
+		receive, err := pick(c.chance, c.endpoints...).watch(ctx, overGRPC, c.history.id, version)
+		for frame := new(parlorv1.Frame); err == nil && len(frame.Steps) == 0; {
+			frame, err = receive()
 		}
 		return err
 	})

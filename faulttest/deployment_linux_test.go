@@ -13,9 +13,9 @@ import (
 type deployment struct {
 	servers   []*server
 	endpoints []*endpoint // one for each server, through its proxies
-	// database, and the link through which the replicas reach it, are nil on Pebble.
+	// database is nil on Pebble, and each replica reaches it through one of the links.
 	database *pgtest.Server
-	link     *proxy
+	links    []*proxy
 }
 
 type deployer func(t *testing.T, flags ...string) *deployment
@@ -39,12 +39,14 @@ func deployOnPebble(t *testing.T, flags ...string) *deployment {
 }
 
 func deployOnPostgreSQL(t *testing.T, flags ...string) *deployment {
-	d := &deployment{database: pgtest.Start(t), link: startProxy(t)}
-	store, err := url.Parse(d.database.URL)
-	must(t, err)
-	d.link.pointAt(store.Host)
-	store.Host = d.link.address()
+	// The settings let a standby catch up at once, whichever of the two was away.
+	d := &deployment{database: pgtest.Start(t, "wal_keep_size=256MB", "wal_retrieve_retry_interval=50ms")}
 	for range 2 {
+		store, err := url.Parse(d.database.URL)
+		must(t, err)
+		link := startProxy(t)
+		link.pointAt(store.Host)
+		store.Host, d.links = link.address(), append(d.links, link)
 		d.addServer(t, store.String(), flags)
 	}
 	return d

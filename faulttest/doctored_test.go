@@ -57,6 +57,7 @@ func honestHistory(t *testing.T) *history {
 			h.record(call{
 				kind: move, start: second(at - 0.1), end: second(at + 0.1),
 				requestID: fmt.Sprint("request ", step.Version), seat: 1, action: drop(1), version: step.Version,
+				ifVersion: new(step.Version - 1),
 			})
 		}
 		var effect engines.Effect[proto.Message]
@@ -113,7 +114,42 @@ func (h *history) lookAt(at float64, version int32) {
 // renewAt turns the timeout, which was due at second 8, into a renewal.
 func (h *history) renewAt(at float64, outages ...outage) {
 	h.step(7).Time, h.outages = timestamppb.New(second(at)), outages
-	h.step(7).Events[0] = &parlorv1.Event{Kind: &parlorv1.Event_DeadlineRenewed{DeadlineRenewed: &parlorv1.DeadlineRenewed{}}}
+	h.step(7).Events[0] = renewal
+}
+
+var renewal = &parlorv1.Event{Kind: &parlorv1.Event_DeadlineRenewed{DeadlineRenewed: &parlorv1.DeadlineRenewed{}}}
+
+// missTurn records an attempt at the move that the clock made, which a server turned down.
+func (h *history) missTurn(start, end float64) {
+	h.record(call{
+		kind: move, start: second(start), end: second(9), turnedDown: []span{{second(start), second(end)}},
+		requestID: "missed", seat: 1, ifVersion: new(int32(6)), refusal: "VERSION_MISMATCH",
+	})
+}
+
+// mismatchAt records a move of Ann's that was refused for its ifVersion.
+func (h *history) mismatchAt(at float64, ifVersion *int32) {
+	h.record(call{kind: move, start: second(at), end: second(at + 0.01), seat: 1, ifVersion: ifVersion, refusal: "VERSION_MISMATCH"})
+}
+
+func TestIfVersionHoldsAcrossRenewalsOnly(t *testing.T) {
+	for _, test := range []struct {
+		name         string
+		linearizable bool
+		doctor       func(*history)
+	}{
+		{"accepted after a renewal", true, func(h *history) { h.moveOf(9).ifVersion = new(int32(7)) }},
+		{"accepted after a move and a renewal", false, func(h *history) { h.moveOf(9).ifVersion = new(int32(6)) }},
+		{"refused after a renewal", false, func(h *history) { h.lookAt(9.1, 8); h.mismatchAt(9.2, new(int32(7))) }},
+		{"refused after a move and a renewal", true, func(h *history) { h.lookAt(9.1, 8); h.mismatchAt(9.2, new(int32(6))) }},
+	} {
+		h := honestHistory(t)
+		h.log[7] = &parlorv1.Step{Version: 8, Events: []*parlorv1.Event{renewal}}
+		test.doctor(h)
+		if err := checkLinearizable(h); (err == nil) != test.linearizable {
+			t.Errorf("%s: Linearizable says %v", test.name, err)
+		}
+	}
 }
 
 func TestDeadlineMayBeRenewedAfterAnOutage(t *testing.T) {
@@ -132,13 +168,20 @@ func TestDeadlineMayBeRenewedAfterAnOutage(t *testing.T) {
 
 func TestCheckersPassWhatAnHonestServerMayDo(t *testing.T) {
 	for name, doctor := range map[string]func(*history){
-		"a plain game":         func(*history) {},
-		"a late repeat":        func(h *history) { h.again(h.moveOf(3), func(*call) {}) },
-		"looks during a move":  func(h *history) { h.lookAt(4.92, 4); h.lookAt(4.95, 5) },
-		"a secret kept":        func(h *history) { h.streams[0].steps[2].Action, h.streams[0].steps[2].Events = nil, nil },
-		"a slow first attempt": func(h *history) { c := h.moveOf(5); c.refusal, c.unanswered = "NOT_YOUR_TURN", 1 },
-		"a change sent twice":  func(h *history) { h.deliver(1, 9) },
-		"an older state later": func(h *history) { h.deliver(2, 8) },
+		"a plain game":                   func(*history) {},
+		"a late repeat":                  func(h *history) { h.again(h.moveOf(3), func(*call) {}) },
+		"looks during a move":            func(h *history) { h.lookAt(4.92, 4); h.lookAt(4.95, 5) },
+		"a secret kept":                  func(h *history) { h.streams[0].steps[2].Action, h.streams[0].steps[2].Events = nil, nil },
+		"a slow first attempt":           func(h *history) { c := h.moveOf(5); c.refusal, c.unanswered, c.ifVersion = "NOT_YOUR_TURN", 1, nil },
+		"a change sent twice":            func(h *history) { h.deliver(1, 9) },
+		"an older state later":           func(h *history) { h.deliver(2, 8) },
+		"a move sent at the last moment": func(h *history) { h.missTurn(7.9, 8.6) },
+		"a move stored after its deadline": func(h *history) {
+			h.step(9).Time, h.moveOf(9).end = timestamppb.New(second(11.5)), second(11.6)
+			h.streams[0].steps[8].Time, h.deliveries[0].arrivals[2].updated = h.step(9).Time, second(11.5)
+		},
+		"no ifVersion before an autoplay": func(h *history) { h.moveOf(5).ifVersion = nil },
+		"no ifVersion after an autoplay":  func(h *history) { h.mismatchAt(9.5, nil) },
 		"a race lost": func(h *history) {
 			h.record(call{kind: move, start: second(2.9), end: second(3.1), requestID: "rival", ifVersion: new(int32(2)), refusal: "VERSION_MISMATCH"})
 		},
@@ -174,7 +217,7 @@ func TestCheckersCatchDoctoredHistories(t *testing.T) {
 		{"AtMostOnce", "accounts for step 5", func(h *history) { h.moveOf(5).refusal = "NOT_YOUR_TURN" }},
 		{"AtMostOnce", "accounts for step 9", func(h *history) { // one call with an unknown outcome excuses one step
 			h.calls = h.calls[:3]
-			h.calls[2].refusal, h.calls[2].unanswered = "NOT_YOUR_TURN", 1
+			h.calls[2].refusal, h.calls[2].unanswered, h.calls[2].ifVersion = "NOT_YOUR_TURN", 1, nil
 		}},
 		{"AtMostOnce", "taken twice", func(h *history) { h.step(1).Events = h.step(2).Events }},
 		{"AtMostOnce", "restarted 2 times", func(h *history) { h.log = append(h.log, restarted, restarted) }},
@@ -186,6 +229,8 @@ func TestCheckersCatchDoctoredHistories(t *testing.T) {
 		{"Linearizable", "no order", func(h *history) {
 			h.record(call{kind: move, start: second(11), end: second(12), ifVersion: new(int32(9)), refusal: "VERSION_MISMATCH"})
 		}},
+		{"Linearizable", "no order", func(h *history) { h.moveOf(9).ifVersion = nil }}, // after an autoplay
+		{"Linearizable", "no order", func(h *history) { h.mismatchAt(4.5, nil) }},      // before any
 
 		{"ExactStreams", "step 5 after step 3", func(h *history) { h.streams[0].steps = slices.Delete(h.streams[0].steps, 3, 4) }},
 		{"ExactStreams", "step 3 after step 3", func(h *history) { h.streams[0].steps = slices.Insert(h.streams[0].steps, 3, h.step(3)) }},
@@ -203,6 +248,8 @@ func TestCheckersCatchDoctoredHistories(t *testing.T) {
 		{"DeadlinesOnce", "no outage near", func(h *history) { h.renewAt(8.5, outage{second(8.6), second(9)}) }},
 		{"DeadlinesOnce", "renewal 500ms before", func(h *history) { h.renewAt(7.5, outage{second(6), second(7)}) }},
 		{"DeadlinesOnce", "1s after", func(h *history) { h.moveOf(9).start, h.moveOf(9).end = second(12), second(13) }},
+		{"DeadlinesOnce", "sent 1.5s before", func(h *history) { h.missTurn(6.5, 8.6) }},   // held until it was too late
+		{"DeadlinesOnce", "sent 500ms before", func(h *history) { h.missTurn(7.5, 7.75) }}, // failed by the store
 
 		{"NoMissedChange", "nothing after version 5 of 9", func(h *history) { h.deliveries[0].arrivals = h.deliveries[0].arrivals[:2] }},
 		{"NoMissedChange", "nothing after version 0 of 9", func(h *history) { h.deliveries[1].matches = true }},

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -34,8 +33,9 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 		newDice := func() *rand.Rand { return rand.New(rand.NewPCG(dice.Uint64(), 0)) }
 		webhook := startWebhookReceiver(t, newDice())
 		d := deploy(t, "--bot-pace=20ms", "--api-key", apiKey, "--webhook-url", webhook.url, "--webhook-secret", webhook.secret)
-		n := &nemesis{deployment: d, chance: rand.New(rand.NewPCG(*seedFlag, 0)), done: make(tally)}
+		n := newNemesis(d)
 		n.outageSince(time.Now()) // the servers have only just started
+		stalls := watchForStalls(t, d.endpoints)
 		w := newWorkload(t, d.endpoints)
 		var firstCursor string
 		for _, reader := range w.feedReaders() {
@@ -84,7 +84,7 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 		latecomer.start(t, firstCursor, d.endpoints, newDice())
 		inboxes := append([]*inbox{latecomer.inbox, webhook.inbox}, w.feeds...)
 		w.awaitLastChanges(patient(t), inboxes...)
-		w.check(t, inboxes, n.outages)
+		w.check(t, inboxes, append(n.outages, stalls()...))
 
 		seen := count(w.histories)
 		seen["webhook posts taken"], seen["webhook posts failed"] = webhook.streamCount(), webhook.failed()
@@ -101,107 +101,6 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 			}
 		}
 	})
-}
-
-// nemesis injects the faults. Each fault is over when its method returns.
-type nemesis struct {
-	*deployment
-	chance  *rand.Rand
-	done    tally
-	outages []outage
-}
-
-func (n *nemesis) outageSince(start time.Time) {
-	n.outages = append(n.outages, outage{start, time.Now()})
-}
-
-const kills = "servers killed"
-
-// round returns every fault that applies, in a random order.
-func (n *nemesis) round() []func() {
-	faults := []func(){n.kill, n.kill, n.kill, n.kill, n.cutClients, n.loseAnswers}
-	if n.database != nil {
-		faults = append(faults, n.freeze, n.loseDatabaseAnswers, n.restartDatabase)
-	}
-	n.chance.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
-	return faults
-}
-
-func (n *nemesis) upTo(most time.Duration) time.Duration {
-	return time.Duration(n.chance.Int64N(int64(most)))
-}
-
-// linger lets a fault last a few ticks.
-func (n *nemesis) linger() { time.Sleep(2*tick + n.upTo(4*tick)) }
-
-func (n *nemesis) kill() {
-	defer n.outageSince(time.Now())
-	victims := n.servers
-	if n.chance.IntN(4) > 0 {
-		victims = []*server{pick(n.chance, n.servers...)}
-	}
-	for _, s := range victims {
-		s.kill()
-	}
-	n.linger()
-	for _, s := range victims {
-		s.start()
-	}
-	n.done[kills] += len(victims)
-}
-
-func (n *nemesis) cutClients() {
-	s := pick(n.chance, n.servers...)
-	s.grpc.cut()
-	s.http.cut()
-	n.done["cuts of clients' connections"]++
-}
-
-// loseAnswers has a server carry out calls whose callers never hear of it.
-func (n *nemesis) loseAnswers() {
-	s := pick(n.chance, n.servers...)
-	n.muteAndCut(s.grpc, s.http)
-	n.done["spells of lost answers to clients"]++
-}
-
-// loseDatabaseAnswers does the same to the replicas' commits, and loses notifications.
-func (n *nemesis) loseDatabaseAnswers() {
-	defer n.outageSince(time.Now())
-	n.muteAndCut(n.link)
-	n.done["spells of lost answers from PostgreSQL"]++
-}
-
-func (n *nemesis) muteAndCut(proxies ...*proxy) {
-	for _, p := range proxies {
-		p.muted.Store(true)
-	}
-	n.linger()
-	for _, p := range proxies {
-		p.cut()
-	}
-}
-
-// freeze suspends a replica, so that it resumes with stale sessions in memory.
-func (n *nemesis) freeze() {
-	defer n.outageSince(time.Now())
-	p := pick(n.chance, n.servers...).process
-	p.signal(syscall.SIGSTOP)
-	n.linger()
-	p.signal(syscall.SIGCONT)
-	n.done["replicas frozen"]++
-}
-
-// restartDatabase alternates between a crash and a clean stop.
-func (n *nemesis) restartDatabase() {
-	defer n.outageSince(time.Now())
-	const crashes, stops = "crashes of PostgreSQL", "clean restarts of PostgreSQL"
-	if n.done[crashes] == n.done[stops] {
-		n.database.Crash()
-		n.done[crashes]++
-	} else {
-		n.done[stops]++
-	}
-	n.database.Restart()
 }
 
 type tally map[string]int

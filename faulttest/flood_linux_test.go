@@ -72,10 +72,7 @@ var tooManyStreams = regexp.MustCompile(`\d+ streams open`)
 
 func TestAFloodFromOneAddressLeavesOthersPlaying(t *testing.T) {
 	begin(t)
-	server, serves := launch(t, command(t, "--store", t.TempDir()))
-	if !serves {
-		t.Fatal(&server.output)
-	}
+	server, capped := launchCapped(t)
 	limits, start := service.DefaultConfig(), time.Now()
 	f := &flood{endpoint: connectFrom(t, "127.0.0.2", server.ports.GRPC, server.ports.HTTP)}
 	other := connect(t, server.ports.GRPC, server.ports.HTTP)
@@ -88,7 +85,7 @@ func TestAFloodFromOneAddressLeavesOthersPlaying(t *testing.T) {
 
 	// The stalled streams watch a game of large frames, which the other client keeps moving.
 	watched := sitDown(t, hugeBoard, other)[0]
-	ctx, stop := context.WithTimeout(t.Context(), *floodFlag+patience)
+	ctx, stop := context.WithTimeout(capped, *floodFlag+patience)
 	var flooding sync.WaitGroup
 	defer flooding.Wait()
 	defer stop()

@@ -111,19 +111,28 @@ func checkAtMostOnce(h *history) error {
 }
 
 // versionModel is a session reduced to its version, which each step raises by one.
-var versionModel = porcupine.Model{
-	Init: func() any { return int32(0) },
-	Step: func(state, input, _ any) (bool, any) {
-		version, c := state.(int32), input.(call)
-		switch {
-		case c.kind == look:
-			return c.version == version, version
-		case c.refusal != "":
-			return *c.ifVersion != version, version
-		default:
-			return c.version == version+1 && (c.ifVersion == nil || *c.ifVersion == version), c.version
+func versionModel(h *history) porcupine.Model {
+	// fits reports whether a move passes the check of its ifVersion.
+	fits := func(c call, version int32) bool {
+		if c.ifVersion == nil {
+			return !h.autoplayed(c.seat, version)
 		}
-	},
+		return h.unchangedSince(*c.ifVersion, version)
+	}
+	return porcupine.Model{
+		Init: func() any { return int32(0) },
+		Step: func(state, input, _ any) (bool, any) {
+			version, c := state.(int32), input.(call)
+			switch {
+			case c.kind == look:
+				return c.version == version, version
+			case c.refusal != "":
+				return !fits(c, version), version
+			default:
+				return c.version == version+1 && fits(c, version), c.version
+			}
+		},
+	}
 }
 
 // checkLinearizable: the calls can be put in one order, each at a moment between its
@@ -153,7 +162,7 @@ func checkLinearizable(h *history) error {
 			operations = append(operations, porcupine.Operation{Input: call{kind: move, version: step.Version}, Call: math.MinInt64, Return: math.MaxInt64})
 		}
 	}
-	if !porcupine.CheckOperations(versionModel, operations) {
+	if !porcupine.CheckOperations(versionModel(h), operations) {
 		return fmt.Errorf("no order of its %d operations explains their answers", len(operations))
 	}
 	return nil
@@ -202,8 +211,8 @@ func checkEveryTurnOnce(h *history) error {
 }
 
 // checkDeadlinesOnce: a deadline fires only when it is due, is renewed only after an
-// outage, and lets no move past. It is for games in which every step sets the clock
-// anew, so a deadline that fired twice would be early the second time.
+// outage, lets no late move past, and stops none that came in time. It is for games in which
+// every step sets the clock anew, so a deadline that fired twice would be early the second time.
 func checkDeadlinesOnce(h *history) error {
 	if h.session.TurnLimit == nil {
 		return nil
@@ -225,6 +234,33 @@ func checkDeadlinesOnce(h *history) error {
 	for _, c := range h.moves() {
 		if late := overdue(c.version, c.start); late > 0 {
 			return fmt.Errorf("step %d is a move that was sent %v after the deadline", c.version, late)
+		}
+	}
+	return checkTimelyMoves(h)
+}
+
+// checkTimelyMoves: no seat timed out whose move had reached a server. Only ifVersion
+// tells which turn a move was meant for, so moves without it are left out.
+func checkTimelyMoves(h *history) error {
+	// transit is the longest that a request takes to reach a server.
+	const transit = time.Second
+	for _, step := range h.log {
+		for _, timeout := range eventsIn((*parlorv1.Event).GetTimedOut, step) {
+			began := h.step(step.Version - 1).GetTime().AsTime()
+			deadline := began.Add(h.session.TurnLimit.AsDuration())
+			inTime := func(attempt span) bool {
+				if attempt.end.Before(deadline) {
+					return attempt.start.After(began)
+				}
+				return attempt.start.Add(transit).Before(deadline)
+			}
+			for _, c := range h.calls {
+				forThisTurn := c.ifVersion != nil && slices.Contains(timeout.Seats, c.seat) && h.unchangedSince(*c.ifVersion, step.Version-1)
+				if i := slices.IndexFunc(c.turnedDown, inTime); forThisTurn && i >= 0 {
+					return fmt.Errorf("step %d is a timeout of seat %d, though a server got the move that it sent %v before the deadline",
+						step.Version, c.seat, deadline.Sub(c.turnedDown[i].start).Round(time.Millisecond))
+				}
+			}
 		}
 	}
 	return nil

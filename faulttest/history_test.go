@@ -26,8 +26,10 @@ type history struct {
 	outages []outage
 }
 
-// outage is a time in which a server was not running, or could not reach its database.
-type outage struct{ start, end time.Time }
+type span struct{ start, end time.Time }
+
+// outage is a time in which a server was not running, was stalled, or could not use its store.
+type outage span
 
 type callKind int
 
@@ -46,6 +48,8 @@ type call struct {
 	// unanswered counts the attempts before the last. Any of them may have arrived.
 	unanswered  int
 	lastAttempt time.Time
+	// turnedDown are the attempts that a server refused or failed, and so is known to have received.
+	turnedDown []span
 
 	requestID string
 	action    *parlorv1.Action
@@ -148,6 +152,28 @@ func (h *history) moves() []call {
 		}
 	}
 	return firsts
+}
+
+// unchangedSince reports whether a session at version has had only renewals since an earlier one.
+func (h *history) unchangedSince(earlier, version int32) bool {
+	for version > earlier && isRenewal(h.step(version)) {
+		version--
+	}
+	return version == earlier
+}
+
+func isRenewal(step *parlorv1.Step) bool {
+	return len(step.GetEvents()) == 1 && step.Events[0].GetDeadlineRenewed() != nil
+}
+
+// autoplayed reports whether, at a version, the clock had made a seat's last move.
+func (h *history) autoplayed(seat, version int32) bool {
+	for _, step := range slices.Backward(h.log) {
+		if step.Version <= version && step.Seat == seat && step.Action != nil {
+			return step.Autoplayed
+		}
+	}
+	return false
 }
 
 func (h *history) byBot(step *parlorv1.Step) bool {

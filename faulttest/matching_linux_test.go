@@ -21,7 +21,7 @@ var gamesFlag = flag.Int("match-games", 50, "how many games' players TestMatchin
 func TestMatchingSeatsEveryoneOnce(t *testing.T) {
 	onBothStores(t, func(t *testing.T, deploy deployer) {
 		d := deploy(t, "--api-key", apiKey)
-		n := &nemesis{deployment: d, chance: rand.New(rand.NewPCG(*seedFlag, 0)), done: make(tally)}
+		n := newNemesis(d)
 		crowd := &matchCrowd{endpoints: d.endpoints, told: make(map[string][]string)}
 		for range 2 * *gamesFlag {
 			crowd.requestIDs = append(crowd.requestIDs, uuid.NewString())

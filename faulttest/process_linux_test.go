@@ -3,6 +3,7 @@ package faulttest
 import (
 	"bufio"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,6 +18,8 @@ import (
 // patience bounds every wait. No test expects to need it, even on a loaded machine.
 const patience = 4 * time.Minute
 
+var parlordFlag = flag.String("parlord", "", "a parlord to test, such as a release's, in place of one built from this source")
+
 // buildDir holds the binary that all the tests share.
 var buildDir string
 
@@ -26,6 +29,9 @@ func TestMain(m *testing.M) {
 }
 
 var build = sync.OnceValues(func() (binary string, err error) {
+	if *parlordFlag != "" {
+		return filepath.Abs(*parlordFlag)
+	}
 	const source = "../cmd/parlord"
 	// Reading the folder makes go test forget a cached result when the command changes.
 	if _, err := os.ReadDir(source); err != nil {
@@ -119,6 +125,12 @@ func launch(t *testing.T, cmd *exec.Cmd) (p *process, serves bool) {
 
 // signal does nothing to a process that has exited.
 func (p *process) signal(signal syscall.Signal) { _ = p.cmd.Process.Signal(signal) }
+
+// freeze suspends the process until thaw is called.
+func (p *process) freeze() (thaw func()) {
+	p.signal(syscall.SIGSTOP)
+	return func() { p.signal(syscall.SIGCONT) }
+}
 
 func (p *process) kill() {
 	p.signal(syscall.SIGKILL)

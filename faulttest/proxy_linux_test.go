@@ -49,6 +49,28 @@ func (p *proxy) pointAt(target string) {
 	p.target = target
 }
 
+// disconnect breaks every connection, and each new one until reconnect is called.
+func (p *proxy) disconnect() (reconnect func()) {
+	p.mu.Lock()
+	target := p.target
+	p.target = ""
+	p.mu.Unlock()
+	p.cut()
+	return func() { p.pointAt(target) }
+}
+
+// mute drops the answers that pass the proxies, until cut is called.
+func mute(proxies ...*proxy) (cut func()) {
+	for _, p := range proxies {
+		p.muted.Store(true)
+	}
+	return func() {
+		for _, p := range proxies {
+			p.cut()
+		}
+	}
+}
+
 // cut breaks every connection, and ends any muting.
 func (p *proxy) cut() {
 	p.mu.Lock()

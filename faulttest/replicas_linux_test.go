@@ -63,11 +63,11 @@ func TestServersOutliveTheirDatabase(t *testing.T) {
 	begin(t)
 	d := deployOnPostgreSQL(t)
 	for _, outage := range []struct {
-		name       string
-		begin, end func()
+		name  string
+		begin func() (end func())
 	}{
-		{"stopped", d.database.Stop, d.database.Restart},
-		{"silent", func() { d.link.muted.Store(true) }, d.link.cut},
+		{"stopped", func() func() { d.database.Stop(); return d.database.Restart }},
+		{"silent", func() func() { return mute(d.links...) }},
 	} {
 		ctx, e, server := patient(t), d.endpoints[0], d.servers[0].process
 		players := sitDown(t, twoPeople, e)
@@ -78,7 +78,7 @@ func TestServersOutliveTheirDatabase(t *testing.T) {
 		spectator.endpoints = d.endpoints[1:]
 		go func() { watched <- spectator.follow(ctx, watcher) }()
 
-		outage.begin()
+		end := outage.begin()
 		pending := newMove(drop(2))
 		var calling errgroup.Group
 		for _, api := range []parlorv1.SessionServiceClient{e.grpc, e.rest} {
@@ -108,7 +108,7 @@ func TestServersOutliveTheirDatabase(t *testing.T) {
 			t.Errorf("with the database %s, parlord health succeeds", outage.name)
 		}
 
-		outage.end()
+		end()
 		eventually(t, "/readyz succeeds", func() bool { return e.statusOf(t, "/readyz") == http.StatusOK })
 		eventually(t, "parlord health succeeds", func() bool { return healthCheck(t, server) == nil })
 		players[1].mustSend(t, pending)

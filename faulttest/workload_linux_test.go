@@ -36,6 +36,7 @@ var plans = []plan{
 	{request: `{"config":{"connectFour":{}}, "seats":[{"bot":"random"},{"bot":"easy"}], "listed":true}`},
 	{request: `{"config":{"connectFour":{}}, "seats":[{},{}], "turnLimit":"0.1s", "onTimeout":"AUTOPLAY"}`, quitAt: 10},
 	{request: `{"config":{"connectFour":{}}, "seats":[{},{"bot":"random"}], "turnLimit":"0.3s"}`, quitAt: 5},
+	{request: `{"config":{"connectFour":{}}, "seats":[{},{}], "turnLimit":"2s"}`, quitAt: 8},
 	{request: `{"config":{"blackjack":{"points":100, "maxRounds":10}}}`},
 	{request: `{"config":{"memory":{"pairs":4, "delays":{"secondCard":"0.02s", "reveal":"0s"}}}, "seats":[{"open":true},{"bot":"sharp"},{"open":true}]}`},
 	{request: `{"config":{"minesweeper":{"mode":"BEGINNER"}}}`, rematch: true},

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -43,6 +44,32 @@ func (s *Server) StartStandby() *Server {
 	cluster, err := s.cluster.LaunchStandby()
 	Require(s.t, err)
 	return own(s.t, cluster)
+}
+
+// SetSynchronous says whether the server's commits wait for a standby, and returns once
+// that is in force.
+func (s *Server) SetSynchronous(synchronous bool) {
+	s.t.Helper()
+	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
+	defer cancel()
+	conn, err := pgx.Connect(ctx, s.URL)
+	Require(s.t, err)
+	defer conn.Close(ctx)
+	want := ""
+	if synchronous {
+		want = "*"
+	}
+	_, err = conn.Exec(ctx, "ALTER SYSTEM SET synchronous_standby_names = '"+want+"'")
+	Require(s.t, err)
+	_, err = conn.Exec(ctx, "SELECT pg_reload_conf()")
+	Require(s.t, err)
+
+	// The reload only sends a signal. It has been heard when a standby's state agrees.
+	const inForce = `SELECT current_setting('synchronous_standby_names') = $1
+		AND EXISTS (SELECT FROM pg_stat_replication WHERE sync_state = 'sync') = $2`
+	for done := false; !done; time.Sleep(10 * time.Millisecond) {
+		Require(s.t, conn.QueryRow(ctx, inForce, want, synchronous).Scan(&done))
+	}
 }
 
 func own(t testing.TB, cluster *Cluster) *Server {
