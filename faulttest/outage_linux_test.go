@@ -33,15 +33,20 @@ func standbyAway(d *deployment) func() func() {
 func firstFrozen(d *deployment) func() func() { return d.servers[0].process.freeze }
 func firstCutOff(d *deployment) func() func() { return d.links[0].disconnect }
 
+func firstUnanswered(d *deployment) func() func() {
+	return func() func() { return mute(d.links[0]) }
+}
+
 func TestNobodyLosesOnTimeToAnOutage(t *testing.T) {
 	begin(t)
 	const ms = time.Millisecond
 	for _, fault := range []interruption{
 		{"the standby is away across the deadline", deployOnPostgreSQL, standbyAway, -1500 * ms, 1000 * ms},
 		{"the standby is back just before the deadline", deployOnPostgreSQL, standbyAway, -2500 * ms, -500 * ms},
-		{"the only server is frozen", deployOnPebble, firstFrozen, -1200 * ms, 300 * ms},
+		{"the only server is frozen", deployOnPebble, firstFrozen, -900 * ms, 600 * ms},
 		{"the replica with the move is frozen", deployOnPostgreSQL, firstFrozen, -1200 * ms, 1000 * ms},
 		{"the replica with the move is cut off", deployOnPostgreSQL, firstCutOff, -1200 * ms, 1000 * ms},
+		{"the replica with the move gets no answers", deployOnPostgreSQL, firstUnanswered, -1200 * ms, 1000 * ms},
 	} {
 		t.Run(fault.name, func(t *testing.T) {
 			t.Parallel()
