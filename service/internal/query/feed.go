@@ -74,6 +74,19 @@ func (q *Queries) FirstCursor(ctx context.Context) (string, error) {
 	return listingPrefix + base64.RawURLEncoding.EncodeToString(now), err
 }
 
+// Newest returns a session as a spectator's feed with views would send it now. It fails with
+// [store.ErrNotFound] if the session has been deleted, or has left the feed.
+func (q *Queries) Newest(ctx context.Context, id string) (*parlorv1.Session, error) {
+	record, err := q.store.Load(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if !record.InFeed() {
+		return nil, store.ErrNotFound
+	}
+	return q.show(&change{record: record}, session.Caller{}, true), nil
+}
+
 // Close releases the feed.
 func (f *Feed) Close() { f.queries.hub.leave(&f.subscription) }
 
@@ -81,6 +94,7 @@ func (f *Feed) Close() { f.queries.hub.leave(&f.subscription) }
 func (f *Feed) Ready() <-chan struct{} { return f.subscription.ready }
 
 // Next returns the next frame at once, after bounded work. It may have no sessions.
+// It fails if the store cannot be read, and the feed is then over.
 func (f *Feed) Next(ctx context.Context) (*parlorv1.WatchSessionsResponse, error) {
 	// More changes may have come while an earlier read was being sent, so only a fresh read
 	// can report CaughtUp.
@@ -93,12 +107,8 @@ func (f *Feed) Next(ctx context.Context) (*parlorv1.WatchSessionsResponse, error
 
 	frame := new(parlorv1.WatchSessionsResponse)
 	for size := 0; len(f.unsent) > 0 && size < maxFrameBytes; f.unsent = f.unsent[1:] {
-		c := f.unsent[0]
-		c.once.Do(func() { c.decoded = f.queries.decode(c.record) })
-		if c.decoded != nil {
-			shown := c.decoded.Show(f.subscription.filter.caller, f.views)
-			frame.Sessions, size = append(frame.Sessions, shown), size+shown.SizeVT()
-		}
+		shown := f.queries.show(f.unsent[0], f.subscription.filter.caller, f.views)
+		frame.Sessions, size = append(frame.Sessions, shown), size+shown.SizeVT()
 	}
 	if len(f.unsent) == 0 {
 		f.unsent, frame.CaughtUp = nil, f.caughtUp && fresh
@@ -126,7 +136,9 @@ func (f *Feed) read(ctx context.Context) error {
 		f.keepMatching(records)
 		return nil
 	}
-	if changes, cursor, subscribed := hub.take(&f.subscription); subscribed {
+	if changes, cursor, subscribed, err := hub.take(&f.subscription); err != nil {
+		return err
+	} else if subscribed {
 		f.unsent, f.cursor = changes, cursor
 		return nil
 	}

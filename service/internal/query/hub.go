@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/parlor-games/parlor/service/internal/session"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
@@ -54,15 +53,10 @@ type subscription struct {
 	filter *filter
 	// pending has the newest change of each session; it is nil while unsubscribed.
 	pending map[string]*change
+	// err is why the hub could not read for the feed, which must then end.
+	err error
 	// ready is signalled when there is something to take.
 	ready chan struct{}
-}
-
-// change is a session that has changed. All the feeds that get it share one decoding.
-type change struct {
-	record  store.Record
-	once    sync.Once
-	decoded *session.Stored
 }
 
 func newHub(s store.Store) *hub {
@@ -109,16 +103,32 @@ func (h *hub) read(ctx context.Context) (rest bool) {
 	}
 
 	page, err := h.store.Changes(ctx, store.ChangeQuery{After: cursor, Limit: changesPerRead})
-	if err != nil {
-		return true // the health check logs an outage, and the next read starts from the same cursor
+	if ctx.Err() != nil {
+		return true // the server is stopping, and tells the feeds so itself
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if err != nil {
+		h.fail(err)
+		return true
+	}
 	for _, record := range page.Records {
 		h.handOut(&change{record: record})
 	}
 	h.cursor = page.Next
 	return page.CaughtUp
+}
+
+// fail ends the subscribed feeds. They would otherwise seem to be caught up while other
+// replicas make changes. The caller holds h.mu.
+func (h *hub) fail(err error) {
+	for _, subscribers := range h.subscribers {
+		for s := range subscribers {
+			s.err = err
+			h.unsubscribe(s)
+			signal(s.ready)
+		}
+	}
 }
 
 func (h *hub) handOut(c *change) {
@@ -203,15 +213,15 @@ func (h *hub) catchUp(ctx context.Context, s *subscription, after store.Cursor) 
 }
 
 // take empties a subscription, and returns the cursor that its changes lead to. It
-// reports false if the feed is not subscribed.
-func (h *hub) take(s *subscription) (changes []*change, cursor store.Cursor, subscribed bool) {
+// reports false if the feed is not subscribed, with an error if the hub could not read.
+func (h *hub) take(s *subscription) (changes []*change, cursor store.Cursor, subscribed bool, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, c := range s.pending {
 		changes = append(changes, c)
 	}
 	clear(s.pending)
-	return changes, h.cursor, s.pending != nil
+	return changes, h.cursor, s.pending != nil, s.err
 }
 
 // unsubscribe drops what a feed has yet to take. The caller holds h.mu.

@@ -30,6 +30,12 @@ func (q *Queries) List(ctx context.Context, caller session.Caller, request *parl
 	if err != nil {
 		return nil, err
 	}
+	if request.Failing {
+		if !caller.Operator {
+			return nil, refusal.NeedsKey("failing")
+		}
+		f.tags = slices.Insert(f.tags, 0, session.FailingTag) // first, since few sessions have it
+	}
 	size, after, err := q.readPage(request.PageSize, request.PageToken)
 	if err != nil {
 		return nil, err
@@ -66,10 +72,7 @@ func (q *Queries) summarize(f *filter, record *store.Record) *parlorv1.Session {
 	if !f.matches(record) {
 		return nil
 	}
-	if stored := q.decode(*record); stored != nil {
-		return stored.Show(f.caller, false)
-	}
-	return nil
+	return q.show(&change{record: *record}, f.caller, false)
 }
 
 func awaits(s *parlorv1.Session, playerID string) bool {

@@ -38,13 +38,3 @@ func New(s store.Store, referee *session.Referee, secret []byte, log *zap.Logger
 	sealer, err := cipher.NewGCMWithRandomNonce(block)
 	return &Queries{store: s, referee: referee, log: log, sealer: sealer, hub: newHub(s)}, err
 }
-
-// decode returns nil for a session that this server cannot read, as when a newer
-// replica has a game that it lacks. The rest of an answer is still good.
-func (q *Queries) decode(record store.Record) *session.Stored {
-	stored, err := q.referee.Decode(record)
-	if err != nil {
-		q.log.Warn("a session is left out of a query", zap.String("session", record.ID), zap.Error(err))
-	}
-	return stored
-}
