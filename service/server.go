@@ -105,7 +105,7 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 	}
 	if config.WebhookURL != "" {
 		receiver, _ := webhook.NewReceiver(config.WebhookURL, config.WebhookSecret) // validate has checked them
-		if s.webhook, err = webhook.New(ctx, receiver, s.store, s.queries, s.log); err != nil {
+		if s.webhook, err = webhook.New(ctx, receiver, s.store, s.queries, s.log, registry); err != nil {
 			return err
 		}
 	}

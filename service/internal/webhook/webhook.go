@@ -1,21 +1,20 @@
 // Package webhook pushes the whole feed to one address that the operator names.
+//
+// The feed only says which sessions have changed. They wait in a backlog, which is stored with
+// the feed's cursor, and each post reads its session anew. So a session that fails is retried
+// at its newest version while the others go on, until it is delivered or deleted.
 package webhook
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"net/url"
-	"strconv"
+	"runtime/debug"
+	"sync"
 	"time"
 
-	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
-	"golang.org/x/sync/errgroup"
-	"google.golang.org/protobuf/encoding/protojson"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/query"
@@ -23,91 +22,24 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-const (
-	// parallelPosts is how many posts run at once. They are always for different sessions, so
-	// each session's posts stay in order.
-	parallelPosts = 8
-	postTimeout   = 15 * time.Second
-	minBackoff    = 250 * time.Millisecond
-	maxBackoff    = time.Minute
-)
-
-// Receiver is where to post, and how to sign.
-type Receiver struct {
-	url    string
-	signer *standardwebhooks.Webhook
-	client *http.Client
-}
-
-// NewReceiver checks an address and a secret. Its errors quote neither.
-func NewReceiver(address, secret string) (*Receiver, error) {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" {
-		return nil, errors.New("the webhook's URL must look like https://example.com/parlor")
-	}
-	signer, err := standardwebhooks.NewWebhook(secret)
-	if err != nil {
-		return nil, errors.New("the webhook needs a secret in base64, with or without whsec_ before it; `openssl rand -base64 32` makes one")
-	}
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConnsPerHost = parallelPosts
-	return &Receiver{address, signer, &http.Client{
-		Transport:     transport,
-		Timeout:       postTimeout,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}, nil
-}
-
-func (r *Receiver) post(ctx context.Context, s *parlorv1.Session) error {
-	data, err := protojson.MarshalOptions{EmitDefaultValues: true}.Marshal(s)
-	if err != nil {
-		return err
-	}
-	changed := s.UpdateTime
-	if changed == nil {
-		changed = s.CreateTime
-	}
-	body := fmt.Appendf(nil, `{"type":"session.changed","timestamp":%q,"data":{"session":%s}}`, changed.AsTime().Format(time.RFC3339Nano), data)
-	id, now := fmt.Sprintf("%s_%d", s.Id, s.Version), time.Now()
-	signature, err := r.signer.Sign(id, now, body)
-	if err != nil {
-		return err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.url, bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set(standardwebhooks.HeaderWebhookID, id)
-	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
-	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
-
-	response, err := r.client.Do(request)
-	if err != nil {
-		return errors.Unwrap(err) // without the URL, which may hold a secret
-	}
-	defer response.Body.Close()
-	_, _ = io.CopyN(io.Discard, response.Body, 64<<10) // so that the connection can be used again
-	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("the receiver answered %d; only 2xx counts as delivered, and redirects are not followed", response.StatusCode)
-	}
-	return nil
-}
+var errDisabled = errors.New("the webhook is disabled, because its receiver answered 410 Gone; restart a server to resume it, and no change is lost")
 
 // Sender posts each session that changes. Of the senders of one store, one sends at a time.
 type Sender struct {
 	receiver *Receiver
 	queries  *query.Queries
-	lease    lease
+	lease    *lease
 	log      *zap.Logger
 }
 
-// New returns a sender. If it is the store's first, the feed starts now.
-func New(ctx context.Context, receiver *Receiver, s store.Store, queries *query.Queries, log *zap.Logger) (*Sender, error) {
+// New returns a sender. If it is the store's first, the feed starts now. If the webhook was
+// disabled, it resumes.
+func New(ctx context.Context, receiver *Receiver, s store.Store, queries *query.Queries, log *zap.Logger, metrics prometheus.Registerer) (*Sender, error) {
 	sender := &Sender{receiver: receiver, queries: queries, lease: newLease(s), log: log}
+	registerMetrics(metrics, sender.lease.latest.Load)
 	first, err := queries.FirstCursor(ctx)
 	if err == nil {
-		err = sender.lease.create(ctx, first)
+		err = sender.lease.enable(ctx, first)
 	}
 	return sender, err
 }
@@ -116,9 +48,12 @@ func New(ctx context.Context, receiver *Receiver, s store.Store, queries *query.
 func (s *Sender) Run(ctx context.Context) {
 	defer s.receiver.client.CloseIdleConnections()
 	for {
-		err := s.lease.hold(ctx, s.send)
-		// The health check logs an outage of the store.
-		if err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrConflict) && !errors.Is(err, store.ErrUnavailable) {
+		switch err := s.lease.hold(ctx, s.send); {
+		case errors.Is(err, errDisabled):
+			s.log.Error(err.Error())
+		case err == nil, ctx.Err() != nil, errors.Is(err, store.ErrConflict):
+		case errors.Is(err, store.ErrUnavailable): // the health check logs an outage
+		default:
 			s.log.Error("the webhook stopped, and will start again", zap.Error(err))
 		}
 		if !sleep(ctx, renewInterval) {
@@ -127,48 +62,78 @@ func (s *Sender) Run(ctx context.Context) {
 	}
 }
 
-// send delivers the feed from a cursor, and reports each cursor that it has delivered up to.
-func (s *Sender) send(ctx context.Context, cursor string, delivered func(cursor string)) error {
-	feed, err := s.queries.Watch(ctx, session.Caller{Operator: true}, &parlorv1.WatchSessionsRequest{Cursor: cursor, Views: true})
+// send fills the backlog from the feed, and posts its sessions as they come due.
+func (s *Sender) send(ctx context.Context, b *backlog) error {
+	feed, err := s.queries.Watch(ctx, session.Caller{Operator: true}, &parlorv1.WatchSessionsRequest{Cursor: b.checkpoint().Cursor})
 	if err != nil {
 		return err
 	}
 	defer feed.Close()
-	for {
-		frame, err := feed.Next(ctx)
-		if err != nil {
-			return err
-		}
-		var posts errgroup.Group
-		posts.SetLimit(parallelPosts)
-		for _, changed := range frame.Sessions {
-			posts.Go(func() error { return s.deliver(ctx, changed) })
-		}
-		if err := posts.Wait(); err != nil {
-			return err
-		}
-		delivered(frame.Cursor)
-		select {
-		case <-feed.Ready():
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
+	var posts sync.WaitGroup
+	defer posts.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 
-// deliver posts a session until the receiver takes it, or ctx ends.
-func (s *Sender) deliver(ctx context.Context, changed *parlorv1.Session) error {
-	for backoff := minBackoff; ctx.Err() == nil; backoff = min(2*backoff, maxBackoff) {
-		err := s.receiver.post(ctx, changed)
-		if err == nil {
-			return nil
+	finished := make(chan struct{}, 1)
+	for ctx.Err() == nil {
+		if b.disabled() {
+			return errDisabled
 		}
-		if ctx.Err() == nil {
-			s.log.Warn("the webhook failed and will be retried", zap.String("session", changed.Id), zap.Duration("backoff", backoff), zap.Error(err))
-			sleep(ctx, backoff)
+		var changed <-chan struct{}
+		if !b.full() {
+			frame, err := feed.Next(ctx)
+			if err != nil {
+				return err
+			}
+			b.add(frame)
+			changed = feed.Ready()
+		}
+		id, wait := b.start()
+		if id != "" {
+			posts.Go(func() {
+				s.deliver(ctx, b, id)
+				select {
+				case finished <- struct{}{}:
+				default:
+				}
+			})
+			continue
+		}
+		select {
+		case <-changed:
+		case <-finished:
+		case <-time.After(min(wait, renewInterval)): // an idle feed is read too, or its lag would grow
+		case <-ctx.Done():
 		}
 	}
 	return ctx.Err()
+}
+
+// deliver posts a session's newest version once, and tells the backlog how that went.
+func (s *Sender) deliver(ctx context.Context, b *backlog, id string) {
+	var newest *parlorv1.Session
+	err := recovered(func() (err error) {
+		if newest, err = s.queries.Newest(ctx, id); err != nil {
+			return err
+		}
+		return s.receiver.post(ctx, newest)
+	})
+	if err == nil || errors.Is(err, store.ErrNotFound) {
+		b.succeed(id, newest.GetVersion())
+	} else if wait := b.fail(id, err); ctx.Err() == nil {
+		s.log.Warn("the webhook failed and will be retried", zap.String("session", id), zap.Duration("backoff", wait), zap.Error(err))
+	}
+}
+
+// recovered turns a panic into an error. The webhook resumes where it was, so a panic that
+// ended the process would do so again at every start.
+func recovered(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return work()
 }
 
 // sleep reports whether d passed before ctx ended.
