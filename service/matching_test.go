@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/parlor-games/parlor/engines/custom"
@@ -142,4 +144,28 @@ func TestLargestSessionIsMatchedWithEveryRequestRemembered(t *testing.T) {
 		last = s.match(fmt.Sprint("p", i/5), fmt.Sprintf(`{"game": "crowd", "seats": 16, "requestId": "%d"}`, i))
 	}
 	wantEqual(t, "the status", last.Status, pb.Session_ACTIVE)
+}
+
+func TestServerDeletesThePointersOfSessionsThatNoLongerWait(t *testing.T) {
+	url := pgtest.Start(t).URL
+	first := start(t, withKey, withStore(url))
+	const club = `{"game": "connect_four", "pool": "club", "requestId": "once"}`
+	waiting := first.match("ann", `{"game": "connect_four"}`).Id
+	first.match("bob", club)
+	full := first.match("cy", club).Id
+
+	conn := must(pgx.Connect(t.Context(), url))
+	defer conn.Close(t.Context())
+	const pointers = ` WHERE name LIKE 'match/%'`
+	must(conn.Exec(t.Context(), `UPDATE parlor_values SET value = (split_part(encode(value, 'escape'), ' ', 1) || ' 1')::bytea`+pointers))
+	second := start(t, withKey, withStore(url))
+	for deadline := time.Now().Add(time.Minute); must(conn.Exec(t.Context(), `SELECT FROM parlor_values`+pointers)).RowsAffected() > 1; {
+		if time.Now().After(deadline) {
+			t.Fatal("the full session's pointer is still stored")
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	wantEqual(t, "a repeat", second.match("bob", club).Id, full)
+	wantEqual(t, "the session that waited", second.match("di", `{"game": "connect_four"}`).Id, waiting)
+	wantEqual(t, "the club's next session", second.match("eve", club).Id, first.match("fay", club).Id)
 }

@@ -113,9 +113,13 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 	s.limits = limits.New(limits.Options{
 		RateLimit: config.RateLimit, MaxStreams: config.MaxStreams, MaxStreamsPerClient: config.MaxStreamsPerClient, TrustedProxies: proxies, Log: s.log,
 	})
+	results, err := standings.Open(ctx, s.store, s.referee, s.log)
+	if err != nil {
+		return err
+	}
 	s.api, err = rpc.New(rpc.Options{
 		Referee: s.referee, Queries: s.queries, Tokens: tokens, Games: games, Log: s.log, Metrics: registry,
-		Matcher: matching.New(s.store, s.referee), Standings: standings.New(s.store, s.referee),
+		Matcher: matching.New(s.store, s.referee), Standings: results,
 		APIKey: config.APIKey, PlayersCreate: config.PlayersCreate, Limits: s.limits,
 		AnalysisWorkers: config.AnalysisWorkers, EnvWorkers: config.EnvWorkers,
 		Heartbeat: config.Heartbeat, ClientTimeout: config.ClientTimeout,
@@ -165,6 +169,7 @@ func (s *Server) serve() {
 	s.stopBackground = stop
 	s.background.Go(func() { s.referee.Run(ctx) })
 	s.background.Go(func() { s.queries.Run(ctx) })
+	s.background.Go(func() { matching.Sweep(ctx, s.store, s.log) })
 	if s.webhook != nil {
 		s.background.Go(func() { s.webhook.Run(ctx) })
 	}

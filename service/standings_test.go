@@ -116,3 +116,20 @@ func TestStandingsCannotBePadded(t *testing.T) {
 	must(g.resign(2))
 	s.wantStandings(`{"game": "connect_four", "label": ["class:7b"]}`, "")
 }
+
+func TestStandingsCountWhatFormat2Stored(t *testing.T) {
+	onEachForm(t, format2, 5, func(t *testing.T, _, store string) {
+		s := start(t, withKey, withStore(store))
+		s.wantStandings(`{"game": "connect_four", "label": ["league:winter"]}`, "ann 1-0-0-0 1, bob 0-0-1-0 0")
+		s.wantStandings(`{"game": "connect_four", "label": ["round:1", "league:winter"]}`, "ann 1-0-0-0 1, bob 0-0-1-0 0")
+	})
+}
+
+func TestNoLabelOrPlayerIDPassesForAResult(t *testing.T) {
+	s := start(t, withKey)
+	const forged = `{"game": "connect_four", "seats": [{"playerId": "ann"}, {"playerId": "failing"}],
+		"labels": {"s": "connect_four l:pool:default", "connect_four l": "pool:default"}}`
+	s.resignAs("ann", s.createAs(s.asOperator(), forged).Id)
+	s.wantStandings(`{"game": "connect_four", "label": ["pool:default"]}`, "")
+	s.wantStandings(`{"game": "connect_four", "label": ["s:connect_four l:pool:default"]}`, "failing 1-0-0-0 0, ann 0-0-1-0 0")
+}

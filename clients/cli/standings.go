@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -37,6 +38,9 @@ func (a *app) standingsCommand() *cobra.Command {
 				return err
 			}
 			if asCSV {
+				if since := describeSince(standings); since != "" {
+					fmt.Fprintln(a.Stderr, since)
+				}
 				return a.writeStandings(standings)
 			}
 			return report(a, standings, drawStandings)
@@ -78,6 +82,7 @@ func (a *app) standings(ctx context.Context, request *parlorv1.ListStandingsRequ
 			return nil, err
 		}
 		all.Rows, all.SessionCount = append(all.Rows, page.GetRows()...), page.GetSessionCount()
+		all.SinceTime, all.UnplayedSinceTime = page.GetSinceTime(), page.GetUnplayedSinceTime()
 		if request.PageToken = page.GetNextPageToken(); request.PageToken == "" {
 			return all, nil
 		}
@@ -86,7 +91,7 @@ func (a *app) standings(ctx context.Context, request *parlorv1.ListStandingsRequ
 
 func drawStandings(standings *parlorv1.ListStandingsResponse) string {
 	if len(standings.GetRows()) == 0 {
-		return "No such game has finished yet."
+		return joinFilled(" ", []string{"No such game has finished yet.", describeSince(standings)})
 	}
 	rated := slices.ContainsFunc(standings.GetRows(), func(row *parlorv1.Standing) bool { return row.Rating != nil })
 	rows := [][]string{headings("#", "ENTRANT", "MEAN SCORE", "GAMES", "WON", "DRAWN", "LOST", "UNPLAYED")}
@@ -103,7 +108,20 @@ func drawStandings(standings *parlorv1.ListStandingsResponse) string {
 		counts := strings.Fields(fmt.Sprint(row.GetGames(), row.GetWins(), row.GetDraws(), row.GetLosses(), row.GetUnplayed()))
 		rows = append(rows, append([]string{fmt.Sprint(i + 1), entrantName(row), figure}, counts...))
 	}
-	return stack(align(rows), faint.Render("From "+count(standings.GetSessionCount(), "game")+". Margins are at 95%."))
+	notes := []string{"From " + count(standings.GetSessionCount(), "game") + ". Margins are at 95%.", describeSince(standings)}
+	return stack(align(rows), faint.Render(joinFilled(" ", notes)))
+}
+
+// describeSince says which sessions the server's limit left out, or gives "" if it left out none.
+func describeSince(standings *parlorv1.ListStandingsResponse) string {
+	var sentences []string
+	if since := standings.GetSinceTime(); since != nil {
+		sentences = append(sentences, "Only games since "+since.AsTime().Local().Format(time.DateTime)+" count.")
+	}
+	if since := standings.GetUnplayedSinceTime(); since != nil {
+		sentences = append(sentences, "Unplayed games count since "+since.AsTime().Local().Format(time.DateTime)+".")
+	}
+	return strings.Join(sentences, " ")
 }
 
 func withMargin(value, margin fixed) string {

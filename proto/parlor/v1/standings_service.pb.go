@@ -9,6 +9,7 @@ package parlorv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -112,8 +113,14 @@ type ListStandingsResponse struct {
 	SessionCount int32 `protobuf:"varint,2,opt,name=session_count,json=sessionCount,proto3" json:"session_count,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,3,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// Set if there are more games than standings count, which is 250,000 for the game
+	// and the first label. Sessions that were created before this time are left out.
+	SinceTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=since_time,json=sinceTime,proto3" json:"since_time,omitempty"`
+	// Set if the unplayed sessions reach that limit on their own. Those that were
+	// created before this time are left out.
+	UnplayedSinceTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=unplayed_since_time,json=unplayedSinceTime,proto3" json:"unplayed_since_time,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *ListStandingsResponse) Reset() {
@@ -165,6 +172,20 @@ func (x *ListStandingsResponse) GetNextPageToken() string {
 		return x.NextPageToken
 	}
 	return ""
+}
+
+func (x *ListStandingsResponse) GetSinceTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.SinceTime
+	}
+	return nil
+}
+
+func (x *ListStandingsResponse) GetUnplayedSinceTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.UnplayedSinceTime
+	}
+	return nil
 }
 
 // The results of one player or bot.
@@ -317,18 +338,21 @@ var File_parlor_v1_standings_service_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_standings_service_proto_rawDesc = "" +
 	"\n" +
-	"!parlor/v1/standings_service.proto\x12\tparlor.v1\"\x94\x01\n" +
+	"!parlor/v1/standings_service.proto\x12\tparlor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x94\x01\n" +
 	"\x14ListStandingsRequest\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12\x14\n" +
 	"\x05label\x18\x02 \x03(\tR\x05label\x12\x16\n" +
 	"\x06ranked\x18\x03 \x01(\bR\x06ranked\x12\x1b\n" +
 	"\tpage_size\x18\x04 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x05 \x01(\tR\tpageToken\"\x8d\x01\n" +
+	"page_token\x18\x05 \x01(\tR\tpageToken\"\x94\x02\n" +
 	"\x15ListStandingsResponse\x12'\n" +
 	"\x04rows\x18\x01 \x03(\v2\x13.parlor.v1.StandingR\x04rows\x12#\n" +
 	"\rsession_count\x18\x02 \x01(\x05R\fsessionCount\x12&\n" +
-	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\"\xfd\x02\n" +
+	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\x129\n" +
+	"\n" +
+	"since_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tsinceTime\x12J\n" +
+	"\x13unplayed_since_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x11unplayedSinceTime\"\xfd\x02\n" +
 	"\bStanding\x12\x1b\n" +
 	"\tplayer_id\x18\x01 \x01(\tR\bplayerId\x12\x10\n" +
 	"\x03bot\x18\x02 \x01(\tR\x03bot\x12\x12\n" +
@@ -367,16 +391,19 @@ var file_parlor_v1_standings_service_proto_goTypes = []any{
 	(*ListStandingsRequest)(nil),  // 0: parlor.v1.ListStandingsRequest
 	(*ListStandingsResponse)(nil), // 1: parlor.v1.ListStandingsResponse
 	(*Standing)(nil),              // 2: parlor.v1.Standing
+	(*timestamppb.Timestamp)(nil), // 3: google.protobuf.Timestamp
 }
 var file_parlor_v1_standings_service_proto_depIdxs = []int32{
 	2, // 0: parlor.v1.ListStandingsResponse.rows:type_name -> parlor.v1.Standing
-	0, // 1: parlor.v1.StandingsService.ListStandings:input_type -> parlor.v1.ListStandingsRequest
-	1, // 2: parlor.v1.StandingsService.ListStandings:output_type -> parlor.v1.ListStandingsResponse
-	2, // [2:3] is the sub-list for method output_type
-	1, // [1:2] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	3, // 1: parlor.v1.ListStandingsResponse.since_time:type_name -> google.protobuf.Timestamp
+	3, // 2: parlor.v1.ListStandingsResponse.unplayed_since_time:type_name -> google.protobuf.Timestamp
+	0, // 3: parlor.v1.StandingsService.ListStandings:input_type -> parlor.v1.ListStandingsRequest
+	1, // 4: parlor.v1.StandingsService.ListStandings:output_type -> parlor.v1.ListStandingsResponse
+	4, // [4:5] is the sub-list for method output_type
+	3, // [3:4] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	3, // [3:3] is the sub-list for extension extendee
+	0, // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_standings_service_proto_init() }

@@ -3,14 +3,14 @@
 // For each set of terms, one stored value names the session that is being filled. Whoever
 // finds that session full replaces the value, on condition that it is unchanged. So all
 // replicas fill the same session, and the referee's conditional write does the rest.
+//
+// That value, the pointer, is replaced or deleted only once its session can take no more players.
 package matching
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"hash/maphash"
-	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -19,10 +19,6 @@ import (
 	"github.com/parlor-games/parlor/service/internal/session"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
-
-// creationTime is how long a session may still be created after its id was stored. One
-// that is missing later has been deleted, and its id is not used again.
-const creationTime = 30 * time.Second
 
 // Matcher is safe for concurrent use.
 type Matcher struct {
@@ -58,7 +54,7 @@ func (m *Matcher) Match(ctx context.Context, caller session.Caller, request *par
 	}
 	defer lock.Release(1)
 
-	name := "match/" + ticket.Key
+	name := pointerPrefix + ticket.Key
 	for {
 		filling, err := m.store.Value(ctx, name)
 		if err != nil {
@@ -70,15 +66,13 @@ func (m *Matcher) Match(ctx context.Context, caller session.Caller, request *par
 		if earlier, err := m.referee.FindMatch(ctx, ticket); earlier != nil || err != nil {
 			return earlier, err
 		}
-		var id string
-		var named int64
-		if _, err := fmt.Sscan(string(filling), &id, &named); err == nil {
-			seated, err := m.referee.SitDown(ctx, ticket, id, time.Since(time.Unix(named, 0)) < creationTime)
+		if id, age, ok := readPointer(filling); ok {
+			seated, err := m.referee.SitDown(ctx, ticket, id, age < creationTime)
 			if !errors.Is(err, session.ErrNoRoom) {
 				return seated, err
 			}
 		}
-		next := fmt.Appendln(nil, session.NewID(), time.Now().Unix())
+		next := newPointer(session.NewID())
 		if err := m.store.Swap(ctx, name, filling, next); err != nil && !errors.Is(err, store.ErrConflict) {
 			return nil, err
 		}

@@ -1,17 +1,16 @@
 // Package standings adds up the results of the finished sessions that have a label.
-// It stores nothing: standings are a query.
+// Standings are a query: the store holds no totals, only tags to find the sessions by.
 package standings
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
+	"go.uber.org/zap"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -23,15 +22,13 @@ import (
 )
 
 const (
-	// maxSessions bounds the time and the memory of one answer.
+	// maxSessions bounds the time and the memory of one answer. It holds for played and for
+	// unplayed sessions separately.
 	maxSessions = 250_000
 	// maxAge is how old an answer may be for a caller without the API key.
 	maxAge      = 10 * time.Second
 	recordsRead = 1000
 )
-
-var errTooMany = refusal.New(parlorv1.Error_TOO_LARGE,
-	"the first label has over 250,000 finished sessions, which is the most that standings count; use a new label or pool for each season")
 
 // Standings reads one store. It is safe for concurrent use.
 type Standings struct {
@@ -41,11 +38,21 @@ type Standings struct {
 	pool *workers.Pool
 	// recent has, for each selection that was asked for lately, a *func() (*leaderboard, error).
 	recent sync.Map
+	// limit is maxSessions, except in tests.
+	limit int
 }
 
-// New returns the standings of a store.
-func New(s store.Store, referee *session.Referee) *Standings {
-	return &Standings{store: s, referee: referee, pool: workers.New(1)}
+// Open returns the standings of a store. It first indexes the sessions that an earlier
+// format stored, if no server has done so yet.
+func Open(ctx context.Context, s store.Store, referee *session.Referee, log *zap.Logger) (*Standings, error) {
+	if err := migrate(ctx, s, log); err != nil {
+		return nil, fmt.Errorf("index the stored sessions for standings: %w", err)
+	}
+	return newStandings(s, referee), nil
+}
+
+func newStandings(s store.Store, referee *session.Referee) *Standings {
+	return &Standings{store: s, referee: referee, pool: workers.New(1), limit: maxSessions}
 }
 
 // selection says which sessions count.
@@ -59,6 +66,8 @@ type selection struct {
 type leaderboard struct {
 	rows     []*parlorv1.Standing
 	sessions int32
+	// These are nil unless the limit left out older sessions.
+	since, unplayedSince *timestamppb.Timestamp
 }
 
 // List returns a page of standings. Its work takes turns with that of other owners, and is
@@ -87,7 +96,9 @@ func (s *Standings) List(ctx context.Context, caller session.Caller, owner strin
 	}
 	start = min(start, len(t.rows))
 	end := min(start+size, len(t.rows))
-	response := &parlorv1.ListStandingsResponse{Rows: t.rows[start:end], SessionCount: t.sessions}
+	response := &parlorv1.ListStandingsResponse{
+		Rows: t.rows[start:end], SessionCount: t.sessions, SinceTime: t.since, UnplayedSinceTime: t.unplayedSince,
+	}
 	if end < len(t.rows) {
 		response.NextPageToken = paging.Token("standings", end)
 	}
@@ -108,37 +119,6 @@ func (s *Standings) readSelection(request *parlorv1.ListStandingsRequest) (wante
 	return wanted, err
 }
 
-// checkReader refuses a caller who may not read the standings of one of the labels.
-func (s *Standings) checkReader(ctx context.Context, job workers.Job, caller session.Caller, tags []string) error {
-	private := slices.DeleteFunc(slices.Clone(tags), func(tag string) bool {
-		return caller.Operator || strings.HasPrefix(tag, session.LabelTag(session.PoolLabel, ""))
-	})
-	if len(private) > 0 && caller.Player.ID != "" {
-		var err error
-		wanted := private
-		private, err = workers.Do(ctx, s.pool, job, func(ctx context.Context) ([]string, error) {
-			return s.notPlayedUnder(ctx, caller.Player.ID, wanted)
-		})
-		if err != nil && !errors.Is(err, errTooMany) {
-			return err
-		}
-	}
-	if len(private) > 0 {
-		return refusal.New(parlorv1.Error_API_KEY_INVALID, "these standings are for the API key, and for players who have had a seat under the label; only a pool's are public")
-	}
-	return nil
-}
-
-// notPlayedUnder returns the tags that none of a player's sessions has.
-func (s *Standings) notPlayedUnder(ctx context.Context, playerID string, tags []string) ([]string, error) {
-	tags = slices.Clone(tags)
-	err := s.scan(ctx, store.Query{Tag: session.PlayerTag(playerID)}, func(record *store.Record) (more bool, _ error) {
-		tags = slices.DeleteFunc(tags, func(tag string) bool { return slices.Contains(record.Tags, tag) })
-		return len(tags) > 0, nil
-	})
-	return tags, err
-}
-
 // leaderboard returns new standings if fresh is set, and otherwise ones at most maxAge
 // old. Concurrent callers share the work.
 func (s *Standings) leaderboard(ctx context.Context, job workers.Job, wanted selection, fresh bool) (*leaderboard, error) {
@@ -156,7 +136,7 @@ func (s *Standings) leaderboard(ctx context.Context, job workers.Job, wanted sel
 		compute, shared = kept.(*func() (*leaderboard, error)), true
 	}
 	t, err := (*compute)()
-	if err != nil && !errors.Is(err, errTooMany) {
+	if err != nil {
 		s.recent.CompareAndDelete(key, compute)
 		if shared && ctx.Err() == nil {
 			// The caller whose work we shared may have left, or used up its budget.
@@ -168,48 +148,48 @@ func (s *Standings) leaderboard(ctx context.Context, job workers.Job, wanted sel
 
 func (s *Standings) compute(ctx context.Context, wanted selection) (*leaderboard, error) {
 	t := newTally()
-	query := store.Query{Tag: wanted.tags[0], Status: int(parlorv1.Session_FINISHED)}
-	err := s.scan(ctx, query, func(record *store.Record) (more bool, _ error) {
-		lacks := func(tag string) bool { return !slices.Contains(record.Tags, tag) }
-		if record.Game != wanted.game || slices.ContainsFunc(wanted.tags, lacks) {
-			return true, nil
-		}
-		finished := new(storagev1.Session)
-		if err := proto.Unmarshal(record.Data, finished); err != nil {
-			return false, fmt.Errorf("decode session %s: %w", record.ID, err)
-		}
-		if finished.Terms.Ranked || !wanted.ranked {
-			t.add(finished)
-		}
-		return true, nil
-	})
+	since, err := s.addNewest(ctx, t, wanted, true, nil)
 	if err != nil {
 		return nil, err
 	}
-	return &leaderboard{t.rows(), t.sessions}, nil
+	unplayedSince, err := s.addNewest(ctx, t, wanted, false, since)
+	if err != nil {
+		return nil, err
+	}
+	return &leaderboard{t.rows(), t.sessions, since, unplayedSince}, nil
 }
 
-// scan visits the records of a query, newest first, for as long as visit wants more.
-func (s *Standings) scan(ctx context.Context, query store.Query, visit func(*store.Record) (more bool, err error)) error {
-	// The first page is small, since it often suffices.
-	query.Limit = 16
-	for seen := 0; ctx.Err() == nil; query.Limit = recordsRead {
+// addNewest adds to a tally the played or the unplayed sessions of a selection, back to
+// those created at oldest, if that is set. If the limit leaves some out, it returns when the
+// last one that it read was created.
+func (s *Standings) addNewest(ctx context.Context, t *tally, wanted selection, played bool, oldest *timestamppb.Timestamp) (*timestamppb.Timestamp, error) {
+	results := session.Results{Game: wanted.game, Played: played, Ranked: wanted.ranked}
+	query := store.Query{Tag: results.Tag(wanted.tags[0]), Limit: recordsRead}
+	for read := 0; ctx.Err() == nil; {
 		records, err := s.store.List(ctx, query)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if seen += len(records); seen > maxSessions {
-			return errTooMany
-		}
-		for i := range records {
-			if more, err := visit(&records[i]); !more {
-				return err
+		for _, record := range records {
+			if oldest != nil && record.CreateTime.Before(oldest.AsTime()) {
+				return nil, nil
 			}
-			query.After = store.Position{CreateTime: records[i].CreateTime, ID: records[i].ID}
+			if read++; read > s.limit {
+				return timestamppb.New(query.After.CreateTime), nil
+			}
+			query.After = store.Position{CreateTime: record.CreateTime, ID: record.ID}
+			if !record.HasTags(wanted.tags...) {
+				continue
+			}
+			finished := new(storagev1.Session)
+			if err := proto.Unmarshal(record.Data, finished); err != nil {
+				return nil, fmt.Errorf("decode session %s: %w", record.ID, err)
+			}
+			t.add(finished)
 		}
 		if len(records) < query.Limit {
-			return nil
+			return nil, nil
 		}
 	}
-	return ctx.Err()
+	return nil, ctx.Err()
 }

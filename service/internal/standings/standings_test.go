@@ -28,7 +28,7 @@ func (spentBudget) Check() error        { return errSpent }
 func (spentBudget) Spend(time.Duration) {}
 
 func TestCostlyStandingsAreRefusedOnceTheBudgetIsSpent(t *testing.T) {
-	standings := New(endlessStore{}, session.New(session.Options{Games: catalog.Games(), Store: endlessStore{}}))
+	standings := newStandings(endlessStore{}, session.New(session.Options{Games: catalog.Games(), Store: endlessStore{}}))
 	var player session.Caller
 	player.Player.ID = "ann"
 	// For a label that is no pool, the cost is in finding whether the player has played under it.

@@ -12,6 +12,7 @@ import (
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/rating"
+	"github.com/parlor-games/parlor/service/internal/session"
 )
 
 // entrant is a player or a bot.
@@ -35,21 +36,23 @@ type total struct {
 	entrant
 	row             *parlorv1.Standing
 	scores, squares float64
+	// newest is when the session that gave the row its name was created.
+	newest int64
 }
 
 func newTally() *tally {
 	return &tally{totals: make(map[entrant]*total), pairings: make(map[[2]*total]rating.Pairing)}
 }
 
-// add counts a finished session. Sessions come newest first.
+// add counts a finished session whose seats are all players' or bots'.
 func (t *tally) add(s *storagev1.Session) {
-	if slices.ContainsFunc(s.Seats, func(seat *storagev1.Seat) bool { return entrantIn(seat) == entrant{} }) {
-		return
-	}
 	t.sessions++
 	results := judge(s)
 	for i, seat := range s.Seats {
 		total := t.totalOf(seat)
+		if created := s.Terms.CreateTime; created > total.newest {
+			total.row.Name, total.newest = seat.Name, created
+		}
 		if results == nil {
 			total.row.Unplayed++
 		} else {
@@ -66,7 +69,7 @@ func (t *tally) add(s *storagev1.Session) {
 // unfinished.
 func judge(s *storagev1.Session) []*parlorv1.SeatResult {
 	results := s.Outcome.Results
-	if len(s.Stalled) == 0 && s.Outcome.Reason == parlorv1.Outcome_ABANDONED {
+	if !session.Played(s) {
 		return nil
 	}
 	var blameless []*parlorv1.SeatResult
@@ -89,7 +92,7 @@ func judge(s *storagev1.Session) []*parlorv1.SeatResult {
 func (t *tally) totalOf(seat *storagev1.Seat) *total {
 	e := entrantIn(seat)
 	if t.totals[e] == nil {
-		t.totals[e] = &total{entrant: e, row: &parlorv1.Standing{PlayerId: e.playerID, Bot: e.bot, Name: seat.Name}}
+		t.totals[e] = &total{entrant: e, row: &parlorv1.Standing{PlayerId: e.playerID, Bot: e.bot}}
 	}
 	return t.totals[e]
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/session"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
 	"github.com/parlor-games/parlor/service/internal/store/postgres"
@@ -96,12 +97,13 @@ func BenchmarkStandings(b *testing.B) {
 			}
 			defer s.Close()
 			random := rand.New(rand.NewPCG(5, 6))
+			tag := session.Results{Game: "g", Played: true}.Tag("l:a:b")
 			var filling errgroup.Group
 			filling.SetLimit(256)
 			for range 100_000 {
 				game := randomGame(random, 10_000)
 				game.State = make([]byte, 200) // stands for the state and the terms
-				record := store.Record{ID: fmt.Sprint(random.Uint64()), Version: 1, Game: "g", Status: int(pb.Session_FINISHED), CreateTime: time.Now(), Tags: []string{"l:a:b"}}
+				record := store.Record{ID: fmt.Sprint(random.Uint64()), Version: 1, Game: "g", Status: int(pb.Session_FINISHED), CreateTime: time.Now(), Tags: []string{tag}}
 				record.Data, _ = proto.Marshal(game)
 				filling.Go(func() error { return s.Commit(record, store.Step{}) })
 			}
@@ -110,7 +112,7 @@ func BenchmarkStandings(b *testing.B) {
 			}
 			b.ReportAllocs()
 			for b.Loop() {
-				if t, err := New(s, nil).compute(b.Context(), selection{game: "g", tags: []string{"l:a:b"}}); err != nil || t.sessions != 100_000 {
+				if t, err := newStandings(s, nil).compute(b.Context(), selection{game: "g", tags: []string{"l:a:b"}}); err != nil || t.sessions != 100_000 {
 					b.Fatal(err)
 				}
 			}

@@ -83,6 +83,10 @@ type Store interface {
 	// none. A name is up to 128 visible ASCII characters.
 	Value(ctx context.Context, name string) ([]byte, error)
 
+	// ValueNames returns, in order, the first limit names of values that sort after a name,
+	// as bytes. The limit is at least 1.
+	ValueNames(ctx context.Context, after string, limit int) ([]string, error)
+
 	// Swap durably replaces a value if it is old, and otherwise fails with ErrConflict.
 	// Empty stands for none, on either side.
 	Swap(ctx context.Context, name string, old, value []byte) error
@@ -132,6 +136,11 @@ type Record struct {
 // InFeed reports whether Changes returns the record. The feed adds no cost to other records.
 func (r *Record) InFeed() bool {
 	return r.Listed || slices.ContainsFunc(r.Tags, func(tag string) bool { return tag != FailingTag })
+}
+
+// HasTags reports whether the record has every one of the tags.
+func (r *Record) HasTags(tags ...string) bool {
+	return !slices.ContainsFunc(tags, func(tag string) bool { return !slices.Contains(r.Tags, tag) })
 }
 
 // Step is one entry of a session's log.

@@ -7,6 +7,7 @@ import collections.abc
 import google.protobuf.descriptor
 import google.protobuf.internal.containers
 import google.protobuf.message
+import google.protobuf.timestamp_pb2
 import sys
 import typing
 
@@ -61,6 +62,8 @@ class ListStandingsResponse(google.protobuf.message.Message):
     ROWS_FIELD_NUMBER: builtins.int
     SESSION_COUNT_FIELD_NUMBER: builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: builtins.int
+    SINCE_TIME_FIELD_NUMBER: builtins.int
+    UNPLAYED_SINCE_TIME_FIELD_NUMBER: builtins.int
     @property
     def rows(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Standing]:
         """The best first: by rating, then by mean score."""
@@ -68,14 +71,27 @@ class ListStandingsResponse(google.protobuf.message.Message):
     """The sessions that were counted, unplayed ones included."""
     next_page_token: builtins.str
     """Empty on the last page."""
+    @property
+    def since_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
+        """Set if there are more games than standings count, which is 250,000 for the game
+        and the first label. Sessions that were created before this time are left out.
+        """
+    @property
+    def unplayed_since_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
+        """Set if the unplayed sessions reach that limit on their own. Those that were
+        created before this time are left out.
+        """
     def __init__(
         self,
         *,
         rows: collections.abc.Iterable[global___Standing] | None = ...,
         session_count: builtins.int = ...,
         next_page_token: builtins.str = ...,
+        since_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
+        unplayed_since_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing_extensions.Literal["next_page_token", b"next_page_token", "rows", b"rows", "session_count", b"session_count"]) -> None: ...
+    def HasField(self, field_name: typing_extensions.Literal["since_time", b"since_time", "unplayed_since_time", b"unplayed_since_time"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing_extensions.Literal["next_page_token", b"next_page_token", "rows", b"rows", "session_count", b"session_count", "since_time", b"since_time", "unplayed_since_time", b"unplayed_since_time"]) -> None: ...
 
 global___ListStandingsResponse = ListStandingsResponse
 

@@ -21,6 +21,21 @@ func (s *Store) Value(_ context.Context, name string) ([]byte, error) {
 	return value, readFailed(err)
 }
 
+// ValueNames implements [store.Store].
+func (s *Store) ValueNames(_ context.Context, after string, limit int) ([]string, error) {
+	if err := store.CheckValueName(after); err != nil {
+		return nil, err
+	}
+	s.values.Lock()
+	defer s.values.Unlock()
+	var names []string
+	err := s.scan(append(valueKey(after), 0), []byte{valueSpace + 1}, func(key []byte) bool {
+		names = append(names, string(key[1:]))
+		return len(names) < limit
+	})
+	return names, err
+}
+
 // Swap implements [store.Store].
 func (s *Store) Swap(_ context.Context, name string, old, value []byte) error {
 	if err := store.CheckValueName(name); err != nil {

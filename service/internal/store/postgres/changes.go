@@ -53,7 +53,7 @@ func (s *Store) readFeed(ctx context.Context, after cursor, tag string, limit in
 
 	var now feedSnapshot
 	var transaction pgx.Batch
-	transaction.Queue(`SELECT parlor_shift()`) // so that the newest epoch is the current one
+	transaction.Queue(`SELECT parlor_epoch_shift()`) // so that the newest epoch is the current one
 	transaction.Queue(changesSQL, after.epoch, after.newest, changes, serials, through, tag, limit).QueryRow(func(row pgx.Row) error {
 		return row.Scan(&now.epoch, &now.newest, &now.running, &now.known, &now.changes, &now.serials, &now.ids)
 	})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -142,4 +143,25 @@ func migrationFromFormat1(t *testing.T, url string) {
 	}
 	must(t, put(s, "new", 1))
 	storetest.ExpectChanges(t, s, cursor, "new")
+}
+
+func TestReplicaOfFormat2CannotCommitAfterTheMigration(t *testing.T) {
+	t.Parallel()
+	url := pgtest.Start(t).URL
+	dump, err := os.ReadFile("../../../testdata/format2/postgres.sql")
+	must(t, err)
+	execute(t, url, string(dump))
+	old, err := pgx.Connect(t.Context(), url)
+	must(t, err)
+	defer old.Close(t.Context())
+	commit := func(id string) error {
+		arguments := commitArguments([]*call{{record: storetest.Record(id, 1), steps: storetest.Steps(0, 1)}})
+		_, err := old.Exec(t.Context(), strings.Replace(commitSQL, "parlor_epoch_shift", "parlor_shift", 1), append(arguments, "old")...)
+		return err
+	}
+	must(t, commit("before"))
+	open(t, url)
+	if err := commit("after"); errorCode(err) != "42883" {
+		t.Errorf("got %v, want no such function", err)
+	}
 }

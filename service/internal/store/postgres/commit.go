@@ -25,7 +25,7 @@ const commitSQL = `
 			$6::text[], $7::boolean[], $8::timestamptz[], $9::integer[], $10::integer[], $14::integer[], $15::integer[])
 		WITH ORDINALITY AS i (id, previous, data, wake_time, status, game, listed, create_time, first, last, first_tag, last_tag, place)
 	), this AS MATERIALIZED (
-		SELECT parlor_shift() + pg_current_xact_id()::text::bigint AS change
+		SELECT parlor_epoch_shift() + pg_current_xact_id()::text::bigint AS change
 	), updated AS (
 		UPDATE parlor_records s
 		SET version = i.previous + (i.last - i.first + 1), data = i.data, wake_time = i.wake_time, status = i.status,

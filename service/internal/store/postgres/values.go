@@ -22,6 +22,16 @@ func (s *Store) Value(ctx context.Context, name string) ([]byte, error) {
 	return values[0], nil
 }
 
+const valueNamesSQL = `SELECT name FROM parlor_values WHERE name > $1 ORDER BY name LIMIT $2`
+
+// ValueNames implements [store.Store].
+func (s *Store) ValueNames(ctx context.Context, after string, limit int) ([]string, error) {
+	if err := store.CheckValueName(after); err != nil {
+		return nil, err
+	}
+	return collect(ctx, s, s.pool, pgx.RowTo[string], valueNamesSQL, after, limit)
+}
+
 // swapSQL replaces $2 by $3, and returns a row if $2 was there. It has one part for each
 // combination of $2 and $3 being empty or not.
 const swapSQL = `

@@ -42,6 +42,7 @@ func Run(t *testing.T, create func(t *testing.T) (open func() (store.Store, erro
 		"ReindexIsConditional":                 reindexConditions,
 		"TheFeedFollowsReindexedTags":          reindexedFeed,
 		"AValueChangesOnlyFromWhatItIs":        values,
+		"ValuesAreNamedInOrder":                valueNames,
 		"OneOfManyRacingSwapsWins":             racingSwaps,
 	} {
 		t.Run(name, func(t *testing.T) {

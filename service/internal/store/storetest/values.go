@@ -43,6 +43,18 @@ func values(t *testing.T, s *subject) {
 	}
 }
 
+func valueNames(t *testing.T, s *subject) {
+	for _, name := range []string{"b/a", "b/B", "a", "b/", "b/gone", "c"} {
+		expectError(t, s.Swap(t.Context(), name, nil, []byte("x")), nil)
+	}
+	expectError(t, s.Swap(t.Context(), "b/gone", []byte("x"), nil), nil)
+	for after, want := range map[string][]string{"b": {"b/", "b/B"}, "b/": {"b/B", "b/a"}, "b/a": {"c"}, "c": nil} {
+		names, err := s.ValueNames(t.Context(), after, 2)
+		expectError(t, err, nil)
+		expect(t, names, want)
+	}
+}
+
 func racingSwaps(t *testing.T, s *subject) {
 	for range 5 {
 		old, err := s.Value(t.Context(), "lease")

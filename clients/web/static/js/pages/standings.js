@@ -19,6 +19,9 @@ import { notFoundPage, withApiKey } from "./problems.js";
 
 const whoMayRead = "Without it, these standings are only for those who have played under their label.";
 
+/** @type {Intl.DateTimeFormatOptions} */
+const dateAndTime = { dateStyle: "medium", timeStyle: "short" };
+
 /** @type {Measure} */
 const rating = { title: "Rating", digits: 0, of: (row) => [row.rating, row.ratingMargin] };
 /** @type {Measure} */
@@ -47,11 +50,13 @@ export async function standingsPage(signal) {
   async function fetchPage() {
     /** @param {string} apiKey */
     const list = (apiKey) => withGuest((guest) => listStandings(filter, { apiKey, token: guest?.token, signal }), signal);
+    /** @type {Awaited<ReturnType<typeof listStandings>> & {sinceTime?: string}} */
     const page = await withApiKey(list, whoMayRead);
     rows.push(...page.rows);
     filter.pageToken = page.nextPageToken;
     more.hidden = !page.nextPageToken;
-    say(summary, `${count(page.sessionCount, ranked ? "ranked game" : "game")} under `);
+    const since = page.sinceTime ? ` since ${new Date(page.sinceTime).toLocaleString("en", dateAndTime)}` : "";
+    say(summary, `${count(page.sessionCount, ranked ? "ranked game" : "game")}${since} under `);
     fill(results, rows.length ? standingsTable(rows) : h("p", "empty muted", "No game has been finished here yet."));
   }
 
