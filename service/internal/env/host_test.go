@@ -2,25 +2,13 @@ package env
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"github.com/parlor-games/parlor/service/internal/refusal"
 )
-
-func shareOf(t *testing.T, h *Host, owner string) *share {
-	t.Helper()
-	s, err := h.reserve(owner, minMemory)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
 
 func TestOwnerOfManyRunsHoldsUpAnotherForOneChunk(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -31,11 +19,10 @@ func TestOwnerOfManyRunsHoldsUpAnotherForOneChunk(t *testing.T) {
 		}
 		var greedy sync.WaitGroup
 		for range 100 {
-			s := shareOf(t, h, "greedy")
-			greedy.Go(func() { _ = s.runChunks(t.Context(), 4, 1, work) })
+			greedy.Go(func() { _ = h.runChunks(t.Context(), "greedy", 4, 1, work) })
 		}
 		synctest.Wait()
-		if err := shareOf(t, h, "modest").runChunks(t.Context(), 1, 1, work); err != nil || time.Since(start) != 2*time.Second {
+		if err := h.runChunks(t.Context(), "modest", 1, 1, work); err != nil || time.Since(start) != 2*time.Second {
 			t.Errorf("the other owner's run took %v, want the wait for one chunk and its own; %v", time.Since(start), err)
 		}
 		greedy.Wait()
@@ -44,7 +31,7 @@ func TestOwnerOfManyRunsHoldsUpAnotherForOneChunk(t *testing.T) {
 
 func TestLargeRunUsesEveryWorkerAndLetsASmallOneIn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, start := shareOf(t, NewHost(nil, 3), "someone"), time.Now()
+		h, start := NewHost(nil, 3), time.Now()
 		var done atomic.Int64
 		work := func(ctx context.Context, from, to int) error {
 			time.Sleep(time.Second)
@@ -52,9 +39,9 @@ func TestLargeRunUsesEveryWorkerAndLetsASmallOneIn(t *testing.T) {
 			return ctx.Err()
 		}
 		var large sync.WaitGroup
-		large.Go(func() { _ = s.runChunks(t.Context(), 285, 10, work) })
+		large.Go(func() { _ = h.runChunks(t.Context(), "someone", 285, 10, work) })
 		synctest.Wait()
-		if err := s.runChunks(t.Context(), 1, 10, work); err != nil || time.Since(start) != 2*time.Second {
+		if err := h.runChunks(t.Context(), "someone", 1, 10, work); err != nil || time.Since(start) != 2*time.Second {
 			t.Errorf("the small run took %v, want the wait for one chunk and its own; %v", time.Since(start), err)
 		}
 		large.Wait()
@@ -65,27 +52,38 @@ func TestLargeRunUsesEveryWorkerAndLetsASmallOneIn(t *testing.T) {
 }
 
 func TestPanicFailsOneRunAndFreesItsWorker(t *testing.T) {
-	s := shareOf(t, NewHost(nil, 1), "someone")
+	h := NewHost(nil, 1)
 	for _, count := range []int{1, 100} {
-		err := s.runChunks(t.Context(), count, 10, func(context.Context, int, int) error { panic("a faulty game") })
+		err := h.runChunks(t.Context(), "someone", count, 10, func(context.Context, int, int) error { panic("a faulty game") })
 		if err == nil || !strings.Contains(err.Error(), "a faulty game") {
 			t.Errorf("got %v", err)
 		}
 	}
 }
 
-func TestMemoryIsLimitedForAllOwnersTogether(t *testing.T) {
-	h := NewHost(nil, 1)
-	all, err := h.reserve("", maxMemory)
-	if err != nil {
-		t.Fatal(err)
+func TestOwnerBesideSlowBotsKeepsHalfItsSpeed(t *testing.T) {
+	const roundTrip, quick = 10 * time.Millisecond, time.Millisecond
+	taking := func(d time.Duration) func(context.Context, int, int) error {
+		return func(context.Context, int, int) error {
+			time.Sleep(d)
+			return nil
+		}
 	}
-	_, err = h.reserve("someone", 1)
-	if refused, ok := errors.AsType[*refusal.Error](err); !ok || refused.Reason != "BUSY" {
-		t.Errorf("on a full server: got %v", err)
-	}
-	all.release(maxMemory)
-	if _, err := h.reserve("someone", 1); err != nil {
-		t.Errorf("once there is room: got %v", err)
+	for _, slow := range []time.Duration{longChunk, time.Second} {
+		synctest.Test(t, func(t *testing.T) {
+			h := NewHost(nil, 1)
+			ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+			defer cancel()
+			var greedy sync.WaitGroup
+			greedy.Go(func() { _ = h.runChunks(ctx, "greedy", 1e6, 1, taking(slow)) })
+			steps := 0
+			for ; h.runChunks(ctx, "modest", 10, 1, taking(quick)) == nil; steps++ {
+				time.Sleep(roundTrip)
+			}
+			greedy.Wait()
+			if steps < 450 {
+				t.Errorf("beside chunks of %v it made %d steps, and alone it makes 1,000", slow, steps)
+			}
+		})
 	}
 }

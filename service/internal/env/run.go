@@ -31,11 +31,12 @@ const (
 
 // Run is the games of one stream. It is not safe for concurrent use.
 type Run struct {
-	share  *share
-	memory int // the bytes that it has reserved
-	spec   *engines.EnvSpec
-	envs   []*engines.Env
-	chunk  int
+	host  *Host
+	owner string
+	lease *lease
+	spec  *engines.EnvSpec
+	envs  []*engines.Env
+	chunk int
 	// text is nil unless answers have boards.
 	text *engines.Text
 	// answer is written in place, each game's part by the worker that has the game.
@@ -43,8 +44,9 @@ type Run struct {
 }
 
 // Start begins a run, and returns its first answer. Its memory counts against the limit
-// of owner, unless that is empty, until the run is closed.
-func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart) (*Run, *parlorv1.RunResponse, error) {
+// of owner, unless that is empty, until the run is closed. If the host takes the memory back
+// from an idle run, it calls evict with the cause, and the caller must drop the run.
+func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart, evict func(cause error)) (*Run, *parlorv1.RunResponse, error) {
 	if h.size == 0 {
 		return nil, nil, refusal.New(parlorv1.Error_METHOD_NOT_ALLOWED, "this server runs no environments; start it with --env-workers 1 or more")
 	}
@@ -52,7 +54,7 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	// only the first.
 	var game *engines.Game
 	var spec *engines.EnvSpec
-	err := h.onWorker(ctx, func() (err error) {
+	err := h.onWorker(ctx, owner, func() (err error) {
 		game, spec, err = h.readConfig(start.Config, "start.config")
 		return err
 	})
@@ -67,7 +69,7 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 		return nil, nil, err
 	}
 	count := int(start.Count)
-	r := &Run{memory: max(minMemory, count*memoryOfGame(spec, start)), spec: spec, chunk: quickChunk}
+	r := &Run{host: h, owner: owner, spec: spec, chunk: quickChunk}
 	if len(bots) > 0 || start.Hints {
 		r.chunk = 1 // a bot may think for a second
 	}
@@ -76,13 +78,14 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	} else if start.Text {
 		return nil, nil, refusal.Invalid("start.text", "%s has no text; leave it out", game.Info().Title)
 	}
-	if r.share, err = h.reserve(owner, r.memory); err != nil {
+	if r.lease, err = h.memory.reserve(owner, max(minMemory, count*memoryOfGame(spec, start)), evict); err != nil {
 		return nil, nil, err
 	}
+	defer r.lease.markIdle()
 
 	r.envs, r.answer = make([]*engines.Env, count), newAnswer(spec, start)
 	seed := cmp.Or(start.Seed, rand.Text())
-	err = r.share.runChunks(ctx, count, r.chunk, func(ctx context.Context, from, to int) error {
+	err = h.runChunks(ctx, owner, count, r.chunk, func(ctx context.Context, from, to int) error {
 		for i := from; i < to; i++ {
 			r.envs[i] = spec.NewEnv(engines.EnvOptions{
 				Seed: seed + "/" + strconv.Itoa(i), Bots: bots, Hints: start.Hints,
@@ -104,8 +107,8 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	return r, r.packFinals(), nil
 }
 
-// Close gives the run's memory back. Call it once.
-func (r *Run) Close() { r.share.release(r.memory) }
+// Close gives the run's memory back.
+func (r *Run) Close() { r.lease.release() }
 
 // readOpponent returns the bot of each seat that has one.
 func readOpponent(game *engines.Game, spec *engines.EnvSpec, start *parlorv1.RunStart) (map[engines.Seat]string, error) {
@@ -185,12 +188,17 @@ func (r *Run) Step(ctx context.Context, step *parlorv1.RunStep) (*parlorv1.RunRe
 	if len(skip) > 0 && len(skip) != len(r.envs) {
 		return nil, refusal.Invalid("step.skip", "must be empty or have one byte for each of the %d games, and has %d", len(r.envs), len(skip))
 	}
+	if err := r.lease.markBusy(); err != nil {
+		return nil, err
+	}
+	defer r.lease.markIdle()
+
 	a := r.answer
 	a.FinalObservations, a.FinalBoards = a.FinalObservations[:len(a.Observations)], a.FinalBoards[:len(a.Boards)]
 	for _, field := range [][]byte{a.Rewards, a.Terminated, a.Truncated, a.Illegal} {
 		clear(field)
 	}
-	err := r.share.runChunks(ctx, len(r.envs), r.chunk, func(ctx context.Context, from, to int) error {
+	err := r.host.runChunks(ctx, r.owner, len(r.envs), r.chunk, func(ctx context.Context, from, to int) error {
 		rewards := make([]float64, r.spec.Seats)
 		for i := from; i < to; i++ {
 			if len(skip) > 0 && skip[i] != 0 {

@@ -55,7 +55,7 @@ func (s *envService) Run(stream parlorv1.EnvService_RunServer) error {
 		}
 	}()
 
-	err := s.answer(ctx, requests, stream)
+	err := s.answer(ctx, cancel, requests, stream)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -63,7 +63,7 @@ func (s *envService) Run(stream parlorv1.EnvService_RunServer) error {
 }
 
 // answer answers requests until they end, or ctx does.
-func (s *envService) answer(ctx context.Context, requests <-chan *parlorv1.RunRequest, stream parlorv1.EnvService_RunServer) error {
+func (s *envService) answer(ctx context.Context, cancel context.CancelCauseFunc, requests <-chan *parlorv1.RunRequest, stream parlorv1.EnvService_RunServer) error {
 	owner := ""
 	if c := callerOf(ctx); !s.api.limits.Exempt(c.Client) {
 		owner = c.Address.String()
@@ -87,7 +87,7 @@ func (s *envService) answer(ctx context.Context, requests <-chan *parlorv1.RunRe
 		case request.GetStart() != nil:
 			closeRun()
 			if err = checkRequest(request); err == nil {
-				run, answer, err = s.host.Start(ctx, owner, request.GetStart())
+				run, answer, err = s.host.Start(ctx, owner, request.GetStart(), cancel)
 			}
 		case run == nil:
 			err = refusal.Invalid("start", "must be the first message, naming the game")

@@ -1,9 +1,10 @@
 // Package workers shares a few cores among jobs whose cost is not known in advance,
 // so that a cheap job never waits behind a costly one.
 //
-// Every job starts with a short trial in the quick lane. One that needs longer
-// moves to the slow lane: at once if that has room, and otherwise by being
-// cancelled and run again when its turn comes.
+// A [Queue] shares workers by the time used. A [Pool] has two of them, called lanes.
+// Every job of a pool starts with a short trial in the quick lane.
+// One that needs longer moves to the slow lane: at once if that has room,
+// and otherwise by being cancelled and run again when its turn comes.
 package workers
 
 import (
@@ -25,18 +26,18 @@ var (
 )
 
 // Pool runs jobs. It is safe for concurrent use.
-type Pool struct{ quick, slow *lane }
+type Pool struct{ quick, slow *Queue }
 
 // New returns a pool with the given number of workers in each lane.
-func New(workers int) *Pool { return &Pool{newLane(workers), newLane(workers)} }
+func New(workers int) *Pool { return &Pool{NewQueue(workers), NewQueue(workers)} }
 
 // Waiting counts the jobs that wait for a worker.
-func (p *Pool) Waiting() int { return int(p.quick.waiting.Load() + p.slow.waiting.Load()) }
+func (p *Pool) Waiting() int { return p.quick.waiting() + p.slow.waiting() }
 
 // Job says how a piece of work is to be scheduled.
 type Job struct {
-	// The quick lane is shared fairly among Kinds, and each Kind's share among its Owners.
-	// The slow lane is shared among Owners.
+	// The quick lane's time is shared among Kinds, and each Kind's share among its Owners.
+	// The slow lane's time is shared among Owners.
 	Kind, Owner string
 	// MaxWait bounds the wait for each lane; 0 is no bound.
 	MaxWait time.Duration
@@ -58,7 +59,7 @@ type Budget interface {
 // Do runs work on the pool. The work may run twice, so it must have no effect but
 // its result. A panic in it becomes an error.
 func Do[T any](ctx context.Context, p *Pool, job Job, work func(context.Context) (T, error)) (result T, err error) {
-	leaveQuick, err := p.quick.enter(ctx, job.MaxWait, job.Kind+" of "+job.Owner, job.Kind)
+	leaveQuick, err := enter(ctx, p.quick, job.MaxWait, job.Kind, job.Owner)
 	if err != nil {
 		return result, err
 	}
@@ -80,7 +81,7 @@ func Do[T any](ctx context.Context, p *Pool, job Job, work func(context.Context)
 	leaveSlow, atOnce := p.slow.tryEnter(job.Owner)
 	if !atOnce {
 		first.cancel()
-		if leaveSlow, err = p.slow.enter(ctx, job.MaxWait, job.Owner); err != nil {
+		if leaveSlow, err = enter(ctx, p.slow, job.MaxWait, job.Owner); err != nil {
 			return result, err
 		}
 	}
@@ -105,6 +106,16 @@ func Do[T any](ctx context.Context, p *Pool, job Job, work func(context.Context)
 	default:
 		return result, fmt.Errorf("%w within %v", ErrStuck, job.MaxRun)
 	}
+}
+
+// enter waits for a worker of a lane, for at most maxWait unless that is 0.
+func enter(ctx context.Context, lane *Queue, maxWait time.Duration, groups ...string) (leave func(), err error) {
+	if maxWait > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, maxWait, ErrBusy)
+		defer cancel()
+	}
+	return lane.Enter(ctx, groups...)
 }
 
 // run is one run of some work, on a goroutine of its own.

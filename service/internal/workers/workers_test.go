@@ -37,9 +37,8 @@ func withFlood(t *testing.T, test func(t *testing.T, p *Pool)) {
 		test(t, p)
 		cancel()
 		flood.Wait()
-		if len(p.quick.groups)+len(p.slow.groups)+p.Waiting() != 0 {
-			t.Errorf("the idle pool still has %v, %v and %d waiting", p.quick.groups, p.slow.groups, p.Waiting())
-		}
+		demandIdle(t, p.quick)
+		demandIdle(t, p.slow)
 	})
 }
 
