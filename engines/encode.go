@@ -49,6 +49,9 @@ type Encoding[A, V, E proto.Message] struct {
 	// round is over, and with what reward. If it is nil, an episode is a match: a win
 	// is worth 1, and a loss -1.
 	Round func(view V) (reward float64, over bool)
+	// Stake, unless nil, returns all that the seat stands to lose in the round, which is
+	// what an illegal action costs. If it is nil, that is 1.
+	Stake func(view V) float64
 }
 
 // EnvSpec is the [Encoding] of a game under one config. It is safe for concurrent
@@ -67,6 +70,9 @@ type EnvSpec struct {
 	// numbers finds an action's number by its wire format.
 	numbers map[string]int
 }
+
+// HasEncoding reports whether the game's rules are an [Encoder].
+func (g *Game) HasEncoding() bool { return g.rules.(anyEncoder).hasEncoding() }
 
 // EnvSpec returns the game's encoding under config, whose defaults it fills in. It
 // returns a [Refusal] for a bad config, and if the game is no [Encoder].
@@ -101,8 +107,14 @@ type (
 )
 
 type anyEncoder interface {
+	hasEncoding() bool
 	encoding(config message) (anyEncoding, bool)
 	stepper() anyFastStepper
+}
+
+func (e erased[C, S, A, V, E]) hasEncoding() bool {
+	_, ok := e.rules.(Encoder[C, A, V, E])
+	return ok
 }
 
 func (e erased[C, S, A, V, E]) encoding(config message) (anyEncoding, bool) {
@@ -130,6 +142,9 @@ func (e erased[C, S, A, V, E]) encoding(config message) (anyEncoding, bool) {
 	}
 	if typed.Round != nil {
 		untyped.Round = func(view message) (float64, bool) { return typed.Round(view.(V)) }
+	}
+	if typed.Stake != nil {
+		untyped.Stake = func(view message) float64 { return typed.Stake(view.(V)) }
 	}
 	return untyped, true
 }

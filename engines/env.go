@@ -53,6 +53,8 @@ type Env struct {
 	// over is set once the episode is decided, which may be before its first step.
 	over        bool
 	roundReward float64
+	// stake is what an illegal action would cost now.
+	stake float64
 }
 
 // Ending says whether a step ended its episode, and how.
@@ -65,13 +67,13 @@ const (
 	Terminated
 	// Truncated is the end of an episode that had too many steps.
 	Truncated
-	// Illegal is the end after an action that was not legal, as a loss for its seat.
+	// Illegal is the end after an action that was not legal, which loses its seat's whole stake.
 	Illegal
 )
 
 // NewEnv returns an environment that has yet to be reset.
 func (s *EnvSpec) NewEnv(options EnvOptions) *Env {
-	e := &Env{spec: s, options: options}
+	e := &Env{spec: s, options: options, stake: 1}
 	if len(options.Bots) > 0 || options.Hints {
 		e.bots = make([]BotSeat, s.Seats)
 	}
@@ -159,7 +161,7 @@ func (e *Env) forfeit(rewards []float64) Ending {
 	for i := range rewards {
 		rewards[i] = 1
 	}
-	rewards[e.seat-1], e.match.toAct = -1, nil
+	rewards[e.seat-1], e.match.toAct = -e.stake, nil
 	return Illegal
 }
 
@@ -216,6 +218,9 @@ func (e *Env) observe() {
 	view := e.view()
 	if s.Round != nil {
 		e.roundReward, e.over = s.Round(view)
+	}
+	if s.Stake != nil {
+		e.stake = s.Stake(view)
 	}
 	clear(mask)
 	if clear(observation); e.remembered != nil {

@@ -139,6 +139,50 @@ func TestIllegalActionEndsOnlyItsOwnGame(t *testing.T) {
 	}
 }
 
+// Every game splits, insures and doubles where it may, and then plays an illegal action.
+func TestIllegalActionInBlackjackLosesEveryStake(t *testing.T) {
+	const games, double, split, insure = 4000, 2, 3, 5
+	r := start(t, inMemory).train(fmt.Sprintf(`{"config": {"blackjack": {"rules": "CASINO"}}, "count": %d, "seed": "s"}`, games))
+	stakes, lost := slices.Repeat([]float32{1}, games), make(map[float32]bool)
+	for range 10 {
+		actions := make([]int32, games)
+		for game, mask := range slices.Collect(slices.Chunk(r.Masks, len(r.Masks)/games)) {
+			switch {
+			case mask[insure] == 1:
+				actions[game], stakes[game] = insure, stakes[game]+0.5
+			case mask[split] == 1:
+				actions[game], stakes[game] = split, stakes[game]+1
+			case mask[double] == 1 && game%2 == 0:
+				actions[game], stakes[game] = double, stakes[game]+1
+			default:
+				actions[game] = -1
+			}
+		}
+		for game, reward := range r.step(actions...).rewards() {
+			if actions[game] == -1 {
+				if lost[stakes[game]] = true; reward != -stakes[game] {
+					t.Fatalf("with %v at stake, the reward is %v", stakes[game], reward)
+				}
+			}
+			if r.Terminated[game] == 1 {
+				stakes[game] = 1
+			}
+		}
+	}
+	if !lost[1] || !lost[1.5] || !lost[2] || !lost[3] {
+		t.Errorf("the stakes that were tried are only %v", lost)
+	}
+}
+
+func TestIllegalActionLosesOneWhereNoMoreCanBeLost(t *testing.T) {
+	s := start(t, inMemory)
+	for _, config := range []string{`"blackjack": {}`, `"blackjack": {"rules": "HOUSE"}`, `"memory": {}`, `"minesweeper": {}`, `"battleship": {}`} {
+		if r := s.train(`{"config": {` + config + `}, "count": 1}`).step(-1); r.rewards()[0] != -1 || r.Illegal[0] != 1 {
+			t.Errorf("%s: the rewards are %v, and illegal is %v", config, r.rewards(), r.Illegal)
+		}
+	}
+}
+
 func TestSkippedGameStaysAsItIs(t *testing.T) {
 	r := start(t, inMemory).train(`{"config": {"connectFour": {}}, "count": 2}`)
 	request := stepRequest(99, 3)

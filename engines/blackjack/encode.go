@@ -63,7 +63,17 @@ func (rules) Encoding(config *pb.Config) engines.Encoding[*pb.Action, *pb.View, 
 		Round: func(view *pb.View) (float64, bool) {
 			return float64(view.LastRound.GetDelta()) / bet, view.LastRound != nil
 		},
+		Stake: func(view *pb.View) float64 { return float64(atStake(view)) / bet },
 	}
+}
+
+// atStake adds up the bets of all hands and the insurance.
+func atStake(view *pb.View) int32 {
+	points := view.Insurance
+	for _, hand := range view.Hands {
+		points += max(hand.Bet, 1) // only CASINO shows a bet; the other rules stake 1
+	}
+	return points
 }
 
 func observe(_ engines.Seat, view *pb.View, observation, mask []byte) {

@@ -423,7 +423,8 @@ type RunResponse struct {
 	// The same, for an episode that was cut off after 10,000 steps.
 	Truncated []byte `protobuf:"bytes,6,opt,name=truncated,proto3" json:"truncated,omitempty"`
 	// One byte a game: 1 if its action was not legal, which ends the episode with
-	// a reward of -1 for that seat and 1 for any other.
+	// a reward of -1 for that seat and 1 for any other. In Blackjack it loses all
+	// that is at stake.
 	Illegal []byte `protobuf:"bytes,7,opt,name=illegal,proto3" json:"illegal,omitempty"`
 	// The last observation of the seat that acted, only for the games that were
 	// terminated or truncated.

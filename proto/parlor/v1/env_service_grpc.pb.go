@@ -38,6 +38,9 @@ type EnvServiceClient interface {
 	//
 	// The same start and actions always give the same answers. An episode that
 	// ends is followed by the next within the same answer.
+	//
+	// A run that has been idle for a minute or more may end with BUSY, if the
+	// server is full and another address needs the room.
 	Run(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[RunRequest, RunResponse], error)
 }
 
@@ -87,6 +90,9 @@ type EnvServiceServer interface {
 	//
 	// The same start and actions always give the same answers. An episode that
 	// ends is followed by the next within the same answer.
+	//
+	// A run that has been idle for a minute or more may end with BUSY, if the
+	// server is full and another address needs the room.
 	Run(grpc.BidiStreamingServer[RunRequest, RunResponse]) error
 	mustEmbedUnimplementedEnvServiceServer()
 }

@@ -216,7 +216,8 @@ class RunResponse(google.protobuf.message.Message):
     """The same, for an episode that was cut off after 10,000 steps."""
     illegal: builtins.bytes
     """One byte a game: 1 if its action was not legal, which ends the episode with
-    a reward of -1 for that seat and 1 for any other.
+    a reward of -1 for that seat and 1 for any other. In Blackjack it loses all
+    that is at stake.
     """
     final_observations: builtins.bytes
     """The last observation of the seat that acted, only for the games that were

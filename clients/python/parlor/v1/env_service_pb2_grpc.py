@@ -68,6 +68,9 @@ class EnvServiceServicer(object):
 
         The same start and actions always give the same answers. An episode that
         ends is followed by the next within the same answer.
+
+        A run that has been idle for a minute or more may end with BUSY, if the
+        server is full and another address needs the room.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

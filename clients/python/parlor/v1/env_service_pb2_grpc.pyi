@@ -38,6 +38,9 @@ class EnvServiceStub:
 
     The same start and actions always give the same answers. An episode that
     ends is followed by the next within the same answer.
+
+    A run that has been idle for a minute or more may end with BUSY, if the
+    server is full and another address needs the room.
     """
 
 class EnvServiceAsyncStub:
@@ -60,6 +63,9 @@ class EnvServiceAsyncStub:
 
     The same start and actions always give the same answers. An episode that
     ends is followed by the next within the same answer.
+
+    A run that has been idle for a minute or more may end with BUSY, if the
+    server is full and another address needs the room.
     """
 
 class EnvServiceServicer(metaclass=abc.ABCMeta):
@@ -86,6 +92,9 @@ class EnvServiceServicer(metaclass=abc.ABCMeta):
 
         The same start and actions always give the same answers. An episode that
         ends is followed by the next within the same answer.
+
+        A run that has been idle for a minute or more may end with BUSY, if the
+        server is full and another address needs the room.
         """
 
 def add_EnvServiceServicer_to_server(servicer: EnvServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...
