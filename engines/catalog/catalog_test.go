@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/catalog"
 )
 
@@ -33,6 +34,27 @@ func TestUnknownGameIsRefusedWithTheChoices(t *testing.T) {
 	for _, game := range catalog.Games() {
 		if !strings.Contains(err.Error(), game.Info().ID) {
 			t.Errorf("%q does not offer %s", err, game.Info().ID)
+		}
+	}
+}
+
+// The suite skips what a game does not implement, as it would after a change to a method's signature.
+func TestOriginalGamesKeepTheirOptionalInterfaces(t *testing.T) {
+	for _, id := range []string{"battleship", "blackjack", "connect_four", "memory", "minesweeper"} {
+		game, err := catalog.Find(id)
+		if err != nil {
+			t.Fatal(err)
+		}
+		config, err := game.Configure(nil, engines.Table{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		match, err := game.Start(engines.Setup{Config: config, Seats: game.Info().DefaultSeats})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, hasText := game.Text(config); !hasText || !game.HasEncoding() || match.GradeUnit() == "" {
+			t.Errorf("%s: notation %v, encoder %v, grades in %q", id, hasText, game.HasEncoding(), match.GradeUnit())
 		}
 	}
 }

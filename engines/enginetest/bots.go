@@ -14,7 +14,11 @@ import (
 
 func (s Suite[C, S, A]) checkBots(t *testing.T, c Case[C]) {
 	game := s.start(t, c, "bots", engines.Table{HasBot: true})
-	for _, bot := range s.Game.Bots(game.setup.Config) {
+	bots := s.Game.Bots(game.setup.Config)
+	if len(bots) == 0 {
+		t.Fatal("the config has no bot, so nothing was checked")
+	}
+	for _, bot := range bots {
 		var runs [2][]proto.Message
 		for i := range runs {
 			everySeat := slices.Repeat([]string{bot.Name}, game.setup.Seats)
@@ -48,8 +52,16 @@ func (s Suite[C, S, A]) checkHints(t *testing.T, c Case[C]) {
 			t.Fatalf("before move %d: got %v, %v; want at least one option", i+1, hint, err)
 		}
 		latest := game.latestEvents(i)
-		if short, err := match.Hint(late, seat, latest); err != nil || !sameHint(short, hint) {
-			t.Fatalf("before move %d: the hint from the last %d events is %v, %v; from all it is %v", i+1, len(latest), short, err, hint)
+		short, err := match.Hint(late, seat, latest)
+		if err != nil {
+			t.Fatalf("before move %d: the hint from the last %d events: %v", i+1, len(latest), err)
+		}
+		if !sameHint(short, hint) {
+			// An estimate may gain from earlier searches, and then it differs when asked again too.
+			again, err := match.Hint(late, seat, game.eventsBefore(i))
+			if err != nil || sameHint(again, hint) || short.Exact && hint.Exact {
+				t.Fatalf("before move %d: the hint from the last %d events is %v; from all it is %v, %v", i+1, len(latest), short, again, err)
+			}
 		}
 		for _, option := range hint.Options {
 			if _, _, err := match.Act(seat, option.Action); err != nil {
@@ -70,9 +82,8 @@ func (r record) latestEvents(i int) (events []engines.Event[proto.Message]) {
 	return events
 }
 
-// sameHint lets estimates differ, since they may gain from earlier searches.
 func sameHint(a, b engines.Hint[proto.Message]) bool {
-	return !a.Exact || !b.Exact || slices.EqualFunc(a.Options, b.Options, func(a, b engines.Option[proto.Message]) bool {
+	return slices.EqualFunc(a.Options, b.Options, func(a, b engines.Option[proto.Message]) bool {
 		return a.Value == b.Value && proto.Equal(a.Action, b.Action)
 	})
 }

@@ -2,7 +2,6 @@ package enginetest
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -16,19 +15,25 @@ import (
 // checkEnv plays episodes in an [engines.Env], and the same seed and actions in a match.
 // It checks that both give the same game, and then checks the observations of that game.
 func (s Suite[C, S, A]) checkEnv(t *testing.T, c Case[C]) {
-	const episodes, mostSteps = 8, 200
+	const episodes, leastSeeds, mostSeeds = 8, 3, 50
+	if !s.Game.HasEncoding() {
+		t.Skip("the game has no encoder")
+	}
 	spec, err := s.Game.EnvSpec(c.Config)
-	if _, refused := errors.AsType[*engines.Refusal](err); refused {
-		t.Skip(err)
-	} else if err != nil {
+	if err != nil {
 		t.Fatal(err)
+	}
+	shared := sharedMessages(spec)
+	for i, message := range shared {
+		shared[i] = proto.Clone(message)
 	}
 	if size := product(spec.Shape); size != len(spec.High) || spec.Meaning == "" {
 		t.Fatalf("the shape %v has %d entries, High has %d, and the meaning is %q", spec.Shape, size, len(spec.High), spec.Meaning)
 	}
 
-	random := engines.NewChance(c.Name).Stream("env")
-	for seed := range 3 {
+	random, disguised := engines.NewChance(c.Name).Stream("env"), 0
+	// Random play may lose a few games before they have a secret to keep.
+	for seed := 0; seed < leastSeeds || s.Disguise != nil && disguised == 0 && seed < mostSeeds; seed++ {
 		// The buffers start dirty, to catch an entry that is not overwritten.
 		m := mirror{t: t, spec: spec, observation: bytes.Repeat([]byte{255}, len(spec.High)), mask: bytes.Repeat([]byte{1}, len(spec.Actions))}
 		m.env = spec.NewEnv(engines.EnvOptions{Seed: fmt.Sprint(seed), Observation: m.observation, Mask: m.mask})
@@ -38,17 +43,24 @@ func (s Suite[C, S, A]) checkEnv(t *testing.T, c Case[C]) {
 		}
 		// Only a game whose episodes are rounds has several in one match.
 		for range episodes {
-			if !m.playEpisode(random, mostSteps) || m.match().Over() {
+			if m.playEpisode(random); m.match().Over() {
 				break
 			}
 		}
-		s.checkObservations(t, spec, m.record, random)
+		disguised += s.checkObservations(t, spec, m.record, random)
 	}
 
-	fresh, _ := s.Game.EnvSpec(c.Config)
-	if !proto.Equal(fresh.Config, spec.Config) || !slices.EqualFunc(fresh.Actions, spec.Actions, proto.Equal) {
+	if s.Disguise != nil && disguised == 0 {
+		t.Error("no twin differed from its original, so no observation was checked for secrets")
+	}
+	if !slices.EqualFunc(shared, sharedMessages(spec), proto.Equal) {
 		t.Error("playing changed the config or an action, which an environment does not copy")
 	}
+}
+
+// sharedMessages returns those that all environments of a spec pass to the rules.
+func sharedMessages(spec *engines.EnvSpec) []proto.Message {
+	return append([]proto.Message{spec.Config, spec.Prelude}, spec.Actions...)
 }
 
 func product(numbers []int) int {
@@ -80,8 +92,8 @@ func (m *mirror) act(seat engines.Seat, action proto.Message) {
 	m.moves = append(m.moves, engines.Move{Seat: seat, Action: action, Effect: effect, After: after})
 }
 
-// playEpisode plays legal actions at random, and reports whether the episode ended.
-func (m *mirror) playEpisode(random *rand.Rand, mostSteps int) bool {
+// playEpisode plays legal actions at random, to the end of an episode.
+func (m *mirror) playEpisode(random *rand.Rand) {
 	t, rewards := m.t, make([]float64, m.spec.Seats)
 	if err := m.env.Reset(t.Context()); err != nil {
 		t.Fatal(err)
@@ -90,7 +102,7 @@ func (m *mirror) playEpisode(random *rand.Rand, mostSteps int) bool {
 	for seat := 1; m.spec.Prelude != nil && seat <= m.spec.Seats; seat++ {
 		m.act(engines.Seat(seat), m.spec.Prelude)
 	}
-	for range mostSteps {
+	for {
 		m.demandSameGame()
 		seat, mask := m.env.Seat(), m.mask
 		var legal []int
@@ -120,10 +132,9 @@ func (m *mirror) playEpisode(random *rand.Rand, mostSteps int) bool {
 		if ending == engines.Terminated {
 			m.demandSameGame()
 			m.demandRewards(rewards, scoreBefore)
-			return true
+			return
 		}
 	}
-	return false
 }
 
 // demandSameGame compares the two games as the caller's seat knows them.
@@ -157,8 +168,8 @@ func (m *mirror) demandRewards(rewards []float64, scoreBefore int) {
 }
 
 // checkObservations checks that a move changes its seat's observation, and that a
-// disguise changes nobody's.
-func (s Suite[C, S, A]) checkObservations(t *testing.T, spec *engines.EnvSpec, game record, random *rand.Rand) {
+// disguise changes nobody's. It returns how many disguises changed the state.
+func (s Suite[C, S, A]) checkObservations(t *testing.T, spec *engines.EnvSpec, game record, random *rand.Rand) (disguised int) {
 	for i, move := range game.moves {
 		if move.Action == spec.Prelude {
 			continue
@@ -179,8 +190,12 @@ func (s Suite[C, S, A]) checkObservations(t *testing.T, spec *engines.EnvSpec, g
 			if a, b := observe(spec, move.After, game.moves[:i+1], seat), observe(spec, twin, twinMoves, seat); !bytes.Equal(a, b) {
 				t.Fatalf("seed %q, move %d: seat %d can tell the observations apart:\n%v\n%v", game.setup.Seed, i+1, seat, a, b)
 			}
+			if !bytes.Equal(snapshot(t, twin).State, snapshot(t, move.After).State) {
+				disguised++
+			}
 		}
 	}
+	return disguised
 }
 
 // observe returns a seat's observation of the match that the moves led to.
