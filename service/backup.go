@@ -6,10 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 
 	"go.uber.org/zap"
 
 	"github.com/parlor-games/parlor/service/internal/archive"
+	"github.com/parlor-games/parlor/service/internal/session"
+	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
 )
 
@@ -17,12 +22,10 @@ var errInMemory = errors.New("a store in memory belongs to one running server, s
 
 // Export writes every session of the store that config names to w, and returns
 // how many. The archive holds every token and seed, and the stored player
-// secret. A PostgreSQL store may be in use meanwhile; a folder may not.
+// secrets. Export changes nothing in the store, even one of an older format. A
+// PostgreSQL store may be in use meanwhile; a folder may not.
 func Export(ctx context.Context, config Config, w io.Writer) (sessions int, err error) {
-	if err := checkSource(config.Store); err != nil {
-		return 0, err
-	}
-	from, err := openStore(ctx, config.Store, cmp.Or(config.Logger, zap.NewNop()))
+	from, err := openReadOnly(ctx, config.Store, cmp.Or(config.Logger, zap.NewNop()))
 	if err != nil {
 		return 0, err
 	}
@@ -30,14 +33,30 @@ func Export(ctx context.Context, config Config, w io.Writer) (sessions int, err 
 	return sessions, errors.Join(err, from.Close())
 }
 
-// checkSource refuses a location that has no store, since opening it would create one: a
-// mistyped name must not produce an empty backup.
-func checkSource(location string) error {
+// CheckArchivePath fails if writing an archive to the file at path could destroy anything
+// but an earlier archive: if it is another kind of file, or lies among a store's own files.
+func CheckArchivePath(path string) error {
+	if dir, _ := filepath.Split(path); pebble.IsDatabase(cmp.Or(dir, ".")) {
+		return fmt.Errorf("%s is inside a store; name a file somewhere else", path)
+	}
+	info, err := os.Lstat(path)
 	switch {
-	case location == inMemory:
-		return errInMemory
-	case isFolder(location) && !pebble.Exists(location):
-		return fmt.Errorf("there is no store in the folder %q", location)
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s is not a regular file; name one, or - for standard output", path)
+	case info.Size() == 0: // as mktemp leaves it
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if !archive.Is(file) {
+		return fmt.Errorf("%s exists and is not a Parlor archive, so it is left as it is; name another file", path)
 	}
 	return nil
 }
@@ -59,11 +78,11 @@ type Salvaged struct {
 // Salvage is [Export] for a damaged folder: it writes the sessions that can be read
 // whole, and reports the rest. It changes nothing in the folder.
 func Salvage(ctx context.Context, config Config, w io.Writer) (Salvaged, error) {
-	if err := checkSource(config.Store); err != nil {
-		return Salvaged{}, err
-	}
-	if !isFolder(config.Store) {
+	if isPostgres(config.Store) {
 		return Salvaged{}, errors.New("only a folder can be salvaged; repair a database with PostgreSQL's own tools")
+	}
+	if err := checkFolder(config.Store); err != nil {
+		return Salvaged{}, err
 	}
 	from, err := pebble.OpenSalvage(config.Store, cmp.Or(config.Logger, zap.NewNop()))
 	if err != nil {
@@ -78,7 +97,12 @@ func Salvage(ctx context.Context, config Config, w io.Writer) (Salvaged, error) 
 	if err != nil {
 		return Salvaged{}, err
 	}
-	return Salvaged{Saved: len(ids) - len(lost.Sessions), Lost: lost.Sessions, PlayerSecretLost: lost.PlayerSecret, Damage: from.Damage()}, nil
+	found := Salvaged{Saved: len(ids) - len(lost.Sessions), Lost: lost.Sessions, PlayerSecretLost: lost.PlayerSecret, Damage: from.Damage()}
+	// A damaged log can take the secret without a trace. Format 1 had none to lose.
+	if secret, _ := from.Value(ctx, store.PlayerSecret); secret == nil && len(found.Damage) > 0 && from.Format != 1 {
+		found.PlayerSecretLost = true
+	}
+	return found, nil
 }
 
 // Imported counts an archive's sessions by what [Import] did with them.
@@ -91,8 +115,8 @@ type Imported struct {
 	Unchanged int
 	// Diverged were there with other steps than the archive's, and were left alone.
 	Diverged int
-	// PlayerSecretDiffers says that the store kept its own secret for players' tokens, and the
-	// archive has another. Tokens signed with the archive's secret do not work here.
+	// PlayerSecretDiffers says that the archive brought a secret for players' tokens that is
+	// new to the store, and is not the one that it signs with. The store accepts both.
 	PlayerSecretDiffers bool
 }
 
@@ -113,6 +137,18 @@ func Import(ctx context.Context, config Config, r io.ReadSeeker) (Imported, erro
 	if err != nil {
 		return Imported{}, err
 	}
-	summary, err := archive.Import(ctx, into, r)
+	summary, err := archive.Import(ctx, retagging{into}, r)
 	return Imported(summary), errors.Join(err, into.Close())
+}
+
+// retagging gives each imported session the tags that this build would give it. An archive
+// of any version may need that, since an export copies an older store as it is.
+type retagging struct{ store.Store }
+
+func (s retagging) Commit(record store.Record, steps ...store.Step) error {
+	// A record that cannot be decoded keeps its tags, so that it holds up no other.
+	if retagged, err := session.Retag(record); err == nil {
+		record = retagged
+	}
+	return s.Store.Commit(record, steps...)
 }

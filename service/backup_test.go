@@ -33,6 +33,22 @@ type storedSession struct {
 	FirstMove json.RawMessage // an ActRequest, with its request id
 }
 
+func folderOf(t *testing.T, fixture string) string {
+	folder, files := t.TempDir(), must(zip.OpenReader(fixture+"pebble.zip"))
+	defer files.Close()
+	if err := os.CopyFS(folder, files); err != nil {
+		t.Fatal(err)
+	}
+	return folder
+}
+
+func loadDump(t *testing.T, url, fixture string) string {
+	conn := must(pgx.Connect(t.Context(), url))
+	defer conn.Close(t.Context())
+	must(conn.Exec(t.Context(), string(must(os.ReadFile(fixture+"postgres.sql")))))
+	return url
+}
+
 // onEachForm runs a test on each way to restore a fixture's sessions. A fixture is what
 // some release stored, and is never changed.
 func onEachForm(t *testing.T, fixture string, sessions int, test func(t *testing.T, form, store string)) {
@@ -42,21 +58,8 @@ func onEachForm(t *testing.T, fixture string, sessions int, test func(t *testing
 		return store
 	}
 	for name, restore := range map[string]func(*testing.T) string{
-		"PebbleFolder": func(t *testing.T) string {
-			folder, files := t.TempDir(), must(zip.OpenReader(fixture+"pebble.zip"))
-			defer files.Close()
-			if err := os.CopyFS(folder, files); err != nil {
-				t.Fatal(err)
-			}
-			return folder
-		},
-		"PostgreSQLDump": func(t *testing.T) string {
-			url := pgtest.Start(t).URL
-			conn := must(pgx.Connect(t.Context(), url))
-			defer conn.Close(t.Context())
-			must(conn.Exec(t.Context(), string(must(os.ReadFile(fixture+"postgres.sql")))))
-			return url
-		},
+		"PebbleFolder":          func(t *testing.T) string { return folderOf(t, fixture) },
+		"PostgreSQLDump":        func(t *testing.T) string { return loadDump(t, pgtest.Start(t).URL, fixture) },
 		"ArchiveIntoPebble":     func(t *testing.T) string { return imported(t, t.TempDir()) },
 		"ArchiveIntoPostgreSQL": func(t *testing.T) string { return imported(t, pgtest.Start(t).URL) },
 	} {

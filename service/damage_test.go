@@ -88,3 +88,27 @@ func TestAStoreInMemoryTouchesNoDisk(t *testing.T) {
 	}
 	wantEqual(t, "files made", len(must(os.ReadDir("."))), 0)
 }
+
+func TestASalvageSaysWhetherItLostThePlayerSecret(t *testing.T) {
+	for _, test := range []struct {
+		name, files string
+		starts      int // the second moves the log into tables
+		lost        bool
+	}{{"ItsLog", "*.log", 1, true}, {"ItsTable", "*.sst", 2, true}, {"AnotherLog", "*.log", 2, false}} {
+		t.Run(test.name, func(t *testing.T) {
+			config := service.Config{Store: t.TempDir()}
+			for range test.starts {
+				start(t, withStore(config.Store)).Stop()
+			}
+			for _, file := range must(filepath.Glob(filepath.Join(config.Store, "sessions", test.files))) {
+				if err := os.Truncate(file, 0); err != nil {
+					t.Fatal(err)
+				}
+			}
+			found := must(service.Salvage(t.Context(), config, io.Discard))
+			if found.PlayerSecretLost != test.lost || len(found.Damage) == 0 {
+				t.Errorf("got %+v", found)
+			}
+		})
+	}
+}

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -48,7 +49,7 @@ func exportCommand() *cobra.Command {
 
 // reportDamage fails if a salvage found damage, so that no script mistakes it for a full backup.
 func reportDamage(cmd *cobra.Command, found service.Salvaged) error {
-	if len(found.Damage) == 0 && len(found.Lost) == 0 {
+	if len(found.Damage) == 0 && len(found.Lost) == 0 && !found.PlayerSecretLost {
 		return nil
 	}
 	for _, damage := range found.Damage {
@@ -56,6 +57,10 @@ func reportDamage(cmd *cobra.Command, found service.Salvaged) error {
 	}
 	for _, id := range found.Lost {
 		cmd.PrintErrln("Lost: session", id)
+	}
+	if found.PlayerSecretLost {
+		cmd.PrintErrln("Lost: a stored player secret. Players whose tokens it signed need new ones, and such guests lose their seats. " +
+			"Seats' tokens, and those signed with --player-secret, still work.")
 	}
 	return fmt.Errorf("the folder is damaged; sessions known to be lost: %d, and the newest moves may be too. Import the archive into a new folder", len(found.Lost))
 }
@@ -74,7 +79,7 @@ func importCommand() *cobra.Command {
 			}
 			cmd.PrintErrf("Sessions added: %d; brought up to date: %d; there already: %d.\n", n.Added, n.Advanced, n.Unchanged)
 			if n.PlayerSecretDiffers {
-				cmd.PrintErrln("The store keeps its own player secret, and the archive has another, so the archive's players need new tokens.")
+				cmd.PrintErrln("The store now accepts the tokens of the archive's players, as well as those of its own.")
 			}
 			if n.Diverged > 0 {
 				return fmt.Errorf("sessions left as they are, because the store has other moves for them than the archive: %d", n.Diverged)
@@ -109,11 +114,15 @@ func backupCommand(use, short string, run func(cmd *cobra.Command, config servic
 // exportToFile replaces the file at path only with a whole archive that is on
 // disk, so that a failed export cannot cost the previous backup.
 func exportToFile(config service.Config, path string, export func(service.Config, io.Writer) (int, error)) (int, error) {
-	previous, _ := os.Stat(path)
-	if previous != nil && !previous.Mode().IsRegular() {
-		return 0, fmt.Errorf("%s is not a regular file; name one, or - for standard output", path)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target // or the link itself would be replaced
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.partial")
+	if err := service.CheckArchivePath(path); err != nil {
+		return 0, err
+	}
+	previous, _ := os.Stat(path)
+	dir, name := filepath.Split(path)
+	file, err := os.CreateTemp(cmp.Or(dir, "."), name+".*.partial")
 	if err != nil {
 		return 0, fmt.Errorf("cannot write %s: %w", path, err)
 	}

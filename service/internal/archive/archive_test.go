@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 	"github.com/parlor-games/parlor/service/internal/store"
@@ -133,21 +134,46 @@ func TestImportOnlyEverAddsSteps(t *testing.T) {
 	expectStored(t, db, sample("same", 3), sample("new", 3), forked, sample("behind", 3), sample("ahead", 5))
 }
 
-func TestImportAdoptsThePlayerSecretOnlyIfTheStoreHasNone(t *testing.T) {
-	withSecret := func(secret string) store.Store {
-		db := newStore(t)
-		must(t, db.Swap(t.Context(), store.PlayerSecret, nil, []byte(secret)))
-		return db
+func TestImportKeepsEverySecretOnceAndNeverReplacesTheStoresOwn(t *testing.T) {
+	// Each letter is a secret. The first is the store's own, and "-" stands for none.
+	parse := func(letters string) secrets {
+		return secrets{bytes.Trim([]byte(letters[:1]), "-"), bytes.Split([]byte(letters[1:]), nil)}
+	}
+	archiveOf := func(letters string) []byte {
+		var file bytes.Buffer
+		must(t, newWriter(&file, parse(letters)).end())
+		return file.Bytes()
 	}
 	for _, test := range []struct {
 		archived, stored, want string
 		differs                bool
-	}{{"a", "", "a", false}, {"a", "a", "a", false}, {"a", "b", "b", true}, {"", "b", "b", false}, {"", "", "", false}} {
-		into := withSecret(test.stored)
-		expectImport(t, into, export(t, withSecret(test.archived), 0), Summary{PlayerSecretDiffers: test.differs})
-		if got, err := into.Value(t.Context(), store.PlayerSecret); err != nil || string(got) != test.want {
-			t.Errorf("%+v: the store has %q, %v", test, got, err)
+	}{
+		{"a", "-", "a", false}, {"a", "a", "a", false}, {"-", "b", "b", false}, {"-", "-", "-", false},
+		{"a", "b", "ba", true}, {"ab", "-", "ab", true}, {"ab", "ba", "ba", false}, {"abcd", "ce", "ceabd", true},
+	} {
+		into := newStore(t)
+		_, err := Import(t.Context(), into, bytes.NewReader(archiveOf(test.stored)))
+		must(t, err)
+		expectImport(t, into, archiveOf(test.archived), Summary{PlayerSecretDiffers: test.differs})
+		expectImport(t, into, archiveOf(test.archived), Summary{})
+		if got := export(t, into, 0); !bytes.Equal(got, archiveOf(test.want)) {
+			t.Errorf("%+v: the store exports %q", test, got)
 		}
+	}
+}
+
+func TestImportsAtOnceLoseNoSecret(t *testing.T) {
+	db := newStore(t)
+	var imports errgroup.Group
+	for i := range byte(8) {
+		imports.Go(func() error {
+			_, err := secrets{own: []byte{i}}.addTo(t.Context(), db)
+			return err
+		})
+	}
+	must(t, imports.Wait())
+	if got, err := ImportedSecrets(t.Context(), db); len(got) != 7 || err != nil {
+		t.Errorf("beside its own, the store has %v, %v", got, err)
 	}
 }
 

@@ -33,6 +33,13 @@ var (
 	errCorrupt = errors.New("the archive is corrupt")
 )
 
+// Is reports whether a file starts as an archive of any version does. It may be damaged.
+func Is(r io.Reader) bool {
+	start := make([]byte, len(magic))
+	_, err := io.ReadFull(r, start)
+	return err == nil && string(start) == magic
+}
+
 // checksum is a running CRC-32. It skips the checksums in the file, since a CRC that
 // takes in its own value forgets all that came before.
 type checksum uint32

@@ -55,19 +55,29 @@ func (s *Store) migrate(format int) error {
 	if format == 0 {
 		return s.db.Set([]byte{formatSpace}, []byte(strconv.Itoa(store.Format)), pebble.Sync)
 	}
+	next, err := get(s.db, []byte{migrationSpace})
+	if err != nil {
+		return err
+	}
+	// A migration that is under way made its checkpoint when it began.
+	if next == nil && format < store.Format {
+		if err := s.checkpoint(format); err != nil {
+			return fmt.Errorf("cannot keep a checkpoint before migrating: %w", err)
+		}
+	}
 	for {
-		next, err := get(s.db, []byte{migrationSpace})
 		if next != nil {
 			err = s.migrateRecords(format, next)
 		}
 		if err != nil || format == store.Format {
 			return err
 		}
-		format++
+		format, next = format+1, nil
 		batch := s.db.NewBatch()
 		_ = batch.Set([]byte{formatSpace}, []byte(strconv.Itoa(format)), nil)
 		if migrations[format] != nil {
-			_ = batch.Set([]byte{migrationSpace}, []byte{recordSpace}, nil)
+			next = []byte{recordSpace}
+			_ = batch.Set([]byte{migrationSpace}, next, nil)
 		}
 		s.commitOrDie(batch, pebble.Sync)
 	}

@@ -1,7 +1,10 @@
 package pebble
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -39,9 +42,71 @@ func writeFormat1(t *testing.T, disk vfs.FS) map[string]store.Record {
 	return listed
 }
 
+// contents returns every key and value of a data folder, which it does not migrate.
+func contents(t *testing.T, disk vfs.FS, dir string) map[string]string {
+	s := newStore(disk, dir, zap.NewNop())
+	s.readOnly = true
+	must(t, s.openDatabase())
+	iter, err := s.db.NewIter(nil)
+	must(t, err)
+	all := map[string]string{}
+	for ok := iter.First(); ok; ok = iter.Next() {
+		all[string(iter.Key())] = string(iter.Value())
+	}
+	must(t, errors.Join(iter.Close(), s.Close()))
+	return all
+}
+
+func TestEachMigrationKeepsACheckpointOfItsOwn(t *testing.T) {
+	disk := vfs.NewMem()
+	startTwice := func() {
+		for range 2 {
+			s, err := open(disk, "data", zap.NewNop())
+			must(t, err)
+			must(t, s.Close())
+		}
+	}
+	writeFormat1(t, disk)
+	first := contents(t, disk, "data")
+	startTwice()
+
+	s, err := open(disk, "data", zap.NewNop())
+	must(t, err)
+	must(t, errors.Join(put(s, "later", 1), s.db.Set([]byte{formatSpace}, []byte("2"), pebble.Sync), s.Close()))
+	second := contents(t, disk, "data")
+	startTwice()
+
+	names, err := disk.List("data")
+	must(t, err)
+	if slices.Sort(names); !slices.Equal(names, []string{"checkpoint-1.format-1", "checkpoint-2.format-2", subfolder}) {
+		t.Fatalf("the data folder has %v", names)
+	}
+	for i, want := range []map[string]string{first, second} {
+		if !maps.Equal(contents(t, disk, "data/"+names[i]), want) {
+			t.Errorf("%s is not the folder as it was", names[i])
+		}
+	}
+}
+
+func TestWithoutACheckpointNothingIsMigrated(t *testing.T) {
+	disk := vfs.NewMem()
+	writeFormat1(t, disk)
+	before := contents(t, disk, "data")
+	_, err := open(errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
+		if strings.Contains(op.Path, partialCheckpoint) {
+			return fs.ErrPermission
+		}
+		return nil
+	})), "data", zap.NewNop())
+	if err == nil || !strings.Contains(err.Error(), "cannot keep a checkpoint") || !maps.Equal(contents(t, disk, "data"), before) {
+		t.Errorf("got %v, or the folder has changed", err)
+	}
+}
+
 func TestAMigrationSurvivesACrashAtAnyPoint(t *testing.T) {
 	disk := vfs.NewCrashableMem()
 	listed := writeFormat1(t, disk)
+	before := contents(t, disk, "data")
 
 	var mu sync.Mutex
 	var crashes []vfs.FS
@@ -49,7 +114,8 @@ func TestAMigrationSurvivesACrashAtAnyPoint(t *testing.T) {
 	core, logs := observer.New(zap.InfoLevel)
 	s, err := open(errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
 		// TestNoCrashIsTakenForDamage covers the rest of a start.
-		if op.Kind.ReadOrWrite() == errorfs.OpIsWrite && (strings.HasSuffix(op.Path, ".log") || strings.HasSuffix(op.Path, inventoryName)) {
+		if op.Kind.ReadOrWrite() == errorfs.OpIsWrite && (strings.HasSuffix(op.Path, ".log") || strings.HasSuffix(op.Path, inventoryName) ||
+			strings.HasSuffix(op.Path, partialCheckpoint) || op.Path == "data") {
 			mu.Lock()
 			defer mu.Unlock()
 			for _, kept := range []int{0, 50, 100} {
@@ -83,6 +149,9 @@ func TestAMigrationSurvivesACrashAtAnyPoint(t *testing.T) {
 		must(t, put(s, "9", 2))
 		storetest.ExpectChanges(t, s, cursor, "9")
 		must(t, s.Close())
+		if !maps.Equal(contents(t, remains, "data/checkpoint-1.format-1"), before) {
+			t.Fatalf("crash %d: the checkpoint is not the folder as it was", i)
+		}
 	}
 	if !remaining[10] || !remaining[migrationRecords+10] {
 		t.Errorf("the starts migrated %v sessions, so none carried on from some batch", remaining)

@@ -45,10 +45,31 @@ func Open(dir string, log *zap.Logger) (*Store, error) {
 // OpenMemory returns an empty store that lasts until it is closed.
 func OpenMemory(log *zap.Logger) (*Store, error) { return open(vfs.NewMem(), "memory", log) }
 
+// OpenReadOnly opens the store in the folder dir to be read, in whichever format it has.
+// It changes nothing there, but takes the folder's lock.
+func OpenReadOnly(dir string, log *zap.Logger) (*Store, error) {
+	s := newStore(vfs.Default, dir, log)
+	s.readOnly = true
+	if err := s.openDatabase(); err != nil {
+		return nil, openFailed(dir, err)
+	}
+	// Records of every older format can be read as they are.
+	if _, err := readFormat(s.db); err != nil {
+		return nil, errors.Join(openFailed(dir, err), s.Close())
+	}
+	return s, nil
+}
+
 // Exists reports whether the folder dir has a store, whole or not, without making one.
 func Exists(dir string) bool {
 	names, err := vfs.Default.List(filepath.Join(dir, subfolder))
 	return errors.Is(err, fs.ErrPermission) || slices.ContainsFunc(names, holdsSessions)
+}
+
+// IsDatabase reports whether dir is the subfolder in which some store keeps its files.
+func IsDatabase(dir string) bool {
+	names, _ := vfs.Default.List(dir)
+	return highest(names, manifestPrefix) > 0 && slices.ContainsFunc(names, holdsSessions)
 }
 
 func open(files vfs.FS, dir string, log *zap.Logger) (*Store, error) {
@@ -59,21 +80,27 @@ func open(files vfs.FS, dir string, log *zap.Logger) (*Store, error) {
 		return nil, fmt.Errorf("the data folder %q is a file; name a folder", dir)
 	}
 	s := newStore(files, dir, log)
-	if err := s.folder.check(s.log); err != nil {
-		return nil, openFailed(dir, err)
-	}
-	var err error
-	if s.db, err = pebble.Open(s.folder.path, s.options()); err != nil {
-		// Pebble reports each missing or truncated sstable as a line of text, with no error type.
-		if first, _, _ := strings.Cut(err.Error(), "\n"); strings.Contains(first, "(type sstable)") || strings.HasSuffix(first, "(MANIFEST)") {
-			err = &fileError{"a table", "is missing or cut short (" + first + ")"}
-		}
+	if err := s.openDatabase(); err != nil {
 		return nil, openFailed(dir, err)
 	}
 	if err := s.start(); err != nil {
 		return nil, errors.Join(openFailed(dir, err), s.db.Close())
 	}
 	return s, nil
+}
+
+// openDatabase refuses a folder that has lost data.
+func (s *Store) openDatabase() (err error) {
+	if err := s.folder.check(s.log); err != nil {
+		return err
+	}
+	if s.db, err = pebble.Open(s.folder.path, s.options()); err != nil {
+		// Pebble reports each missing or truncated sstable as a line of text, with no error type.
+		if first, _, _ := strings.Cut(err.Error(), "\n"); strings.Contains(first, "(type sstable)") || strings.HasSuffix(first, "(MANIFEST)") {
+			return &fileError{"a table", "is missing or cut short (" + first + ")"}
+		}
+	}
+	return err
 }
 
 // start readies a database that has just been opened.
@@ -128,6 +155,7 @@ func (s *Store) options() *pebble.Options {
 	}
 	o := &pebble.Options{
 		FS:                 vfs.OnDiskFull(s.folder.files, diskFull),
+		ReadOnly:           s.readOnly,
 		WALMinSyncInterval: s.syncInterval,
 		Logger:             logger{s.log.Sugar()},
 		// The format is pinned, so that upgrading Pebble does not change the files.

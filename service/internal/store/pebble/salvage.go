@@ -19,6 +19,8 @@ import (
 // Salvage is a store that may be damaged, opened only to be read.
 type Salvage struct {
 	*Store
+	// Format is that of the folder, or 0 if the damage hides it.
+	Format  int
 	refusal error // why Open would refuse the folder, if it would
 }
 
@@ -35,12 +37,11 @@ func OpenSalvage(dir string, log *zap.Logger) (*Salvage, error) {
 		return nil, openFailed(dir, err)
 	}
 	o := s.options()
-	o.FS, o.ReadOnly, o.DisableConsistencyCheck = files, true, true
+	o.FS, o.DisableConsistencyCheck = files, true
 	if s.db, err = pebble.Open(s.folder.path, o); err != nil {
 		return nil, fmt.Errorf("nothing in the data folder %q can be read, so restore it from a copy: %s", dir, err.Error())
 	}
-	// Records of format 1 can be read as they are, so a folder need not be migrated.
-	if _, err := readFormat(s.db); err != nil && !isDamage(err) {
+	if s.Format, err = readFormat(s.db); err != nil && !isDamage(err) {
 		return nil, errors.Join(openFailed(dir, err), s.Close())
 	}
 	return s, nil

@@ -54,7 +54,38 @@ func Open(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
 	if err := migrate(ctx, config.ConnConfig, log); err != nil {
 		return nil, err
 	}
+	return connect(ctx, config, log)
+}
 
+// format1Views show the tables of format 1 as later formats have them. They belong to
+// one connection, and end with it.
+const format1Views = `
+	CREATE TEMPORARY VIEW parlor_records AS SELECT *, NULL::text[] AS tags FROM parlor_sessions;
+	CREATE TEMPORARY VIEW parlor_values (name, value) AS SELECT NULL::text, NULL::bytea WHERE false;`
+
+// OpenReadOnly connects to the database at url to read its sessions and values, in
+// whichever format they have. It changes nothing, so servers of an older Parlor run on.
+func OpenReadOnly(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
+	config, err := parse(url)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkServer(ctx, config.ConnConfig, log); err != nil {
+		return nil, err
+	}
+	format, err := existingFormat(ctx, config.ConnConfig)
+	if err != nil {
+		return nil, err
+	}
+	settings := `SET default_transaction_read_only = on;` + sessionSettings
+	if format == 1 {
+		settings = format1Views + settings
+	}
+	config.AfterConnect = execOnConnect(settings)
+	return connect(ctx, config, log)
+}
+
+func connect(ctx context.Context, config *pgxpool.Config, log *zap.Logger) (_ *Store, err error) {
 	s := &Store{log: log, origin: rand.Text()}
 	if s.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
 		return nil, err
@@ -96,13 +127,17 @@ func parse(url string) (*pgxpool.Config, error) {
 	conn.BuildContextWatcherHandler = func(c *pgconn.PgConn) ctxwatch.Handler {
 		return &pgconn.DeadlineContextWatcherHandler{Conn: c.Conn(), DeadlineDelay: 200 * time.Millisecond}
 	}
-	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+	config.AfterConnect = execOnConnect(sessionSettings)
+	return config, nil
+}
+
+func execOnConnect(sql string) func(context.Context, *pgx.Conn) error {
+	return func(ctx context.Context, conn *pgx.Conn) error {
 		ctx, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
-		_, err := conn.Exec(ctx, sessionSettings)
+		_, err := conn.Exec(ctx, sql)
 		return err
 	}
-	return config, nil
 }
 
 // explainURL says why pgx refused a URL, without quoting any of its values.

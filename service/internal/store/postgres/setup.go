@@ -95,6 +95,24 @@ func migrate(ctx context.Context, config *pgx.ConnConfig, log *zap.Logger) error
 	if err != nil {
 		return fmt.Errorf("cannot set up the tables in the database %q: %w", config.Database, err)
 	}
+	return refuseNewer(config, format)
+}
+
+// existingFormat returns the format of the tables, and fails if this build can read none.
+func existingFormat(ctx context.Context, config *pgx.ConnConfig) (int, error) {
+	db := stdlib.OpenDB(*config)
+	defer db.Close()
+	format, err := readFormat(ctx, db)
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("cannot read the tables in the database %q: %w", config.Database, err)
+	case format == 0:
+		return 0, fmt.Errorf("there is no store in the database %q; check the URL and its search_path", config.Database)
+	}
+	return format, refuseNewer(config, format)
+}
+
+func refuseNewer(config *pgx.ConnConfig, format int) error {
 	if format > store.Format {
 		return fmt.Errorf("the database %q has format %d, and this Parlor reads format %d; run a newer Parlor",
 			config.Database, format, store.Format)
