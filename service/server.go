@@ -91,7 +91,7 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 	}
 	games, registry := append(catalog.Games(), config.Games...), prometheus.NewRegistry()
 	s.referee = session.New(session.Options{
-		Games: games, Store: s.store, Log: s.log,
+		Games: games, Store: s.store, Shared: config.Store != inMemory && !isFolder(config.Store), Log: s.log,
 		WaitingExpiry: config.WaitingExpiry, ActiveExpiry: config.ActiveExpiry, Retention: config.Retention,
 		BotPace: config.BotPace, BotWorkers: config.BotWorkers, MaxSteps: maxSteps,
 		FeedChanged: func() { s.queries.Notify() },

@@ -131,8 +131,7 @@ func (r *Replay) step(step *parlorv1.Step) error {
 		r.match, reason = r.match.CallOff(), claimed
 	}
 	if r.match.Over() {
-		// The first release did not settle games that were cut short, so its steps have no such events.
-		if len(events) > len(want)+1 {
+		if len(events) > len(want)+1 || !r.mayLackSettlement(step) {
 			var settlement engines.Effect[proto.Message]
 			r.match, settlement = r.match.Settle()
 			want = append(want, r.wrap(settlement)...)
@@ -152,6 +151,13 @@ func (r *Replay) step(step *parlorv1.Step) error {
 	return nil
 }
 
+// mayLackSettlement reports whether a server of store format 1 may have made the step that
+// ends the game. Such a server did not settle a game that was cut short, and gave sessions
+// no update time. A later server sets one only if it adds a rematch's step.
+func (r *Replay) mayLackSettlement(last *parlorv1.Step) bool {
+	return r.session.GetUpdateTime() == nil || last.GetVersion() < r.session.GetVersion()
+}
+
 // isUnscored reports whether claimed is an abandoned game's outcome without its scores. A
 // server that lacks an added game expires its sessions so.
 func isUnscored(claimed, scored *parlorv1.Outcome) bool {
@@ -168,10 +174,10 @@ func (r *Replay) isCause(event *parlorv1.Event) bool {
 	switch event.GetKind().(type) {
 	case *parlorv1.Event_Created, *parlorv1.Event_Joined, *parlorv1.Event_Left, *parlorv1.Event_Started:
 		return !r.started
-	case *parlorv1.Event_TimedOut, *parlorv1.Event_DeadlineRenewed:
+	case *parlorv1.Event_TimedOut:
 		return r.started
 	}
-	return event.GetResigned() != nil
+	return event.GetResigned() != nil || event.GetDeadlineRenewed() != nil
 }
 
 func (r *Replay) resign(seat engines.Seat) (parlorv1.Outcome_Reason, error) {

@@ -1,16 +1,46 @@
 package verify_test
 
 import (
+	"cmp"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/parlor-games/parlor/clients/goclient"
+	"github.com/parlor-games/parlor/engines/blackjack"
+	"github.com/parlor-games/parlor/internal/replay"
 	"github.com/parlor-games/parlor/internal/verify"
 	blackjackv1 "github.com/parlor-games/parlor/proto/parlor/blackjack/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
+
+// wantSettlementRequired takes the settlement out of a history, which is excused only in a
+// session that format 1 stored.
+func wantSettlementRequired(t *testing.T, r record) {
+	t.Helper()
+	replayWithout := func(session *parlorv1.Session) error {
+		replayed, err := replay.New(blackjack.Game(), session)
+		for i, step := range r.history {
+			if step = proto.CloneOf(step); i == len(r.history)-1 {
+				step.Events = slices.DeleteFunc(step.Events, func(event *parlorv1.Event) bool { return event.GetBlackjack() != nil })
+			}
+			err = cmp.Or(err, replayed.Step(step))
+		}
+		return err
+	}
+	if err := replayWithout(r.session); err == nil || !strings.Contains(err.Error(), "an event differs") {
+		t.Errorf("a history without its settlement got %v", err)
+	}
+	old := proto.CloneOf(r.session)
+	old.UpdateTime = nil
+	if err := replayWithout(old); err != nil {
+		t.Errorf("as a session of format 1: %v", err)
+	}
+}
 
 func TestBlackjackRoundCutShortLosesItsBetAndVerifies(t *testing.T) {
 	client := connect(t)
@@ -42,6 +72,7 @@ func TestBlackjackRoundCutShortLosesItsBetAndVerifies(t *testing.T) {
 		if err := verify.Session(r.session, r.history); err != nil {
 			t.Errorf("%s: %v", how, err)
 		}
+		wantSettlementRequired(t, r)
 		r.history[len(r.history)-1].Events[2].GetBlackjack().GetRoundEnded().Points = 1000
 		r.mustFail(t, "an event differs")
 	}

@@ -39,6 +39,9 @@ func (s *analysisService) GetHint(ctx context.Context, request *parlorv1.GetHint
 		return nil, err
 	}
 	return analyse(ctx, s.api, "hint "+reader.Game(), func(ctx context.Context) (*parlorv1.GetHintResponse, error) {
+		if err := s.checkNoHelp(ctx, reader); err != nil {
+			return nil, err
+		}
 		return reader.Hint(ctx, defaultAnalysisTime)
 	})
 }
@@ -52,7 +55,21 @@ func (s *analysisService) ReviewSession(ctx context.Context, request *parlorv1.R
 	if err != nil {
 		return nil, err
 	}
-	return analyse(ctx, s.api, "review "+reader.Game(), page.Grade)
+	return analyse(ctx, s.api, "review "+reader.Game(), func(ctx context.Context) (*parlorv1.ReviewSessionResponse, error) {
+		if err := s.checkNoHelp(ctx, reader); err != nil {
+			return nil, err
+		}
+		return page.Grade(ctx)
+	})
+}
+
+// checkNoHelp keeps the server's solvers from helping in a ranked game. A caller who may
+// create sessions can set up any position anyway.
+func (s *analysisService) checkNoHelp(ctx context.Context, reader *session.Reader) error {
+	if s.api.mayCreate(callerOf(ctx)) {
+		return nil
+	}
+	return reader.CheckNoHelp(ctx)
 }
 
 func (s *analysisService) SolveConnectFour(ctx context.Context, request *parlorv1.SolveConnectFourRequest) (*parlorv1.SolveConnectFourResponse, error) {

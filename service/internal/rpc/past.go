@@ -39,7 +39,7 @@ func (s *sessionService) ListSteps(ctx context.Context, request *parlorv1.ListSt
 func (s *sessionService) ForkSession(ctx context.Context, request *parlorv1.ForkSessionRequest) (*parlorv1.ForkSessionResponse, error) {
 	c := callerOf(ctx)
 	fork, err := analyse(ctx, s.api, replayJob, func(ctx context.Context) (*session.Fork, error) {
-		return s.referee.DraftFork(ctx, c.Caller, s.api.authorize(c, rightToCreate) == nil, request)
+		return s.referee.DraftFork(ctx, c.Caller, request)
 	})
 	if err != nil {
 		return nil, err

@@ -45,11 +45,15 @@ func (a *API) authorize(c *caller, needed right) error {
 	case keyless, needed == rightToCreate && (c.HasKey || a.options.PlayersCreate && c.Player.ID != ""):
 		return nil
 	case c.HasKey:
-		return refusal.New(parlorv1.Error_API_KEY_INVALID, "a player may not make this call; send the API key without %q", playerHeader)
+		return refusal.New(parlorv1.Error_API_KEY_INVALID, "a player may not make this call; send the API key without a token or %q", playerHeader)
+	case needed == rightToCreate && c.Player.ID != "":
+		return refusal.New(parlorv1.Error_API_KEY_INVALID, `this call needs the server's API key, as "x-api-key"; the operator can let players make it with --players-create`)
 	default:
 		return errKeyMissing
 	}
 }
+
+func (a *API) mayCreate(c *caller) bool { return a.authorize(c, rightToCreate) == nil }
 
 func (p policy) cost() int {
 	if p.heavy {
@@ -81,7 +85,7 @@ var policies = map[string]policy{
 	parlorv1.SessionService_ResignSession_FullMethodName:  {},
 	parlorv1.SessionService_AbortSession_FullMethodName:   {},
 	parlorv1.SessionService_RestartSession_FullMethodName: {heavy: true},
-	parlorv1.SessionService_ForkSession_FullMethodName:    {heavy: true},
+	parlorv1.SessionService_ForkSession_FullMethodName:    {needs: rightToCreate, heavy: true},
 	parlorv1.SessionService_DeleteSession_FullMethodName:  {needs: beingOperator},
 
 	parlorv1.StandingsService_ListStandings_FullMethodName: {heavy: true},

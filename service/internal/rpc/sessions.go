@@ -28,7 +28,9 @@ func (s *sessionService) JoinSession(ctx context.Context, request *parlorv1.Join
 }
 
 func (s *sessionService) MatchSession(ctx context.Context, request *parlorv1.MatchSessionRequest) (*parlorv1.MatchSessionResponse, error) {
-	shown, err := s.api.options.Matcher.Match(ctx, callerOf(ctx).Caller, request)
+	caller := callerOf(ctx).Caller
+	caller.NoCreate = !s.api.mayCreate(callerOf(ctx))
+	shown, err := s.api.options.Matcher.Match(ctx, caller, request)
 	return &parlorv1.MatchSessionResponse{Session: shown}, err
 }
 

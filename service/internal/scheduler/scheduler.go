@@ -1,5 +1,5 @@
 // Package scheduler finds the sessions whose wake-up is due, and has the referee handle
-// them. It retries what fails, and tracks how long the store has been available.
+// them. It also tracks outages, so that nobody is punished for one.
 package scheduler
 
 import (
@@ -15,7 +15,7 @@ import (
 
 const (
 	// Lease is how far a claim moves a wake-up ahead. If no step follows, because
-	// the work failed or its replica died, it comes round again after this long.
+	// its replica died, it comes round again after this long.
 	Lease = 10 * time.Second
 	// pollInterval bounds how late we find a wake-up that another replica set.
 	pollInterval = time.Second
@@ -23,21 +23,12 @@ const (
 	claimBatch = 128
 )
 
-// Work is what the scheduler asks of the referee.
-type Work struct {
-	// Handle does what is due in a session.
-	Handle func(ctx context.Context, id string) error
-	// GiveUp calls off the game of a session whose work keeps failing.
-	GiveUp func(ctx context.Context, id string) error
-}
-
 // Scheduler is safe for concurrent use. Any number may share a store.
 type Scheduler struct {
-	Uptime
-	store    store.Store
-	work     Work
-	log      *zap.Logger
-	failures failures
+	store  store.Store
+	uptime *Uptime
+	handle func(ctx context.Context, id string)
+	log    *zap.Logger
 
 	// nextPoll is when the scheduler will next claim wake-ups anyway, in Unix microseconds.
 	nextPoll atomic.Int64
@@ -45,17 +36,14 @@ type Scheduler struct {
 	alarm chan struct{}
 }
 
-// New returns a scheduler, which does nothing until [Scheduler.Run].
-func New(s store.Store, work Work, log *zap.Logger) *Scheduler {
-	return &Scheduler{
-		Uptime: Uptime{since: time.Now(), heard: time.Now()}, store: s, work: work, log: log,
-		failures: failures{byID: make(map[string]*failure)}, alarm: make(chan struct{}, 1),
-	}
+// New returns a scheduler that calls handle for each session whose wake-up is due. It does
+// nothing until [Scheduler.Run].
+func New(s store.Store, uptime *Uptime, handle func(ctx context.Context, id string), log *zap.Logger) *Scheduler {
+	return &Scheduler{store: s, uptime: uptime, handle: handle, log: log, alarm: make(chan struct{}, 1)}
 }
 
-// Committed tells the scheduler that a session has made a step, and of its new wake-up.
-func (s *Scheduler) Committed(id string, wake time.Time) {
-	s.failures.clear(id)
+// Expect tells the scheduler of a wake-up that has just been stored.
+func (s *Scheduler) Expect(wake time.Time) {
 	if !wake.IsZero() && wake.UnixMicro() < s.nextPoll.Load() {
 		select {
 		case s.alarm <- struct{}{}:
@@ -78,7 +66,7 @@ func (s *Scheduler) Run(ctx context.Context) {
 		s.nextPoll.Store(sleepUntil.UnixMicro())
 
 		ids, next, err := s.store.Claim(ctx, now, now.Add(Lease), claimBatch)
-		s.Observe(err)
+		s.uptime.Observe(ctx, now, err)
 		if err != nil && !failing && ctx.Err() == nil {
 			s.log.Error("cannot read wake-ups; bots and deadlines wait until the store is back", zap.Error(err))
 		}
@@ -87,11 +75,8 @@ func (s *Scheduler) Run(ctx context.Context) {
 			s.nextPoll.Store(sleepUntil.UnixMicro())
 		}
 		for _, id := range ids {
-			if s.failures.backingOff(id) {
-				continue
-			}
 			handling.Go(func() error {
-				s.Do(ctx, id, func() error { return s.work.Handle(ctx, id) })
+				s.handle(ctx, id)
 				return nil
 			})
 		}

@@ -1,37 +1,187 @@
 package scheduler
 
 import (
+	"container/list"
+	"context"
+	"errors"
 	"sync"
 	"time"
+
+	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// maxSilence is how long the scheduler may go without an answer from the store
-// before that counts as an outage, as when the store hangs or the process is frozen.
-const maxSilence = 2 * pollInterval
+const (
+	// pulseInterval is how often a server notes that it is running.
+	pulseInterval = 250 * time.Millisecond
+	// maxStall is the longest gap between two such notes that is no outage. A frozen process
+	// reads late the moves that reached its sockets in time.
+	maxStall = 600 * time.Millisecond
+	// maxStoreDelay is the longest call to the store that is no outage.
+	maxStoreDelay = time.Second
+	// maxSilence is how long a server may take to deal with a move, or to say that it has.
+	maxSilence = 1500 * time.Millisecond
+	// reconnectTime is how long players need after an outage to send their move again.
+	reconnectTime = 5 * time.Second
+	// recheckInterval is how often a timeout looks whether the moves before it are done.
+	recheckInterval = 10 * time.Millisecond
+)
 
-// Uptime tracks how long this server has been able to accept moves.
+// Uptime knows when players could not move, here or on another replica. It is safe for
+// concurrent use.
 type Uptime struct {
+	// shared is nil if the store has no other servers.
+	shared store.Store
+	start  time.Time
+
 	mu sync.Mutex
-	// since is the start of the server, or the end of the last outage.
-	since time.Time
-	// heard is when the store last answered.
-	heard time.Time
+	// ticked is when the process was last seen running.
+	ticked    time.Time
+	outageEnd time.Time
+	// moves has the arrival time of each move under way, oldest first.
+	moves list.List
+	peers peers
 }
 
-// Observe records how a call to the store ended.
-func (u *Uptime) Observe(err error) {
+// NewUptime returns the uptime of a server that starts now. If other servers may use its
+// store, shared is that store, and otherwise nil.
+func NewUptime(shared store.Store) *Uptime {
+	now := time.Now()
+	return &Uptime{shared: shared, start: now, ticked: now, peers: peers{readTime: now}}
+}
+
+// Run watches for stalls, and exchanges pulses with other replicas, until ctx ends.
+func (u *Uptime) Run(ctx context.Context) {
+	var exchanging sync.WaitGroup
+	defer exchanging.Wait()
+	if u.shared != nil {
+		exchanging.Go(func() { u.exchangePulses(ctx) })
+	}
+	everyPulse(ctx, func() { u.pulse() })
+}
+
+func everyPulse(ctx context.Context, do func()) {
+	ticker := time.NewTicker(pulseInterval)
+	defer ticker.Stop()
+	for {
+		do()
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// Observe records how a call to the store ended, which began at start.
+func (u *Uptime) Observe(ctx context.Context, start time.Time, err error) {
+	// A caller who leaves makes its own call fail, and must not gain time by that.
+	if now := time.Now(); now.Sub(start) > maxStoreDelay || errors.Is(err, store.ErrUnavailable) && ctx.Err() == nil {
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		u.outageEnd = now
+	}
+}
+
+// Move is a move under way. No deadline after its arrival is enforced until it is done.
+type Move struct {
+	Arrival time.Time
+	uptime  *Uptime
+	entry   *list.Element
+}
+
+// Arrive notes that a move has reached the server.
+func (u *Uptime) Arrive() Move {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	now := time.Now()
-	if err != nil || now.Sub(u.heard) > maxSilence {
-		u.since = now
-	}
-	u.heard = now
+	return Move{now, u, u.moves.PushBack(now)}
 }
 
-// UnbrokenSince reports whether the server has been able to accept moves from t until now.
-func (u *Uptime) UnbrokenSince(t time.Time) bool {
+// Done notes that the move has been stored, refused or has failed.
+func (m Move) Done() {
+	m.uptime.mu.Lock()
+	defer m.uptime.mu.Unlock()
+	m.uptime.moves.Remove(m.entry)
+}
+
+// pulse is what a server says of itself.
+type pulse struct {
+	// Through is a time such that every move that arrived before it is done.
+	Through time.Time `json:"through"`
+	// OutageEnd is when the server's last outage ended; zero if it has had none.
+	OutageEnd time.Time `json:"outageEnd,omitzero"`
+}
+
+func (u *Uptime) pulse() pulse {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	return !u.since.Truncate(time.Microsecond).After(t) && time.Since(u.heard) <= maxSilence
+	// Without its monotonic reading, the time also counts a machine's sleep.
+	now := time.Now().Round(0)
+	if now.Sub(u.ticked) > maxStall {
+		u.outageEnd = now
+	}
+	u.ticked = now
+	if oldest := u.moves.Front(); oldest != nil {
+		return pulse{oldest.Value.(time.Time), u.outageEnd}
+	}
+	return pulse{now, u.outageEnd}
+}
+
+// Interrupted reports whether an outage may have kept players from meeting a deadline that
+// has passed, for which they had the time from start. It first waits until every server is
+// done with the moves that reached it before the deadline.
+func (u *Uptime) Interrupted(ctx context.Context, start, deadline time.Time) (bool, error) {
+	lastChance := later(start, deadline.Add(-reconnectTime))
+	for began := time.Now(); ; {
+		pending := false
+		for _, server := range u.servers(later(start, deadline.Add(-maxHold))) {
+			behind := server.Through.Before(deadline)
+			// Stored times are cut to the microsecond.
+			if server.OutageEnd.Truncate(time.Microsecond).After(lastChance) || behind && server.silent {
+				return true, nil
+			}
+			pending = pending || behind
+		}
+		if !pending || time.Since(began) > reconnectTime {
+			return pending, nil
+		}
+		select {
+		case <-time.After(recheckInterval):
+		case <-ctx.Done():
+			return false, ctx.Err()
+		}
+	}
+}
+
+// server is what is known of one server.
+type server struct {
+	pulse
+	// silent is set if the pulse has stood still: the server is dead, frozen or cut off.
+	silent bool
+}
+
+// servers returns this server, and the others that have been running at or after since.
+func (u *Uptime) servers(since time.Time) []server {
+	own := u.pulse()
+	// Only this server counts its start as an outage, since another may have been running.
+	own.OutageEnd = later(own.OutageEnd, u.start)
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.shared != nil && u.peers.readTime.Before(own.Through) {
+		own.Through = u.peers.readTime // a replica may have started since
+	}
+	servers := []server{{own, time.Since(own.Through) > maxSilence}}
+	for _, p := range u.peers.byID {
+		if silent := u.peers.readTime.Sub(p.changed) > maxSilence; !silent || p.Through.Add(maxSilence).After(since) {
+			servers = append(servers, server{p.pulse, silent})
+		}
+	}
+	return servers
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }

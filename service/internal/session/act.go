@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -14,6 +15,9 @@ import (
 	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/usertext"
 )
+
+var errAutoplayed error = refusal.New(parlorv1.Error_VERSION_MISMATCH,
+	"time ran out, and the clock made your last move; look at the session again, and send its version as ifVersion with your next action")
 
 // Act plays an action, and returns its step and those that follow. It ignores the
 // request's wait field, which [Referee.Wait] serves.
@@ -43,15 +47,28 @@ func (r *Referee) Play(ctx context.Context, caller Caller, id string, action *pa
 	return answer.step.Version, nil
 }
 
-func (r *Referee) act(ctx context.Context, caller Caller, id string, request *parlorv1.PlayAction) (receipt, error) {
+func (r *Referee) act(ctx context.Context, caller Caller, id string, request *parlorv1.PlayAction) (answer receipt, err error) {
 	if err := usertext.Check("requestId", request.RequestId, maxRequestIDLength); err != nil {
 		return receipt{}, err
 	}
 	if request.Action != nil && request.Text != "" {
 		return receipt{}, refusal.Invalid("text", "takes the place of action; give one of the two")
 	}
-	return r.submit(ctx, change{
-		id: id, caller: caller, requestID: request.RequestId, ifVersion: request.IfVersion, seated: true,
+	move := r.uptime.Arrive()
+	defer move.Done()
+	err = catchPanic(func() (err error) {
+		answer, err = r.submit(ctx, actChange(caller, id, request, move.Arrival))
+		return err
+	})
+	if isFailure(err) && isFault(ctx, err) || lacksGame(err) {
+		r.markFailing(ctx, id) // so that the player does not lose on time by it
+	}
+	return answer, err
+}
+
+func actChange(caller Caller, id string, request *parlorv1.PlayAction, arrival time.Time) change {
+	return change{
+		id: id, caller: caller, arrival: arrival, requestID: request.RequestId, ifVersion: request.IfVersion, seated: true,
 		repeat: func(s *session, first *storagev1.Step) error {
 			action, err := s.readAction(request)
 			if _, played := wire.Unwrap(first.Action); err != nil || !proto.Equal(played, action) {
@@ -64,6 +81,12 @@ func (r *Referee) act(ctx context.Context, caller Caller, id string, request *pa
 			if err := d.checkPlaying(seat); err != nil {
 				return err
 			}
+			if d.seat(seat).Autoplayed {
+				if request.IfVersion == nil {
+					return cmp.Or(blame(d.match.CheckTurn(seat), request, d.gameID()), errAutoplayed)
+				}
+				d.editSeat(seat).Autoplayed = false
+			}
 			action, err := d.readAction(request)
 			if err != nil {
 				err = cmp.Or(d.match.CheckTurn(seat), err)
@@ -72,7 +95,7 @@ func (r *Referee) act(ctx context.Context, caller Caller, id string, request *pa
 			}
 			return blame(err, request, d.gameID())
 		},
-	})
+	}
 }
 
 // readAction returns the action of a request, in the game's own type.

@@ -78,7 +78,7 @@ func (r *Referee) offerBotTurn(s *session, now time.Time) {
 	b.perKind[job.Kind]++
 	r.running.Go(func() {
 		defer b.release(s.id, job.Kind, turn)
-		r.scheduler.Do(ctx, s.id, func() error { return unlessDeleted(r.moveBot(ctx, s, player, job)) })
+		r.attempt(ctx, s.id, func() error { return r.moveBot(ctx, s, player, job) })
 	})
 }
 

@@ -13,6 +13,9 @@ const (
 	// recentSteps is how far a watcher may lag before it has to read the store: enough
 	// for a burst of bots' moves, and little to hold for each watched session.
 	recentSteps = 8
+	// maxRecentBytes is the size, as stored, of the largest step that is kept.
+	// Watchers read a larger one from the store.
+	maxRecentBytes = 2 << 10
 	// With more than crowd watchers, the seats hear of a step headStart before the
 	// spectators, so that their frames do not queue behind a thousand others.
 	crowd     = 32
@@ -193,13 +196,18 @@ func (cs *caches) steps(s *session, after int) ([]*storagev1.Step, bool) {
 // publish tells a session's watchers of a step that is on disk. If the step does not
 // directly follow the cached version, as when two commits return out of order, the
 // watchers read the store instead.
-func (cs *caches) publish(d *draft) {
-	if c := cs.find(d.id); c != nil {
-		if head := c.head(); head != nil && d.follows(head) {
-			c.advance(&d.session, d.step)
-		} else {
-			c.markStale(0)
-		}
+func (cs *caches) publish(d *draft, stepBytes int) {
+	c := cs.find(d.id)
+	if c == nil {
+		return
+	}
+	switch head := c.head(); {
+	case head == nil || !d.follows(head):
+		c.markStale(0)
+	case stepBytes > maxRecentBytes:
+		c.advance(d.session)
+	default:
+		c.advance(d.session, d.step)
 	}
 }
 

@@ -23,6 +23,8 @@ type Caller struct {
 	Player player.Player
 	// Operator is set for the API key, unless it acts as a player.
 	Operator bool
+	// NoCreate is set for a caller who lacks the right to create sessions.
+	NoCreate bool
 }
 
 // authenticate returns the caller's seat, or [engines.Spectator] if it has none.

@@ -7,40 +7,57 @@ import (
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-const (
-	// maxOverdue is the longest that a running server takes to notice a deadline. A longer
-	// delay means that the server that had claimed the deadline died.
-	maxOverdue = 5 * time.Second
-	// reconnectTime is how long players need after an outage to send their move again.
-	reconnectTime = 5 * time.Second
-)
+// maxOverdue is the longest that a running server takes to notice a deadline. A longer
+// delay means that the server that had claimed the deadline died.
+const maxOverdue = 5 * time.Second
 
-// enforceDeadline commits the steps that a missed deadline causes, if any, and returns the
-// session after them.
-func (r *Referee) enforceDeadline(ctx context.Context, s *session) (*session, error) {
-	for now := time.Now(); due(s.record.Deadline, now); {
+// enforceDeadline commits the steps that a deadline causes if it had passed when a change
+// arrived, and returns the session after them.
+func (r *Referee) enforceDeadline(ctx context.Context, s *session, c change) (*session, error) {
+	for due(s.record.Deadline, c.arrival) {
+		excused, err := r.isExcused(ctx, s, c)
+		if err != nil {
+			return nil, err
+		}
 		d := s.draft()
-		if r.lostToOutage(s, now) {
-			d.announce(&parlorv1.Event{Kind: &parlorv1.Event_DeadlineRenewed{DeadlineRenewed: &parlorv1.DeadlineRenewed{}}})
-			d.renewClock = true
+		if excused {
+			d.announce(deadlineRenewed())
+			d.renewClock, d.record.Renewals = true, s.record.Renewals+1
 		} else if err := d.timeOut(ctx); err != nil {
 			return nil, err
 		}
 		if err := r.commit(d, nil); err != nil {
 			return nil, err
 		}
-		s = &d.session
+		s = d.session
 	}
 	return s, nil
 }
 
-// lostToOutage reports whether an outage may have kept the players from meeting the deadline.
-func (r *Referee) lostToOutage(s *session, now time.Time) bool {
+// isExcused reports whether an outage or a fault in the game may have kept the players from
+// meeting the deadline.
+func (r *Referee) isExcused(ctx context.Context, s *session, c change) (bool, error) {
 	deadline := time.UnixMicro(s.record.Deadline)
-	lastChance := deadline.Add(-min(reconnectTime, time.Duration(s.record.Terms.TurnLimit)*time.Microsecond))
-	return now.Sub(deadline) > maxOverdue || !r.scheduler.UnbrokenSince(lastChance)
+	turnStart := time.UnixMicro(s.record.Deadline - s.record.Terms.TurnLimit)
+	interrupted, err := r.uptime.Interrupted(ctx, turnStart, deadline)
+	if err != nil {
+		return false, err
+	}
+	// Only the store knows of a failure, since a failure makes no step.
+	stored, err := r.loadRecord(ctx, s.id)
+	switch {
+	case err != nil:
+		return false, err
+	case stored.Version != s.version():
+		return false, store.ErrConflict
+	case isFailing(&stored):
+		// What fails may be the clock's own move. Renewing at each retry would fill the log.
+		return c.seated || s.record.Terms.OnTimeout != parlorv1.Session_AUTOPLAY, nil
+	}
+	return interrupted || c.arrival.Sub(deadline) > maxOverdue, nil
 }
 
 // timeOut drafts the step for a deadline that the players have missed.
@@ -56,6 +73,7 @@ func (d *draft) timeOut(ctx context.Context) error {
 		d.announce(timedOut(late[:1], false))
 		d.step.Autoplayed = true
 		err = d.play(seat, action)
+		d.editSeat(seat).Autoplayed = true
 		// A step holds one action, so the deadline stays until each late seat has been autoplayed.
 		d.renewClock = len(late) == 1
 		return err
@@ -71,4 +89,8 @@ func (d *draft) timeOut(ctx context.Context) error {
 func timedOut(seats []engines.Seat, forfeited bool) *parlorv1.Event {
 	event := &parlorv1.TimedOut{Seats: wire.Seats[int32](seats), Forfeited: forfeited}
 	return &parlorv1.Event{Kind: &parlorv1.Event_TimedOut{TimedOut: event}}
+}
+
+func deadlineRenewed() *parlorv1.Event {
+	return &parlorv1.Event{Kind: &parlorv1.Event_DeadlineRenewed{DeadlineRenewed: &parlorv1.DeadlineRenewed{}}}
 }

@@ -104,7 +104,7 @@ func (r *Referee) insert(ctx context.Context, d *draft) (*session, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return &d.session, nil
+	return d.session, nil
 }
 
 // repeatable is a request that creates a session.

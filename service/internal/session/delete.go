@@ -17,8 +17,7 @@ func (r *Referee) Delete(ctx context.Context, id string) error {
 
 func (r *Referee) delete(ctx context.Context, id string, ifVersion int) error {
 	err := r.store.Delete(ctx, id, ifVersion)
-	r.caches.invalidate(store.Change{ID: id})
-	r.written.invalidate(store.Change{ID: id})
+	r.invalidate(store.Change{ID: id})
 	if errors.Is(err, store.ErrNotFound) {
 		return errNoSession
 	}

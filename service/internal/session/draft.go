@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -16,7 +15,8 @@ import (
 // draft is the next version of a session, and the step that leads to it, while
 // they are private to one goroutine.
 type draft struct {
-	session
+	// session is allocated apart, so that whoever keeps it does not keep the steps.
+	*session
 	step *storagev1.Step
 	// earlier are steps to store in the same write, before step. Only a fork has any.
 	earlier []*storagev1.Step
@@ -32,7 +32,7 @@ func (s *session) draft() *draft {
 }
 
 func newDraft(id string, derived *termsCache, record *storagev1.Session, match engines.Match) *draft {
-	record.Version++
+	record.Version, record.Renewals = record.Version+1, 0
 	return &draft{session: newSession(id, derived, record, match), step: &storagev1.Step{Version: record.Version}, previousTime: record.UpdateTime}
 }
 
@@ -113,8 +113,12 @@ func (d *draft) finishIfOver(reason parlorv1.Outcome_Reason) {
 		d.match, settlement = d.match.Settle()
 		d.addGameEvents(settlement)
 		d.record.Status, d.record.Outcome = parlorv1.Session_FINISHED, wire.Outcome(d.match, reason)
-		d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Finished{Finished: &parlorv1.Finished{Outcome: d.record.Outcome}}})
+		d.announce(finished(d.record.Outcome))
 	}
+}
+
+func finished(outcome *parlorv1.Outcome) *parlorv1.Event {
+	return &parlorv1.Event{Kind: &parlorv1.Event_Finished{Finished: &parlorv1.Finished{Outcome: outcome}}}
 }
 
 // complete finishes every draft: it enforces the step limit, and sets the session's
@@ -143,15 +147,7 @@ func (d *draft) complete(now time.Time, options *Options) {
 		record.BotTime = now.Add(d.botPause(seat, options.BotPace)).UnixMicro()
 	}
 
-	switch {
-	case d.waiting():
-		record.ExpireTime = expiry(now, cmp.Or(time.Duration(record.Terms.WaitLimit)*time.Microsecond, options.WaitingExpiry))
-	case d.finished():
-		record.ExpireTime = expiry(now, options.Retention)
-	default:
-		// Expiry counts from the deadline, since a player who still has time has not abandoned the game.
-		record.ExpireTime = expiry(time.UnixMicro(max(now.UnixMicro(), record.Deadline)), options.ActiveExpiry)
-	}
+	record.ExpireTime = options.expiry(record, record.UpdateTime)
 }
 
 // botPause is how long a bot waits before it moves, so that people can follow.
@@ -166,19 +162,6 @@ func (s *session) botPause(seat engines.Seat, pace time.Duration) time.Duration 
 	}
 }
 
-// expiry returns when a lifetime that starts now ends. It rounds a long one up to a whole
-// minute, so that most moves need not update the store's index of wake-ups.
-func expiry(now time.Time, life time.Duration) int64 {
-	switch {
-	case life == 0:
-		return 0
-	case life < time.Hour:
-		return now.Add(life).UnixMicro()
-	default:
-		return now.Add(life).Truncate(time.Minute).Add(time.Minute).UnixMicro()
-	}
-}
-
 // wakeTime is the earliest of the session's times; zero if it has none.
 func (d *draft) wakeTime(now time.Time) time.Time {
 	botTime := d.record.BotTime
@@ -189,16 +172,6 @@ func (d *draft) wakeTime(now time.Time) time.Time {
 	return earliest(d.record.Deadline, botTime, d.record.ExpireTime)
 }
 
-// earliest returns the first of the stored times that are set; zero if none is.
-func earliest(times ...int64) (wake time.Time) {
-	for _, micros := range times {
-		if t := time.UnixMicro(micros); micros != 0 && (wake.IsZero() || t.Before(wake)) {
-			wake = t
-		}
-	}
-	return wake
-}
-
 // shallowCopy returns a record that shares its terms, seats and state with the given one.
 // A draft replaces those, and never changes them.
 func shallowCopy(s *storagev1.Session) *storagev1.Session {
@@ -206,6 +179,6 @@ func shallowCopy(s *storagev1.Session) *storagev1.Session {
 		Terms: s.Terms, Version: s.Version, Status: s.Status, Seats: slices.Clone(s.Seats),
 		State: s.State, Moves: s.Moves, Resigned: s.Resigned, CalledOff: s.CalledOff, Outcome: s.Outcome,
 		Deadline: s.Deadline, BotTime: s.BotTime, ExpireTime: s.ExpireTime, UpdateTime: s.UpdateTime,
-		NextSessionId: s.NextSessionId, Stalled: s.Stalled,
+		NextSessionId: s.NextSessionId, Stalled: s.Stalled, Renewals: s.Renewals, ToAct: s.ToAct,
 	}
 }

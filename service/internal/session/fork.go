@@ -29,8 +29,8 @@ type Fork struct {
 }
 
 // DraftFork checks a request and replays the parent's moves. It has no effect until
-// [Referee.StoreFork]. A caller without the right to create may fork only for itself.
-func (r *Referee) DraftFork(ctx context.Context, caller Caller, mayCreate bool, request *parlorv1.ForkSessionRequest) (*Fork, error) {
+// [Referee.StoreFork].
+func (r *Referee) DraftFork(ctx context.Context, caller Caller, request *parlorv1.ForkSessionRequest) (*Fork, error) {
 	requestID, err := secretRequestID(request.RequestId)
 	if err != nil {
 		return nil, err
@@ -52,14 +52,14 @@ func (r *Referee) DraftFork(ctx context.Context, caller Caller, mayCreate bool, 
 	if request.Version != nil {
 		version = int(*request.Version)
 	}
-	if err := cmp.Or(s.checkFork(parent.viewer, mayCreate), s.checkVersion(version)); err != nil {
+	if err := cmp.Or(s.checkFork(), s.checkVersion(version)); err != nil {
 		return nil, err
 	}
 	wanted := request.Seats
 	if len(wanted) == 0 {
 		wanted = s.forkSeats(cmp.Or(parent.viewer, 1))
 	}
-	if fork.draft, err = s.startFork(fork, caller, mayCreate, wanted); err != nil {
+	if fork.draft, err = s.startFork(fork, caller, wanted); err != nil {
 		return nil, err
 	}
 	return fork, fork.draft.repeatMoves(ctx, parent, version)
@@ -101,10 +101,8 @@ func (r *Referee) StoreFork(ctx context.Context, caller Caller, fork *Fork) (*pa
 	return s.showToCreator(caller, fork.requestDigest)
 }
 
-func (s *session) checkFork(own engines.Seat, mayCreate bool) error {
+func (s *session) checkFork() error {
 	switch {
-	case !mayCreate && own == engines.Spectator:
-		return refusal.New(parlorv1.Error_API_KEY_INVALID, "forking needs a seat of the session, or the server's API key")
 	case s.finished():
 		return nil
 	case s.record.Terms.Ranked:
@@ -127,7 +125,7 @@ func (s *session) forkSeats(own engines.Seat) (wanted []*parlorv1.SeatRequest) {
 }
 
 // startFork drafts step 1 of a fork of s.
-func (s *session) startFork(fork *Fork, caller Caller, mayCreate bool, wanted []*parlorv1.SeatRequest) (*draft, error) {
+func (s *session) startFork(fork *Fork, caller Caller, wanted []*parlorv1.SeatRequest) (*draft, error) {
 	if len(wanted) != len(s.record.Seats) {
 		return nil, refusal.Invalid("seats", "must have %d entries, as the session has", len(s.record.Seats))
 	}
@@ -139,9 +137,6 @@ func (s *session) startFork(fork *Fork, caller Caller, mayCreate bool, wanted []
 	config, seats, err := readConfigAndSeats(caller, game, config, wanted)
 	if err != nil {
 		return nil, err
-	}
-	if !mayCreate && countPeople(seats) != 1 {
-		return nil, refusal.NeedsKey("seats")
 	}
 	return newSessionDraft(fork.id, game, &storagev1.Terms{
 		Config: wire.Wrap[*parlorv1.Config](s.gameID(), config), Seed: s.record.Terms.Seed, SeedChosen: true,

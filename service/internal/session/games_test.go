@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -82,33 +81,6 @@ func TestSessionKeepsItsRulesAndItsSuccessorTakesTheNewest(t *testing.T) {
 			g.t.Errorf("the successor is %v, %v", next, err)
 		}
 	})
-}
-
-func TestBotThatKeepsFailingIsTriedLessOftenAndItsGameCalledOff(t *testing.T) {
-	for name, think := range map[string]func(over <-chan struct{}) error{
-		"error": func(<-chan struct{}) error { return errors.New("no idea") },
-		"panic": func(<-chan struct{}) error { panic("no idea") },
-		"stuck": func(over <-chan struct{}) error { <-over; return nil },
-	} {
-		var tries atomic.Int32
-		var over chan struct{}
-		game := race{version: 1, length: 9, bots: map[string]func(context.Context) error{"bad": func(context.Context) error {
-			tries.Add(1)
-			return think(over)
-		}}}
-		withRig(t, `{"config": {"connectFour": {}}, "seats": [{}, {"bot": "bad"}]}`, game.install, func(g *rig) {
-			over = make(chan struct{})
-			defer close(over)
-			check(g.t, g.move(1, column4))
-			pass(70 * time.Second)
-			g.wantStory("connect_four")
-			pass(time.Hour)
-			g.wantStory("connect_four; finished ABANDONED NONE NONE")
-			if tries.Load() != 5 {
-				g.t.Errorf("%s: the bot was tried %d times", name, tries.Load())
-			}
-		})
-	}
 }
 
 func TestCheapBotDoesNotWaitBehindCostlyOnes(t *testing.T) {

@@ -16,8 +16,11 @@ import (
 
 // change is a request to add one step to a session.
 type change struct {
-	id        string
-	caller    Caller
+	id     string
+	caller Caller
+	// arrival is when the change reached the server, which decides whether it beat a deadline.
+	arrival time.Time
+
 	requestID string
 	ifVersion *int32
 	// seated requires the caller to have a seat. A spectator is refused before ifVersion or
@@ -46,6 +49,9 @@ type receipt struct {
 // change that commits needs no other check, even if it started from a cached
 // version. Every other answer is worked out from the store.
 func (r *Referee) submit(ctx context.Context, c change) (receipt, error) {
+	if c.arrival.IsZero() {
+		c.arrival = time.Now()
+	}
 	if cached := r.inMemory(c.id); cached != nil {
 		if answer, err := r.gate(ctx, cached, c); answer.step != nil || isFailure(err) {
 			return answer, err
@@ -98,13 +104,14 @@ func (r *Referee) gate(ctx context.Context, s *session, c change) (receipt, erro
 		return receipt{}, err
 	}
 	// A deadline that has passed takes effect first, even if the scheduler has not handled it yet.
-	if s, err = r.enforceDeadline(ctx, s); err != nil {
+	if s, err = r.enforceDeadline(ctx, s, c); err != nil {
 		return receipt{}, err
 	}
 	if c.seated && seat == engines.Spectator {
 		return receipt{}, errNoSeat
 	}
-	if c.ifVersion != nil && *c.ifVersion != s.record.Version {
+	// A renewal changes nothing that an action could depend on.
+	if c.ifVersion != nil && (*c.ifVersion > s.record.Version || *c.ifVersion < s.record.Version-s.record.Renewals) {
 		return receipt{}, refusal.New(parlorv1.Error_VERSION_MISMATCH,
 			"the session is at version %d, not %d; look at it again before you act", s.record.Version, *c.ifVersion)
 	}
@@ -119,7 +126,7 @@ func (r *Referee) gate(ctx context.Context, s *session, c change) (receipt, erro
 	if err := r.commit(d, requestKey(seat, c.requestID)); err != nil {
 		return receipt{}, err
 	}
-	return receipt{&d.session, seat, d.step}, nil
+	return receipt{d.session, seat, d.step}, nil
 }
 
 // findRepeat answers a change whose request id has made a step already. For any
@@ -151,8 +158,7 @@ func (r *Referee) findRepeat(ctx context.Context, s *session, c change) (receipt
 func (r *Referee) commit(d *draft, requestKey []byte) error {
 	now := time.Now()
 	d.complete(now, &r.options)
-	wake := d.wakeTime(now)
-	record, err := d.encode(wake)
+	record, err := d.encode(d.wakeTime(now))
 	if err != nil {
 		return err
 	}
@@ -163,21 +169,29 @@ func (r *Referee) commit(d *draft, requestKey []byte) error {
 		}
 	}
 	steps[len(d.earlier)].RequestKey = requestKey
-	if err := r.store.Commit(record, steps...); err != nil {
-		if !errors.Is(err, store.ErrConflict) {
-			r.scheduler.Observe(err)
-			r.caches.invalidate(store.Change{ID: d.id, Version: d.version()})
-		}
+	if err := r.write(&record, steps...); err != nil {
 		return err
 	}
 
-	r.committed.Add(int64(len(steps)))
-	r.written.add(&d.session, &record)
-	r.caches.publish(d)
+	r.written.add(d.session, &record)
+	r.caches.publish(d, len(steps[len(d.earlier)].Data))
 	if record.InFeed() {
 		r.options.FeedChanged()
 	}
-	r.scheduler.Committed(d.id, wake)
-	r.offerBotTurn(&d.session, now)
+	r.offerBotTurn(d.session, now)
 	return nil
+}
+
+func (r *Referee) write(record *store.Record, steps ...store.Step) error {
+	start := time.Now()
+	err := r.store.Commit(*record, steps...)
+	r.uptime.Observe(context.Background(), start, err)
+	switch {
+	case err == nil:
+		r.committed.Add(int64(len(steps)))
+		r.scheduler.Expect(record.WakeTime)
+	case !errors.Is(err, store.ErrConflict):
+		r.caches.invalidate(store.Change{ID: record.ID, Version: record.Version})
+	}
+	return err
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -40,7 +41,9 @@ func TestOutageEarlyInATurnGivesNoMoreTime(t *testing.T) {
 // switchable is a real store that a test can cut off, or swap for another.
 type switchable struct {
 	store.Store
-	away      atomic.Bool
+	away atomic.Bool
+	// delay is how long loading a session takes, in nanoseconds.
+	delay     atomic.Int64
 	stepsRead atomic.Int64
 }
 
@@ -51,6 +54,18 @@ func (s *switchable) Claim(ctx context.Context, now, until time.Time, limit int)
 		return nil, time.Time{}, store.ErrUnavailable
 	}
 	return s.Store.Claim(ctx, now, until, limit)
+}
+
+func (s *switchable) Load(ctx context.Context, id string) (store.Record, error) {
+	time.Sleep(time.Duration(s.delay.Swap(0)))
+	return s.Store.Load(ctx, id)
+}
+
+func (s *switchable) Value(ctx context.Context, name string) ([]byte, error) {
+	if s.away.Load() {
+		return nil, store.ErrUnavailable
+	}
+	return s.Store.Value(ctx, name)
 }
 
 func (s *switchable) Steps(ctx context.Context, id string, span store.Span) ([]store.Step, error) {
@@ -71,6 +86,92 @@ func TestDeadlineThatPassedWhileTheStoreWasAwayIsRenewed(t *testing.T) {
 		pass(5 * time.Second)
 		g.wantStory(renewedThenMissed)
 	})
+}
+
+func TestMoveThatArrivedInTimeIsPlayedHoweverLateItIsStored(t *testing.T) {
+	for _, delay := range []time.Duration{200 * time.Millisecond, 4 * time.Second} {
+		var s switchable
+		withRig(t, timedGame, s.install, func(g *rig) {
+			pass(29900 * time.Millisecond)
+			s.delay.Store(int64(delay))
+			check(g.t, g.moveIf(1, 1, column4))
+			pass(time.Second)
+			if got := g.reader(0).Session(); got.Status != pb.Session_ACTIVE || got.ToAct[0] != 2 {
+				g.t.Errorf("after a delay of %v the session is %v", delay, got)
+			}
+		})
+	}
+}
+
+func TestFreezeAcrossTheDeadlineRenewsIt(t *testing.T) {
+	withRig(t, timedGame, nil, func(g *rig) {
+		pass(29 * time.Second)
+		g.stop()
+		time.Sleep(1500 * time.Millisecond)
+		g.run()
+		check(g.t, g.moveIf(1, 1, column4))
+		g.wantStory("deadline_renewed; connect_four")
+	})
+}
+
+func TestIfVersionHoldsAcrossRenewalsAndNothingElse(t *testing.T) {
+	withRig(t, timedGame, nil, func(g *rig) {
+		check(g.t, g.move(1, column4))
+		g.outage(time.Minute)
+		g.outage(time.Minute)
+		for _, version := range []int32{1, 5} {
+			wantReason(g.t, g.moveIf(2, version, column4), pb.Error_VERSION_MISMATCH)
+		}
+		check(g.t, g.moveIf(2, 2, column4))
+		wantReason(g.t, g.moveIf(1, 4, column4), pb.Error_VERSION_MISMATCH)
+		g.wantStory("connect_four; deadline_renewed; deadline_renewed; connect_four")
+	})
+}
+
+func TestTimeoutWaitsForTheOtherReplicas(t *testing.T) {
+	for name, test := range map[string]struct {
+		// trouble befalls the other replica, 0.1 s before the deadline unless it is early.
+		trouble func(other *rig, s *switchable)
+		early   bool
+		want    string
+	}{
+		"healthy": {func(*rig, *switchable) {}, false, "timed_out finished TIMED_OUT LOSS WIN"},
+		"slow with the move": {func(other *rig, s *switchable) {
+			s.delay.Store(int64(900 * time.Millisecond))
+			check(other.t, other.move(1, column4))
+		}, false, "connect_four"},
+		"cut off":           {func(_ *rig, s *switchable) { s.away.Store(true) }, false, "deadline_renewed"},
+		"frozen":            {func(other *rig, _ *switchable) { other.stop() }, false, "deadline_renewed"},
+		"frozen for a turn": {func(other *rig, _ *switchable) { other.stop() }, true, "deadline_renewed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			shared := func(o *Options) { o.Shared = true }
+			withRig(t, `{"game": "connect_four", "seats": [{}, {}], "turnLimit": "10s"}`, shared, func(g *rig) {
+				var s switchable
+				options := g.options
+				s.install(&options)
+				other := &rig{Referee: New(options), t: g.t, id: g.id, tokens: g.tokens}
+				ctx, stop := context.WithCancel(g.t.Context())
+				var running sync.WaitGroup
+				running.Go(func() { other.uptime.Run(ctx) }) // and no scheduler, so that g finds the deadline
+				other.stop = func() { stop(); running.Wait() }
+				defer other.stop()
+
+				pass(time.Second)
+				if test.early {
+					test.trouble(other, &s)
+				}
+				pass(8900 * time.Millisecond)
+				test.trouble(other, &s)
+				pass(3 * time.Second)
+				g.wantStory(test.want)
+				if test.want == "deadline_renewed" {
+					pass(12 * time.Second)
+					g.wantStory(renewedThenMissed) // a dead replica excuses one turn only
+				}
+			})
+		})
+	}
 }
 
 func TestStreamEndsWhenTheStoreLacksWhatItSent(t *testing.T) {

@@ -36,8 +36,8 @@ func (r *Referee) Read(ctx context.Context, caller Caller, id string, seat *int3
 		return &Reader{r, s, own, false}, nil
 	case *seat < 0 || int(*seat) > len(s.record.Seats):
 		return nil, refusal.Invalid("seat", "must be from 1 to %d, or 0 for a spectator", len(s.record.Seats))
-	case engines.Seat(*seat) != own && *seat != 0 && !s.finished():
-		return nil, refusal.New(parlorv1.Error_GAME_RUNNING, "what another seat knows is secret until the game is over")
+	case engines.Seat(*seat) != own && *seat != 0 && !s.finished() && !caller.Operator:
+		return nil, refusal.New(parlorv1.Error_GAME_RUNNING, "what another seat knows is secret until the game is over, except to the API key alone")
 	}
 	return &Reader{r, s, engines.Seat(*seat), true}, nil
 }
@@ -76,6 +76,9 @@ func (r *Reader) SessionAt(ctx context.Context, version int) (*parlorv1.Session,
 		}
 	}
 	shown := past.summary()
+	for _, seat := range shown.Seats {
+		seat.Autoplayed = false // the record says this of the present only
+	}
 	shown.You, shown.View = int32(viewer), past.view(viewer)
 	return shown, nil
 }

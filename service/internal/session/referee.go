@@ -28,7 +28,9 @@ import (
 type Options struct {
 	Games []*engines.Game
 	Store store.Store
-	Log   *zap.Logger
+	// Shared says that other servers may use the store too.
+	Shared bool
+	Log    *zap.Logger
 
 	// WaitingExpiry and ActiveExpiry are how long a session may go without a step
 	// before it is abandoned, and Retention how long a finished one is kept. Zero
@@ -53,6 +55,7 @@ type Referee struct {
 	store       store.Store
 	caches      caches
 	scheduler   *scheduler.Scheduler
+	uptime      *scheduler.Uptime
 	bots        bots
 	checkpoints checkpoints
 	written     writeCache
@@ -73,7 +76,12 @@ func New(options Options) *Referee {
 		checkpoints: newCheckpoints(),
 		written:     newWriteCache(),
 	}
-	r.scheduler = scheduler.New(options.Store, scheduler.Work{Handle: r.handleWakeUp, GiveUp: r.giveUp}, options.Log)
+	var shared store.Store
+	if options.Shared {
+		shared = options.Store
+	}
+	r.uptime = scheduler.NewUptime(shared)
+	r.scheduler = scheduler.New(options.Store, r.uptime, r.wakeUp, options.Log)
 	for _, game := range options.Games {
 		r.games[game.Info().ID] = game
 	}
@@ -82,17 +90,19 @@ func New(options Options) *Referee {
 
 // Run moves bots, enforces deadlines and listens for other replicas' writes until ctx ends.
 func (r *Referee) Run(ctx context.Context) {
-	r.running.Go(func() {
-		r.store.Listen(ctx, func(change store.Change) {
-			r.caches.invalidate(change)
-			r.written.invalidate(change)
-			r.options.FeedChanged()
-		})
-	})
+	r.running.Go(func() { r.store.Listen(ctx, r.invalidate) })
+	r.running.Go(func() { r.uptime.Run(ctx) })
 	r.bots.start(ctx)
 	r.scheduler.Run(ctx)
 	r.bots.stop()
 	r.running.Wait()
+}
+
+// invalidate tells the caches and the feed of a change that did not come through a draft.
+func (r *Referee) invalidate(change store.Change) {
+	r.caches.invalidate(change)
+	r.written.byID.remove(change.ID)
+	r.options.FeedChanged()
 }
 
 // StepsCommitted counts the steps that this referee has stored.

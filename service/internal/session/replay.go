@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
@@ -54,6 +53,8 @@ type position struct {
 	replay.Replay
 	// time is the time of the last step replayed.
 	time int64
+	// bytes is the memory that it holds, once it is a checkpoint.
+	bytes int
 }
 
 func (p *position) advance(step *storagev1.Step) error {
@@ -100,28 +101,33 @@ func (r *Reader) nearestPosition(ctx context.Context, version int) (position, er
 // checkpoints remember where replays stopped, so that the next page of a long session does
 // not start from its first step. They are a bounded cache: losing one only costs time.
 type checkpoints struct {
-	bySession *lru.Cache[string, []position]
+	bySession *lru[[]position]
 }
 
 const (
-	checkpointedSessions = 256
-	checkpointsEach      = 4
+	maxCheckpointBytes = 16 << 20
+	checkpointsEach    = 4
 )
 
-func newCheckpoints() checkpoints {
-	cache, _ := lru.New[string, []position](checkpointedSessions) // only a size below 1 fails
-	return checkpoints{cache}
-}
+func newCheckpoints() checkpoints { return checkpoints{newLRU[[]position](maxCheckpointBytes)} }
 
 func (c checkpoints) add(s *session, at position) {
-	kept, _ := c.bySession.Get(s.id)
-	c.bySession.Add(s.id, append([]position{at}, kept[:min(len(kept), checkpointsEach-1)]...))
+	snapshot, err := at.Match().Snapshot()
+	if err != nil {
+		return
+	}
+	at.bytes = heapBytes(len(snapshot.State) + proto.Size(s.record.Terms))
+	earlier := c.bySession.get(s.id)
+	kept, bytes := append([]position{at}, earlier[:min(len(earlier), checkpointsEach-1)]...), 0
+	for _, p := range kept {
+		bytes += p.bytes
+	}
+	c.bySession.add(s.id, kept, bytes)
 }
 
 // nearest returns the last checkpoint up to a version, or else the zero position.
 func (c checkpoints) nearest(s *session, version int) (nearest position) {
-	kept, _ := c.bySession.Get(s.id)
-	for _, at := range kept {
+	for _, at := range c.bySession.get(s.id) {
 		if at.Version() <= version && at.Version() > nearest.Version() {
 			nearest = at
 		}

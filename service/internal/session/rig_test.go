@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"sync"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/parlor-games/parlor/internal/lenient"
 	"github.com/parlor-games/parlor/internal/wire"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
 )
 
@@ -91,6 +93,18 @@ func parse[M proto.Message](t *testing.T, json string, message M) M {
 func (g *rig) move(seat int32, action string) error {
 	_, err := g.Act(g.t.Context(), g.tokens[seat], &pb.ActRequest{Id: g.id, Action: parse(g.t, action, new(pb.Action))})
 	return err
+}
+
+func (g *rig) moveIf(seat, version int32, action string) error {
+	_, err := g.Act(g.t.Context(), g.tokens[seat], &pb.ActRequest{Id: g.id, Action: parse(g.t, action, new(pb.Action)), IfVersion: &version})
+	return err
+}
+
+func wantReason(t *testing.T, err error, want pb.Error_Reason) {
+	t.Helper()
+	if refused, ok := errors.AsType[*refusal.Error](err); !ok || refused.Reason != want.String() {
+		t.Errorf("got %v, want %v", err, want)
+	}
 }
 
 func (g *rig) reader(seat int32) *Reader {

@@ -57,19 +57,14 @@ func (s *session) fromTerms() *termsCache {
 	return f
 }
 
-func newSession(id string, derived *termsCache, record *storagev1.Session, match engines.Match) session {
-	return session{id: id, derived: derived, record: record, match: match, shown: make([]atomic.Pointer[parlorv1.Session], len(record.Seats)+1)}
+func newSession(id string, derived *termsCache, record *storagev1.Session, match engines.Match) *session {
+	return &session{id: id, derived: derived, record: record, match: match, shown: make([]atomic.Pointer[parlorv1.Session], len(record.Seats)+1)}
 }
 
 // load reads the newest version of a session from the store.
 func (r *Referee) load(ctx context.Context, id string) (*session, error) {
-	if !isID(id) {
-		return nil, errNoSession
-	}
-	stored, err := r.store.Load(ctx, id)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, errNoSession
-	} else if err != nil {
+	stored, err := r.loadRecord(ctx, id)
+	if err != nil {
 		return nil, err
 	}
 	return r.decode(stored)
@@ -89,14 +84,20 @@ func (r *Referee) decode(stored store.Record) (*session, error) {
 	if s := r.written.decoded(&stored); s != nil {
 		return s, nil
 	}
-	record := new(storagev1.Session)
-	if err := proto.Unmarshal(stored.Data, record); err != nil {
-		return nil, fmt.Errorf("decode session %s: %w", stored.ID, err)
+	record, err := r.unmarshal(&stored)
+	if err != nil {
+		return nil, err
 	}
+	return r.resume(stored.ID, record)
+}
+
+// resume gives a record its game. A session whose game or rules version this server lacks
+// is kept for a server that has it.
+func (r *Referee) resume(id string, record *storagev1.Session) (*session, error) {
 	gameID, config := wire.Unwrap(record.GetTerms().GetConfig())
 	game, ok := r.games[gameID]
 	if !ok {
-		return nil, refusal.New(parlorv1.Error_GAME_UNAVAILABLE, "the session is of the game %q, which this server lacks; it is kept for a server that has it", stored.Game)
+		return nil, refusal.New(parlorv1.Error_GAME_UNAVAILABLE, "the session is of the game %q, which this server lacks; it is kept for a server that has it", gameID)
 	}
 	game, err := game.AtVersion(config, int(record.Terms.RulesVersion))
 	if err != nil {
@@ -111,10 +112,14 @@ func (r *Referee) decode(stored store.Record) (*session, error) {
 			CalledOff: record.CalledOff,
 		})
 	if err != nil {
-		return nil, fmt.Errorf("resume session %s: %w", stored.ID, err)
+		return nil, fmt.Errorf("resume session %s: %w", id, err)
 	}
-	s := newSession(stored.ID, new(termsCache), record, match)
-	return &s, nil
+	return newSession(id, new(termsCache), record, match), nil
+}
+
+func lacksGame(err error) bool {
+	refused, ok := errors.AsType[*refusal.Error](err)
+	return ok && refused.Reason == parlorv1.Error_GAME_UNAVAILABLE.String()
 }
 
 func (s *session) encode(wake time.Time) (store.Record, error) {
@@ -125,6 +130,7 @@ func (s *session) encode(wake time.Time) (store.Record, error) {
 	record := s.record
 	record.State, record.Moves = snapshot.State, int32(snapshot.Moves)
 	record.Resigned, record.CalledOff = wire.Seats[int32](snapshot.Resigned), snapshot.CalledOff
+	record.ToAct = wire.Seats[int32](s.toAct())
 	data, err := proto.Marshal(record)
 	return store.Record{
 		ID:         s.id,
@@ -199,6 +205,3 @@ func (s *session) hasPeople() bool {
 	}
 	return false
 }
-
-// due reports whether a stored time is set and has come.
-func due(micros int64, now time.Time) bool { return micros != 0 && micros <= now.UnixMicro() }

@@ -12,35 +12,10 @@ import (
 	"github.com/parlor-games/parlor/internal/wire"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
-	"github.com/parlor-games/parlor/service/internal/store"
 )
 
 // This file is the one place where stored records become what a viewer gets. Its
 // results share memory with the session and with each other: never change one.
-
-// Stored is one version of a session, as a query has read it from the store.
-type Stored struct{ session *session }
-
-// Decode reads a record of the store.
-func (r *Referee) Decode(record store.Record) (*Stored, error) {
-	s, err := r.decode(record)
-	if err != nil {
-		return nil, err
-	}
-	return &Stored{s}, nil
-}
-
-// Show returns the session as the caller may know it, with or without its view. A caller
-// with another session's token is treated as a spectator.
-func (s *Stored) Show(caller Caller, view bool) *parlorv1.Session {
-	viewer, _ := s.session.authenticate(caller)
-	if view {
-		return s.session.show(viewer)
-	}
-	summary := s.session.summary()
-	summary.You = int32(viewer)
-	return summary
-}
 
 // show returns the session as viewer may know it.
 func (s *session) show(viewer engines.Seat) *parlorv1.Session {
@@ -67,16 +42,23 @@ func (s *session) view(viewer engines.Seat) *parlorv1.View {
 
 // summary returns what everyone may know of the session, without a view.
 func (s *session) summary() *parlorv1.Session {
+	summary := s.summaryWithoutGame()
+	summary.Game, summary.ToAct = s.gameID(), wire.Seats[int32](s.toAct())
+	for i, seat := range summary.Seats {
+		seat.Resigned = s.match.HasResigned(engines.Seat(i + 1))
+	}
+	return summary
+}
+
+func (s *session) summaryWithoutGame() *parlorv1.Session {
 	record, terms, derived := s.record, s.record.Terms, s.fromTerms()
 	summary := &parlorv1.Session{
 		Id:             s.id,
-		Game:           s.gameID(),
 		RulesVersion:   terms.RulesVersion,
 		Status:         record.Status,
 		Version:        record.Version,
 		Config:         terms.Config,
 		Seats:          make([]*parlorv1.Seat, len(record.Seats)),
-		ToAct:          wire.Seats[int32](s.toAct()),
 		Outcome:        record.Outcome,
 		SeedCommitment: derived.commitment,
 		SeedChosen:     terms.SeedChosen,
@@ -96,13 +78,13 @@ func (s *session) summary() *parlorv1.Session {
 	}
 	for i, seat := range record.Seats {
 		summary.Seats[i] = &parlorv1.Seat{
-			Number:   int32(i + 1),
-			Name:     seat.Name,
-			Bot:      seat.Bot,
-			PlayerId: seat.PlayerId,
-			Open:     isOpen(seat) && !s.matched(),
-			Ready:    seat.Ready,
-			Resigned: s.match.HasResigned(engines.Seat(i + 1)),
+			Number:     int32(i + 1),
+			Name:       seat.Name,
+			Bot:        seat.Bot,
+			PlayerId:   seat.PlayerId,
+			Open:       isOpen(seat) && !s.matched(),
+			Ready:      seat.Ready,
+			Autoplayed: seat.Autoplayed,
 		}
 	}
 	if s.finished() {

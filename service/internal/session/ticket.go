@@ -77,16 +77,23 @@ func (t *Ticket) check() error {
 		return refusal.Invalid("game", "%s is played alone; create a session instead", info.Title)
 	case t.seats < fewest || t.seats > info.MaxSeats:
 		return refusal.Invalid("seats", "must be from %d to %d for %s", fewest, info.MaxSeats, info.Title)
-	case !t.terms.Ranked:
-		return nil
-	case t.terms.TurnLimit == 0:
+	case t.terms.Ranked && t.terms.TurnLimit == 0:
 		return refusal.Invalid("turnLimit", `a ranked match needs one, such as "60s"`)
 	}
 	defaults, err := t.game.Configure(nil, engines.Table{})
-	if _, config := wire.Unwrap(t.terms.Config); err == nil && !proto.Equal(config, defaults) {
+	switch _, config := wire.Unwrap(t.terms.Config); {
+	case err != nil || proto.Equal(config, defaults):
+		return err
+	case t.terms.Ranked:
 		return refusal.Invalid("config", "a ranked match is played with the game's defaults; give game instead")
+	case t.caller.NoCreate:
+		// A config can set up any position, so choosing one is as good as creating a session.
+		refused := refusal.New(parlorv1.Error_API_KEY_INVALID,
+			"without the right to create sessions, a player is matched with the game's defaults; give game instead of config. The operator can grant that right with --players-create")
+		refused.Field = "config"
+		return refused
 	}
-	return err
+	return nil
 }
 
 // FindMatch returns the session in which the ticket's request has a seat already, or nil.

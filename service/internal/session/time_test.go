@@ -63,6 +63,20 @@ func TestTimeoutAppliesToEachSeatThatIsLate(t *testing.T) {
 	}
 }
 
+func TestMoveThatTheClockHasMadeIsNotPlayedInTheNextPosition(t *testing.T) {
+	withRig(t, `{"game": "connect_four", "seats": [{}, {"bot": "random"}], "turnLimit": "30s", "onTimeout": "AUTOPLAY"}`, nil, func(g *rig) {
+		pass(31 * time.Second)
+		if seats := g.reader(0).Session().Seats; !seats[0].Autoplayed || seats[1].Autoplayed {
+			g.t.Errorf("the seats are %v", seats)
+		}
+		wantReason(g.t, g.move(1, column4), pb.Error_VERSION_MISMATCH)
+		wantReason(g.t, g.moveIf(1, 1, column4), pb.Error_VERSION_MISMATCH)
+		check(g.t, g.moveIf(1, 3, column4))
+		pass(time.Second)
+		check(g.t, g.move(1, `{"connectFour": {"column": 1}}`))
+	})
+}
+
 func TestClockThatNobodyAnswersIsPacedLikeBots(t *testing.T) {
 	withRig(t, `{"config": {"connectFour": {}}, "seats": [{}, {}], "turnLimit": "0.1s", "onTimeout": "AUTOPLAY"}`,
 		func(o *Options) { o.BotPace = time.Second },

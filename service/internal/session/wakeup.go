@@ -2,50 +2,50 @@ package session
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/parlor-games/parlor/engines"
-	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/scheduler"
-	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// handleWakeUp does whatever is due in a session. The gate enforces the deadline on the way.
-func (r *Referee) handleWakeUp(ctx context.Context, id string) error {
-	answer, err := r.submit(ctx, change{id: id, decide: func(d *draft, _ engines.Seat) error {
-		if due(d.record.ExpireTime, time.Now()) && !d.finished() {
-			d.callOffStalled(parlorv1.Outcome_ABANDONED)
-		}
-		return nil
-	}})
-	if lacksGame(err) {
-		if expired, err := r.expireWithoutGame(ctx, id); expired || err != nil {
-			return err
-		}
+// wakeUp does whatever is due in a session.
+func (r *Referee) wakeUp(ctx context.Context, id string) {
+	r.attempt(ctx, id, func() error { return r.doWhatIsDue(ctx, id) })
+}
+
+func (r *Referee) doWhatIsDue(ctx context.Context, id string) error {
+	b, err := r.loadBare(ctx, id)
+	if err != nil {
+		return err
 	}
-	if err != nil || answer.step != nil {
-		return unlessDeleted(err)
+	now, record := time.Now(), b.record
+	switch late := due(record.Deadline, now); {
+	case due(record.ExpireTime, now) && (!late || isFailing(&b.stored)):
+		return r.expire(ctx, b)
+	case !late && !due(record.BotTime, now):
+		// Today's settings give the session longer than those that set the wake-up.
+		b.stored.WakeTime = earliest(record.Deadline, record.BotTime, record.ExpireTime)
+		return r.reindex(ctx, b.stored)
 	}
 
-	s, now := answer.session, time.Now()
-	if s.finished() && due(s.record.ExpireTime, now) {
-		if err := r.delete(ctx, id, s.version()); !errors.Is(err, store.ErrConflict) {
-			return unlessDeleted(err)
-		}
+	s, err := r.resume(id, record)
+	if err != nil {
+		return err
 	}
-	if !due(s.record.BotTime, now) {
-		return nil
+	// The gate enforces the deadline on the way.
+	answer, err := r.gate(ctx, s, change{id: id, arrival: now, decide: func(*draft, engines.Seat) error { return nil }})
+	if err != nil || answer.session != s {
+		return err
 	}
 	r.offerBotTurn(s, now)
 
 	// A person may be on the clock while the bot waits for a worker. Our claim has moved the
 	// wake-up past their deadline, so this server must enforce it with a timer.
-	if due(s.record.Deadline, now.Add(scheduler.Lease)) {
+	if due(record.Deadline, now.Add(scheduler.Lease)) {
 		r.running.Go(func() {
 			select {
-			case <-time.After(time.Until(time.UnixMicro(s.record.Deadline))):
-				r.scheduler.Do(ctx, id, func() error { return r.handleWakeUp(ctx, id) })
+			case <-time.After(time.Until(time.UnixMicro(record.Deadline))):
+				r.wakeUp(ctx, id)
 			case <-ctx.Done():
 			}
 		})
@@ -53,24 +53,15 @@ func (r *Referee) handleWakeUp(ctx context.Context, id string) error {
 	return nil
 }
 
-// giveUp calls a game off. It bypasses the gate, since enforcing the deadline may be what fails.
-func (r *Referee) giveUp(ctx context.Context, id string) error {
-	s, err := r.load(ctx, id)
-	if err != nil {
-		return err
+// earliest returns the first of the stored times that are set; zero if none is.
+func earliest(times ...int64) (wake time.Time) {
+	for _, micros := range times {
+		if t := time.UnixMicro(micros); micros != 0 && (wake.IsZero() || t.Before(wake)) {
+			wake = t
+		}
 	}
-	if s.finished() {
-		return errGameOver
-	}
-	d := s.draft()
-	d.callOff(parlorv1.Outcome_ABANDONED)
-	return r.commit(d, nil)
+	return wake
 }
 
-// unlessDeleted drops the error of a session that has been deleted, and so needs no more work.
-func unlessDeleted(err error) error {
-	if errors.Is(err, errNoSession) {
-		return nil
-	}
-	return err
-}
+// due reports whether a stored time is set and has come.
+func due(micros int64, now time.Time) bool { return micros != 0 && micros <= now.UnixMicro() }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/parlor-games/parlor/engines"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -160,10 +162,10 @@ func (w *Watcher) refresh(ctx context.Context, head *session) error {
 		w.referee.caches.discard(w.cache)
 		return errStepsLost
 	}
-	if !s.endsWith(steps) {
+	if !s.endsWith(steps) || slices.ContainsFunc(steps, func(step *storagev1.Step) bool { return proto.Size(step) > maxRecentBytes }) {
 		steps = nil
 	}
-	w.cache.advance(s, steps...)
+	w.cache.advance(s, slices.Clone(steps)...) // the copy does not hold on to head's step
 	return nil
 }
 

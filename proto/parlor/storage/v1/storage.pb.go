@@ -57,7 +57,9 @@ type Session struct {
 	// The seats that were to act when the game expired or reached the step limit.
 	Stalled []int32 `protobuf:"varint,15,rep,packed,name=stalled,proto3" json:"stalled,omitempty"`
 	// How many of the newest steps only renewed a deadline.
-	Renewals      int32 `protobuf:"varint,16,opt,name=renewals,proto3" json:"renewals,omitempty"`
+	Renewals int32 `protobuf:"varint,16,opt,name=renewals,proto3" json:"renewals,omitempty"`
+	// The seats that are to act, for a server that lacks the game. Formats 1 and 2 have none.
+	ToAct         []int32 `protobuf:"varint,17,rep,packed,name=to_act,json=toAct,proto3" json:"to_act,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -202,6 +204,13 @@ func (x *Session) GetRenewals() int32 {
 		return x.Renewals
 	}
 	return 0
+}
+
+func (x *Session) GetToAct() []int32 {
+	if x != nil {
+		return x.ToAct
+	}
+	return nil
 }
 
 // What is fixed when a session is created.
@@ -698,7 +707,7 @@ var File_parlor_storage_v1_storage_proto protoreflect.FileDescriptor
 
 const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\n" +
-	"\x1fparlor/storage/v1/storage.proto\x12\x11parlor.storage.v1\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\x1a\x17parlor/v1/session.proto\"\xa1\x04\n" +
+	"\x1fparlor/storage/v1/storage.proto\x12\x11parlor.storage.v1\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\x1a\x17parlor/v1/session.proto\"\xb8\x04\n" +
 	"\aSession\x12.\n" +
 	"\x05terms\x18\x01 \x01(\v2\x18.parlor.storage.v1.TermsR\x05terms\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x05R\aversion\x121\n" +
@@ -719,7 +728,8 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\vupdate_time\x18\x0e \x01(\x03R\n" +
 	"updateTime\x12\x18\n" +
 	"\astalled\x18\x0f \x03(\x05R\astalled\x12\x1a\n" +
-	"\brenewals\x18\x10 \x01(\x05R\brenewals\"\x9d\x05\n" +
+	"\brenewals\x18\x10 \x01(\x05R\brenewals\x12\x15\n" +
+	"\x06to_act\x18\x11 \x03(\x05R\x05toAct\"\x9d\x05\n" +
 	"\x05Terms\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12#\n" +
 	"\rrules_version\x18\x02 \x01(\x05R\frulesVersion\x12\x12\n" +
