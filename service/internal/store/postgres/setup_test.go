@@ -97,3 +97,25 @@ func behindPgBouncer(t *testing.T, url string) {
 	must(t, put(s, "a", 2))
 	await(t, url, `SELECT NOT EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory')`)
 }
+
+func TestAReadOnlyStoreReadsBesideAStandbyAndRefusesWritesAndNewerFormats(t *testing.T) {
+	t.Parallel()
+	primary := pgtest.Start(t)
+	must(t, put(open(t, primary.URL), "a", 1))
+	primary.StartStandby()
+	primary.SetSynchronous(true) // which makes each read write to the log
+
+	s, err := OpenReadOnly(t.Context(), primary.URL, zap.NewNop())
+	must(t, err)
+	defer s.Close()
+	_, err = s.Load(t.Context(), "a")
+	must(t, err)
+	if err := put(s, "a", 2); err == nil || !strings.Contains(err.Error(), "read-only") {
+		t.Errorf("a commit: got %v", err)
+	}
+
+	execute(t, primary.URL, fmt.Sprintf(`INSERT INTO parlor_format (version_id, is_applied) VALUES (%d, true)`, store.Format+1))
+	if _, err := OpenReadOnly(t.Context(), primary.URL, zap.NewNop()); err == nil || !strings.Contains(err.Error(), "run a newer Parlor") {
+		t.Errorf("a newer format: got %v", err)
+	}
+}
