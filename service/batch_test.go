@@ -70,7 +70,7 @@ func selectOf(bytes int) string {
 
 func TestLargeBodyIsChargedBeforeItIsParsed(t *testing.T) {
 	s := start(t, func(c *service.Config) { c.RateLimit = 10 })
-	body := strings.Repeat("{", 1<<20)
+	body := strings.Repeat("}", 1<<20)
 	wantReason(t, s.rest("POST /v1/sessions:batchAct", body).err(), "INVALID_REQUEST")
 	wantReason(t, s.rest("POST /v1/sessions:batchAct", body).err(), "RATE_LIMITED")
 }

@@ -78,7 +78,7 @@ func TestGuesserIsSlowedAndBackEndsAreNot(t *testing.T) {
 func TestGzipRequestsAreLimitedByTheirDecompressedSize(t *testing.T) {
 	s, compressed := start(t), grpc.UseCompressor(gzip.Name)
 	g := s.tableOf(must(s.CreateSession(t.Context(), parse[pb.CreateSessionRequest](twoPeople), compressed)))
-	for id, want := range map[string]string{g.id: "OK", strings.Repeat("a", 65<<10): "TOO_LARGE", strings.Repeat("a", 8<<20): "TOO_LARGE"} {
+	for id, want := range map[string]string{g.id: "OK", strings.Repeat("a", 65<<10): "TOO_LARGE", strings.Repeat("a", 3<<19): "TOO_LARGE"} {
 		wantReason(t, errOf(s.GetSession(t.Context(), &pb.GetSessionRequest{Id: id}, compressed)), want)
 		play := must(s.Play(g.as(1), compressed))
 		if err := play.Send(&pb.PlayRequest{Kind: &pb.PlayRequest_Start{Start: &pb.WatchSessionRequest{Id: id}}}); err != nil {

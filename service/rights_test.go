@@ -39,6 +39,8 @@ const (
 	byKey         who = "the key"
 	byKeyAsPlayer who = "the key as the player"
 	byKeyAsOther  who = "the key as another player"
+	// byKeyAndToken gets what byKeyAsPlayer does.
+	byKeyAndToken who = "the key beside the player's token"
 	// byRest stands for those of the above that a row does not name.
 	byRest who = "the rest"
 
@@ -179,6 +181,10 @@ func (r right) wanted(caller who, config service.Config) string {
 	switch keyless := config.APIKey == ""; {
 	case caller == byExpired || caller == byForged || caller == byUnsigned:
 		return badToken
+	case caller == byKeyAndToken && keyless:
+		return r.wanted(byPlayer, config)
+	case caller == byKeyAndToken:
+		return r.wanted(byKeyAsPlayer, config)
 	case keyless && (caller == byKey || caller == byWrongKey):
 		return r.wanted(byNobody, config) // it ignores any key
 	case caller == byHeaderOnly || caller == byWrongKey, keyless && (caller == byKeyAsPlayer || caller == byKeyAsOther):
@@ -238,10 +244,12 @@ func newScene(s *server, config service.Config, state pb.Session_Status) scene {
 	if state == pb.Session_WAITING {
 		request = parse[pb.CreateSessionRequest](`{"game": "memory", "seats": [{}, {}, {"open": true}]}`)
 	}
+	creator := byPlayer
 	if config.APIKey != "" {
 		request.Labels = map[string]string{"host": c.player}
+		creator, request.Seats[0].PlayerId = byKey, c.player
 	}
-	ctx := metadata.AppendToOutgoingContext(s.t.Context(), append(c.headers(c)[byPlayer], "x-api-key", rightsKey)...)
+	ctx := metadata.AppendToOutgoingContext(s.t.Context(), c.headers(c)[creator]...)
 	g := s.tableOf(must(s.CreateSession(ctx, request)))
 	if state == pb.Session_FINISHED {
 		must(g.resign(2))
@@ -267,6 +275,7 @@ func (c scene) headers(elsewhere scene) map[who][]string {
 		byKey:         {"x-api-key", rightsKey},
 		byKeyAsPlayer: {"x-api-key", rightsKey, "x-parlor-player", c.player},
 		byKeyAsOther:  {"x-api-key", rightsKey, "x-parlor-player", other},
+		byKeyAndToken: append(signed(c.player, time.Hour, hs256, secret), "x-api-key", rightsKey),
 		byExpired:     signed(c.player, -time.Minute, hs256, secret),
 		byForged:      signed(c.player, time.Hour, hs256, []byte("another secret")),
 		byUnsigned:    signed(c.player, time.Hour, jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType),

@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -23,6 +24,8 @@ type Error struct {
 	// Field is a JSON path, such as "seats[1].bot"; empty for the whole input.
 	Field   string
 	Problem string
+	// TooLarge is set if the input is beyond a limit of [Shape].
+	TooLarge bool
 }
 
 func (e *Error) Error() string {
@@ -38,6 +41,18 @@ func fail(field, format string, args ...any) error {
 
 // Unmarshal replaces message with what data says. Its error is an [*Error].
 func Unmarshal(data []byte, message proto.Message) error {
+	return UnmarshalAtMost(data, message, math.MaxInt)
+}
+
+// UnmarshalAtMost is [Unmarshal] for a stranger's input, which may have at most maxValues.
+func UnmarshalAtMost(data []byte, message proto.Message, maxValues int) error {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(data) {
+		return fail("", "the JSON is not UTF-8")
+	}
+	if err := (&Shape{MaxValues: maxValues}).addJSON(data); err != nil {
+		return err
+	}
 	if protojson.Unmarshal(data, message) != nil {
 		standard, err := standardize(data, message.ProtoReflect().Descriptor())
 		if err != nil {
@@ -52,10 +67,6 @@ func Unmarshal(data []byte, message proto.Message) error {
 
 // standardize rewrites data in the standard mapping, or says why it cannot.
 func standardize(data []byte, message protoreflect.MessageDescriptor) ([]byte, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(data) {
-		return nil, fail("", "the JSON is not UTF-8")
-	}
 	if len(bytes.TrimSpace(data)) == 0 {
 		return []byte("{}"), nil
 	}

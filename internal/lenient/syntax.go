@@ -26,16 +26,18 @@ func syntaxError(data []byte, err error) error {
 	return fail("", "malformed JSON at byte %d: %s", syntax.Offset, problem)
 }
 
-// escape matches each escape in JSON. Its group is a surrogate that has no partner.
-var escape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.`)
+// wholeText matches JSON up to its first surrogate that has no partner. It is one match,
+// because a list of all the escapes would be fifty times the size of the JSON.
+var wholeText = regexp.MustCompile(`(?i)^(?:[^\\]|\\[^u]|\\u[^d]|\\ud[0-7]|\\ud[89ab]..\\ud[c-f])*`)
 
 // checkSurrogates refuses half of a character, as JavaScript leaves when it cuts a
-// text inside an emoji. encoding/json would replace it silently.
+// text inside an emoji. encoding/json would replace it silently. The JSON must be well formed.
 func checkSurrogates(raw []byte, path string) error {
-	for _, match := range escape.FindAllSubmatch(raw, -1) {
-		if match[1] != nil {
-			return fail(path, "%s is half of a character (a lone surrogate); was a text cut inside an emoji?", match[1])
-		}
+	if !bytes.Contains(raw, []byte(`\u`)) {
+		return nil
+	}
+	if rest := raw[len(wholeText.Find(raw)):]; len(rest) > 0 {
+		return fail(path, "%.6s is half of a character (a lone surrogate); was a text cut inside an emoji?", rest)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"io"
 	"maps"
 	"net"
 	"net/http"
@@ -46,12 +45,9 @@ func (r request) headers() metadata.MD {
 
 // read fills message from the body or the query, whichever the route takes, and from the path.
 func (r request) read(message proto.Message, maxBytes int, pay func(bytes int) error) error {
-	body, err := io.ReadAll(io.LimitReader(r.Body, int64(maxBytes)+1))
+	body, err := readBody(r.Request, maxBytes)
 	if err != nil {
-		return refusal.New(parlorv1.Error_INVALID_REQUEST, "the body was cut off, or came too slowly")
-	}
-	if len(body) > maxBytes {
-		return refusal.TooLarge(maxBytes)
+		return err
 	}
 	if err := pay(len(body)); err != nil {
 		return err
@@ -71,7 +67,7 @@ func (r request) read(message proto.Message, maxBytes int, pay func(bytes int) e
 			return err
 		}
 	}
-	if err := lenient.Unmarshal(body, message); err != nil {
+	if err := lenient.UnmarshalAtMost(body, message, refusal.MaxValues(maxBytes)); err != nil {
 		return err
 	}
 	for i, name := range r.route.variables {

@@ -129,6 +129,16 @@ func (l *Limits) SpendOnJSON(c Client, bytes int) error {
 	return nil
 }
 
+// Charge takes a call from the caller's share for each whole KiB of work that is done already.
+// It may leave the caller in debt.
+func (l *Limits) Charge(c Client, bytes int) {
+	if cost := min(bytes>>10, l.burst); cost > 0 && !l.Exempt(c) {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.usageOf(c.Address).bucket.ReserveN(time.Now(), cost)
+	}
+}
+
 func roundUp(wait time.Duration) time.Duration {
 	return wait.Truncate(time.Millisecond) + time.Millisecond
 }

@@ -112,6 +112,9 @@ func (e *Error) Proto() *parlorv1.Error {
 // MaxRequestBytes is the most that a request may take, as protobuf or as JSON.
 const MaxRequestBytes = 64 << 10
 
+// MaxValues is how many values a request of at most maxBytes may have.
+func MaxValues(maxBytes int) int { return maxBytes / 8 }
+
 // TooLarge refuses a request of more than limit bytes.
 func TooLarge(limit int) *Error {
 	return New(parlorv1.Error_TOO_LARGE, "the request is over the limit of %d KiB", limit>>10)

@@ -36,6 +36,7 @@ type Options struct {
 
 	APIKey          string
 	PlayersCreate   bool
+	PublicTraining  bool
 	AnalysisWorkers int
 	EnvWorkers      int
 	Heartbeat       time.Duration

@@ -60,7 +60,7 @@ func worthRetrying(failure *parlorv1.Error) bool {
 
 func (s *sessionService) playOfBatch(ctx context.Context, action *parlorv1.BatchAction) *parlorv1.BatchResult {
 	result := new(parlorv1.BatchResult)
-	result.Error = s.api.runAction(ctx, batchActionMethod, func() error {
+	result.Error = s.api.runAction(ctx, batchActionMethod, action.Id, func() error {
 		if action.SizeVT() > refusal.MaxRequestBytes {
 			return refusal.TooLarge(refusal.MaxRequestBytes)
 		}

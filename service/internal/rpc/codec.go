@@ -6,8 +6,8 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// codec writes our messages with their generated code, which needs no reflection. Requests
-// are still read by the standard codec, since only that checks their text to be UTF-8.
+// codec writes our messages with their generated code, which needs no reflection, and
+// hands requests on as they came.
 type codec struct{ encoding.CodecV2 }
 
 func (c codec) Marshal(message any) (mem.BufferSlice, error) {
@@ -17,6 +17,14 @@ func (c codec) Marshal(message any) (mem.BufferSlice, error) {
 	}
 	data, err := generated.MarshalVT()
 	return mem.BufferSlice{mem.SliceBuffer(data)}, err
+}
+
+func (codec) Unmarshal(data mem.BufferSlice, message any) error {
+	raw := message.(*rawRequest)
+	raw.data.Free() // gRPC reads a second message into it, if a unary call sends one
+	data.Ref()
+	raw.data = data
+	return nil
 }
 
 func sizeOf(message any) int {

@@ -2,6 +2,7 @@ package rpc
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,10 +28,8 @@ func (a *API) NewServer(health grpc_health_v1.HealthServer, options ...grpc.Serv
 	server := grpc.NewServer(append(options,
 		grpc.ForceServerCodecV2(codec{encoding.GetCodecV2("proto")}),
 		grpc.InTapHandle(a.tap),
-		grpc.UnaryInterceptor(a.interceptUnary),
 		grpc.StreamInterceptor(a.interceptStream),
 		grpc.MaxRecvMsgSize(maxMessageBytes),
-		grpc.RPCDecompressor(gunzip{}), //nolint:staticcheck // Its successor would change gzip for the whole process.
 		grpc.MaxHeaderListSize(16<<10),
 		// Requests are small. A fixed window avoids the pings with which gRPC measures bandwidth,
 		// and the default read buffer would be most of an idle connection's memory.
@@ -45,9 +44,9 @@ func (a *API) NewServer(health grpc_health_v1.HealthServer, options ...grpc.Serv
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 5 * time.Second, PermitWithoutStream: true}),
 	)...)
 	for description, service := range a.services {
-		server.RegisterService(description, service)
+		server.RegisterService(a.guardUnary(*description), service)
 	}
-	grpc_health_v1.RegisterHealthServer(server, health)
+	server.RegisterService(a.guardUnary(grpc_health_v1.Health_ServiceDesc), health)
 	reflection.Register(server)
 	return server, requirePolicies(server.GetServiceInfo())
 }
@@ -76,85 +75,101 @@ func (a *API) tap(ctx context.Context, info *tap.Info) (context.Context, error) 
 	return context.WithValue(ctx, transportKey{}, &transportCall{limits.ConnectionOf(ctx), cancel, time.AfterFunc(a.options.ClientTimeout, cancel)}), nil
 }
 
-func (a *API) interceptUnary(ctx context.Context, request any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (response any, err error) {
-	call := transportOf(ctx)
-	call.silence.Stop()
+// guardUnary returns a service whose unary methods pass the guard. An interceptor would
+// not do, since gRPC calls it after the request has been decoded.
+func (a *API) guardUnary(description grpc.ServiceDesc) *grpc.ServiceDesc {
+	description.Methods = slices.Clone(description.Methods)
+	for i, method := range description.Methods {
+		name := fullName(&description, method.MethodName)
+		description.Methods[i].Handler = func(service any, ctx context.Context, recv func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
+			return a.serveUnary(ctx, name, service, method.Handler, recv)
+		}
+	}
+	return &description
+}
+
+func (a *API) serveUnary(ctx context.Context, method string, service any, handler grpc.MethodHandler, recv func(any) error) (any, error) {
+	raw, done, err := a.receiveRaw(ctx, recv)
+	defer done()
+	transport := transportOf(ctx)
+	transport.silence.Stop()
+	if err != nil {
+		return nil, err
+	}
 	sendUncompressed(ctx)
-	err = a.run(ctx, info.FullMethod, func() error {
-		if err := checkRequest(request.(proto.Message)); err != nil {
+	response, err := a.runUnary(ctx, method, service, handler, func(request any) error {
+		if err := a.decode(ctx, raw, request.(proto.Message)); err != nil {
 			return err
 		}
-		if response, err = handler(ctx, request); err == nil {
-			call.connection.Queued(sizeOf(response))
-		}
-		return err
+		return checkRequest(request.(proto.Message))
 	})
+	if err == nil {
+		transport.connection.Queued(sizeOf(response))
+	}
 	return response, err
 }
 
 func (a *API) interceptStream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
 	ctx := stream.Context()
 	sendUncompressed(ctx)
-	return a.run(ctx, info.FullMethod, func() error {
-		release, err := a.limits.OpenStream(callerOf(ctx).Client)
-		if err != nil {
-			return err
-		}
-		defer release()
-		timed := &timedStream{ServerStream: stream, transportCall: transportOf(ctx), timeout: a.options.ClientTimeout}
-		if strings.HasPrefix(info.FullMethod, "/grpc.") {
-			return a.cancelOnDrain(ctx, func() error { return handler(service, timed) })
-		}
-		return handler(service, timed)
-	})
-}
-
-// cancelOnDrain runs one of gRPC's own streams, of health or reflection, which unlike
-// ours do not end by themselves when the server stops.
-func (a *API) cancelOnDrain(ctx context.Context, stream func() error) error {
-	go func() {
-		select {
-		case <-a.stopping:
-			transportOf(ctx).cancel()
-		case <-ctx.Done():
-		}
-	}()
-	err := stream()
-	if a.isStopping() {
-		return errShuttingDown
+	if strings.HasPrefix(info.FullMethod, "/grpc.") {
+		handler = a.cancelOnDrain(handler)
 	}
-	return err
+	return a.runStream(info.FullMethod, service, handler, &grpcStream{ServerStream: stream, transportCall: transportOf(ctx), api: a})
 }
 
-// sendUncompressed keeps gRPC from answering gzip with gzip, as it would in a program
-// that has registered it. A connection's unsent bytes are counted before compression.
+// cancelOnDrain wraps one of gRPC's own streams, of health or reflection, which unlike
+// ours do not end by themselves when the server stops.
+func (a *API) cancelOnDrain(handler grpc.StreamHandler) grpc.StreamHandler {
+	return func(service any, stream grpc.ServerStream) error {
+		go func() {
+			select {
+			case <-a.stopping:
+				transportOf(stream.Context()).cancel()
+			case <-stream.Context().Done():
+			}
+		}()
+		err := handler(service, stream)
+		if a.isStopping() {
+			return errShuttingDown
+		}
+		return err
+	}
+}
+
+// sendUncompressed keeps gRPC from answering gzip with gzip, because a connection's unsent
+// bytes are counted before compression.
 func sendUncompressed(ctx context.Context) {
 	_ = grpc.SetSendCompressor(ctx, encoding.Identity) // fails only once headers are sent
 }
 
-// timedStream cuts off a client that never sends a request, or stops reading.
-type timedStream struct {
+// grpcStream decodes a stream's requests, and cuts off a client that never sends one, or stops reading.
+type grpcStream struct {
 	grpc.ServerStream
 	*transportCall
-	timeout time.Duration
+	api     *API
 	stalled *time.Timer
 	heard   bool
 }
 
-func (s *timedStream) RecvMsg(message any) error {
-	err := s.ServerStream.RecvMsg(message)
+func (s *grpcStream) RecvMsg(message any) error {
+	raw, done, err := s.api.receiveRaw(s.Context(), s.ServerStream.RecvMsg)
+	defer done()
 	if !s.heard {
 		s.heard = true
 		s.silence.Stop()
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return s.api.decode(s.Context(), raw, message.(proto.Message))
 }
 
-func (s *timedStream) SendMsg(message any) error {
-	if s.stalled == nil {
-		s.stalled = time.AfterFunc(s.timeout, s.cutOff)
+func (s *grpcStream) SendMsg(message any) error {
+	if timeout := s.api.options.ClientTimeout; s.stalled == nil {
+		s.stalled = time.AfterFunc(timeout, s.cutOff)
 	} else {
-		s.stalled.Reset(s.timeout)
+		s.stalled.Reset(timeout)
 	}
 	defer s.stalled.Stop()
 	s.connection.Queued(sizeOf(message))
@@ -164,7 +179,7 @@ func (s *timedStream) SendMsg(message any) error {
 // cutOff closes the connection, because an ended call's messages stay queued there until
 // the client reads them. If the connection may carry other people's calls, it only cancels
 // the call.
-func (s *timedStream) cutOff() {
+func (s *grpcStream) cutOff() {
 	if s.connection.Proxy || callerOf(s.Context()).HasKey {
 		s.cancel()
 	} else {

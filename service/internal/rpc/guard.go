@@ -44,32 +44,35 @@ func (a *API) checkHeaders(ctx context.Context, method string, headers metadata.
 	if err == nil {
 		err = a.authorize(c, policy.needs)
 	}
+	if err == nil && method == parlorv1.EnvService_Run_FullMethodName {
+		err = a.mayTrain(ctx, headers)
+	}
 	if err != nil {
-		return nil, a.conclude(ctx, method, time.Now(), err)
+		return nil, a.conclude(ctx, &call{method: method}, time.Now(), err)
 	}
 	return context.WithValue(ctx, callerKey{}, c), nil
 }
 
 // run runs a call that has passed checkHeaders. Whatever goes wrong in it, a panic in a
 // game included, fails that call alone.
-func (a *API) run(ctx context.Context, method string, call func() error) (err error) {
+func (a *API) run(ctx context.Context, c *call, work func() error) (err error) {
 	start := time.Now()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
-		err = a.conclude(ctx, method, start, err)
+		err = a.conclude(ctx, c, start, err)
 	}()
 	if a.isStopping() || !a.running.TryRLock() {
 		return errShuttingDown
 	}
 	defer a.running.RUnlock()
-	return call()
+	return work()
 }
 
 // conclude records how a call ended, and returns the error to send. It logs
 // neither requests nor refusals' messages, since those can hold secrets.
-func (a *API) conclude(ctx context.Context, method string, start time.Time, cause error) error {
+func (a *API) conclude(ctx context.Context, c *call, start time.Time, cause error) error {
 	err, reason := translate(ctx, cause), "OK"
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {
 		reason = refused.Reason
@@ -77,11 +80,11 @@ func (a *API) conclude(ctx context.Context, method string, start time.Time, caus
 		reason = "DISCONNECTED"
 	}
 	took := time.Since(start)
-	a.metrics.observe(method, reason, took)
+	a.metrics.observe(c.method, reason, took)
 	if reason == errInternal.Reason {
-		a.options.Log.Error("a call failed", zap.String("method", method), zap.Error(cause))
+		a.options.Log.Error("a call failed", c.logFields(zap.Error(cause))...)
 	} else if entry := a.options.Log.Check(zap.DebugLevel, "call"); entry != nil {
-		entry.Write(zap.String("method", method), zap.String("reason", reason), zap.Duration("took", took))
+		entry.Write(c.logFields(zap.String("reason", reason), zap.Duration("took", took))...)
 	}
 	return err
 }
@@ -96,7 +99,11 @@ func translate(ctx context.Context, err error) error {
 		return refused
 	}
 	if bad, ok := errors.AsType[*lenient.Error](err); ok {
-		return &refusal.Error{Reason: parlorv1.Error_INVALID_REQUEST.String(), Message: bad.Error(), Field: bad.Field}
+		reason := parlorv1.Error_INVALID_REQUEST
+		if bad.TooLarge {
+			reason = parlorv1.Error_TOO_LARGE
+		}
+		return &refusal.Error{Reason: reason.String(), Message: bad.Error(), Field: bad.Field}
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -116,24 +123,19 @@ func translate(ctx context.Context, err error) error {
 
 // maxBytes is the most that a request may take, as protobuf or as JSON.
 func maxBytes(request proto.Message) int {
-	// A compressed request that was too large arrives as an unknown field; see gunzip.
-	if _, batch := request.(*parlorv1.BatchActRequest); batch && len(request.ProtoReflect().GetUnknown()) == 0 {
+	if _, batch := request.(*parlorv1.BatchActRequest); batch {
 		return maxBatchBytes
 	}
 	return refusal.MaxRequestBytes
 }
 
-func checkRequest(request proto.Message) error {
-	if limit := maxBytes(request); sizeOf(request) > limit {
-		return refusal.TooLarge(limit)
-	}
-	return lenient.Check(request)
-}
+// checkRequest refuses a decoded request that has a field or an enum value that we do not know.
+func checkRequest(request proto.Message) error { return lenient.Check(request) }
 
 // runAction guards and counts one action of a stream or a batch like a call of its own,
 // and returns why it failed.
-func (a *API) runAction(ctx context.Context, method string, play func() error) *parlorv1.Error {
-	err := a.run(ctx, method, func() error {
+func (a *API) runAction(ctx context.Context, method, session string, play func() error) *parlorv1.Error {
+	err := a.run(ctx, &call{method, session}, func() error {
 		if err := a.limits.Spend(callerOf(ctx).Client, 1); err != nil {
 			return err
 		}

@@ -16,7 +16,7 @@ func TestPanicFailsItsCallAloneAndIsToldOnlyToTheLog(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := api.run(t.Context(), "/any", func() error { panic("the hole card") }); !errors.Is(err, errInternal) {
+	if err := api.run(t.Context(), &call{method: "/any"}, func() error { panic("the hole card") }); !errors.Is(err, errInternal) {
 		t.Errorf("the caller got %v", err)
 	}
 	if logs.Len() != 1 || !strings.Contains(logs.All()[0].ContextMap()["error"].(string), "the hole card") {

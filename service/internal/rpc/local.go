@@ -40,16 +40,14 @@ func fullName(service *grpc.ServiceDesc, method string) string {
 }
 
 // Call runs a unary method, on the request that read fills in and checks.
-func (a *API) Call(ctx context.Context, method string, headers metadata.MD, read readFunc) (response proto.Message, err error) {
-	if ctx, err = a.checkHeaders(ctx, method, headers); err != nil {
+func (a *API) Call(ctx context.Context, method string, headers metadata.MD, read readFunc) (proto.Message, error) {
+	ctx, err := a.checkHeaders(ctx, method, headers)
+	if err != nil {
 		return nil, err
 	}
-	err = a.run(ctx, method, func() error {
-		target := a.methods[method]
-		answer, err := target.unary(target.service, ctx, a.receiver(ctx, read), nil)
-		response, _ = answer.(proto.Message)
-		return err
-	})
+	target := a.methods[method]
+	answer, err := a.runUnary(ctx, method, target.service, target.unary, a.receiver(ctx, read))
+	response, _ := answer.(proto.Message)
 	return response, err
 }
 
@@ -59,15 +57,8 @@ func (a *API) Stream(ctx context.Context, method string, headers metadata.MD, re
 	if err != nil {
 		return err
 	}
-	return a.run(ctx, method, func() error {
-		release, err := a.limits.OpenStream(callerOf(ctx).Client)
-		if err != nil {
-			return err
-		}
-		defer release()
-		target := a.methods[method]
-		return target.stream(target.service, &localStream{ctx, a.receiver(ctx, read), send})
-	})
+	target := a.methods[method]
+	return a.runStream(method, target.service, target.stream, &localStream{ctx, a.receiver(ctx, read), send})
 }
 
 // receiver turns read into what gRPC's generated handlers call for their request.

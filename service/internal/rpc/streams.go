@@ -7,6 +7,7 @@ import (
 	"time"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
@@ -33,16 +34,17 @@ func (s *sessionService) Play(stream parlorv1.SessionService_PlayServer) error {
 		return refusal.Invalid("start", "must be the first message, naming the session")
 	}
 
-	requests := make(chan *parlorv1.PlayRequest)
+	requests := make(chan playInput)
 	go func() {
 		for {
-			// At the end of input the frames go on; on any other error gRPC ends the call.
+			// At the end of input the frames go on; on any other error of its own gRPC ends the call.
 			request, err := stream.Recv()
-			if err != nil {
+			refused, ok := errors.AsType[*refusal.Error](err)
+			if err != nil && !ok {
 				return
 			}
 			select {
-			case requests <- request:
+			case requests <- playInput{request, refused}:
 			case <-ctx.Done():
 				return
 			}
@@ -51,9 +53,15 @@ func (s *sessionService) Play(stream parlorv1.SessionService_PlayServer) error {
 	return s.follow(ctx, first.GetStart(), requests, stream.Send)
 }
 
+// playInput is a message of a Play stream, or why it was not decoded.
+type playInput struct {
+	request *parlorv1.PlayRequest
+	refused *refusal.Error
+}
+
 // follow is the loop of every stream. It sends frames as they come, and between
 // them plays any requests, so that a result and its frame share one message.
-func (s *sessionService) follow(ctx context.Context, start *parlorv1.WatchSessionRequest, requests <-chan *parlorv1.PlayRequest, send func(*parlorv1.PlayResponse) error) error {
+func (s *sessionService) follow(ctx context.Context, start *parlorv1.WatchSessionRequest, requests <-chan playInput, send func(*parlorv1.PlayResponse) error) error {
 	watcher, err := s.referee.Watch(ctx, callerOf(ctx).Caller, start.Id, start.After)
 	if err != nil {
 		return err
@@ -83,8 +91,12 @@ func (s *sessionService) follow(ctx context.Context, start *parlorv1.WatchSessio
 		result, silent = nil, false
 		select {
 		case <-watcher.Changed():
-		case request := <-requests:
-			result = s.play(ctx, start.Id, request)
+		case input := <-requests:
+			result = s.play(ctx, start.Id, input)
+			// Only the end of the stream keeps gRPC from decompressing more such messages.
+			if input.refused != nil && result.Error.GetReason() == parlorv1.Error_RATE_LIMITED.String() {
+				return input.refused
+			}
 		case <-heartbeat.C:
 			silent = true
 			watcher.Recheck(interval / 2)
@@ -96,9 +108,16 @@ func (s *sessionService) follow(ctx context.Context, start *parlorv1.WatchSessio
 	}
 }
 
-func (s *sessionService) play(ctx context.Context, id string, request *parlorv1.PlayRequest) *parlorv1.PlayResult {
+func (s *sessionService) play(ctx context.Context, id string, input playInput) *parlorv1.PlayResult {
+	request := input.request
 	result := &parlorv1.PlayResult{RequestId: request.GetAct().GetRequestId()}
-	result.Error = s.api.runAction(ctx, playActionMethod, func() (err error) {
+	result.Error = s.api.runAction(ctx, playActionMethod, id, func() (err error) {
+		if callerOf(ctx).hasExpired() {
+			return player.ErrExpired
+		}
+		if input.refused != nil {
+			return input.refused
+		}
 		if err := checkRequest(request); err != nil {
 			return err
 		}
