@@ -1,5 +1,5 @@
 # docker build -t parlor .
-# docker run -p 8080:8080 -p 9090:9090 -v parlor-data:/data parlor
+# docker run -p 127.0.0.1:8080:8080 -p 127.0.0.1:9090:9090 -v parlor-data:/data parlor
 
 # Any image with Go and CA certificates will do.
 ARG BUILDER=golang:1.26

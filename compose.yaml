@@ -21,6 +21,11 @@ x-replica: &replica
     PGPASSWORD: &password ${POSTGRES_PASSWORD:?put a password of your own in .env}
     PARLOR_API_KEY: ${PARLOR_API_KEY:-}
     PARLOR_CORS_ORIGINS: ${PARLOR_CORS_ORIGINS:-}
+    # nginx passes any Host on. Until the ports are published, a name other than
+    # localhost can only be a page's own, pointed here by DNS rebinding.
+    PARLOR_ALLOWED_HOSTS: ${PARLOR_ALLOWED_HOSTS:-localhost,${PUBLISH_ON:+*}}
+    # Give a number to let anyone train without the API key.
+    PARLOR_ENV_WORKERS: ${PARLOR_ENV_WORKERS:-}
     # Else every client would share the proxy's rate limit.
     PARLOR_TRUSTED_PROXIES: &proxy-address 172.29.86.10
     # Reachable inside the network only.

@@ -46,8 +46,12 @@ type Config struct {
 	WebhookURL, WebhookSecret string
 	// CORSOrigins are the other origins whose pages may use the API; "*" is any.
 	CORSOrigins []string
-	// TrustedProxies are the addresses or networks whose X-Forwarded-For is believed.
+	// TrustedProxies are the addresses or networks whose X-Forwarded-For and Host are believed.
 	TrustedProxies []string
+	// AllowedHosts are the names that a server without an APIKey answers to over HTTP, beside
+	// localhost and IP addresses; "*" is any. If there are none, it refuses another name where
+	// that may be a page's own, pointed at the server by DNS rebinding.
+	AllowedHosts []string
 	// RateLimit is the calls a second for each client address. 0 disables all per-address limits.
 	RateLimit float64
 	// MaxStreams caps the streams and long polls that are open, and
@@ -74,6 +78,9 @@ type Config struct {
 	// EnvWorkers is how many cores training environments may keep busy, and counts
 	// towards that sum too. With 0 the server runs none.
 	EnvWorkers int
+	// PublicTraining lets anyone train on a server without an APIKey. Otherwise only callers
+	// on loopback may, and not through a proxy. parlord sets it if --env-workers is given.
+	PublicTraining bool
 
 	// Games are served beside the five built-in games. The package engines/custom makes them.
 	Games []*engines.Game
@@ -134,8 +141,23 @@ func (c Config) validate() error {
 		problems = append(problems, err)
 	}
 	_, err := gateway.CleanBasePath(c.BasePath)
-	problems = append(problems, err, checkGames(c.Games))
+	_, badHost := c.allowedHosts()
+	problems = append(problems, err, badHost, checkGames(c.Games))
 	return errors.Join(problems...)
+}
+
+func (c Config) allowedHosts() ([]string, error) {
+	var names []string
+	for _, text := range c.AllowedHosts {
+		name, err := gateway.CleanHost(text)
+		if err != nil {
+			return nil, err
+		}
+		if name != "" {
+			names = append(names, name)
+		}
+	}
+	return names, nil
 }
 
 func (c Config) trustedProxies() ([]netip.Prefix, error) {

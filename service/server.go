@@ -109,7 +109,10 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 			return err
 		}
 	}
-	tokens := player.NewTokens([]byte(cmp.Or(config.PlayerSecret, string(secret))))
+	tokens, err := s.newTokens(ctx, config.PlayerSecret, secret)
+	if err != nil {
+		return err
+	}
 	s.limits = limits.New(limits.Options{
 		RateLimit: config.RateLimit, MaxStreams: config.MaxStreams, MaxStreamsPerClient: config.MaxStreamsPerClient, TrustedProxies: proxies, Log: s.log,
 	})
@@ -121,7 +124,7 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 		Referee: s.referee, Queries: s.queries, Tokens: tokens, Games: games, Log: s.log, Metrics: registry,
 		Matcher: matching.New(s.store, s.referee), Standings: results,
 		APIKey: config.APIKey, PlayersCreate: config.PlayersCreate, Limits: s.limits,
-		AnalysisWorkers: config.AnalysisWorkers, EnvWorkers: config.EnvWorkers,
+		AnalysisWorkers: config.AnalysisWorkers, EnvWorkers: config.EnvWorkers, PublicTraining: config.PublicTraining,
 		Heartbeat: config.Heartbeat, ClientTimeout: config.ClientTimeout,
 	})
 	if err != nil {
@@ -133,6 +136,10 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 	})
 	if err != nil {
 		return err
+	}
+	if config.APIKey == "" {
+		allowed, _ := config.allowedHosts() // validate has checked them
+		rest = gateway.Hosts{Allowed: allowed, Loopback: s.ports.http.Addr().(*net.TCPAddr).IP.IsLoopback()}.Check(rest)
 	}
 	s.http = s.newHTTPServer(rest, config.ClientTimeout)
 	s.metrics = s.newHTTPServer(metricsHandler(registry), config.ClientTimeout)
@@ -148,6 +155,15 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 	}
 	s.grpc, err = s.api.NewServer(s.health, options...)
 	return err
+}
+
+// newTokens signs with the configured secret if there is one, which revokes all that stored ones have signed.
+func (s *Server) newTokens(ctx context.Context, configured string, stored []byte) (*player.Tokens, error) {
+	if configured != "" {
+		return player.NewTokens([]byte(configured)), nil
+	}
+	imported, err := importedSecrets(ctx, s.store)
+	return player.NewTokens(stored, imported...), err
 }
 
 func (s *Server) newHTTPServer(handler http.Handler, clientTimeout time.Duration) *http.Server {

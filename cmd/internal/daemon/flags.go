@@ -37,7 +37,10 @@ func Command(games ...*engines.Game) *cobra.Command {
 		SilenceErrors:     true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Flags()) },
-		RunE:              func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), s, cmd.OutOrStdout()) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			s.PublicTraining = cmd.Flags().Changed("env-workers")
+			return serve(cmd.Context(), s, cmd.OutOrStdout())
+		},
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
@@ -58,7 +61,8 @@ func Command(games ...*engines.Game) *cobra.Command {
 	flags.StringVar(&s.WebhookURL, "webhook-url", "", "`URL` to post each changed session of the feed to")
 	flags.StringVar(&s.WebhookSecret, "webhook-secret", "", "base64 `secret` that signs those posts")
 	flags.StringSliceVar(&s.CORSOrigins, "cors-origins", nil, "other `origins` whose pages may use the API from a browser, or *")
-	flags.StringSliceVar(&s.TrustedProxies, "trusted-proxies", nil, "`addresses` or networks whose X-Forwarded-For is believed")
+	flags.StringSliceVar(&s.TrustedProxies, "trusted-proxies", nil, "`addresses` or networks whose X-Forwarded-For and Host are believed")
+	flags.StringSliceVar(&s.AllowedHosts, "allowed-hosts", nil, "`names` beside localhost that a server without an API key answers to, or *")
 	flags.Float64Var(&s.RateLimit, "rate-limit", s.RateLimit, "`calls` a second for each client address; 0 lifts all limits by address")
 	flags.IntVar(&s.MaxStreams, "max-streams", s.MaxStreams, "most streams and long polls open at once")
 	flags.IntVar(&s.MaxStreamsPerClient, "max-streams-per-client", s.MaxStreamsPerClient, "the same for each client address")
@@ -70,7 +74,7 @@ func Command(games ...*engines.Game) *cobra.Command {
 	flags.DurationVar(&s.BotPace, "bot-pace", s.BotPace, "least time between moves where only bots play")
 	flags.IntVar(&s.BotWorkers, "bot-workers", s.BotWorkers, "bots that may think at once")
 	flags.IntVar(&s.AnalysisWorkers, "analysis-workers", s.AnalysisWorkers, "hints, solves and diagrams that may run at once")
-	flags.IntVar(&s.EnvWorkers, "env-workers", s.EnvWorkers, "cores that training environments may keep busy; 0 turns them off")
+	flags.IntVar(&s.EnvWorkers, "env-workers", s.EnvWorkers, "cores that training environments may keep busy; 0 turns them off. Unless it or --api-key is given, only loopback may train")
 	flags.DurationVar(&s.DrainDelay, "drain-delay", 0, "time after SIGTERM in which /readyz fails and all else still works")
 	flags.DurationVar(&s.grace, "shutdown-grace", 5*time.Second, "time for calls to finish after that")
 	flags.StringVar(&s.logLevel, "log-level", "info", "debug (every call), info, warn or error")
@@ -94,6 +98,7 @@ func readEnvironment(flags *pflag.FlagSet) error {
 		if flag.Changed || value == "" || flag.Name == "help" || flag.Name == "version" {
 			return
 		}
+		flag.Changed = true
 		if err := flag.Value.Set(value); err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", name, err))
 		}

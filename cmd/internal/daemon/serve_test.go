@@ -10,6 +10,8 @@ import (
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
+	"errors"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -19,6 +21,13 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
+
+	"github.com/parlor-games/parlor/internal/testkit/parlortest"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
 // daemon is parlord, run within the test's process.
@@ -154,6 +163,34 @@ func TestEachWorkerGetsAProcessorUnlessTheOperatorHasChosen(t *testing.T) {
 			startDaemon(t, "--bot-workers=2", "--analysis-workers=3", "--env-workers=4")
 			if added := runtime.GOMAXPROCS(0) - before; added != want {
 				t.Errorf("%d processors were added, want %d", added, want)
+			}
+		})
+	}
+}
+
+func TestGivingEnvWorkersOpensTrainingToOtherMachines(t *testing.T) {
+	for name, c := range map[string]struct {
+		args     []string
+		variable string
+		want     codes.Code
+	}{
+		"by default": {want: codes.Unimplemented},
+		"a flag":     {args: []string{"--env-workers=1"}},
+		"a variable": {variable: "1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Setenv("PARLOR_ENV_WORKERS", c.variable)
+			envs := parlorv1.NewEnvServiceClient(parlortest.Dial(t, startDaemon(t, c.args...).grpc))
+			run, err := envs.Run(metadata.AppendToOutgoingContext(t.Context(), "x-forwarded-for", "192.0.2.1"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			_ = run.CloseSend() // a run that is let in then ends well
+			if _, err = run.Recv(); errors.Is(err, io.EOF) {
+				err = nil
+			}
+			if status.Code(err) != c.want {
+				t.Errorf("got %v, want %v", err, c.want)
 			}
 		})
 	}
