@@ -19,6 +19,10 @@ type anyRules interface {
 	Settler[message, message, message]
 	HistoryTrimmer[message, message]
 	Versioner[message]
+
+	encoding(config message) (anyEncoding, bool)
+	applyQuietly(config, state message, seat Seat, action message, chance Chance) error
+	viewReusing(config, state message, viewer Viewer, spare message) message
 }
 
 // erased adapts typed rules to anyRules. Its type assertions hold because Game

@@ -53,8 +53,9 @@ func TestOriginalGamesKeepTheirOptionalInterfaces(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, hasText := game.Text(config); !hasText || !game.HasEncoding() || match.GradeUnit() == "" {
-			t.Errorf("%s: notation %v, encoder %v, grades in %q", id, hasText, game.HasEncoding(), match.GradeUnit())
+		_, hasText := game.Text(config)
+		if _, hasEncoding := game.Encoding(config); !hasText || !hasEncoding || match.GradeUnit() == "" {
+			t.Errorf("%s: notation %v, encoder %v, grades in %q", id, hasText, hasEncoding, match.GradeUnit())
 		}
 	}
 }

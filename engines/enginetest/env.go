@@ -10,16 +10,17 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/training"
 )
 
-// checkEnv plays episodes in an [engines.Env], and the same seed and actions in a match.
+// checkEnv plays episodes in a [training.Env], and the same seed and actions in a match.
 // It checks that both give the same game, and then checks the observations of that game.
 func (s Suite[C, S, A]) checkEnv(t *testing.T, c Case[C]) {
 	const episodes, leastSeeds, mostSeeds = 8, 3, 50
-	if !s.Game.HasEncoding() {
+	if _, ok := s.Game.Encoding(s.start(t, c, "", engines.Table{}).setup.Config); !ok {
 		t.Skip("the game has no encoder")
 	}
-	spec, err := s.Game.EnvSpec(c.Config)
+	spec, err := training.NewSpec(s.Game, c.Config)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +37,7 @@ func (s Suite[C, S, A]) checkEnv(t *testing.T, c Case[C]) {
 	for seed := 0; seed < leastSeeds || s.Disguise != nil && disguised == 0 && seed < mostSeeds; seed++ {
 		// The buffers start dirty, to catch an entry that is not overwritten.
 		m := mirror{t: t, spec: spec, observation: bytes.Repeat([]byte{255}, len(spec.High)), mask: bytes.Repeat([]byte{1}, len(spec.Actions))}
-		m.env = spec.NewEnv(engines.EnvOptions{Seed: fmt.Sprint(seed), Observation: m.observation, Mask: m.mask})
+		m.env = spec.NewEnv(training.Options{Seed: fmt.Sprint(seed), Observation: m.observation, Mask: m.mask})
 		m.setup = engines.Setup{Config: proto.Clone(spec.Config), Seats: spec.Seats, Seed: fmt.Sprint(seed, "/0")}
 		if m.start, err = s.Game.Start(m.setup); err != nil {
 			t.Fatal(err)
@@ -59,7 +60,7 @@ func (s Suite[C, S, A]) checkEnv(t *testing.T, c Case[C]) {
 }
 
 // sharedMessages returns those that all environments of a spec pass to the rules.
-func sharedMessages(spec *engines.EnvSpec) []proto.Message {
+func sharedMessages(spec *training.Spec) []proto.Message {
 	return append([]proto.Message{spec.Config, spec.Prelude}, spec.Actions...)
 }
 
@@ -74,8 +75,8 @@ func product(numbers []int) int {
 // mirror is an environment, and the record of a match that gets the same actions.
 type mirror struct {
 	t    *testing.T
-	spec *engines.EnvSpec
-	env  *engines.Env
+	spec *training.Spec
+	env  *training.Env
 	// observation and mask are where env writes.
 	observation, mask []byte
 	record
@@ -123,13 +124,13 @@ func (m *mirror) playEpisode(random *rand.Rand) {
 
 		number := pick(random, legal)
 		ending, err := m.env.Step(t.Context(), number, rewards)
-		if err != nil || ending != engines.NotEnded && ending != engines.Terminated {
+		if err != nil || ending != training.NotEnded && ending != training.Terminated {
 			t.Fatalf("the legal action %d has the ending %d, and the error %v", number, ending, err)
 		}
 		if !decided {
 			m.act(seat, m.spec.Actions[number])
 		}
-		if ending == engines.Terminated {
+		if ending == training.Terminated {
 			m.demandSameGame()
 			m.demandRewards(rewards, scoreBefore)
 			return
@@ -169,7 +170,7 @@ func (m *mirror) demandRewards(rewards []float64, scoreBefore int) {
 
 // checkObservations checks that a move changes its seat's observation, and that a
 // disguise changes nobody's. It returns how many disguises changed the state.
-func (s Suite[C, S, A]) checkObservations(t *testing.T, spec *engines.EnvSpec, game record, random *rand.Rand) (disguised int) {
+func (s Suite[C, S, A]) checkObservations(t *testing.T, spec *training.Spec, game record, random *rand.Rand) (disguised int) {
 	for i, move := range game.moves {
 		if move.Action == spec.Prelude {
 			continue
@@ -199,7 +200,7 @@ func (s Suite[C, S, A]) checkObservations(t *testing.T, spec *engines.EnvSpec, g
 }
 
 // observe returns a seat's observation of the match that the moves led to.
-func observe(spec *engines.EnvSpec, match engines.Match, moves []engines.Move, seat engines.Seat) []byte {
+func observe(spec *training.Spec, match engines.Match, moves []engines.Move, seat engines.Seat) []byte {
 	observation := make([]byte, len(spec.High))
 	for _, move := range moves {
 		var seen []proto.Message

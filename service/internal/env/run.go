@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/training"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/usertext"
@@ -34,8 +35,8 @@ type Run struct {
 	host  *Host
 	owner string
 	lease *lease
-	spec  *engines.EnvSpec
-	envs  []*engines.Env
+	spec  *training.Spec
+	envs  []*training.Env
 	chunk int
 	// text is nil unless answers have boards.
 	text *engines.Text
@@ -53,7 +54,7 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	// This runs on a worker, because a stream may send many starts and the rate limit counts
 	// only the first.
 	var game *engines.Game
-	var spec *engines.EnvSpec
+	var spec *training.Spec
 	err := h.onWorker(ctx, owner, func() (err error) {
 		game, spec, err = h.readConfig(start.Config, "start.config")
 		return err
@@ -83,11 +84,11 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	}
 	defer r.lease.markIdle()
 
-	r.envs, r.answer = make([]*engines.Env, count), newAnswer(spec, start)
+	r.envs, r.answer = make([]*training.Env, count), newAnswer(spec, start)
 	seed := cmp.Or(start.Seed, rand.Text())
 	err = h.runChunks(ctx, owner, count, r.chunk, func(ctx context.Context, from, to int) error {
 		for i := from; i < to; i++ {
-			r.envs[i] = spec.NewEnv(engines.EnvOptions{
+			r.envs[i] = spec.NewEnv(training.Options{
 				Seed: seed + "/" + strconv.Itoa(i), Bots: bots, Hints: start.Hints,
 				Observation: part(r.answer.Observations, i, len(spec.High)), Mask: part(r.answer.Masks, i, len(spec.Actions)),
 			})
@@ -111,7 +112,7 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 func (r *Run) Close() { r.lease.release() }
 
 // readOpponent returns the bot of each seat that has one.
-func readOpponent(game *engines.Game, spec *engines.EnvSpec, start *parlorv1.RunStart) (map[engines.Seat]string, error) {
+func readOpponent(game *engines.Game, spec *training.Spec, start *parlorv1.RunStart) (map[engines.Seat]string, error) {
 	switch {
 	case start.Opponent == "" && start.Seat != 0:
 		return nil, refusal.Invalid("start.seat", "needs an opponent; without one you play every seat")
@@ -134,7 +135,7 @@ func readOpponent(game *engines.Game, spec *engines.EnvSpec, start *parlorv1.Run
 	return bots, nil
 }
 
-func checkCount(spec *engines.EnvSpec, start *parlorv1.RunStart) error {
+func checkCount(spec *training.Spec, start *parlorv1.RunStart) error {
 	most := min(maxCount, maxAnswer/answerOfGame(spec, start))
 	switch {
 	case start.Count < 1:
@@ -149,7 +150,7 @@ func checkCount(spec *engines.EnvSpec, start *parlorv1.RunStart) error {
 }
 
 // answerOfGame bounds the bytes that one game adds to an answer.
-func answerOfGame(spec *engines.EnvSpec, start *parlorv1.RunStart) int {
+func answerOfGame(spec *training.Spec, start *parlorv1.RunStart) int {
 	const flagsAndHint = 8
 	bytes := 2*len(spec.High) + len(spec.Actions) + rewardBytes*spec.Seats + flagsAndHint
 	if start.Text {
@@ -160,11 +161,11 @@ func answerOfGame(spec *engines.EnvSpec, start *parlorv1.RunStart) int {
 
 // memoryOfGame estimates what a game takes: its state and view, and its part of the
 // answer both here and in gRPC's buffers.
-func memoryOfGame(spec *engines.EnvSpec, start *parlorv1.RunStart) int {
+func memoryOfGame(spec *training.Spec, start *parlorv1.RunStart) int {
 	return 4096 + 3*answerOfGame(spec, start)
 }
 
-func newAnswer(spec *engines.EnvSpec, start *parlorv1.RunStart) *parlorv1.RunResponse {
+func newAnswer(spec *training.Spec, start *parlorv1.RunStart) *parlorv1.RunResponse {
 	each := func(bytes int) []byte { return make([]byte, bytes*int(start.Count)) }
 	answer := &parlorv1.RunResponse{
 		Observations: each(len(spec.High)), FinalObservations: each(len(spec.High)), Masks: each(len(spec.Actions)),
@@ -205,7 +206,7 @@ func (r *Run) Step(ctx context.Context, step *parlorv1.RunStep) (*parlorv1.RunRe
 				continue
 			}
 			ending, err := r.envs[i].Step(ctx, int(actions[i]), rewards)
-			if err == nil && ending != engines.NotEnded {
+			if err == nil && ending != training.NotEnded {
 				r.showEnding(i, ending, rewards)
 				err = r.envs[i].Reset(ctx)
 			}
@@ -245,10 +246,10 @@ func (r *Run) show(ctx context.Context, i int) error {
 	return err
 }
 
-func (r *Run) showEnding(i int, ending engines.Ending, rewards []float64) {
+func (r *Run) showEnding(i int, ending training.Ending, rewards []float64) {
 	a, env := r.answer, r.envs[i]
 	copy(part(a.FinalObservations, i, len(r.spec.High)), part(a.Observations, i, len(r.spec.High)))
-	if r.text != nil && ending == engines.Illegal {
+	if r.text != nil && ending == training.Illegal {
 		a.FinalBoards[i] = a.Boards[i]
 	} else if r.text != nil {
 		a.FinalBoards[i] = r.text.Board(env.View(), env.Seat())
@@ -257,9 +258,9 @@ func (r *Run) showEnding(i int, ending engines.Ending, rewards []float64) {
 		binary.LittleEndian.PutUint32(part(a.Rewards, i*len(rewards)+seat, rewardBytes), math.Float32bits(float32(reward)))
 	}
 	switch ending {
-	case engines.Truncated:
+	case training.Truncated:
 		a.Truncated[i] = 1
-	case engines.Illegal:
+	case training.Illegal:
 		a.Terminated[i], a.Illegal[i] = 1, 1
 	default:
 		a.Terminated[i] = 1

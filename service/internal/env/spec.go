@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/training"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
@@ -30,12 +31,12 @@ func (h *Host) Spec(config *parlorv1.Config) (*parlorv1.GetSpecResponse, error) 
 }
 
 // readConfig checks the config that a request has in the given field.
-func (h *Host) readConfig(envelope *parlorv1.Config, field string) (*engines.Game, *engines.EnvSpec, error) {
+func (h *Host) readConfig(envelope *parlorv1.Config, field string) (*engines.Game, *training.Spec, error) {
 	id, config := wire.Unwrap(envelope)
 	var ids []string
 	for _, game := range h.games {
 		if game.Info().ID == id {
-			spec, err := game.EnvSpec(config)
+			spec, err := training.NewSpec(game, config)
 			return game, spec, refusal.FromEngine(err, field, cmp.Or(wire.Field(id), "custom.value"))
 		}
 		ids = append(ids, game.Info().ID)

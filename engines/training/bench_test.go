@@ -1,27 +1,27 @@
-package catalog_test
+package training_test
 
 import (
 	"bytes"
 	"math/rand/v2"
 	"testing"
 
-	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/catalog"
+	"github.com/parlor-games/parlor/engines/training"
 )
 
 // BenchmarkEnvStep plays legal actions at random, in as many games as a large run has.
 func BenchmarkEnvStep(b *testing.B) {
 	for _, game := range catalog.Games() {
 		b.Run(game.Info().ID, func(b *testing.B) {
-			spec, err := game.EnvSpec(nil)
+			spec, err := training.NewSpec(game, nil)
 			if err != nil {
 				b.Fatal(err)
 			}
 			observation, rewards := make([]byte, len(spec.High)), make([]float64, spec.Seats)
-			envs, masks := make([]*engines.Env, 4096), make([][]byte, 4096)
+			envs, masks := make([]*training.Env, 4096), make([][]byte, 4096)
 			for i := range envs {
 				masks[i] = make([]byte, len(spec.Actions))
-				envs[i] = spec.NewEnv(engines.EnvOptions{Seed: string(rune(i)), Observation: observation, Mask: masks[i]})
+				envs[i] = spec.NewEnv(training.Options{Seed: string(rune(i)), Observation: observation, Mask: masks[i]})
 				if err := envs[i].Reset(b.Context()); err != nil {
 					b.Fatal(err)
 				}
@@ -34,7 +34,7 @@ func BenchmarkEnvStep(b *testing.B) {
 					action = bytes.IndexByte(masks[i], 1)
 				}
 				ending, err := envs[i].Step(b.Context(), action, rewards)
-				if err == nil && ending != engines.NotEnded {
+				if err == nil && ending != training.NotEnded {
 					err = envs[i].Reset(b.Context())
 				}
 				if err != nil {

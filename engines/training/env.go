@@ -1,4 +1,4 @@
-package engines
+package training
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
 )
 
 const (
@@ -14,12 +16,12 @@ const (
 	bestBot         = "best"
 )
 
-// EnvOptions say who plays in an [Env], and where it writes.
-type EnvOptions struct {
+// Options say who plays in an [Env], and where it writes.
+type Options struct {
 	// Seed decides all chance: match M, from 0, has the seed "SEED/M".
 	Seed string
-	// Bots has a name from [Game.Bots] for each seat that the caller does not play.
-	Bots map[Seat]string
+	// Bots has a name from [engines.Game.Bots] for each seat that the caller does not play.
+	Bots map[engines.Seat]string
 	// Hints allows [Env.Hint].
 	Hints bool
 	// Observation and Mask are overwritten by each reset and each legal step, with what
@@ -30,25 +32,25 @@ type EnvOptions struct {
 }
 
 // Env plays one episode after another, with actions and observations as numbers. It runs
-// the same rules as a [Match], but changes the state in place. It is not safe for
+// the same rules as an [engines.Match], but changes the state in place. It is not safe for
 // concurrent use.
 //
 // Call Reset, then Step until the episode ends, then Reset again.
 type Env struct {
-	spec    *EnvSpec
-	options EnvOptions
+	spec    *Spec
+	options Options
 
-	// match has nobody to act if the next episode needs a new one.
-	match   Match
+	// match is nil before the first episode, and after an illegal action.
+	match   *engines.MutableMatch
 	matches int
 	// bots has an entry for each seat if any bot plays or gives hints. For a seat that the
 	// caller plays, the entry is the bot that gives hints, or empty.
-	bots []BotSeat
+	bots []engines.BotSeat
 	// remembered has an observation for each seat, if the encoding remembers events.
 	remembered [][]byte
 
 	// seat is the one that the caller plays now.
-	seat  Seat
+	seat  engines.Seat
 	steps int
 	// over is set once the episode is decided, which may be before its first step.
 	over        bool
@@ -72,10 +74,10 @@ const (
 )
 
 // NewEnv returns an environment that has yet to be reset.
-func (s *EnvSpec) NewEnv(options EnvOptions) *Env {
+func (s *Spec) NewEnv(options Options) *Env {
 	e := &Env{spec: s, options: options, stake: 1}
 	if len(options.Bots) > 0 || options.Hints {
-		e.bots = make([]BotSeat, s.Seats)
+		e.bots = make([]engines.BotSeat, s.Seats)
 	}
 	if s.Remember != nil {
 		for range s.Seats {
@@ -87,7 +89,7 @@ func (s *EnvSpec) NewEnv(options EnvOptions) *Env {
 
 // Reset begins the next episode, and lets bots move until the caller is to act.
 func (e *Env) Reset(ctx context.Context) error {
-	if nextRound := e.over && len(e.match.toAct) > 0; !nextRound {
+	if !e.hasNextRound() {
 		e.startMatch()
 	}
 	e.steps, e.seat = 0, 1
@@ -98,23 +100,30 @@ func (e *Env) Reset(ctx context.Context) error {
 		clear(observation)
 	}
 	if e.spec.Prelude != nil {
-		for seat := range Seat(e.spec.Seats) {
+		for seat := range engines.Seat(e.spec.Seats) {
 			if err := e.play(seat+1, e.spec.Prelude); err != nil {
-				return e.match.fault("the prelude is refused: %v", err)
+				return e.spec.fault("the prelude is refused: %v", err)
 			}
 		}
 	}
 	return e.advance(ctx)
 }
 
+// hasNextRound reports whether the episode has ended and its match has not.
+func (e *Env) hasNextRound() bool {
+	if !e.over || e.match == nil {
+		return false
+	}
+	_, running := e.match.Next()
+	return running
+}
+
 func (e *Env) startMatch() {
 	s := e.spec
-	chance := NewChance(e.options.Seed + "/" + strconv.Itoa(e.matches))
+	e.match = s.game.StartMutable(engines.Setup{Config: s.Config, Seats: s.Seats, Seed: e.options.Seed + "/" + strconv.Itoa(e.matches)})
 	e.matches++
-	e.match = Match{game: s.game, config: s.Config, seats: s.Seats, chance: chance, state: s.game.rules.Start(s.Config, s.Seats, chance)}
-	e.match.toAct = s.game.rules.ToAct(s.Config, e.match.state)
 	for i := range e.bots {
-		e.bots[i] = BotSeat{Seat: Seat(i + 1), Bot: e.options.Bots[Seat(i+1)]}
+		e.bots[i] = engines.BotSeat{Seat: engines.Seat(i + 1), Bot: e.options.Bots[engines.Seat(i+1)]}
 		if e.bots[i].Bot == "" && e.options.Hints {
 			e.bots[i].Bot = bestBot
 		}
@@ -130,7 +139,7 @@ func (e *Env) Step(ctx context.Context, action int, rewards []float64) (Ending, 
 	}
 	if !e.over {
 		if err := e.play(e.seat, e.spec.Actions[action]); err != nil {
-			if _, refused := errors.AsType[*Refusal](err); refused {
+			if _, refused := errors.AsType[*engines.Refusal](err); refused {
 				return e.forfeit(rewards), nil
 			}
 			return NotEnded, err
@@ -146,7 +155,7 @@ func (e *Env) Step(ctx context.Context, action int, rewards []float64) (Ending, 
 		return Terminated, nil
 	case e.over:
 		for i, standing := range e.match.Standings() {
-			rewards[i] = [...]float64{Win: 1, Loss: -1, Draw: 0}[standing.Result]
+			rewards[i] = [...]float64{engines.Win: 1, engines.Loss: -1, engines.Draw: 0}[standing.Result]
 		}
 		return Terminated, nil
 	case e.steps == maxEpisodeSteps:
@@ -161,53 +170,44 @@ func (e *Env) forfeit(rewards []float64) Ending {
 	for i := range rewards {
 		rewards[i] = 1
 	}
-	rewards[e.seat-1], e.match.toAct = -e.stake, nil
+	rewards[e.seat-1], e.match = -e.stake, nil
 	return Illegal
 }
 
-// play is [Match.Act] without the copies.
-func (e *Env) play(seat Seat, action message) (err error) {
-	m := &e.match
-	var effect Effect[message]
-	if e.spec.stepper != nil && e.bots == nil && e.remembered == nil {
-		err = e.spec.stepper.ApplyQuietly(m.config, m.state, seat, action, m.chance)
-	} else {
-		effect, err = m.game.rules.Apply(m.config, m.state, seat, action, m.chance)
+// play plays an action, and tells its events to the bots and the encoding.
+func (e *Env) play(seat engines.Seat, action proto.Message) error {
+	if e.bots == nil && e.remembered == nil {
+		return e.match.ActQuietly(seat, action)
 	}
+	events, err := e.match.Act(seat, action)
 	if err != nil {
 		return err
 	}
-	m.moves++
-	m.toAct = m.game.rules.ToAct(m.config, m.state)
-
 	for i := range e.bots {
 		if bot := &e.bots[i]; bot.Bot != "" {
-			bot.Unread = append(bot.Unread, effect.Events...)
+			bot.Unread = append(bot.Unread, events...)
 		}
 	}
 	for i, observation := range e.remembered {
-		if seen := visibleTo(Seat(i+1), effect.Events); len(seen) > 0 {
-			e.spec.Remember(Seat(i+1), seen, observation)
-		}
+		e.spec.remember(engines.Seat(i+1), events, observation)
 	}
 	return nil
 }
 
 // advance lets bots move until the caller is to act or the episode is over.
 func (e *Env) advance(ctx context.Context) error {
-	m := &e.match
-	for len(m.toAct) > 0 && e.options.Bots[m.toAct[0]] != "" {
-		seat := m.toAct[0]
+	seat, running := e.match.Next()
+	for ; running && e.options.Bots[seat] != ""; seat, running = e.match.Next() {
 		action, err := e.think(ctx, seat)
 		if err != nil {
 			return err
 		}
 		if err := e.play(seat, action); err != nil {
-			return m.fault("the bot %s played {%v}: %v", e.options.Bots[seat], action, err)
+			return e.spec.fault("the bot %s played {%v}: %v", e.options.Bots[seat], action, err)
 		}
 	}
-	if e.over = len(m.toAct) == 0; !e.over {
-		e.seat = m.toAct[0]
+	if e.over = !running; running {
+		e.seat = seat
 	}
 	e.observe()
 	return nil
@@ -215,7 +215,8 @@ func (e *Env) advance(ctx context.Context) error {
 
 func (e *Env) observe() {
 	s, observation, mask := e.spec, e.options.Observation, e.options.Mask
-	view := e.view()
+	spare, _ := s.spareViews.Get().(proto.Message)
+	view := e.match.View(e.seat, spare)
 	if s.Round != nil {
 		e.roundReward, e.over = s.Round(view)
 	}
@@ -231,23 +232,10 @@ func (e *Env) observe() {
 		clear(mask)
 		mask[0] = 1
 	}
-	if s.stepper != nil {
-		s.spareViews.Put(view)
-	}
+	s.spareViews.Put(view)
 }
 
-// view is [Match.View], in the memory of a spare view if the game is a [FastStepper].
-func (e *Env) view() message {
-	if s := e.spec; s.stepper != nil {
-		if spare, ok := s.spareViews.Get().(message); ok {
-			s.stepper.UpdateView(s.Config, e.match.state, Viewer{Seat: e.seat, Over: e.over}, spare)
-			return spare
-		}
-	}
-	return e.View()
-}
-
-func (e *Env) think(ctx context.Context, seat Seat) (message, error) {
+func (e *Env) think(ctx context.Context, seat engines.Seat) (proto.Message, error) {
 	bot := &e.bots[seat-1]
 	action, notes, err := e.match.Think(ctx, *bot)
 	bot.Notes, bot.Unread = notes, bot.Unread[:0]
@@ -255,10 +243,10 @@ func (e *Env) think(ctx context.Context, seat Seat) (message, error) {
 }
 
 // Seat returns the seat that the caller plays now.
-func (e *Env) Seat() Seat { return e.seat }
+func (e *Env) Seat() engines.Seat { return e.seat }
 
 // View returns what [Env.Seat] may know. Do not call it after an illegal action.
-func (e *Env) View() proto.Message { return e.match.View(e.seat) }
+func (e *Env) View() proto.Message { return e.match.View(e.seat, nil) }
 
 // Hint returns the number of the action that the bot "best" would play. Ask once
 // before each step, since the bot takes notes as if it played.
@@ -275,7 +263,7 @@ func (e *Env) Hint(ctx context.Context) (int, error) {
 	}
 	number, ok := e.spec.numbers[wireFormat(action)]
 	if !ok {
-		return 0, e.match.fault("the action {%v} of the bot %s has no number", action, bestBot)
+		return 0, e.spec.fault("the action {%v} of the bot %s has no number", action, bestBot)
 	}
 	return number, nil
 }

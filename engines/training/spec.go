@@ -1,0 +1,69 @@
+// Package training plays a game that is an [engines.Encoder] as episodes for reinforcement
+// learning, with actions and observations as numbers.
+package training
+
+import (
+	"fmt"
+	"sync"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+)
+
+// Spec is the encoding of a game under one config. It is safe for concurrent use, and none
+// of it may be changed.
+type Spec struct {
+	engines.Encoding[proto.Message, proto.Message, proto.Message]
+	// Config is the one that is played, with its defaults filled in.
+	Config proto.Message
+	// Seats is the number of seats.
+	Seats int
+
+	game *engines.Game
+	// spareViews has views whose memory may be reused.
+	spareViews sync.Pool
+	// numbers finds an action's number by its wire format.
+	numbers map[string]int
+}
+
+// NewSpec returns a game's encoding under config, whose defaults it fills in. It returns an
+// [engines.Refusal] for a bad config, and if the game is no [engines.Encoder].
+func NewSpec(game *engines.Game, config proto.Message) (*Spec, error) {
+	config, err := game.Configure(config, engines.Table{})
+	if err != nil {
+		return nil, err
+	}
+	encoding, ok := game.Encoding(config)
+	if !ok {
+		return nil, engines.InvalidConfig("", "%s has no training environment", game.Info().Title)
+	}
+	spec := &Spec{Encoding: encoding, Config: config, Seats: game.Info().DefaultSeats, game: game, numbers: make(map[string]int)}
+	for number, action := range encoding.Actions {
+		spec.numbers[wireFormat(action)] = number
+	}
+	return spec, nil
+}
+
+// remember tells the encoding of the events of one move that seat may know.
+func (s *Spec) remember(seat engines.Seat, events []engines.Event[proto.Message], observation []byte) {
+	var seen []proto.Message
+	for _, event := range events {
+		if event.VisibleTo(engines.Viewer{Seat: seat}) {
+			seen = append(seen, event.Payload)
+		}
+	}
+	if len(seen) > 0 {
+		s.Remember(seat, seen, observation)
+	}
+}
+
+// fault reports a bug in the game. It keeps a refusal's text only, since the caller is not to blame.
+func (s *Spec) fault(format string, args ...any) error {
+	return fmt.Errorf("the rules of %s are at fault: %s", s.game.Info().Title, fmt.Sprintf(format, args...))
+}
+
+func wireFormat(action proto.Message) string {
+	data, _ := proto.MarshalOptions{Deterministic: true}.Marshal(action) // what fails here has no number either
+	return string(data)
+}
