@@ -23,7 +23,7 @@ import (
 func wantSettlementRequired(t *testing.T, r record) {
 	t.Helper()
 	replayWithout := func(session *parlorv1.Session) error {
-		replayed, err := replay.New(blackjack.Game(), session)
+		replayed, err := replay.New(blackjack.Game, session)
 		for i, step := range r.history {
 			if step = proto.CloneOf(step); i == len(r.history)-1 {
 				step.Events = slices.DeleteFunc(step.Events, func(event *parlorv1.Event) bool { return event.GetBlackjack() != nil })
