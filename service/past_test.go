@@ -206,22 +206,22 @@ func TestNothingOfThePastTellsWhatTheCallerMayNotKnow(t *testing.T) {
 	}
 }
 
-func TestWithoutTheRightToCreateASeatForksOnlyForItself(t *testing.T) {
+func TestForkNeedsTheRightToCreateAndGoodSeats(t *testing.T) {
 	s := start(t, withKey)
 	g := s.tableOf(must(s.CreateSession(s.asOperator(), &pb.CreateSessionRequest{Game: "connect_four"})))
 	for request, want := range map[string]string{
 		`{}`:                                 "OK",
 		`{"seats": [{"bot": "best"}, {}]}`:   "OK",
-		`{"seats": [{}, {}]}`:                "API_KEY_INVALID",
+		`{"seats": [{}, {}]}`:                "OK",
 		`{"seats": [{}, {"playerId": "a"}]}`: "API_KEY_INVALID",
 		`{"seats": [{}, {"open": true}]}`:    "INVALID_REQUEST",
 		`{"seats": [{}]}`:                    "INVALID_REQUEST",
 		`{"version": 0}`:                     "OUT_OF_RANGE",
 		`{"version": 2}`:                     "OUT_OF_RANGE",
 	} {
-		wantReason(t, s.rest("POST "+g.path(":fork"), request, g.bearer(1)).err(), want)
+		wantReason(t, s.rest("POST "+g.path(":fork"), request, g.bearer(1), "X-Api-Key: sesame").err(), want)
 	}
-	wantReason(t, s.rest("POST "+g.path(":fork"), "").err(), "API_KEY_INVALID")
+	wantReason(t, s.rest("POST "+g.path(":fork"), "", g.bearer(1)).err(), "API_KEY_INVALID")
 	ranked := s.createAs(s.asOperator(), annAndBob(`, "ranked": true`))
 	wantReason(t, errOf(s.ForkSession(s.asOperator(), &pb.ForkSessionRequest{Id: ranked.Id})), "RANKED")
 }

@@ -27,6 +27,11 @@ func wantSettlementRequired(t *testing.T, r record) {
 		for i, step := range r.history {
 			if step = proto.CloneOf(step); i == len(r.history)-1 {
 				step.Events = slices.DeleteFunc(step.Events, func(event *parlorv1.Event) bool { return event.GetBlackjack() != nil })
+				for _, event := range step.Events {
+					if outcome := event.GetFinished().GetOutcome(); outcome != nil {
+						outcome.Results[0].Score = 1000
+					}
+				}
 			}
 			err = cmp.Or(err, replayed.Step(step))
 		}
