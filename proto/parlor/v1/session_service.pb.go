@@ -385,7 +385,7 @@ type GetSessionRequest struct {
 	// Replays the session as it was at this version, without `deadline` or `expire_time`.
 	Version *int32 `protobuf:"varint,2,opt,name=version,proto3,oneof" json:"version,omitempty"`
 	// Shows what this seat knew, or for 0 a spectator. Until the session is finished it
-	// must be the caller's own.
+	// must be the caller's own, unless the caller is the API key alone.
 	Seat          *int32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1120,7 +1120,8 @@ type ActRequest struct {
 	// characters that this seat has not used. A repeat changes nothing, and returns
 	// the steps from the first call's onward.
 	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// Refuses the action with VERSION_MISMATCH unless the session is at this version.
+	// Refuses the action with VERSION_MISMATCH unless the session is at this version, or
+	// has only had its deadline renewed since. A seat that is `autoplayed` must send it.
 	IfVersion *int32 `protobuf:"varint,4,opt,name=if_version,json=ifVersion,proto3,oneof" json:"if_version,omitempty"`
 	// Answers only when WaitTurn would, so that the response has the others' replies.
 	Wait bool `protobuf:"varint,5,opt,name=wait,proto3" json:"wait,omitempty"`
@@ -1989,7 +1990,7 @@ type ListStepsRequest struct {
 	// Gives each step its `view`.
 	Views bool `protobuf:"varint,5,opt,name=views,proto3" json:"views,omitempty"`
 	// Shows each step as this seat knew it then, or for 0 as a spectator did. Until the
-	// session is finished it must be the caller's own.
+	// session is finished it must be the caller's own, unless the caller is the API key alone.
 	Seat          *int32 `protobuf:"varint,6,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

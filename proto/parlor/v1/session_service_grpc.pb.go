@@ -73,7 +73,8 @@ type SessionServiceClient interface {
 	JoinSession(ctx context.Context, in *JoinSessionRequest, opts ...grpc.CallOption) (*JoinSessionResponse, error)
 	// Seats a player with others who ask for the same terms in the same pool: in the
 	// session that waits for them, or else in a new one. Who sits where is drawn when the
-	// table is full. A player who is waiting there already gets the same session.
+	// table is full. A player who is waiting there already gets the same session. A config
+	// other than the game's defaults needs the right to create.
 	MatchSession(ctx context.Context, in *MatchSessionRequest, opts ...grpc.CallOption) (*MatchSessionResponse, error)
 	// Plays one action for the caller's seat.
 	Act(ctx context.Context, in *ActRequest, opts ...grpc.CallOption) (*ActResponse, error)
@@ -126,11 +127,8 @@ type SessionServiceClient interface {
 	RestartSession(ctx context.Context, in *RestartSessionRequest, opts ...grpc.CallOption) (*RestartSessionResponse, error)
 	// Creates a session that goes on from a version of another, with the same seed and
 	// config. It allows hints and is unlisted, with no labels, rank or clock.
-	//
-	//   - A running session can be forked only if its game has no secrets and it allows
-	//     hints, because the end of a fork reveals the seed.
-	//   - Without the right to create, the caller needs a seat of the parent, and may seat
-	//     only itself and bots.
+	// It needs the right to create. A running session can be forked only if its game has
+	// no secrets and it allows hints, because the end of a fork reveals the seed.
 	ForkSession(ctx context.Context, in *ForkSessionRequest, opts ...grpc.CallOption) (*ForkSessionResponse, error)
 	// Deletes a session and its history, and ends its streams with NOT_FOUND. It
 	// always needs the API key.
@@ -389,7 +387,8 @@ type SessionServiceServer interface {
 	JoinSession(context.Context, *JoinSessionRequest) (*JoinSessionResponse, error)
 	// Seats a player with others who ask for the same terms in the same pool: in the
 	// session that waits for them, or else in a new one. Who sits where is drawn when the
-	// table is full. A player who is waiting there already gets the same session.
+	// table is full. A player who is waiting there already gets the same session. A config
+	// other than the game's defaults needs the right to create.
 	MatchSession(context.Context, *MatchSessionRequest) (*MatchSessionResponse, error)
 	// Plays one action for the caller's seat.
 	Act(context.Context, *ActRequest) (*ActResponse, error)
@@ -442,11 +441,8 @@ type SessionServiceServer interface {
 	RestartSession(context.Context, *RestartSessionRequest) (*RestartSessionResponse, error)
 	// Creates a session that goes on from a version of another, with the same seed and
 	// config. It allows hints and is unlisted, with no labels, rank or clock.
-	//
-	//   - A running session can be forked only if its game has no secrets and it allows
-	//     hints, because the end of a fork reveals the seed.
-	//   - Without the right to create, the caller needs a seat of the parent, and may seat
-	//     only itself and bots.
+	// It needs the right to create. A running session can be forked only if its game has
+	// no secrets and it allows hints, because the end of a fork reveals the seed.
 	ForkSession(context.Context, *ForkSessionRequest) (*ForkSessionResponse, error)
 	// Deletes a session and its history, and ends its streams with NOT_FOUND. It
 	// always needs the API key.

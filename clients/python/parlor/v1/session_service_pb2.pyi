@@ -223,7 +223,7 @@ class GetSessionRequest(google.protobuf.message.Message):
     """Replays the session as it was at this version, without `deadline` or `expire_time`."""
     seat: builtins.int
     """Shows what this seat knew, or for 0 a spectator. Until the session is finished it
-    must be the caller's own.
+    must be the caller's own, unless the caller is the API key alone.
     """
     def __init__(
         self,
@@ -567,7 +567,9 @@ class ActRequest(google.protobuf.message.Message):
     the steps from the first call's onward.
     """
     if_version: builtins.int
-    """Refuses the action with VERSION_MISMATCH unless the session is at this version."""
+    """Refuses the action with VERSION_MISMATCH unless the session is at this version, or
+    has only had its deadline renewed since. A seat that is `autoplayed` must send it.
+    """
     wait: builtins.bool
     """Answers only when WaitTurn would, so that the response has the others' replies."""
     text: builtins.str
@@ -945,7 +947,7 @@ class ListStepsRequest(google.protobuf.message.Message):
     """Gives each step its `view`."""
     seat: builtins.int
     """Shows each step as this seat knew it then, or for 0 as a spectator did. Until the
-    session is finished it must be the caller's own.
+    session is finished it must be the caller's own, unless the caller is the API key alone.
     """
     def __init__(
         self,

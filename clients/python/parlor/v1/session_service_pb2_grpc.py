@@ -195,7 +195,8 @@ class SessionServiceServicer(object):
     def MatchSession(self, request, context):
         """Seats a player with others who ask for the same terms in the same pool: in the
         session that waits for them, or else in a new one. Who sits where is drawn when the
-        table is full. A player who is waiting there already gets the same session.
+        table is full. A player who is waiting there already gets the same session. A config
+        other than the game's defaults needs the right to create.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -308,11 +309,8 @@ class SessionServiceServicer(object):
     def ForkSession(self, request, context):
         """Creates a session that goes on from a version of another, with the same seed and
         config. It allows hints and is unlisted, with no labels, rank or clock.
-
-        - A running session can be forked only if its game has no secrets and it allows
-        hints, because the end of a fork reveals the seed.
-        - Without the right to create, the caller needs a seat of the parent, and may seat
-        only itself and bots.
+        It needs the right to create. A running session can be forked only if its game has
+        no secrets and it allows hints, because the end of a fork reveals the seed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

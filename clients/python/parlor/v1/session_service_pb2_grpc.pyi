@@ -73,7 +73,8 @@ class SessionServiceStub:
     ]
     """Seats a player with others who ask for the same terms in the same pool: in the
     session that waits for them, or else in a new one. Who sits where is drawn when the
-    table is full. A player who is waiting there already gets the same session.
+    table is full. A player who is waiting there already gets the same session. A config
+    other than the game's defaults needs the right to create.
     """
     Act: grpc.UnaryUnaryMultiCallable[
         parlor.v1.session_service_pb2.ActRequest,
@@ -172,11 +173,8 @@ class SessionServiceStub:
     ]
     """Creates a session that goes on from a version of another, with the same seed and
     config. It allows hints and is unlisted, with no labels, rank or clock.
-
-    - A running session can be forked only if its game has no secrets and it allows
-      hints, because the end of a fork reveals the seed.
-    - Without the right to create, the caller needs a seat of the parent, and may seat
-      only itself and bots.
+    It needs the right to create. A running session can be forked only if its game has
+    no secrets and it allows hints, because the end of a fork reveals the seed.
     """
     DeleteSession: grpc.UnaryUnaryMultiCallable[
         parlor.v1.session_service_pb2.DeleteSessionRequest,
@@ -240,7 +238,8 @@ class SessionServiceAsyncStub:
     ]
     """Seats a player with others who ask for the same terms in the same pool: in the
     session that waits for them, or else in a new one. Who sits where is drawn when the
-    table is full. A player who is waiting there already gets the same session.
+    table is full. A player who is waiting there already gets the same session. A config
+    other than the game's defaults needs the right to create.
     """
     Act: grpc.aio.UnaryUnaryMultiCallable[
         parlor.v1.session_service_pb2.ActRequest,
@@ -339,11 +338,8 @@ class SessionServiceAsyncStub:
     ]
     """Creates a session that goes on from a version of another, with the same seed and
     config. It allows hints and is unlisted, with no labels, rank or clock.
-
-    - A running session can be forked only if its game has no secrets and it allows
-      hints, because the end of a fork reveals the seed.
-    - Without the right to create, the caller needs a seat of the parent, and may seat
-      only itself and bots.
+    It needs the right to create. A running session can be forked only if its game has
+    no secrets and it allows hints, because the end of a fork reveals the seed.
     """
     DeleteSession: grpc.aio.UnaryUnaryMultiCallable[
         parlor.v1.session_service_pb2.DeleteSessionRequest,
@@ -419,7 +415,8 @@ class SessionServiceServicer(metaclass=abc.ABCMeta):
     ) -> typing.Union[parlor.v1.session_service_pb2.MatchSessionResponse, collections.abc.Awaitable[parlor.v1.session_service_pb2.MatchSessionResponse]]:
         """Seats a player with others who ask for the same terms in the same pool: in the
         session that waits for them, or else in a new one. Who sits where is drawn when the
-        table is full. A player who is waiting there already gets the same session.
+        table is full. A player who is waiting there already gets the same session. A config
+        other than the game's defaults needs the right to create.
         """
     @abc.abstractmethod
     def Act(
@@ -542,11 +539,8 @@ class SessionServiceServicer(metaclass=abc.ABCMeta):
     ) -> typing.Union[parlor.v1.session_service_pb2.ForkSessionResponse, collections.abc.Awaitable[parlor.v1.session_service_pb2.ForkSessionResponse]]:
         """Creates a session that goes on from a version of another, with the same seed and
         config. It allows hints and is unlisted, with no labels, rank or clock.
-
-        - A running session can be forked only if its game has no secrets and it allows
-          hints, because the end of a fork reveals the seed.
-        - Without the right to create, the caller needs a seat of the parent, and may seat
-          only itself and bots.
+        It needs the right to create. A running session can be forked only if its game has
+        no secrets and it allows hints, because the end of a fork reveals the seed.
         """
     @abc.abstractmethod
     def DeleteSession(
