@@ -1,0 +1,44 @@
+package service_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/parlor-games/parlor/internal/testkit/pgtest"
+	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service"
+)
+
+// guestAtTable returns a guest of a server, and the id of a game in which it is to act.
+func guestAtTable(s *server) (guest context.Context, id string) {
+	guest = s.withToken(must(s.issue(s.t.Context(), `{}`)).Token)
+	return guest, s.createAs(guest, `{"config": {"connectFour": {}}}`).Id
+}
+
+func TestGuestsKeepTheirSeatsThroughImportsIntoStoresThatHaveRun(t *testing.T) {
+	guests := map[string]context.Context{}
+	var archive []byte
+	var store string
+	for _, store = range []string{t.TempDir(), pgtest.Start(t).URL, t.TempDir()} {
+		s := start(t, withStore(store))
+		guest, id := guestAtTable(s)
+		s.Stop()
+		if archive != nil {
+			wantEqual(t, "imported", importInto(t, store, archive), service.Imported{Added: len(guests), PlayerSecretDiffers: true})
+		}
+		guests[id], archive = guest, exportOf(t, store)
+	}
+
+	s := start(t, withStore(store))
+	for id, guest := range guests {
+		must(s.Act(guest, &pb.ActRequest{Id: id, Action: parse[pb.Action](drop("1"))}))
+	}
+	s.Stop()
+
+	s = start(t, withStore(store), func(c *service.Config) { c.PlayerSecret = strings.Repeat("s", 32) })
+	for id, guest := range guests {
+		_, err := s.GetSession(guest, &pb.GetSessionRequest{Id: id})
+		wantReason(t, err, "TOKEN_INVALID")
+	}
+}
