@@ -34,7 +34,7 @@ func TestDeepOrWideRequestIsRefusedOnEveryTransport(t *testing.T) {
 	g := start(t, inMemory).create(twoPeople)
 	for problem, value := range map[string]string{
 		"nested more than 64 deep": customOf(nestedLists(100)),
-		"more than 8192 values":    customOf("[" + strings.Repeat("null,", 9000) + "null]"),
+		"more than 4096 values":    customOf("[" + strings.Repeat("null,", 5000) + "null]"),
 	} {
 		act := `{"id": "` + g.id + `", "action": ` + value + `}`
 		// In UTF-16, one byte of this character is that of a quote.
@@ -47,7 +47,7 @@ func TestDeepOrWideRequestIsRefusedOnEveryTransport(t *testing.T) {
 		wantRefusal(t, "training", errOf(train(t.Context(), g.Conn, `{"count": 1, "config": `+value+`}`)), "TOO_LARGE", problem)
 
 		batch := `{"requests": [` + strings.Join(slices.Repeat([]string{act}, 16), ",") + `]}`
-		ofBatch := strings.Replace(problem, "8192", "131072", 1)
+		ofBatch := strings.Replace(problem, "4096", "65536", 1)
 		wantRefusal(t, "a batch", errOf(g.BatchAct(t.Context(), parse[pb.BatchActRequest](batch))), "TOO_LARGE", ofBatch)
 		wantRefusal(t, "a batch over REST", g.rest("POST /v1/sessions:batchAct", batch).err(), "TOO_LARGE", ofBatch)
 

@@ -54,6 +54,7 @@ func UnmarshalAtMost(data []byte, message proto.Message, maxValues int) error {
 		return err
 	}
 	if protojson.Unmarshal(data, message) != nil {
+		proto.Reset(message) // frees what was read, which may be megabytes
 		standard, err := standardize(data, message.ProtoReflect().Descriptor())
 		if err != nil {
 			return err

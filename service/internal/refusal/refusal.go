@@ -113,7 +113,7 @@ func (e *Error) Proto() *parlorv1.Error {
 const MaxRequestBytes = 64 << 10
 
 // MaxValues is how many values a request of at most maxBytes may have.
-func MaxValues(maxBytes int) int { return maxBytes / 8 }
+func MaxValues(maxBytes int) int { return maxBytes / 16 }
 
 // TooLarge refuses a request of more than limit bytes.
 func TooLarge(limit int) *Error {
