@@ -4,8 +4,10 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"time"
 
 	"github.com/parlor-games/parlor/service/internal/archive"
+	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
@@ -29,4 +31,19 @@ func storedSecret(ctx context.Context, s store.Store) ([]byte, error) {
 // not accept them, since giving one revokes all that drawn secrets have signed.
 func importedSecrets(ctx context.Context, s store.Store) ([][]byte, error) {
 	return archive.ImportedSecrets(ctx, s)
+}
+
+// followImports makes tokens accept the secrets that are imported while the server runs.
+// It polls, so that no caller can cause a read of the store with a forged token.
+func followImports(ctx context.Context, s store.Store, tokens *player.Tokens) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+		if imported, err := importedSecrets(ctx, s); err == nil { // the health check reports an outage
+			tokens.SetFurther(imported)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -40,5 +41,22 @@ func TestGuestsKeepTheirSeatsThroughImportsIntoStoresThatHaveRun(t *testing.T) {
 	for id, guest := range guests {
 		_, err := s.GetSession(guest, &pb.GetSessionRequest{Id: id})
 		wantReason(t, err, "TOKEN_INVALID")
+	}
+}
+
+func TestARunningReplicaAcceptsTheGuestsOfAnImport(t *testing.T) {
+	folder, database := t.TempDir(), pgtest.Start(t).URL
+	first, replica := start(t, withStore(folder)), start(t, withStore(database))
+	guest, id := guestAtTable(first)
+	first.Stop()
+	importInto(t, database, exportOf(t, folder))
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(50 * time.Millisecond) {
+		_, err := replica.Act(guest, &pb.ActRequest{Id: id, Action: parse[pb.Action](drop("1"))})
+		if err == nil {
+			return
+		}
+		if time.Now().After(deadline) {
+			t.Fatal(err)
+		}
 	}
 }

@@ -41,9 +41,11 @@ type Server struct {
 	queries *query.Queries
 	// webhook is nil unless one is configured.
 	webhook *webhook.Sender
-	limits  *limits.Limits
-	api     *rpc.API
-	health  *health.Server
+	// storedTokens is nil if a player secret is configured.
+	storedTokens *player.Tokens
+	limits       *limits.Limits
+	api          *rpc.API
+	health       *health.Server
 
 	grpc          *grpc.Server
 	http, metrics *http.Server
@@ -163,7 +165,8 @@ func (s *Server) newTokens(ctx context.Context, configured string, stored []byte
 		return player.NewTokens([]byte(configured)), nil
 	}
 	imported, err := importedSecrets(ctx, s.store)
-	return player.NewTokens(stored, imported...), err
+	s.storedTokens = player.NewTokens(stored, imported...)
+	return s.storedTokens, err
 }
 
 func (s *Server) newHTTPServer(handler http.Handler, clientTimeout time.Duration) *http.Server {
@@ -188,6 +191,9 @@ func (s *Server) serve() {
 	s.background.Go(func() { matching.Sweep(ctx, s.store, s.log) })
 	if s.webhook != nil {
 		s.background.Go(func() { s.webhook.Run(ctx) })
+	}
+	if s.storedTokens != nil {
+		s.background.Go(func() { followImports(ctx, s.store, s.storedTokens) })
 	}
 	s.background.Go(func() { s.reportHealth(ctx) })
 

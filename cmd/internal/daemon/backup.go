@@ -79,7 +79,7 @@ func importCommand() *cobra.Command {
 			}
 			cmd.PrintErrf("Sessions added: %d; brought up to date: %d; there already: %d.\n", n.Added, n.Advanced, n.Unchanged)
 			if n.PlayerSecretDiffers {
-				cmd.PrintErrln("The store now accepts the tokens of the archive's players, as well as those of its own. Restart any server that is running on it.")
+				cmd.PrintErrln("The store now accepts the tokens of the archive's players, as well as those of its own.")
 			}
 			if n.Diverged > 0 {
 				return fmt.Errorf("sessions left as they are, because the store has other moves for them than the archive: %d", n.Diverged)

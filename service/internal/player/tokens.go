@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -42,8 +43,9 @@ type Grant struct {
 
 // Tokens issues and checks players' tokens.
 type Tokens struct {
-	// secrets all verify, and the first signs.
-	secrets [][]byte
+	signing []byte
+	// further secrets only verify.
+	further atomic.Pointer[[][]byte]
 	parser  *jwt.Parser
 	// verified spares each of a player's calls the parsing of their token. Its key is the token's hash.
 	verified *lru.Cache[[sha256.Size]byte, Grant]
@@ -52,8 +54,13 @@ type Tokens struct {
 // NewTokens returns the tokens that signing signs. The further secrets only verify.
 func NewTokens(signing []byte, further ...[]byte) *Tokens {
 	cache, _ := lru.New[[sha256.Size]byte, Grant](recentTokens) // only a size below 1 fails
-	return &Tokens{append([][]byte{signing}, further...), jwt.NewParser(), cache}
+	t := &Tokens{signing: signing, parser: jwt.NewParser(), verified: cache}
+	t.SetFurther(further)
+	return t
 }
+
+// SetFurther replaces the further secrets. A token that was verified lately stays good.
+func (t *Tokens) SetFurther(secrets [][]byte) { t.further.Store(&secrets) }
 
 type claims struct {
 	jwt.RegisteredClaims
@@ -81,7 +88,7 @@ func (t *Tokens) Issue(p Player, request *parlorv1.IssueTokenRequest, latest tim
 	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
 		RegisteredClaims: jwt.RegisteredClaims{Subject: p.ID, ExpiresAt: expiry},
 		Name:             cmp.Or(name, p.Name),
-	}).SignedString(t.secrets[0])
+	}).SignedString(t.signing)
 	return &parlorv1.IssueTokenResponse{PlayerId: p.ID, Token: token, ExpireTime: timestamppb.New(expiry.Time)}, err
 }
 
@@ -111,7 +118,7 @@ func (t *Tokens) parse(token string) (*claims, error) {
 		return nil, invalid("is not a JWT; send it whole")
 	}
 	signedIt := func(secret []byte) bool { return jwt.SigningMethodHS256.Verify(token[:dot], signature, secret) == nil }
-	if !slices.ContainsFunc(t.secrets, signedIt) {
+	if !signedIt(t.signing) && !slices.ContainsFunc(*t.further.Load(), signedIt) {
 		return nil, invalid("is not signed as HS256 with this server's player secret")
 	}
 
