@@ -42,7 +42,8 @@ type Config struct {
 	// PlayersCreate lets players create sessions on a server that has an APIKey.
 	PlayersCreate bool
 	// WebhookURL, unless empty, is sent each session of the feed that changes, signed with
-	// WebhookSecret as Standard Webhooks says.
+	// WebhookSecret as Standard Webhooks says. The secret has at least 24 bytes, in base64.
+	// During a rotation it is two secrets, separated by a comma or a space.
 	WebhookURL, WebhookSecret string
 	// CORSOrigins are the other origins whose pages may use the API; "*" is any.
 	CORSOrigins []string

@@ -59,7 +59,7 @@ func Command(games ...*engines.Game) *cobra.Command {
 	flags.StringVar(&s.PlayerSecret, "player-secret", "", "`secret` that signs players' tokens; by default one is drawn and stored")
 	flags.BoolVar(&s.PlayersCreate, "players-create", false, "let players create sessions without the API key")
 	flags.StringVar(&s.WebhookURL, "webhook-url", "", "`URL` to post each changed session of the feed to")
-	flags.StringVar(&s.WebhookSecret, "webhook-secret", "", "base64 `secret` that signs those posts")
+	flags.StringVar(&s.WebhookSecret, "webhook-secret", "", "base64 `secret` of at least 24 bytes that signs those posts; two, with a comma between, during a rotation")
 	flags.StringSliceVar(&s.CORSOrigins, "cors-origins", nil, "other `origins` whose pages may use the API from a browser, or *")
 	flags.StringSliceVar(&s.TrustedProxies, "trusted-proxies", nil, "`addresses` or networks whose X-Forwarded-For and Host are believed")
 	flags.StringSliceVar(&s.AllowedHosts, "allowed-hosts", nil, "`names` beside localhost that a server without an API key answers to, or *")

@@ -45,25 +45,13 @@ func (a *API) runUnary(ctx context.Context, method string, service any, handler 
 	c := &call{method: method}
 	intercept := func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
 		c.noteSession(request)
-		if !isLongPoll(request) {
-			return handle(ctx, request)
-		}
-		ctx, cancel := untilExpiry(ctx)
-		defer cancel()
-		response, err := handle(ctx, request)
-		return response, blameExpiry(ctx, err)
+		return handle(ctx, request)
 	}
 	err = a.run(ctx, c, func() (err error) {
 		response, err = handler(service, ctx, read, intercept)
 		return err
 	})
 	return response, err
-}
-
-func isLongPoll(request any) bool {
-	_, waitTurn := request.(*parlorv1.WaitTurnRequest)
-	act, _ := request.(*parlorv1.ActRequest)
-	return waitTurn || act.GetWait()
 }
 
 // runStream runs a streaming call of either transport.

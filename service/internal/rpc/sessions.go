@@ -49,6 +49,8 @@ func (s *sessionService) Act(ctx context.Context, request *parlorv1.ActRequest) 
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel := untilExpiry(ctx)
+	defer cancel()
 	wait := &parlorv1.WaitTurnRequest{Id: request.Id, After: new(played.Steps[0].Version - 1)}
 	if waited, err := s.referee.Wait(ctx, c.Caller, wait, s.api.stopping); err == nil {
 		return &parlorv1.ActResponse{Session: waited.Session, Steps: waited.Steps, More: waited.More}, nil
@@ -63,7 +65,10 @@ func (s *sessionService) WaitTurn(ctx context.Context, request *parlorv1.WaitTur
 		return nil, err
 	}
 	defer release()
-	return s.referee.Wait(ctx, callerOf(ctx).Caller, request, s.api.stopping)
+	ctx, cancel := untilExpiry(ctx)
+	defer cancel()
+	response, err := s.referee.Wait(ctx, callerOf(ctx).Caller, request, s.api.stopping)
+	return response, blameExpiry(ctx, err)
 }
 
 func (s *sessionService) ListActions(ctx context.Context, request *parlorv1.ListActionsRequest) (*parlorv1.ListActionsResponse, error) {
