@@ -45,7 +45,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=10, help="how many to play")
     parser.add_argument("--config", default="{}", help="the game's settings, as JSON")
     parser.add_argument("--server", help="its gRPC address; PARLOR_SERVER, or 127.0.0.1:9090")
-    parser.add_argument("--api-key", help="if the server has one")
+    parser.add_argument("--api-key", help="if the server has one; PARLOR_API_KEY keeps it secret")
     args = parser.parse_args()
 
     results: Counter[str] = Counter()

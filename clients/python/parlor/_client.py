@@ -5,23 +5,17 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-import grpc
-
 from parlor._config import Settings, make_config
-from parlor._connection import Caller, Connection, Error, Metadata
+from parlor._connection import Connection, Error, Metadata
+from parlor._services import Services
 from parlor._table import Move, Table, pages
 from parlor.v1 import session_service_pb2 as api
-from parlor.v1.analysis_service_pb2_grpc import AnalysisServiceStub
-from parlor.v1.catalog_service_pb2_grpc import CatalogServiceStub
 from parlor.v1.player_service_pb2 import IssueTokenRequest
-from parlor.v1.player_service_pb2_grpc import PlayerServiceStub
 from parlor.v1.session_pb2 import Session
-from parlor.v1.session_service_pb2_grpc import SessionServiceStub
 from parlor.v1.standings_service_pb2 import ListStandingsRequest, Standing
-from parlor.v1.standings_service_pb2_grpc import StandingsServiceStub
 
 
-class Client:
+class Client(Services):
     """A connection to a Parlor server, speaking as one caller. Threads may share it.
 
     Each call has a deadline, and is repeated with the same request id while the server is
@@ -43,31 +37,24 @@ class Client:
 
         Args:
             server: The gRPC address; by default PARLOR_SERVER, or else 127.0.0.1:9090.
-            token: A player's or a seat's; by default PARLOR_TOKEN.
-            api_key: The operator's; by default PARLOR_API_KEY.
+            token: A player's or a seat's; by default PARLOR_TOKEN, unless `api_key` is given.
+            api_key: The operator's; by default PARLOR_API_KEY. It is sent beside a token only
+                if both are given here, and then adds the right to create and lifts rate limits.
             tls: True to trust the usual authorities, or the PEM certificates to trust.
                 An address that starts with https:// implies it.
             timeout: Seconds for one attempt at a call, or for an answer to a ping.
             patience: Seconds to go on trying, once the server has answered before.
         """
         server = _setting(server or None, "PARLOR_SERVER") or "127.0.0.1:9090"
-        self._connection = Connection(server, tls, timeout, patience)
         self._api_key = _setting(api_key, "PARLOR_API_KEY")
+        if token is None and api_key:
+            token = ""
         token = _setting(token, "PARLOR_TOKEN")
-        self._speak_as(_bearer(token) if token else ())
-
-    def _speak_as(self, identity: Metadata) -> None:
-        self._metadata = identity + ((("x-api-key", self._api_key),) if self._api_key else ())
-        caller = Caller(self._connection, self._metadata)
-        self._channel = grpc.intercept_channel(self._connection.channel, caller)
-        self.catalog = CatalogServiceStub(self._channel)
-        self.players = PlayerServiceStub(self._channel)
-        self.sessions = SessionServiceStub(self._channel)
-        self.standings = StandingsServiceStub(self._channel)
-        self.analysis = AnalysisServiceStub(self._channel)
+        key = "" if token and api_key is None else self._api_key
+        super().__init__(Connection(server, tls, timeout, patience), _bearer(token) + _key(key))
 
     def with_token(self, token: str) -> "Client":
-        """Return a client on the same connection that speaks for a player or a seat."""
+        """Return a client on the same connection that sends this token, and not the API key."""
         other = copy.copy(self)
         other._speak_as(_bearer(token))
         return other
@@ -75,7 +62,7 @@ class Client:
     def as_player(self, player_id: str) -> "Client":
         """Return a client on the same connection that acts as a player, by the API key."""
         other = copy.copy(self)
-        other._speak_as((("x-parlor-player", player_id),))
+        other._speak_as((("x-parlor-player", player_id), *_key(self._api_key)))
         return other
 
     def close(self) -> None:
@@ -107,25 +94,26 @@ class Client:
         request = api.CreateSessionRequest(config=make_config(game, config), **terms)
         created = self.sessions.CreateSession(request)
         tokens = {each.seat: each.token for each in created.tokens}
-        return self._seat(created.session.id, tokens.get(created.session.you, ""), tokens)
+        return self._seat(created.session, tokens.get(created.session.you, ""), tokens)
 
     def join(self, session_id: str, name: str = "") -> Table:
         """Take an open seat, or the one that this player is invited to."""
         joined = self.sessions.JoinSession(api.JoinSessionRequest(id=session_id, name=name))
-        return self._seat(session_id, joined.token, {joined.session.you: joined.token})
+        return self._seat(joined.session, joined.token, {joined.session.you: joined.token})
 
     def match(self, game: str, config: Settings = None, **terms: Any) -> Table:
         """Sit down with other players who ask the same; `terms` as in MatchSessionRequest."""
         request = api.MatchSessionRequest(config=make_config(game, config), **terms)
-        return self.table(self.sessions.MatchSession(request).session.id)
+        return self._seat(self.sessions.MatchSession(request).session, "", {})
 
     def table(self, session_id: str) -> Table:
         """Return a session as this caller has it: its seat, or else a spectator's place."""
         return Table(self, session_id, {})
 
-    def _seat(self, session_id: str, token: str, tokens: dict[int, str]) -> Table:
+    def _seat(self, session: Session, token: str, tokens: dict[int, str]) -> Table:
         seat_tokens = {seat: token for seat, token in tokens.items() if token}
-        return Table(self.with_token(token) if token else self, session_id, seat_tokens)
+        client = self.with_token(token) if token else self
+        return Table(client, session.id, seat_tokens, session.version)
 
     def list_sessions(self, **filters: Any) -> Iterator[Session]:
         """Yield sessions, newest first; `filters` as in ListSessionsRequest."""
@@ -151,9 +139,6 @@ class Client:
         for frame in self._follow(self.sessions.WatchSessions, request):
             request.cursor = frame.cursor
             yield frame
-
-    def _follow(self, method: Any, request: object) -> Iterator[Any]:
-        return self._connection.follow(lambda: method(request, metadata=self._metadata))
 
     def run_agent(self, choose: Callable[[Session], Move], **filters: Any) -> None:
         """As a player, accept each invitation and play each turn, until interrupted.
@@ -184,4 +169,8 @@ def _setting(given: str | None, variable: str) -> str:
 
 
 def _bearer(token: str) -> Metadata:
-    return (("authorization", f"Bearer {token}"),)
+    return (("authorization", f"Bearer {token}"),) if token else ()
+
+
+def _key(api_key: str) -> Metadata:
+    return (("x-api-key", api_key),) if api_key else ()

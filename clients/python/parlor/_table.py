@@ -1,17 +1,15 @@
 """One session, as one caller has it."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from parlor._connection import Error
+from parlor._services import Services
 from parlor.v1 import analysis_service_pb2 as analysis
 from parlor.v1 import session_service_pb2 as api
 from parlor.v1.games_pb2 import Action
 from parlor.v1.lifecycle_pb2 import SeatResult
 from parlor.v1.session_pb2 import Frame, Session, Step
-
-if TYPE_CHECKING:
-    from parlor._client import Client
 
 Move = Action | str
 """An action, or its text, such as "4", "hit" or "E5"."""
@@ -23,33 +21,61 @@ _OVERTAKEN = ("VERSION_MISMATCH", "GAME_OVER", "SESSION_NOT_FOUND")
 class Table:
     """A seat of a session, or a spectator's place. Get one from a `Client`."""
 
-    def __init__(self, client: "Client", session_id: str, tokens: dict[int, str]) -> None:
+    def __init__(
+        self, client: Services, session_id: str, tokens: dict[int, str], shown: int | None = None
+    ) -> None:
         self.client = client
         """Speaks for the seat, also in calls that have no method here."""
         self.id = session_id
         self.tokens = tokens
         """The tokens that creating or joining gave, by seat, to keep or to hand on."""
+        self._shown = shown  # the version of the position that the caller was last given
 
     def get(self, version: int | None = None) -> Session:
         """Return the session as it is, or as it was at a version."""
         request = api.GetSessionRequest(id=self.id, version=version)
         session: Session = self.client.sessions.GetSession(request).session
+        if version is None:
+            self._shown = session.version
         return session
 
     def actions(self) -> list[Action]:
         """Return the legal actions; none unless the seat is to act."""
         request = api.ListActionsRequest(id=self.id, page_size=1000)
-        listed = pages(self.client.sessions.ListActions, request)
+        listed = list(pages(self.client.sessions.ListActions, request))
+        self._shown = listed[0].version
         return [action for page in listed for action in page.actions]
 
     def text(self, after: int | None = None) -> api.GetTextResponse:
         """Return the game in plain text, with the story of the steps after a version."""
         request = api.GetTextRequest(id=self.id, after=after)
         text: api.GetTextResponse = self.client.sessions.GetText(request)
+        self._shown = text.version
         return text
 
     def act(self, move: Move, *, if_version: int | None = None, wait: bool = False) -> Session:
-        """Play a move. With `wait`, return when it is the seat's turn again, or after 30 s."""
+        """Play a move. With `wait`, return when it is the seat's turn again, or after 30 s.
+
+        The move is for the position that this table last returned, or for `if_version`. If
+        the game has gone on from a turn that was the seat's alone, it is refused with
+        VERSION_MISMATCH.
+        """
+        if if_version is not None:
+            return self._send(move, if_version, wait)
+        shown = self._shown
+        try:
+            return self._send(move, shown, wait)
+        except Error as error:
+            if error.reason != "VERSION_MISMATCH" or shown is None or self._was_alone(shown):
+                raise
+        # Others were free to move. The server still refuses if the clock moved for this seat.
+        return self._send(move, None, wait)
+
+    def _was_alone(self, version: int) -> bool:
+        then = self.get(version)
+        return list(then.to_act) == [then.you]
+
+    def _send(self, move: Move, if_version: int | None, wait: bool) -> Session:
         request = api.ActRequest(id=self.id, if_version=if_version, wait=wait)
         if isinstance(move, str):
             request.text = move
@@ -58,6 +84,7 @@ class Table:
         else:
             raise TypeError(f'a move is a parlor.Action or a string such as "4", not {move!r}')
         session: Session = self.client.sessions.Act(request).session
+        self._shown = session.version
         return session
 
     def resign(self) -> Session:
@@ -70,6 +97,7 @@ class Table:
         """Return the best action, and the value of each option."""
         request = analysis.GetHintRequest(id=self.id)
         hint: analysis.GetHintResponse = self.client.analysis.GetHint(request)
+        self._shown = hint.version
         return hint
 
     def review(self, seat: int = 0) -> Iterator[analysis.Grade]:
@@ -92,7 +120,7 @@ class Table:
         request = api.WatchSessionRequest(id=self.id, after=after)
         for frame in self.client._follow(self.client.sessions.WatchSession, request):
             if frame.session.version or frame.steps:  # else it is a heartbeat
-                request.after = frame.session.version or frame.steps[-1].version
+                self._shown = request.after = frame.session.version or frame.steps[-1].version
                 yield frame
 
     def play(self, choose: Callable[[Session], Move]) -> SeatResult:

@@ -20,7 +20,8 @@ class Server:
     def start(self):
         flags = [f"--grpc={self.address}", "--http=127.0.0.1:0", f"--store={self.folder}"]
         self.process = subprocess.Popen(
-            ["parlord", *flags, f"--api-key={KEY}", "--log-format=json"],
+            ["parlord", *flags, "--log-format=json"],
+            env={**os.environ, "PARLOR_API_KEY": KEY},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
         )

@@ -175,3 +175,47 @@ def test_the_examples_in_the_readme_run(server, monkeypatch):
     training, playing = re.findall("```python\n(.*?)```", (PROJECT / "README.md").read_text(), re.S)
     exec(training, {})
     exec(playing, {})
+
+
+def test_the_key_goes_beside_a_token_only_if_both_are_given(server, client, monkeypatch):
+    def can_create(caller):
+        try:
+            return caller.create("memory") is not None
+        except parlor.Error as error:
+            assert error.reason == "API_KEY_INVALID"
+            return False
+
+    token = client.issue_token("ann")
+    monkeypatch.setenv("PARLOR_API_KEY", KEY)
+    monkeypatch.setenv("PARLOR_TOKEN", token)
+    assert not can_create(client.with_token(token))
+    with parlor.Client(server.address) as from_environment:
+        assert not can_create(from_environment)
+        assert can_create(from_environment.as_player("bob"))
+    with server.client() as operator, server.client(token=token) as both:
+        assert operator.create("memory").get().seats[0].player_id == ""
+        assert both.create("memory").get().seats[0].player_id == "ann"
+
+
+@pytest.mark.parametrize("look", ["get", "text", "actions"])
+def test_a_move_is_for_the_position_that_was_last_shown(client, look):
+    first, second = two_seats(client)
+    late = first.client.table(first.id)
+    getattr(late, look)()
+    first.act("1")
+    second.act("2")
+    with pytest.raises(parlor.Error) as refused:
+        late.act("3")
+    assert refused.value.reason == "VERSION_MISMATCH"
+    getattr(late, look)()
+    assert late.act("3").version == 4
+
+
+def test_seats_that_act_together_do_not_overtake_each_other(client):
+    first = client.create("battleship", seats=[{}, {}])
+    client.with_token(first.tokens[2]).table(first.id).act("auto")
+    assert first.act("auto").version == 3
+
+
+def test_the_table_does_not_import_the_client():
+    assert "_client" not in Path(parlor.__file__).with_name("_table.py").read_text()
