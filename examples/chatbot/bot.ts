@@ -13,15 +13,18 @@ const parlor = new Parlor(PARLOR_URL, { apiKey: PARLOR_API_KEY, patience: Infini
 const labels = { app: "chatbot" };
 const label = "app:chatbot";
 
-/** Returns the id of the game that a user is playing, if there is one. */
-async function gameOf(user: string): Promise<string | undefined> {
+/** For each running game, the version whose board was last shown. */
+const shown = new Map<string, number>();
+
+/** Returns the game that a user is playing, if there is one. */
+async function gameOf(user: string): Promise<Session | undefined> {
   const { sessions } = await parlor.list({ playerId: user, label, status: "ACTIVE" });
-  return sessions[0]?.id;
+  return sessions[0];
 }
 
 /** Carries out what a user said, and returns the reply. There is none if the feed will tell. */
 async function obey(user: string, text: string): Promise<string | undefined> {
-  const id = await gameOf(user);
+  const { id, version } = (await gameOf(user)) ?? {};
   const play = /^play(?:\s+@?(\S+))?$/i.exec(text);
   if (play) {
     const other = play[1];
@@ -29,7 +32,9 @@ async function obey(user: string, text: string): Promise<string | undefined> {
     if (other && (await gameOf(other))) return `${other} is in a game`;
     await parlor.create({ game: "connect_four", labels, seats: [{ playerId: user }, other ? { playerId: other } : { bot: "medium" }] });
   } else if (id && /^\d{1,9}$/.test(text)) {
-    await parlor.act({ id, player: user }, { game: { case: "connectFour", value: { column: Number(text) } } });
+    // A game that the feed has not mentioned since the bot started is as an earlier run showed it.
+    const seen = shown.get(id) ?? version;
+    await parlor.act({ id, player: user }, { game: { case: "connectFour", value: { column: Number(text) } } }, seen);
   } else if (id && /^resign$/i.test(text)) {
     await parlor.resign({ id, player: user });
   } else {
@@ -39,7 +44,9 @@ async function obey(user: string, text: string): Promise<string | undefined> {
 }
 
 /** Says how a game stands. Saying it twice does no harm. */
-function announce({ seats, toAct, outcome, view }: Session): void {
+function announce({ id, version, seats, toAct, outcome, view }: Session): void {
+  if (outcome) shown.delete(id);
+  else shown.set(id, version);
   const board = view?.game.case === "connectFour" ? view.game.value.rows.join("\n") : "";
   for (const { number, playerId } of seats.filter((seat) => seat.playerId)) {
     const result = outcome?.results[number - 1]?.result;
@@ -56,8 +63,8 @@ async function chat(): Promise<void> {
       continue;
     }
     const reply = await obey(user, text.trim()).catch((error: unknown) => {
-      if (error instanceof Refusal) return error.message;
-      throw error;
+      if (!(error instanceof Refusal)) throw error;
+      return error.reason === "VERSION_MISMATCH" ? "the game has moved on; look at the new board" : error.message;
     });
     if (reply) console.log(`@${user} ${reply}`);
   }
@@ -75,7 +82,7 @@ async function follow(): Promise<void> {
 }
 
 try {
-  if (!PARLOR_API_KEY) throw new Error("set PARLOR_API_KEY to the server's --api-key");
+  if (!PARLOR_API_KEY) throw new Error("set PARLOR_API_KEY to the server's API key");
   console.error(`Using the server at ${PARLOR_URL}. Type "ann: play bob", and then "ann: 4".`);
   await Promise.race([chat(), follow()]);
   process.exit(0);

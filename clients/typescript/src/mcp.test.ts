@@ -117,3 +117,13 @@ await test("a model and a person who share a wallet keep to their own seats", as
   await call("new_game", { game: "minesweeper" });
   assert.ok(person("", "resume").includes(session));
 });
+
+await test("a move is not played in a position that the model has not seen", async (t) => {
+  const wallet = newWallet(t);
+  const [late, other] = [await connect(t, wallet), await connect(t, wallet)];
+  const session = sessionOf(await late.call("new_game", { game: "connect_four" }));
+  await other.call("move", { session, move: "1" });
+  assert.match(await late.refused("move", { session, move: "4" }), /not played\. Call look/);
+  await late.call("look", { session });
+  assert.match(await late.call("move", { session, move: "4" }), /Seat 1 dropped a disc into column 4/);
+});

@@ -63,3 +63,33 @@ await test("a refusal comes at once, with its reason", async () => {
   await assert.rejects(parlor.act(ticket, drop(8)), { reason: "INVALID_ACTION", message: /1 to 7/ });
   await assert.rejects(parlor.watch({ id: "unknown" }).next(), { reason: "SESSION_NOT_FOUND" });
 });
+
+await test("a move is for the position that was last shown", async () => {
+  const parlor = new Parlor(url);
+  for (const look of ["text", "wait", "actions", "watch"] as const) {
+    const { session, tokens } = await parlor.create({ config: connectFour, seats: [{}, {}] });
+    const seat = (number: number) => ({ id: session?.id ?? "", token: tokens[number - 1]?.token });
+    const late = seat(1);
+    const see = async () => {
+      if (look !== "watch") return parlor[look](late);
+      for await (const frame of parlor.watch(late)) return frame;
+      return undefined;
+    };
+    await see();
+    await parlor.act(seat(1), drop(1));
+    await parlor.act(seat(2), drop(2));
+    await assert.rejects(parlor.say(late, "3"), { reason: "VERSION_MISMATCH" });
+    await see();
+    assert.equal((await parlor.act(late, drop(3))).session?.version, 4);
+  }
+});
+
+await test("seats that act together do not overtake each other", async () => {
+  const parlor = new Parlor(url);
+  const { session, tokens } = await parlor.create({ game: "battleship", seats: [{}, {}] });
+  const tickets = tokens.map(({ token }) => ({ id: session?.id ?? "", token }));
+  for (const ticket of tickets) await parlor.text(ticket);
+  const versions = [];
+  for (const ticket of tickets) versions.push((await parlor.say(ticket, "auto")).session?.version);
+  assert.deepEqual(versions, [2, 3]);
+});

@@ -22,6 +22,7 @@ export interface Ticket {
 }
 
 export interface Options {
+  /** Beside a ticket's token or player, it adds only the right to create and freedom from rate limits. */
   apiKey?: string;
   /** How long to keep trying a server that is away, in milliseconds. */
   patience?: number;
@@ -72,6 +73,9 @@ export function parseConfig(json: string): Config {
 }
 
 export class Parlor {
+  /** For each ticket, the version of the position that its holder was last given. */
+  private readonly shown = new WeakMap<Ticket, number | undefined>();
+
   constructor(
     private readonly url: string,
     private readonly options: Options = {},
@@ -85,24 +89,31 @@ export class Parlor {
     return this.call(SessionService.method.joinSession, `/${id}:join`, {}, { name, requestId: crypto.randomUUID() });
   }
 
-  /** Plays an action once, however often it has to be sent. */
-  act(ticket: Ticket, action: MessageInitShape<typeof ActionSchema>): Promise<api.ActResponse> {
-    return this.call(SessionService.method.act, `/${ticket.id}:act`, ticket, { action, requestId: crypto.randomUUID() });
+  /**
+   * Plays an action once, however often it has to be sent. The action is for `ifVersion`, or else for the position that was
+   * last returned for this ticket object. If that turn was the seat's alone and has passed, the refusal is VERSION_MISMATCH.
+   */
+  act(ticket: Ticket, action: MessageInitShape<typeof ActionSchema>, ifVersion?: number): Promise<api.ActResponse> {
+    return this.move(ticket, { action }, ifVersion);
   }
 
   /** Like `act`, for a move in text, such as "flag E5". */
-  say(ticket: Ticket, text: string): Promise<api.ActResponse> {
-    return this.call(SessionService.method.act, `/${ticket.id}:act`, ticket, { text, requestId: crypto.randomUUID() });
+  say(ticket: Ticket, text: string, ifVersion?: number): Promise<api.ActResponse> {
+    return this.move(ticket, { text }, ifVersion);
   }
 
   /** Returns the game in plain text, with a line for each step after `after`. */
-  text(ticket: Ticket, after = 0): Promise<api.GetTextResponse> {
-    return this.call(SessionService.method.getText, `/${ticket.id}/text?after=${String(after)}`, ticket);
+  async text(ticket: Ticket, after = 0): Promise<api.GetTextResponse> {
+    const text = await this.call(SessionService.method.getText, `/${ticket.id}/text?after=${String(after)}`, ticket);
+    this.shown.set(ticket, text.version);
+    return text;
   }
 
   /** Returns when it is the ticket's turn or the game is over, or else after 30 s. */
-  wait(ticket: Ticket): Promise<api.WaitTurnResponse> {
-    return this.call(SessionService.method.waitTurn, `/${ticket.id}:wait`, ticket);
+  async wait(ticket: Ticket): Promise<api.WaitTurnResponse> {
+    const answer = await this.call(SessionService.method.waitTurn, `/${ticket.id}:wait`, ticket);
+    this.shown.set(ticket, answer.session?.version);
+    return answer;
   }
 
   /** Returns a page of the grades of a seat's moves. */
@@ -121,8 +132,10 @@ export class Parlor {
   }
 
   /** Returns the first 1,000 legal actions. */
-  actions(ticket: Ticket): Promise<api.ListActionsResponse> {
-    return this.call(SessionService.method.listActions, `/${ticket.id}/actions?pageSize=1000`, ticket);
+  async actions(ticket: Ticket): Promise<api.ListActionsResponse> {
+    const listed = await this.call(SessionService.method.listActions, `/${ticket.id}/actions?pageSize=1000`, ticket);
+    this.shown.set(ticket, listed.version);
+    return listed;
   }
 
   /** Yields frames until the game is over. They hold every step after `after` once, whatever breaks meanwhile. */
@@ -132,6 +145,7 @@ export class Parlor {
         for await (const line of this.lines(`/${ticket.id}:watch?after=${String(after)}`, ticket)) {
           const frame = fromJson(FrameSchema, resultOf(line), TOLERANT);
           after += frame.steps.length;
+          if (frame.session ?? frame.steps.length) this.shown.set(ticket, after);
           yield frame;
           if (frame.session?.status === Session_Status.FINISHED) return;
           pause = this.backoff();
@@ -158,6 +172,29 @@ export class Parlor {
         await pause(error);
       }
     }
+  }
+
+  private async move(ticket: Ticket, move: { action?: MessageInitShape<typeof ActionSchema>; text?: string }, ifVersion?: number): Promise<api.ActResponse> {
+    const send = async (version?: number) => {
+      const request = { ...move, ifVersion: version, requestId: crypto.randomUUID() };
+      const answer = await this.call(SessionService.method.act, `/${ticket.id}:act`, ticket, request);
+      this.shown.set(ticket, answer.session?.version);
+      return answer;
+    };
+    const shown = this.shown.get(ticket);
+    if (ifVersion !== undefined || shown === undefined) return send(ifVersion);
+    try {
+      return await send(shown);
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.reason !== "VERSION_MISMATCH" || (await this.wasAlone(ticket, shown))) throw error;
+      return send(); // Others were free to move. The server still refuses if the clock moved for this seat.
+    }
+  }
+
+  /** Whether the ticket's seat was the only one to act at a version. */
+  private async wasAlone(ticket: Ticket, version: number): Promise<boolean> {
+    const { session } = await this.call(SessionService.method.getSession, `/${ticket.id}?version=${String(version)}`, ticket);
+    return session?.toAct.length === 1 && session.toAct[0] === session.you;
   }
 
   /** Sends the same request, and so the same request id, until there is an answer. */
