@@ -111,7 +111,7 @@ func TestGuestsTokenIsRenewedAndABadOneIsReplaced(t *testing.T) {
 		p.click(`[aria-label="Play Connect Four"]`)
 		p.move(column(4))
 		if p.guest().PlayerID == bad.PlayerID {
-			t.Error("the bad token was kept")
+			t.Error("the bad token is still in use")
 		}
 		p.click(".brand")
 		p.see(".yours", "Connect Four")

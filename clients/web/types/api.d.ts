@@ -105,6 +105,7 @@ declare namespace Parlor {
     ready: boolean;
     resigned: boolean;
     playerId: string;
+    autoplayed: boolean;
   }
 
   interface Outcome {

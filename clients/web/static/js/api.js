@@ -27,8 +27,7 @@ export async function listGames(signal) {
  * @param {AbortSignal} signal
  * @returns {Promise<Parlor.PlayerToken>}
  */
-export const issueToken = (body, token, signal) =>
-  request("POST", "/v1/players:issueToken", { body, token, signal, concealed: true });
+export const issueToken = (body, token, signal) => request("POST", "/v1/players:issueToken", { body, token, signal });
 
 /**
  * @param {Parlor.CreateSessionRequest} body
@@ -52,8 +51,9 @@ export const match = async (body, token, signal) =>
  * @param {{apiKey: string, token?: string, signal: AbortSignal}} caller
  * @returns {Promise<{rows: Parlor.Standing[], sessionCount: number, nextPageToken: string}>}
  */
-export const listStandings = (filter, caller) =>
-  request("GET", `/v1/standings${query(filter)}`, { ...caller, concealed: true });
+export const listStandings = (filter, { apiKey, token, signal }) =>
+  // Beside a token, the key would have only that player's rights.
+  request("GET", `/v1/standings${query(filter)}`, apiKey ? { apiKey, signal } : { token, signal });
 
 /**
  * @param {Record<string, string>} filter
@@ -180,13 +180,13 @@ export function watch(access, after, onFrame, onRefusal) {
 export function watchSessions(token, signal, onFrame) {
   let cursor = "";
   const resume = () => `/v1/sessions:watch${query({ cursor, access_token: token })}`;
-  const probe = () => request("GET", "/v1/sessions?pageSize=1", { token, signal, concealed: true });
+  const probe = () => request("GET", "/v1/sessions?pageSize=1", { token, signal });
   /** @param {Parlor.FeedFrame} frame */
   const receive = (frame) => {
     cursor = frame.cursor;
     onFrame(frame);
   };
-  return new Promise((_, reject) => follow({ path: resume, probe, signal, concealed: true }, receive, reject));
+  return new Promise((_, reject) => follow({ path: resume, probe, signal }, receive, reject));
 }
 
 /** @param {Access} access */

@@ -7,6 +7,8 @@ import { urlOf } from "./paths.js";
 /** @import { Call } from "./http.js" */
 
 const mostCalls = 60;
+/** A guest's token plays all their games for a year, so it is never shown. A seat's own token has no dots. */
+const playerToken = /(Bearer |access_token=)[\w-]+\.[\w.-]+/g;
 
 export function callsDrawer() {
   /** @type {WeakMap<Call, HTMLElement>} */
@@ -17,7 +19,7 @@ export function callsDrawer() {
     "aside",
     { class: "drawer", id: "calls", hidden: true, "aria-labelledby": "calls-title" },
     h("header", {}, h("h2", { id: "calls-title" }, "API calls"), closer),
-    h("p", "muted", "All that this page asks of the server, newest first. A command with a token plays as you."),
+    h("p", "muted", "All that this page asks of the server, newest first. A command with a seat's token plays as you."),
     calls,
   );
   const opener = button([icon("code"), h("span", {}, "API calls")], () => toggle(element.hidden), {
@@ -66,15 +68,14 @@ export function callsDrawer() {
 }
 
 /** @param {Call} call */
-function curl({ path, headers, body, concealed }) {
+function curl({ path, headers, body }) {
   const lines = [`curl ${headers.accept ? "-N " : ""}${quoted(urlOf(path))}`];
   for (const [name, value] of Object.entries(headers)) {
     // The key is the operator's secret, and this drawer is made to be shown to others.
     lines.push(name === "x-api-key" ? '-H "x-api-key: $PARLOR_API_KEY"' : `-H ${quoted(`${name}: ${value}`)}`);
   }
   if (body) lines.push(`-d ${quoted(JSON.stringify(body))}`);
-  const command = lines.join(" \\\n  ");
-  return concealed ? command.replace(/(Bearer |access_token=)[\w.-]+/, (_, lead) => `${lead}'"$PARLOR_TOKEN"'`) : command;
+  return lines.join(" \\\n  ").replace(playerToken, (_, lead) => `${lead}'"$PARLOR_TOKEN"'`);
 }
 
 /** @param {string} text made one word for a POSIX shell */

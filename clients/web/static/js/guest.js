@@ -1,23 +1,50 @@
 // The guest that this browser is to the server. All its tabs share it, and it is made when it first takes a seat.
+//
+// Servers with different stores may take turns at one address, and each refuses the others' guests. So a
+// refused guest is kept as a spare until its token expires, and is tried again whenever there is no other.
 
 import { issueToken } from "./api.js";
 import { Refusal, serverNow } from "./http.js";
 import { urlOf } from "./paths.js";
-import { browser } from "./storage.js";
+import { browser, refused } from "./storage.js";
 
-/** @typedef {Parlor.PlayerToken | undefined} Guest undefined while the browser is none */
+/** @typedef {Parlor.PlayerToken & {renewAt?: number}} Saved */
+/** @typedef {Saved | undefined} Guest undefined while the browser is none */
 
 const day = 86_400;
 /** In seconds, the longest that the server allows: a guest's seats are lost with its token. */
 const life = 365 * day;
 /** Servers under two prefixes of one origin would refuse each other's guests. */
 const key = `guest.${new URL(urlOf("/")).pathname}`;
+const sparesKey = `spare-${key}`;
 
 /** Set once the server has said that guests need its API key. */
 let unwelcome = false;
 
 /** @returns {Guest} */
 export const savedGuest = () => browser.get(key, /** @type {Guest} */ (undefined));
+
+const spares = () => browser.get(sparesKey, /** @type {Saved[]} */ ([]));
+
+/**
+ * The saved or spare guest with an id, unless the server has refused it.
+ * @param {string} [id]
+ * @returns {Guest}
+ */
+export const guestWithId = (id) =>
+  [savedGuest(), ...spares()].find((guest) => guest && guest.playerId === id && !refused.has(guest.token));
+
+/**
+ * Saves a guest, or none. The one that it replaces becomes a spare.
+ * @param {Guest} guest
+ */
+function save(guest) {
+  const others = [savedGuest(), ...spares()].filter(
+    (other) => other && other.playerId !== guest?.playerId && Date.parse(other.expireTime) > serverNow(),
+  );
+  browser.set(sparesKey, others);
+  browser.set(key, guest ?? null);
+}
 
 /**
  * @param {Parlor.Session} session
@@ -27,22 +54,25 @@ export const savedGuest = () => browser.get(key, /** @type {Guest} */ (undefined
 export const seatOf = ({ seats }, guest) => seats.find((seat) => guest && seat.playerId === guest.playerId)?.number ?? 0;
 
 /**
- * Makes a call as the saved guest, if there is one. A token that has expired, or is another
- * server's, is forgotten, and the call is made again.
+ * Makes a call as the first guest that the server accepts, or else as none.
  * @template T
  * @param {(guest: Guest) => Promise<T>} call
  * @param {AbortSignal} signal
  * @returns {Promise<T>}
  */
 export async function withGuest(call, signal) {
-  const guest = savedGuest();
-  try {
-    return await call(guest && (await renewed(guest, signal)));
-  } catch (error) {
-    if (!(guest && error instanceof Refusal && error.reason === "TOKEN_INVALID")) throw error;
-    if (savedGuest()?.playerId === guest.playerId) browser.set(key, null);
-    return call(savedGuest());
+  for (const guest of [savedGuest(), ...spares()].filter((each) => each !== undefined)) {
+    try {
+      const answer = await call(await confirmed(guest, signal));
+      refused.delete(guest.token);
+      return answer;
+    } catch (error) {
+      if (!(error instanceof Refusal && error.reason === "TOKEN_INVALID")) throw error;
+      refused.add(guest.token);
+      if (savedGuest()?.playerId === guest.playerId) save(undefined);
+    }
   }
+  return call(savedGuest());
 }
 
 /**
@@ -60,7 +90,7 @@ async function newGuest(signal) {
   try {
     const guest = await issueToken({ ttl: `${life}s` }, "", signal);
     // Another tab may have become one meanwhile.
-    if (!savedGuest()) browser.set(key, guest);
+    if (!savedGuest()) save(withRenewal(guest));
   } catch (error) {
     unwelcome = error instanceof Refusal && error.reason === "API_KEY_INVALID";
     if (!unwelcome) throw error;
@@ -69,13 +99,18 @@ async function newGuest(signal) {
 }
 
 /**
- * Trades a token that is over a day old for a fresh one.
- * @param {Parlor.PlayerToken} guest
+ * Makes a guest the saved one, and trades its token for a fresh one once a day. A spare's is always
+ * traded, which shows whether the server accepts it.
+ * @param {Saved} guest
  * @param {AbortSignal} signal
  */
-async function renewed(guest, signal) {
-  if (Date.parse(guest.expireTime) - serverNow() > 1000 * (life - day)) return guest;
-  const fresh = await issueToken({ ttl: `${life}s` }, guest.token, signal);
-  browser.set(key, fresh);
+async function confirmed(guest, signal) {
+  if (guest.playerId === savedGuest()?.playerId && serverNow() < (guest.renewAt ?? 0)) return guest;
+  const fresh = withRenewal(await issueToken({ ttl: `${life}s` }, guest.token, signal));
+  refused.delete(fresh.token);
+  save(fresh);
   return fresh;
 }
+
+/** @param {Parlor.PlayerToken} guest its expiry does not tell its age, since a server with a key extends none */
+const withRenewal = (guest) => ({ ...guest, renewAt: serverNow() + 1000 * day });

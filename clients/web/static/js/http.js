@@ -9,7 +9,6 @@ import { urlOf } from "./paths.js";
  * @property {string} path
  * @property {Record<string, string>} headers
  * @property {object} [body]
- * @property {boolean} [concealed] its token is not to be shown, since it is made where others at the screen may look
  * @property {string} outcome empty while it is under way
  */
 
@@ -45,12 +44,12 @@ export class Refusal extends Error {
  * that changes something either carries a request id or does nothing the second time.
  * @param {Call["method"]} method
  * @param {string} path
- * @param {{body?: object, token?: string, apiKey?: string, signal?: AbortSignal, concealed?: boolean}} options
+ * @param {{body?: object, token?: string, apiKey?: string, signal?: AbortSignal}} options
  * @returns {Promise<any>}
  */
-export async function request(method, path, { body, token, apiKey, signal, concealed }) {
+export async function request(method, path, { body, token, apiKey, signal }) {
   /** @type {Call} */
-  const call = { method, path, body, headers: {}, concealed, outcome: "" };
+  const call = { method, path, body, headers: {}, outcome: "" };
   if (token) call.headers.authorization = `Bearer ${token}`;
   if (apiKey) call.headers["x-api-key"] = apiKey;
   const init = { method, headers: new Headers(call.headers), body: JSON.stringify(body), signal };

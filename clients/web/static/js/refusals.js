@@ -40,8 +40,10 @@ const phrases = [
  * @param {object} [context]
  * @param {Element} [context.form] holds the controls, named after the request's fields
  * @param {(seat: number) => string} [context.name]
+ * @param {Record<string, string>} [context.meanings] by reason, where one means something else on this page
  */
-export function explain({ reason, message, field }, { form, name } = {}) {
+export function explain({ reason, message, field }, { form, name, meanings = {} } = {}) {
+  if (reason in meanings) return meanings[reason];
   if (reason in sentences) return sentences[reason];
   let text = withLabel(message, field, labelOf(field, form));
   for (const [pattern, words] of phrases) text = text.replace(pattern, words);

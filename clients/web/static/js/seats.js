@@ -1,7 +1,7 @@
 // Getting a seat in a session, in ways that a reload or a lost answer cannot undo.
 
 import * as api from "./api.js";
-import { asGuest, savedGuest, seatOf } from "./guest.js";
+import { asGuest, guestWithId, savedGuest, seatOf } from "./guest.js";
 import { attempt, Refusal } from "./http.js";
 import { allKept, browser, hasTokens, keep, keptFor, update } from "./storage.js";
 import { nextSeat } from "./table/wording.js";
@@ -9,13 +9,13 @@ import { nextSeat } from "./table/wording.js";
 /** @import { Guest } from "./guest.js" */
 
 /**
- * The guest, unless this tab plays only other seats of the session.
+ * The guest that took a seat of the session, or else the saved one, unless this tab plays only other seats.
  * @param {string} id
  * @returns {Guest}
  */
 export function guestAt(id) {
-  const [guest, kept] = [savedGuest(), keptFor(id)];
-  return hasTokens(kept) && kept.player !== guest?.playerId ? undefined : guest;
+  const kept = keptFor(id);
+  return guestWithId(kept.player) ?? (hasTokens(kept) ? undefined : guestWithId(savedGuest()?.playerId));
 }
 
 /**
@@ -30,8 +30,9 @@ export const heldSeats = (session) =>
  * @param {string} id
  */
 function keptTokens(id) {
-  const [guest, { tokens, player }] = [savedGuest(), keptFor(id)];
-  return [...(guest && guest.playerId === player ? [guest.token] : []), ...Object.values(tokens)];
+  const { tokens, player } = keptFor(id);
+  const guest = guestWithId(player);
+  return [...(guest ? [guest.token] : []), ...Object.values(tokens)];
 }
 
 /**
@@ -124,7 +125,7 @@ export const isInvited = (session) =>
  */
 export function declineInvitation(session, signal) {
   const id = previousOf(session)?.id;
-  if (!id || awaitsGuest(session)) return api.abort({ id: session.id, token: savedGuest()?.token, signal });
+  if (!id || awaitsGuest(session)) return api.abort({ id: session.id, token: guestAt(session.id)?.token, signal });
   return api.declineRematch({ id, token: keptTokens(id)[0], signal });
 }
 
@@ -135,7 +136,7 @@ export function declineInvitation(session, signal) {
  */
 function lacksSeats({ tokens, player }, rematch) {
   const taken = keptFor(rematch.id);
-  if (player && player === savedGuest()?.playerId && !taken.player) return true;
+  if (guestWithId(player) && !taken.player) return true;
   return Object.keys(tokens).some((seat) => !(nextSeat(rematch, Number(seat)) in taken.tokens));
 }
 
@@ -167,16 +168,23 @@ export async function claimReservedSeats(session, signal) {
 }
 
 /**
+ * The sessions that the server has not found since the page was loaded. They may be another server's.
+ * @type {Set<string>}
+ */
+const missing = new Set();
+
+/**
  * Fetches a kept session, and notes what has become of it.
  * @param {string} id
  * @param {AbortSignal} signal
  * @returns {Promise<Parlor.Session | undefined>} undefined if it is gone, or the visitor has left
  */
 export async function lookUp(id, signal) {
+  if (missing.has(id)) return undefined;
   let session;
   await attempt(
     async () => noteEnd((session = await api.getSession({ id, signal }))),
-    ({ reason }) => reason === "SESSION_NOT_FOUND" && update(id, { over: true, closed: true }),
+    ({ reason }) => reason === "SESSION_NOT_FOUND" && missing.add(id),
   );
   return session;
 }

@@ -16,8 +16,15 @@
  * @property {boolean} [hints] hints are switched on
  */
 
-/** Only so many sessions are remembered. */
+/** Only so many sessions are remembered, besides the unfinished ones of which a seat's token is kept. */
 const mostSessions = 100;
+
+/**
+ * The tokens that the server has refused since the page was loaded. They stay in storage, because the
+ * server that gave them may come back to this address.
+ * @type {Set<string>}
+ */
+export const refused = new Set();
 
 /** @param {Kept} kept */
 export const hasTokens = ({ tokens }) => Object.keys(tokens).length > 0;
@@ -68,7 +75,10 @@ export const allKept = () => sessions(browser);
  * @param {string} id
  * @returns {Kept}
  */
-export const keptFor = (id) => [...sessions(tab), ...allKept()].find((kept) => kept.id === id) ?? { id, tokens: {} };
+export function keptFor(id) {
+  const kept = [...sessions(tab), ...allKept()].find((each) => each.id === id) ?? { id, tokens: {} };
+  return { ...kept, tokens: Object.fromEntries(Object.entries(kept.tokens).filter(([, token]) => !refused.has(token))) };
+}
 
 /**
  * Adds to what is kept of a session, and makes it the newest.
@@ -81,7 +91,8 @@ export function keep(id, facts) {
     const old = all.find((kept) => kept.id === id);
     const others = all.filter((kept) => kept !== old).sort((a, b) => dispensability(a) - dispensability(b));
     const tokens = { ...old?.tokens, ...facts.tokens };
-    where.set("sessions", [{ ...old, ...facts, id, tokens }, ...others].slice(0, mostSessions));
+    const remembered = others.filter((kept, i) => i < mostSessions - 1 || dispensability(kept) === 0);
+    where.set("sessions", [{ ...old, ...facts, id, tokens }, ...remembered]);
   }
 }
 
@@ -93,17 +104,30 @@ export function keep(id, facts) {
 export const update = (id, facts) => change(id, (kept) => Object.assign(kept, facts));
 
 /**
+ * Forgets the token of a seat that was given back.
  * @param {string} id
  * @param {number} seat
  */
 export const dropSeat = (id, seat) => change(id, (kept) => delete kept.tokens[seat]);
 
 /**
+ * Stops playing a seat whose token the server has refused. The browser still keeps the token.
+ * @param {string} id
+ * @param {number} seat
+ * @param {string} token
+ */
+export function setAside(id, seat, token) {
+  refused.add(token);
+  change(id, (kept) => delete kept.tokens[seat], [tab]);
+}
+
+/**
  * @param {string} id
  * @param {(kept: Kept) => unknown} edit
+ * @param {(typeof tab)[]} stores
  */
-function change(id, edit) {
-  for (const where of [tab, browser]) {
+function change(id, edit, stores = [tab, browser]) {
+  for (const where of stores) {
     const all = sessions(where);
     all.filter((kept) => kept.id === id).forEach(edit);
     const seated = all.filter((kept) => kept.joining || kept.player || hasTokens(kept));

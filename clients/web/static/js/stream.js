@@ -21,18 +21,17 @@ const hiddenPause = 3000;
  * @param {() => string} stream.path the address that resumes after the last frame
  * @param {() => Promise<unknown>} stream.probe an ordinary call that is refused when the stream would be
  * @param {AbortSignal} stream.signal
- * @param {boolean} [stream.concealed] as in a Call
  * @param {(frame: any) => void} onFrame
  * @param {(refusal: Refusal) => void} onRefusal the stream cannot go on
  */
 export function follow(stream, onFrame, onRefusal) {
-  const { path, probe, signal, concealed } = stream;
+  const { path, probe, signal } = stream;
   let failures = 0;
 
   const connect = () => {
     if (signal.aborted) return;
     /** @type {import("./http.js").Call} */
-    const call = { method: "GET", path: path(), headers: { accept: "text/event-stream" }, concealed, outcome: "" };
+    const call = { method: "GET", path: path(), headers: { accept: "text/event-stream" }, outcome: "" };
     const source = new EventSource(urlOf(call.path));
     const connection = new AbortController();
     const close = () => {

@@ -5,7 +5,6 @@ import { moduleOf } from "../games/index.js";
 import { withGuest } from "../guest.js";
 import { attempt, Refusal } from "../http.js";
 import { claimReservedSeats, finishJoining } from "../seats.js";
-import { dropSeat } from "../storage.js";
 import { Seating } from "../table/seating.js";
 import { table } from "../table/table.js";
 
@@ -25,7 +24,7 @@ export async function sessionPage(signal, id) {
     if (session.you !== viewer) session = await getSession(seating.access(viewer));
   } catch (error) {
     if (!(viewer && error instanceof Refusal && error.reason === "TOKEN_INVALID")) throw error;
-    dropSeat(id, viewer); // It was given back, in another tab.
+    seating.setAside(viewer);
     return sessionPage(signal, id);
   }
   const game = (await listGames(signal)).find((candidate) => candidate.id === session.game);

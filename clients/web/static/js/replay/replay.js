@@ -18,6 +18,8 @@ import { scrollWithin } from "./scroll.js";
 import { stepList } from "./step-list.js";
 import { isFault, judgement, summary } from "./verdicts.js";
 
+const meanings = { RANKED: "One of these players is in a game that counts. The review has to wait until that is over." };
+
 /** @import { Fault } from "./verdicts.js" */
 
 /**
@@ -237,7 +239,7 @@ export function replay(game, module, session, access, held) {
 
   /** @param {() => Promise<unknown>} task */
   function run(task) {
-    return attempt(task, (problem) => say(refusal, explain(problem, { name })));
+    return attempt(task, (problem) => say(refusal, explain(problem, { name, meanings })));
   }
 
   setTitle(`Replay · ${game.title}`);

@@ -28,15 +28,18 @@ export class Outbox {
    * Sends a move after those before it. The server plays it only in the position that the player
    * saw, or in one that the player's own moves made of it.
    * @param {import("../api.js").Access} access
+   * @param {number} seat
    * @param {Parlor.OfGame | string} action
    * @param {Parlor.Session} seen
    * @param {HTMLElement} control is marked as busy, and takes no other move, until the answer comes
    */
-  async send(access, action, seen, control) {
+  async send(access, seat, action, seen, control) {
     if (this.#pending.has(control)) return;
     const sent = this.#queue.then(async () => {
       // Seats that act at the same time, as in placing fleets, do not change each other's position.
-      const ifVersion = seen.toAct.length === 1 ? Math.max(seen.version, this.#made) : undefined;
+      // After the clock has moved for a seat, the server wants the version all the same.
+      const tied = seen.toAct.length === 1 || seen.seats[seat - 1].autoplayed;
+      const ifVersion = tied ? Math.max(seen.version, this.#made) : undefined;
       const answer = await act(access, action, ifVersion);
       this.#made = answer.steps[0].version;
       this.#listener.answered(answer);

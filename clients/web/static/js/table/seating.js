@@ -3,7 +3,7 @@
 import { resign } from "../api.js";
 import { seatOf } from "../guest.js";
 import { guestAt } from "../seats.js";
-import { dropSeat, keptFor, update } from "../storage.js";
+import { dropSeat, keptFor, setAside, update } from "../storage.js";
 
 export class Seating {
   #id;
@@ -50,6 +50,11 @@ export class Seating {
    */
   toAct(session) {
     return this.held.find((seat) => session.toAct.includes(seat) && !session.seats[seat - 1].resigned) ?? 0;
+  }
+
+  /** @param {number} seat one whose token the server has refused */
+  setAside(seat) {
+    setAside(this.#id, seat, this.#tokens[seat]);
   }
 
   /** @param {number} seat */

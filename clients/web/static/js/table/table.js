@@ -11,7 +11,6 @@ import { hasModifier, isTyping } from "../presses.js";
 import { explain } from "../refusals.js";
 import { go, reload, setTitle } from "../router.js";
 import { join, noteEnd } from "../seats.js";
-import { dropSeat } from "../storage.js";
 import { commands } from "./commands.js";
 import { invitation, search, showHandover } from "./covers.js";
 import { hints } from "./hints.js";
@@ -127,7 +126,7 @@ export function table(game, module, seating, first, signal) {
     const seen = shown.version === latest.version || (board.interruptible && playback.atLastStep && samePerson);
     playback.skip();
     const move = typeof action === "string" ? action : { [module.key]: action };
-    if (seen) await run(() => outbox.send(seating.access(actor), move, latest, control));
+    if (seen) await run(() => outbox.send(seating.access(actor), actor, move, latest, control));
   }
 
   /**
@@ -166,7 +165,7 @@ export function table(game, module, seating, first, signal) {
     };
     /** @param {Refusal} problem */
     const onRefusal = (problem) => {
-      if (problem.reason === "TOKEN_INVALID") dropSeat(session.id, session.you);
+      if (problem.reason === "TOKEN_INVALID") seating.setAside(session.you);
       if (problem.reason === "TOKEN_INVALID" || problem.reason === "SESSION_NOT_FOUND") reload();
       else say(refusal, `${explain(problem)} Reload the page to go on.`);
     };

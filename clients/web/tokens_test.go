@@ -1,0 +1,95 @@
+package web_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/parlor-games/parlor/clients/web"
+	"github.com/parlor-games/parlor/internal/testkit/parlortest"
+	"github.com/parlor-games/parlor/service"
+)
+
+// keepSeat gives the browser a token for seat 1 of a session, and nothing else.
+func (p *page) keepSeat(id, token string) {
+	p.t.Helper()
+	await[string](p, `localStorage["parlor.sessions"] = %s`, fmt.Sprintf(`[{"id": %q, "tokens": {"1": %q}}]`, id, token))
+}
+
+func TestGamesOutlastAnotherStoreAtTheirAddress(t *testing.T) {
+	first := serve(t)
+	seat := post[created](t, first.URL+"/v1/sessions", `{"game": "blackjack"}`)
+	p := open(t, first.URL+"/games/minesweeper", unauthorized, "status of 404")
+	p.keepSeat(seat.Session.ID, seat.Tokens[0].Token)
+	p.start()
+	before := p.guest()
+
+	p.visit("about:blank")
+	first.Stop()
+	second := parlortest.Start(t, func(c *service.Config) {
+		c.HTTPAddr, c.Web = strings.TrimPrefix(first.URL, "http://"), web.Handler()
+	})
+	p.visit(first.URL)
+	p.see(".lobby", "No table has a seat for you")
+	await[bool](p, `$$(".calls .outcome").some((e) => e.textContent === "404")`)
+	p.click(`[aria-label="Play Connect Four"]`)
+	p.move(column(4))
+
+	p.visit("about:blank")
+	second.Stop()
+	first.Restart()
+	p.visit(first.URL)
+	p.see(".yours", "Minesweeper")
+	p.see(".yours", "Blackjack")
+	if after := p.guest(); after.PlayerID != before.PlayerID {
+		t.Errorf("the guest %s came back as %s", before.PlayerID, after.PlayerID)
+	}
+}
+
+func TestRefusedSeatsTokenIsKept(t *testing.T) {
+	url := serve(t).URL
+	id := post[created](t, url+"/v1/sessions", `{"game": "connect_four"}`).Session.ID
+	other := post[created](t, url+"/v1/sessions", `{"game": "connect_four"}`).Tokens[0].Token
+	p := open(t, url+"/diagram", unauthorized)
+	p.keepSeat(id, other)
+	p.visit(url + "/sessions/" + id)
+	p.see(".table:not([data-actor])", "")
+	if kept := await[string](p, `localStorage["parlor.sessions"]`); !strings.Contains(kept, other) {
+		t.Errorf("the browser keeps only %s", kept)
+	}
+}
+
+func TestNoNumberOfGamesCrowdsOutAnUnfinishedOne(t *testing.T) {
+	p := open(t, serve(t).URL+"/diagram")
+	kept := await[int](p, `import("/js/storage.js").then(({keep, allKept}) => {
+		for (let i = 0; i < 120; i++) keep("game" + i, {tokens: {1: "token"}});
+		return allKept().length;
+	})`)
+	if kept != 120 {
+		t.Errorf("%d of 120 unfinished games are kept", kept)
+	}
+}
+
+func TestDrawerNeverShowsAGuestsToken(t *testing.T) {
+	p := open(t, serve(t).URL+"/games/connect_four")
+	p.start()
+	p.move(column(4))
+	if calls := p.text(".calls"); strings.Contains(calls, "eyJ") || !strings.Contains(calls, `Bearer '"$PARLOR_TOKEN"'`) {
+		t.Errorf("the drawer shows:\n%s", calls)
+	}
+}
+
+func TestAutoplayedSeatSendsTheVersionWhileOthersActToo(t *testing.T) {
+	url := serve(t).URL
+	game := post[created](t, url+"/v1/sessions", `{"game": "battleship", "seats": [{}, {}]}`)
+	p := open(t, url+"/diagram")
+	await[bool](p, `import("/js/table/outbox.js").then(async ({Outbox}) => {
+		const access = {id: %s, token: %s, signal: new AbortController().signal};
+		const seen = {version: 1, toAct: [1, 2], seats: [{autoplayed: true}, {}]};
+		await new Outbox({answered() {}, changed() {}}).send(access, 1, "auto", seen, document.body);
+		return true;
+	})`, game.Session.ID, game.Tokens[0].Token)
+	if calls := p.text(".calls"); !strings.Contains(calls, `"ifVersion":1`) {
+		t.Errorf("the drawer shows:\n%s", calls)
+	}
+}
