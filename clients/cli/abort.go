@@ -26,7 +26,11 @@ the game waits, and in an unranked game between people until each has moved.`,
 			if err != nil {
 				return err
 			}
-			aborted, err := a.client.AbortSession(ctx, &parlorv1.AbortSessionRequest{Id: id}, goclient.Token(token))
+			request := &parlorv1.AbortSessionRequest{Id: id}
+			aborted, err := a.client.AbortSession(ctx, request, goclient.Token(token))
+			if goclient.Reason(err) != "" && token != a.unlessOperator(token) { // the key alone may abort what a seat may not
+				aborted, err = a.client.AbortSession(ctx, request)
+			}
 			if goclient.Reason(err) == parlorv1.Error_TOKEN_MISSING.String() {
 				return fmt.Errorf("you hold no seat in %s; give its --token, or the --api-key", id)
 			} else if err != nil {

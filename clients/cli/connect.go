@@ -146,6 +146,8 @@ func (a *app) advise(err error) error {
 	switch reason := goclient.Reason(err); {
 	case reason == parlorv1.Error_API_KEY_INVALID.String():
 		advised.Message += " (use --api-key, or set PARLOR_API_KEY)"
+	case reason == parlorv1.Error_TOKEN_INVALID.String() && a.player.id != "":
+		advised.Message += " (put a fresh token in PARLOR_TOKEN; your games are kept)"
 	case reason == parlorv1.Error_HINTS_FORBIDDEN.String():
 		advised.Message = "this game allows no hints; start one with --hints allowed"
 	case reason == "" && !a.reached.Load() && answeredAsHTTP(failure):

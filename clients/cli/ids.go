@@ -56,7 +56,7 @@ func (a *app) knownIDs(ctx context.Context) (ids []string, err error) {
 		ids = append(ids, ticket.ID)
 	}
 	for _, owner := range slices.Compact([]string{"", a.player.id}) {
-		page, err := a.client.ListSessions(ctx, &parlorv1.ListSessionsRequest{PlayerId: owner, PageSize: 1000}, goclient.Token(a.player.token))
+		page, err := a.client.ListSessions(ctx, &parlorv1.ListSessionsRequest{PlayerId: owner, PageSize: 1000}, goclient.Token(a.listingToken(owner)))
 		if err != nil {
 			return nil, err
 		}

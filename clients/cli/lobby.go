@@ -85,7 +85,7 @@ func (a *app) lobbyCommand() *cobra.Command {
 func (a *app) listSessions(ctx context.Context, request *parlorv1.ListSessionsRequest, limit int32) (*parlorv1.ListSessionsResponse, error) {
 	found := &parlorv1.ListSessionsResponse{}
 	for request.PageSize = limit; request.PageSize > 0; request.PageSize = limit - int32(len(found.Sessions)) {
-		page, err := a.client.ListSessions(ctx, request, goclient.Token(a.player.token))
+		page, err := a.client.ListSessions(ctx, request, goclient.Token(a.listingToken(request.GetPlayerId())))
 		if err != nil {
 			return nil, err
 		}

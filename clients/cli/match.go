@@ -3,11 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -99,35 +96,4 @@ func (a *app) awaitOpponent(ctx context.Context, session *parlorv1.Session, toke
 	defer cancel()
 	_, _ = a.client.ResignSession(ctx, &parlorv1.ResignSessionRequest{Id: session.GetId()}, goclient.Token(token)) // otherwise the seat expires
 	return nil, failure
-}
-
-// guest is what the wallet keeps of a guest.
-type guest struct {
-	endpoint
-	Token string `json:"token"`
-}
-
-// guestToken returns a fresh token of the guest that has a name on this server, so that
-// their results add up from one match to the next.
-func (a *app) guestToken(ctx context.Context, name string) (string, error) {
-	w, err := a.wallet()
-	if err != nil {
-		return "", err
-	}
-	path, kept := w.path(fmt.Sprintf("%.8x", sha256.Sum256([]byte(a.Server+" "+name))), ".guest"), guest{}
-	if content, err := os.ReadFile(path); err != nil || json.Unmarshal(content, &kept) != nil || !a.mayReceive(kept.endpoint) {
-		kept = guest{}
-	}
-	request := &parlorv1.IssueTokenRequest{Name: name}
-	issued, err := a.client.IssueToken(ctx, request, goclient.Token(kept.Token))
-	if goclient.Reason(err) == parlorv1.Error_TOKEN_INVALID.String() { // it has expired
-		issued, err = a.client.IssueToken(ctx, request)
-	}
-	if goclient.Reason(err) == parlorv1.Error_API_KEY_INVALID.String() && a.apiKey == "" {
-		return "", errors.New("this server takes no guests; give the --token that its operator handed you")
-	} else if err != nil {
-		return "", err
-	}
-	content, _ := json.Marshal(guest{a.endpoint, issued.GetToken()}) // text always encodes
-	return issued.GetToken(), w.write(path, content)
 }

@@ -44,7 +44,7 @@ func (w walletSeats) Create(ctx context.Context, request *parlorv1.CreateSession
 func (w walletSeats) Join(ctx context.Context, id, name string) (*parlorv1.Session, error) {
 	id = parseID(id)
 	if held, ok := w.ticket(id); ok && !held.Over { // a model that asks twice must not take two seats
-		return w.session(ctx, id, held.firstToken())
+		return w.session(ctx, id, w.Token(id))
 	}
 	if err := w.checkPlayable(ctx, id); err != nil {
 		return nil, err
@@ -77,10 +77,12 @@ func (w walletSeats) ticket(id string) (ticket, bool) {
 }
 
 func (w walletSeats) Token(id string) string {
-	if held, ok := w.ticket(id); ok {
-		return held.firstToken()
+	held, ok := w.ticket(id)
+	// A player's kept token may have expired, and the user have given a fresh one.
+	if !ok || w.player.id != "" && playerOf(held.firstToken()).id == w.player.id {
+		return w.player.token
 	}
-	return w.player.token
+	return held.firstToken()
 }
 
 func (w walletSeats) Ended(id string) {

@@ -111,7 +111,7 @@ func (a *app) startsGame(cmd *cobra.Command, g game) {
 				return err
 			}
 		}
-		created, err := a.client.CreateSession(ctx, request, goclient.Token(a.player.token))
+		created, err := a.create(ctx, request)
 		if err != nil {
 			return err
 		}
@@ -124,6 +124,28 @@ func (a *app) startsGame(cmd *cobra.Command, g game) {
 		}
 		return a.sit(ctx, created.GetSession(), tokens, false)
 	})
+}
+
+// create creates a session as the user's player, if they are one. Only the operator may
+// invite others, so the key then goes alone, and the request names the player's seat.
+func (a *app) create(ctx context.Context, request *parlorv1.CreateSessionRequest) (*parlorv1.CreateSessionResponse, error) {
+	seats := request.GetSeats()
+	if a.player.id == "" || a.apiKey == "" || !slices.ContainsFunc(seats, (*parlorv1.SeatRequest).GetInvited) {
+		return a.client.CreateSession(ctx, request, goclient.Token(a.player.token))
+	}
+	named := slices.ContainsFunc(seats, func(seat *parlorv1.SeatRequest) bool { return seat.GetPlayerId() == a.player.id })
+	if i := slices.IndexFunc(seats, isOurs); i >= 0 && !named {
+		seats[i].PlayerId, seats[i].Name = a.player.id, cmp.Or(seats[i].GetName(), a.player.name)
+	}
+	created, err := a.client.CreateSession(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	seen, err := a.session(ctx, created.GetSession().GetId(), a.player.token)
+	if seen.GetYou() != 0 {
+		created.Session = seen
+	}
+	return created, err
 }
 
 // offer returns the server's entry for a game, by its id or its name as people type it.

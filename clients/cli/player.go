@@ -17,22 +17,46 @@ import (
 )
 
 // player is whom a command speaks for in every session. It is zero for nobody.
-type player struct{ id, token string }
+type player struct{ id, name, token string }
+
+// playerOf returns whom a player's token names. It is zero for any other text. Whether
+// the token is good is for the server to say.
+func playerOf(token string) player {
+	var claims struct {
+		jwt.RegisteredClaims
+		Name string `json:"name"`
+	}
+	if _, _, err := jwt.NewParser().ParseUnverified(token, &claims); err != nil || claims.Subject == "" {
+		return player{}
+	}
+	return player{claims.Subject, claims.Name, token}
+}
 
 // readToken tells a player's token, which is a JWT, from a seat's, which has no dot.
-// Whether either is good is for the server to say.
 func (a *app) readToken() error {
 	// The variable is not the flag's default, since --help would print it.
 	a.token = strings.TrimSpace(cmp.Or(a.token, os.Getenv("PARLOR_TOKEN")))
-	if !strings.Contains(a.token, ".") {
-		return nil
-	}
-	var claims jwt.RegisteredClaims
-	if _, _, err := jwt.NewParser().ParseUnverified(a.token, &claims); err != nil || claims.Subject == "" {
+	if a.player = playerOf(a.token); a.player.id == "" && strings.Contains(a.token, ".") {
 		return errors.New("--token, or PARLOR_TOKEN, is not a whole token; copy it again, with nothing around it")
 	}
-	a.player = player{claims.Subject, a.token}
 	return nil
+}
+
+// unlessOperator returns a token, or "" if the user has the API key. It is for calls that
+// want the operator's rights, which the key has only without a token beside it.
+func (a *app) unlessOperator(token string) string {
+	if a.apiKey != "" {
+		return ""
+	}
+	return token
+}
+
+// listingToken is the token for listing the sessions of a player or, given "", of anyone.
+func (a *app) listingToken(owner string) string {
+	if owner == a.player.id {
+		return a.player.token
+	}
+	return a.unlessOperator(a.player.token)
 }
 
 func (a *app) tokenCommand() *cobra.Command {

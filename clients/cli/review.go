@@ -48,6 +48,9 @@ key. --csv and --json give every graded move, and not only the mistakes.`,
 			if err != nil {
 				return err
 			}
+			if session.GetStatus() == parlorv1.Session_FINISHED {
+				token = a.unlessOperator(token)
+			}
 			return a.reviewAll(ctx, []*parlorv1.Session{session}, token, asCSV)
 		}),
 	}

@@ -30,7 +30,7 @@ that you may see instead, which with the API key is every game.`,
 		Args: cobra.NoArgs,
 		RunE: a.online(func(ctx context.Context, _ []string) (err error) {
 			mine := !all && request.GetPlayerId() == "" && len(request.GetLabel()) == 0
-			if mine {
+			if mine || request.GetToAct() && request.GetPlayerId() == "" {
 				request.PlayerId = a.player.id
 			}
 			if asCSV && !a.flags.Changed("limit") {
@@ -111,7 +111,7 @@ func (a *app) followSessions(ctx context.Context, filter *parlorv1.ListSessionsR
 	}
 	request := &parlorv1.WatchSessionsRequest{PlayerId: filter.GetPlayerId(), Label: filter.GetLabel(), Game: filter.GetGame()}
 	shown := map[string]int32{} // the feed may repeat a version
-	for frame, err := range a.client.Feed(ctx, request, goclient.Token(a.player.token)) {
+	for frame, err := range a.client.Feed(ctx, request, goclient.Token(a.listingToken(request.GetPlayerId()))) {
 		if err != nil {
 			return err
 		}

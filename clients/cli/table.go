@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -26,6 +27,7 @@ type table struct {
 	text    *parlorv1.GetTextResponse // nil unless the game is played by text
 	told    int32                     // the last step that was told
 	awaited int32                     // the version that must be seen before the next line is read
+	askedAt int32                     // the version that a script's next line answers; 0 if none is asked for
 	movedAt time.Time                 // when the last move was seen
 	shownAt time.Time                 // when the position, or the cover, was first shown
 	seat    int32                     // whose turn it is at this screen, or was last
@@ -95,6 +97,9 @@ func (t *table) run(ctx context.Context) error {
 		var lines <-chan entry
 		if t.wantsLine() {
 			lines = t.console.lines()
+			if !t.live {
+				t.askedAt = cmp.Or(t.askedAt, t.told)
+			}
 		}
 		var err error
 		select {

@@ -21,6 +21,7 @@ import (
 func (t *table) obey(ctx context.Context, line entry) error {
 	t.console.note("")
 	err := t.carryOut(ctx, line)
+	t.askedAt = 0
 	switch status.Code(err) {
 	case codes.OK:
 	case codes.Unknown, codes.InvalidArgument, codes.FailedPrecondition, codes.Aborted, codes.ResourceExhausted:
@@ -170,7 +171,7 @@ func (t *table) play(ctx context.Context, requests ...*parlorv1.ActRequest) erro
 		if err != nil {
 			return err
 		}
-		t.awaited = played.GetSession().GetVersion()
+		t.awaited, t.askedAt = played.GetSession().GetVersion(), 0
 		// If the answer leaves out a step that is still untold, the stream has them all.
 		if at(played.GetSteps(), 1).GetVersion() != t.told+1 || played.GetMore() {
 			continue
@@ -183,14 +184,17 @@ func (t *table) play(ctx context.Context, requests ...*parlorv1.ActRequest) erro
 }
 
 // ifVersion ties a move to the position that was shown, so that a late one is not played
-// in the next. A script needs that only where the clock may move for its seat. Seats that
-// act together do not wait for each other's steps.
+// in the next. Seats that act together do not wait for each other's steps, unless the
+// clock has moved for this one.
 func (t *table) ifVersion() *int32 {
-	overtakable := t.live || t.session.GetOnTimeout() == parlorv1.Session_AUTOPLAY && t.toAct(t.seat)
-	if !overtakable || len(t.session.GetToAct()) != 1 {
-		return nil
+	autoplayed := at(t.session.GetSeats(), t.seat).GetAutoplayed()
+	switch {
+	case autoplayed && t.askedAt != 0:
+		return new(t.askedAt)
+	case autoplayed || len(t.session.GetToAct()) == 1:
+		return new(max(t.told, t.awaited))
 	}
-	return new(max(t.told, t.awaited))
+	return nil
 }
 
 func (t *table) hint(ctx context.Context) error {
@@ -255,7 +259,10 @@ func (t *table) undo(ctx context.Context) error {
 		return errors.New("you have made no move to take back")
 	}
 	fork, err := t.client.ForkSession(ctx, &parlorv1.ForkSessionRequest{Id: t.ID, Version: new(last - 1)}, t.token())
-	if err != nil {
+	if goclient.Reason(err) == parlorv1.Error_API_KEY_INVALID.String() {
+		refusal := errors.New("taking a move back starts a new game, and on this server that needs the API key")
+		return localRefusal{refusal, codes.Unauthenticated, parlorv1.Error_API_KEY_INVALID}
+	} else if err != nil {
 		return err
 	}
 	if _, err := t.client.ResignSession(ctx, &parlorv1.ResignSessionRequest{Id: t.ID}, t.token()); err != nil && goclient.Reason(err) != parlorv1.Error_GAME_OVER.String() {

@@ -80,7 +80,7 @@ func tournamentName(text string) string {
 func (a *app) completePlan(ctx context.Context, plan *tournament.Plan, given tournamentFlags) (err error) {
 	switch {
 	case a.apiKey == "":
-		return errors.New("a tournament needs the server's API key; use --api-key, or set PARLOR_API_KEY")
+		return errors.New("a tournament needs the server's API key; set PARLOR_API_KEY")
 	case given.game == "":
 		return errors.New("give --game: " + list(gameNames(), "or"))
 	}
@@ -163,12 +163,35 @@ func (a *app) handOutTokens(ctx context.Context, players []string, file string) 
 	}
 	switch {
 	case file != "":
-		// The file is written in place, since it may be a pipe or /dev/null.
-		if err := os.WriteFile(file, sheet.Bytes(), 0o600); err != nil {
+		if err := writeSecret(file, sheet.Bytes()); err != nil {
 			return fmt.Errorf("--tokens: %w", err)
 		}
 	case len(players) > 0 && !a.json:
 		return a.println(align(rows) + "\n")
 	}
 	return nil
+}
+
+// writeSecret leaves a file that only the user can read, even if others could before. It
+// writes in place, since the path may be a pipe or a device, whose mode must stay.
+func writeSecret(path string, content []byte) (err error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if info.Mode().IsRegular() {
+		if err := file.Chmod(0o600); err != nil {
+			return err
+		}
+		if err := file.Truncate(0); err != nil {
+			return err
+		}
+	}
+	_, err = file.Write(content)
+	return err
 }

@@ -53,6 +53,7 @@ type settings struct {
 }
 
 // WithAPIKey sends the operator's API key with every call. An empty key is not sent.
+// A call with [Token] or [AsPlayer] does not have the operator's rights.
 func WithAPIKey(key string) Option {
 	if key == "" {
 		return WithDialOptions()

@@ -43,10 +43,14 @@ func play(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
-	id := created.GetSession().GetId()
+	id, version := created.GetSession().GetId(), created.GetSession().GetVersion()
 	drop := func(player int, column int32) error {
 		action := &parlorv1.Action{Game: &parlorv1.Action_ConnectFour{ConnectFour: &connectfourv1.Action{Column: column}}}
-		_, err := client.Act(ctx, &parlorv1.ActRequest{Id: id, Action: action}, goclient.Token(created.GetTokens()[player].GetToken()))
+		// With the version, a move that comes late is not played in another position.
+		played, err := client.Act(ctx, &parlorv1.ActRequest{Id: id, Action: action, IfVersion: new(version)}, goclient.Token(created.GetTokens()[player].GetToken()))
+		if err == nil {
+			version = played.GetSession().GetVersion()
+		}
 		return err
 	}
 

@@ -21,6 +21,12 @@ func advise(tool string, err error) error {
 	switch reason := parlorv1.Error_Reason(parlorv1.Error_Reason_value[goclient.Reason(err)]); {
 	case reason == parlorv1.Error_NOT_YOUR_TURN, reason == parlorv1.Error_NOT_STARTED:
 		next = "Call look with wait set to true."
+	case reason == parlorv1.Error_VERSION_MISMATCH:
+		next = "The move was not played. Call look, and choose again."
+	case reason == parlorv1.Error_RANKED && tool == "review":
+		next = "Call review again once the ranked game is over."
+	case reason == parlorv1.Error_TOKEN_INVALID:
+		next = "If this MCP server has a PARLOR_TOKEN, ask the user for a fresh one. Otherwise the seat is gone; call new_game."
 	case reason == parlorv1.Error_GAME_OVER:
 		next = "Call review to see how you played, or new_game."
 	case reason == parlorv1.Error_HINTS_FORBIDDEN:

@@ -45,7 +45,10 @@ type moveArgs struct {
 }
 
 func (s *server) move(ctx context.Context, args moveArgs) (string, error) {
-	if _, err := s.client.Act(ctx, &parlorv1.ActRequest{Id: args.Session, Text: args.Move, Wait: true}, s.token(args.Session)); err != nil {
+	s.mu.Lock()
+	request := &parlorv1.ActRequest{Id: args.Session, Text: args.Move, IfVersion: s.ifVersions[args.Session], Wait: true}
+	s.mu.Unlock()
+	if _, err := s.client.Act(ctx, request, s.token(args.Session)); err != nil {
 		return "", err
 	}
 	text, err := s.show(ctx, args.Session, false)
@@ -106,7 +109,7 @@ func (s *server) show(ctx context.Context, id string, withRules bool) (string, e
 		story, after = append(story, text.GetStory()...), after+int32(len(text.GetStory()))
 	}
 	s.mu.Lock()
-	s.told[id] = max(s.told[id], after)
+	s.told[id], s.ifVersions[id] = max(s.told[id], after), ifVersion(session, text.GetVersion())
 	s.mu.Unlock()
 
 	var parts []string
@@ -126,4 +129,17 @@ func (s *server) show(ctx context.Context, id string, withRules bool) (string, e
 		parts = append(parts, "Call look with wait set to true.")
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n"), nil
+}
+
+// ifVersion ties a move to the version whose board the model was shown, so that a late
+// one is not played in the next position. Seats that act together do not wait for each
+// other's steps, unless the clock has moved for this one.
+func ifVersion(session *parlorv1.Session, shown int32) *int32 {
+	autoplayed := slices.ContainsFunc(session.GetSeats(), func(seat *parlorv1.Seat) bool {
+		return seat.GetNumber() == session.GetYou() && seat.GetAutoplayed()
+	})
+	if len(session.GetToAct()) > 1 && !autoplayed {
+		return nil
+	}
+	return &shown
 }

@@ -33,6 +33,8 @@ type server struct {
 
 	mu   sync.Mutex
 	told map[string]int32 // for each session, the last step that the model was told of
+	// ifVersions has, for each session, the version that the model's next move is for.
+	ifVersions map[string]*int32
 }
 
 const instructions = "Parlor referees board and card games. Call list_games, then new_game, then move until the game is over. " +
@@ -40,7 +42,7 @@ const instructions = "Parlor referees board and card games. Call list_games, the
 
 // Serve answers one client until its input ends.
 func Serve(ctx context.Context, client *goclient.Client, seats Seats, in io.Reader, out io.Writer) error {
-	s := &server{client: client, seats: seats, told: map[string]int32{}}
+	s := &server{client: client, seats: seats, told: map[string]int32{}, ifVersions: map[string]*int32{}}
 	tools := mcp.NewServer(&mcp.Implementation{Name: "parlor", Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
 	reads, adds := &mcp.ToolAnnotations{ReadOnlyHint: true}, &mcp.ToolAnnotations{DestructiveHint: new(false)}
 
