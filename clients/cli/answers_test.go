@@ -150,9 +150,10 @@ func TestWaitingTableSaysHowToComeAndNamesItsClock(t *testing.T) {
 	id := ann.expect(`1h30m0s for each move. To take a seat:\s+parlor join (\w+)`)
 	guest := bob.start("join", id, "--name", "you")
 	ann.expect(`○ you \(2\)`)
-	ann.say("resign", "y")
-	guest.say("n")
+	ann.say("resign")
+	guest.say("n") // before the rematch is asked for, or it would decline that
 	guest.wait()
+	ann.say("y")
 	bob.start("resume", ann.expect(`gets back with:\s+parlor resume (\w+)`)).say("y")
 	ann.expect("The game began")
 }

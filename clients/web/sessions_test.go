@@ -237,7 +237,9 @@ func TestDrawersCommandRepeatsTheCallInAShell(t *testing.T) {
 	p.start("name1", `O'Neil $HOME`)
 	p.click(".opener")
 	command := await[string](p, `$$(".calls li").find((li) => li.textContent.startsWith("POST /v1/sessions200"))?.lastChild.textContent`)
-	out, err := exec.CommandContext(t.Context(), "sh", "-c", command+" --noproxy '*'").Output()
+	shell := exec.CommandContext(t.Context(), "sh", "-c", command+" --noproxy '*'")
+	shell.Env = append(shell.Environ(), "PARLOR_TOKEN="+p.guest().Token)
+	out, err := shell.Output()
 	// The request id makes it the same session.
 	_, id, _ := strings.Cut(p.address(), "/sessions/")
 	if err != nil || !strings.Contains(string(out), id) || !strings.Contains(string(out), `O'Neil $HOME`) {
