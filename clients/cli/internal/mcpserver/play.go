@@ -132,14 +132,14 @@ func (s *server) show(ctx context.Context, id string, withRules bool) (string, e
 }
 
 // ifVersion ties a move to the version whose board the model was shown, so that a late
-// one is not played in the next position. Seats that act together do not wait for each
-// other's steps, unless the clock has moved for this one.
+// one is not played in the next position. Where others are to act, their steps do not
+// spoil the move, unless the clock has moved for this seat.
 func ifVersion(session *parlorv1.Session, shown int32) *int32 {
 	autoplayed := slices.ContainsFunc(session.GetSeats(), func(seat *parlorv1.Seat) bool {
 		return seat.GetNumber() == session.GetYou() && seat.GetAutoplayed()
 	})
-	if len(session.GetToAct()) > 1 && !autoplayed {
-		return nil
+	if autoplayed || slices.Equal(session.GetToAct(), []int32{session.GetYou()}) {
+		return &shown
 	}
-	return &shown
+	return nil
 }
