@@ -66,7 +66,7 @@ func TestOperatorWithAPlayersTokenKeepsTheKeysRights(t *testing.T) {
 func TestRefusedUndoLeavesThePlayerAtTheTable(t *testing.T) {
 	u := newUser(t, startWithKey(t).GRPCAddr)
 	id := findID(u.succeeds("4\n", "play", "c4", keyFlag))
-	contains(t, u.succeeds("undo\n1\n", "resume", id), "taking a move back", "needs the API key", "column 1")
+	contains(t, u.succeeds("undo\n1\n", "resume", id), "Taking a move back", "needs the API key", "column 1")
 }
 
 func TestScriptsLateLineIsNotPlayedInTheNextPosition(t *testing.T) {
