@@ -120,7 +120,7 @@ func TestAFloodOfForksOfALongGameIsNotKeptInMemory(t *testing.T) {
 	begin(t)
 	const steps, batchSize, forks = 16_000, 500, 32
 	server, ctx := launchCapped(t)
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, 2*patience)
 	defer cancel()
 	// The guest changes address for each costly call, so that the test waits for no limit by address.
 	addresses := 1

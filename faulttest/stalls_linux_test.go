@@ -14,8 +14,8 @@ import (
 // server, by timing a steady series of moves on each. It does so until stop is called.
 func watchForStalls(t *testing.T, endpoints []*endpoint) (stop func() []outage) {
 	t.Helper()
-	// Together these are the half second from which a server counts a stall as an outage.
-	const pause, slow = 100 * time.Millisecond, 400 * time.Millisecond
+	// A server looks at its clock every 250 ms, and takes a gap of 600 ms for an outage.
+	const pause, shortestStall = 50 * time.Millisecond, 350 * time.Millisecond
 	ctx, cancel := context.WithCancel(t.Context())
 	var (
 		probing sync.WaitGroup
@@ -28,14 +28,14 @@ func watchForStalls(t *testing.T, endpoints []*endpoint) (stop func() []outage) 
 		probing.Go(func() {
 			for n := 0; ctx.Err() == nil; n++ {
 				start := time.Now()
+				time.Sleep(pause)
 				_, err := e.grpc.Act(as(ctx, players[0].token), &parlorv1.ActRequest{Id: session.Id, Action: fidget(n)})
 				// A broken connection says nothing about the server.
-				if time.Since(start) > slow && (err == nil || goclient.Reason(err) != "") {
+				if time.Since(start) > shortestStall && (err == nil || goclient.Reason(err) != "") {
 					mu.Lock()
-					stalls = append(stalls, outage{start.Add(-pause), time.Now()})
+					stalls = append(stalls, outage{start, time.Now()})
 					mu.Unlock()
 				}
-				time.Sleep(pause)
 			}
 		})
 	}
