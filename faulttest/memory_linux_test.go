@@ -16,6 +16,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -81,7 +82,11 @@ func TestAFloodOfDeeplyNestedRequestsIsRefusedCheaply(t *testing.T) {
 	// Each is about as deep as its decoder goes: on the wire, an array is two messages.
 	body, request := nested(9000), new(parlorv1.ActRequest)
 	must(t, protojson.Unmarshal(nested(4900), request))
-	request.Id = "x"
+	// Encoding is costly too, so it is done once, and the bytes are sent as they are.
+	encoded, err := proto.Marshal(request)
+	must(t, err)
+	request = &parlorv1.ActRequest{Id: "x"}
+	request.ProtoReflect().SetUnknown(encoded)
 
 	for transport, send := range map[string]func(context.Context, *endpoint) error{
 		overREST: func(ctx context.Context, e *endpoint) error {
