@@ -23,6 +23,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/matching"
 	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/query"
+	"github.com/parlor-games/parlor/service/internal/reader"
 	"github.com/parlor-games/parlor/service/internal/rpc"
 	"github.com/parlor-games/parlor/service/internal/session"
 	"github.com/parlor-games/parlor/service/internal/standings"
@@ -123,7 +124,7 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 		return err
 	}
 	s.api, err = rpc.New(rpc.Options{
-		Referee: s.referee, Queries: s.queries, Tokens: tokens, Games: games, Log: s.log, Metrics: registry,
+		Referee: s.referee, Readers: reader.New(s.store, s.referee), Queries: s.queries, Tokens: tokens, Games: games, Log: s.log, Metrics: registry,
 		Matcher: matching.New(s.store, s.referee), Standings: results,
 		APIKey: config.APIKey, PlayersCreate: config.PlayersCreate, Limits: s.limits,
 		AnalysisWorkers: config.AnalysisWorkers, EnvWorkers: config.EnvWorkers, PublicTraining: config.PublicTraining,

@@ -44,30 +44,30 @@ func (m *Matcher) Match(ctx context.Context, caller session.Caller, request *par
 	if caller.Player.ID == "" {
 		return nil, refusal.New(parlorv1.Error_TOKEN_MISSING, `matching is for a player; send a token from IssueToken as "authorization: Bearer TOKEN"`)
 	}
-	ticket, err := m.referee.NewTicket(caller, request)
+	ticket, err := m.newTicket(caller, request)
 	if err != nil {
 		return nil, err
 	}
-	lock := m.locks[maphash.String(m.seed, ticket.Key)%uint64(len(m.locks))]
+	lock := m.locks[maphash.String(m.seed, ticket.Terms.MatchKey)%uint64(len(m.locks))]
 	if err := lock.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	defer lock.Release(1)
 
-	name := pointerPrefix + ticket.Key
+	name := pointerPrefix + ticket.Terms.MatchKey
 	for {
 		filling, err := m.store.Value(ctx, name)
 		if err != nil {
 			return nil, err
 		}
 		// The order matters: read the value first. If another attempt at this request has a seat
-		// in an earlier session, FindMatch sees it now. If it gets one in this session, SitDown
+		// in an earlier session, findMatch sees it now. If it gets one in this session, SitDown
 		// sees it.
-		if earlier, err := m.referee.FindMatch(ctx, ticket); earlier != nil || err != nil {
+		if earlier, err := m.findMatch(ctx, ticket); earlier != nil || err != nil {
 			return earlier, err
 		}
 		if id, age, ok := readPointer(filling); ok {
-			seated, err := m.referee.SitDown(ctx, ticket, id, age < creationTime)
+			seated, err := m.referee.SitDown(ctx, &ticket.Entrant, id, age < creationTime)
 			if !errors.Is(err, session.ErrNoRoom) {
 				return seated, err
 			}

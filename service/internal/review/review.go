@@ -11,8 +11,8 @@ import (
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/paging"
+	"github.com/parlor-games/parlor/service/internal/reader"
 	"github.com/parlor-games/parlor/service/internal/refusal"
-	"github.com/parlor-games/parlor/service/internal/session"
 )
 
 // pageTime is how long a page may take. A grade in progress is finished first.
@@ -20,15 +20,15 @@ const pageTime = time.Second
 
 // Page is one page of a review, checked and still to be graded.
 type Page struct {
-	reader *session.Reader
+	reader *reader.Reader
 	// seat is the one to grade; 0 for all.
 	seat  engines.Seat
 	after int
 }
 
 // NewPage refuses a request that the reader's viewer may not make.
-func NewPage(reader *session.Reader, request *parlorv1.ReviewSessionRequest) (*Page, error) {
-	s, p := reader.Session(), &Page{reader: reader, seat: engines.Seat(request.Seat)}
+func NewPage(r *reader.Reader, request *parlorv1.ReviewSessionRequest) (*Page, error) {
+	s, p := r.Session(), &Page{reader: r, seat: engines.Seat(request.Seat)}
 	if request.Seat < 0 || int(request.Seat) > len(s.Seats) {
 		return nil, refusal.Invalid("seat", "must be from 1 to %d; leave it out for all", len(s.Seats))
 	}
@@ -62,7 +62,7 @@ func (p *Page) Grade(ctx context.Context) (*parlorv1.ReviewSessionResponse, erro
 	history.Add(earlier...)
 
 	response, start := &parlorv1.ReviewSessionResponse{Unit: p.reader.GradeUnit()}, time.Now()
-	err = p.reader.Moves(ctx, p.after, func(move session.Move) (bool, error) {
+	err = p.reader.Moves(ctx, p.after, func(move reader.Move) (bool, error) {
 		if n := len(response.Grades); n == paging.MaxSize || n > 0 && time.Since(start) > pageTime {
 			response.NextPageToken = paging.Token("review", p.reader.Session().Id, p.seat, move.Version-1)
 			return false, nil
@@ -82,7 +82,7 @@ func (p *Page) Grade(ctx context.Context) (*parlorv1.ReviewSessionResponse, erro
 	return response, err
 }
 
-func (p *Page) show(move session.Move, grade engines.Grade[proto.Message]) *parlorv1.Grade {
+func (p *Page) show(move reader.Move, grade engines.Grade[proto.Message]) *parlorv1.Grade {
 	game := move.Before.Game().Info().ID
 	return &parlorv1.Grade{
 		Version:    move.Version,

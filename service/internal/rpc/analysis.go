@@ -13,9 +13,9 @@ import (
 	"github.com/parlor-games/parlor/engines/connectfour"
 	"github.com/parlor-games/parlor/engines/memory"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/reader"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 	"github.com/parlor-games/parlor/service/internal/review"
-	"github.com/parlor-games/parlor/service/internal/session"
 	"github.com/parlor-games/parlor/service/internal/usertext"
 )
 
@@ -26,12 +26,11 @@ const (
 
 type analysisService struct {
 	parlorv1.UnimplementedAnalysisServiceServer
-	referee *session.Referee
-	api     *API
+	api *API
 }
 
 func (s *analysisService) GetHint(ctx context.Context, request *parlorv1.GetHintRequest) (*parlorv1.GetHintResponse, error) {
-	reader, err := s.referee.Read(ctx, callerOf(ctx).Caller, request.Id, nil)
+	reader, err := s.api.options.Readers.Read(ctx, callerOf(ctx).Caller, request.Id, nil)
 	if err == nil {
 		err = reader.CheckHint()
 	}
@@ -47,7 +46,7 @@ func (s *analysisService) GetHint(ctx context.Context, request *parlorv1.GetHint
 }
 
 func (s *analysisService) ReviewSession(ctx context.Context, request *parlorv1.ReviewSessionRequest) (*parlorv1.ReviewSessionResponse, error) {
-	reader, err := s.referee.Read(ctx, callerOf(ctx).Caller, request.Id, nil)
+	reader, err := s.api.options.Readers.Read(ctx, callerOf(ctx).Caller, request.Id, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -65,11 +64,11 @@ func (s *analysisService) ReviewSession(ctx context.Context, request *parlorv1.R
 
 // checkNoHelp keeps the server's solvers from helping in a ranked game. A caller who may
 // create sessions can set up any position anyway.
-func (s *analysisService) checkNoHelp(ctx context.Context, reader *session.Reader) error {
+func (s *analysisService) checkNoHelp(ctx context.Context, r *reader.Reader) error {
 	if s.api.mayCreate(callerOf(ctx)) {
 		return nil
 	}
-	return reader.CheckNoHelp(ctx)
+	return r.CheckNoHelp(ctx)
 }
 
 func (s *analysisService) SolveConnectFour(ctx context.Context, request *parlorv1.SolveConnectFourRequest) (*parlorv1.SolveConnectFourResponse, error) {

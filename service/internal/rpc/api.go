@@ -17,6 +17,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/matching"
 	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/query"
+	"github.com/parlor-games/parlor/service/internal/reader"
 	"github.com/parlor-games/parlor/service/internal/session"
 	"github.com/parlor-games/parlor/service/internal/standings"
 	"github.com/parlor-games/parlor/service/internal/workers"
@@ -25,6 +26,7 @@ import (
 // Options are the API's parts and settings; service.Config explains the settings.
 type Options struct {
 	Referee   *session.Referee
+	Readers   *reader.Readers
 	Queries   *query.Queries
 	Matcher   *matching.Matcher
 	Standings *standings.Standings
@@ -68,7 +70,7 @@ func New(options Options) (*API, error) {
 	a := &API{options: options, limits: options.Limits, stopping: make(chan struct{})}
 	a.analysts = workers.New(options.AnalysisWorkers)
 	a.sessions = &sessionService{api: a, referee: options.Referee, queries: options.Queries}
-	analysis := &analysisService{referee: options.Referee, api: a}
+	analysis := &analysisService{api: a}
 	a.services = map[*grpc.ServiceDesc]any{
 		&parlorv1.CatalogService_ServiceDesc:   catalog,
 		&parlorv1.PlayerService_ServiceDesc:    &playerService{tokens: options.Tokens, hasKey: options.APIKey != ""},

@@ -11,7 +11,7 @@ import (
 const replayJob = "replay"
 
 func (s *sessionService) GetSession(ctx context.Context, request *parlorv1.GetSessionRequest) (*parlorv1.GetSessionResponse, error) {
-	reader, err := s.referee.Read(ctx, callerOf(ctx).Caller, request.Id, request.Seat)
+	reader, err := s.api.options.Readers.Read(ctx, callerOf(ctx).Caller, request.Id, request.Seat)
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,7 @@ func (s *sessionService) GetSession(ctx context.Context, request *parlorv1.GetSe
 }
 
 func (s *sessionService) ListSteps(ctx context.Context, request *parlorv1.ListStepsRequest) (*parlorv1.ListStepsResponse, error) {
-	reader, err := s.referee.Read(ctx, callerOf(ctx).Caller, request.Id, request.Seat)
+	reader, err := s.api.options.Readers.Read(ctx, callerOf(ctx).Caller, request.Id, request.Seat)
 	if err != nil {
 		return nil, err
 	}

@@ -72,11 +72,15 @@ func (s *sessionService) WaitTurn(ctx context.Context, request *parlorv1.WaitTur
 }
 
 func (s *sessionService) ListActions(ctx context.Context, request *parlorv1.ListActionsRequest) (*parlorv1.ListActionsResponse, error) {
-	return s.referee.ListActions(ctx, callerOf(ctx).Caller, request)
+	reader, err := s.api.options.Readers.Read(ctx, callerOf(ctx).Caller, request.Id, nil)
+	if err != nil {
+		return nil, err
+	}
+	return reader.Actions(request)
 }
 
 func (s *sessionService) GetText(ctx context.Context, request *parlorv1.GetTextRequest) (*parlorv1.GetTextResponse, error) {
-	reader, err := s.referee.Read(ctx, callerOf(ctx).Caller, request.Id, nil)
+	reader, err := s.api.options.Readers.Read(ctx, callerOf(ctx).Caller, request.Id, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ func (r *Referee) Abort(ctx context.Context, caller Caller, id string) (*parlorv
 	if err != nil {
 		return nil, err
 	}
-	return answer.session.show(answer.seat), nil
+	return answer.session.Show(answer.seat), nil
 }
 
 func (d *draft) abort(seat engines.Seat, operator bool) error {
@@ -27,7 +27,7 @@ func (d *draft) abort(seat engines.Seat, operator bool) error {
 		return errNoSeat
 	case d.record.Outcome.GetReason() == parlorv1.Outcome_ABANDONED:
 		return nil
-	case d.finished():
+	case d.Finished():
 		return errGameOver
 	case operator:
 	case d.waiting() && d.record.Terms.MatchKey != "" && d.othersAreReady(seat):

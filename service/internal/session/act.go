@@ -30,11 +30,11 @@ func (r *Referee) Act(ctx context.Context, caller Caller, request *parlorv1.ActR
 	}
 	s, steps := answer.session, []*storagev1.Step{answer.step}
 	if answer.step.Version < s.record.Version {
-		if steps, err = r.readSteps(ctx, s.id, int(answer.step.Version)-1, s.version()); err != nil {
+		if steps, err = r.ReadSteps(ctx, s.id, int(answer.step.Version)-1, s.Version()); err != nil {
 			return nil, err
 		}
 	}
-	return &parlorv1.ActResponse{Session: s.show(answer.seat), Steps: s.showSteps(steps, answer.seat), More: !s.endsWith(steps)}, nil
+	return &parlorv1.ActResponse{Session: s.Show(answer.seat), Steps: s.ShowSteps(steps, answer.seat), More: !s.EndsWith(steps)}, nil
 }
 
 // Play plays an action and returns only the version of its step. The caller gets the steps
@@ -48,7 +48,7 @@ func (r *Referee) Play(ctx context.Context, caller Caller, id string, action *pa
 }
 
 func (r *Referee) act(ctx context.Context, caller Caller, id string, request *parlorv1.PlayAction) (answer receipt, err error) {
-	if err := usertext.Check("requestId", request.RequestId, maxRequestIDLength); err != nil {
+	if err := usertext.Check("requestId", request.RequestId, MaxRequestIDLength); err != nil {
 		return receipt{}, err
 	}
 	if request.Action != nil && request.Text != "" {
@@ -69,7 +69,7 @@ func (r *Referee) act(ctx context.Context, caller Caller, id string, request *pa
 func actChange(caller Caller, id string, request *parlorv1.PlayAction, arrival time.Time) change {
 	return change{
 		id: id, caller: caller, arrival: arrival, requestID: request.RequestId, ifVersion: request.IfVersion, seated: true,
-		repeat: func(s *session, first *storagev1.Step) error {
+		repeat: func(s *Session, first *storagev1.Step) error {
 			action, err := s.readAction(request)
 			if _, played := wire.Unwrap(first.Action); err != nil || !proto.Equal(played, action) {
 				return refusal.New(parlorv1.Error_REQUEST_ID_REUSED,
@@ -78,12 +78,12 @@ func actChange(caller Caller, id string, request *parlorv1.PlayAction, arrival t
 			return nil
 		},
 		decide: func(d *draft, seat engines.Seat) error {
-			if err := d.checkPlaying(seat); err != nil {
+			if err := d.CheckPlaying(seat); err != nil {
 				return err
 			}
 			if d.seat(seat).Autoplayed {
 				if request.IfVersion == nil {
-					return cmp.Or(blame(d.match.CheckTurn(seat), request, d.gameID()), errAutoplayed)
+					return cmp.Or(blame(d.match.CheckTurn(seat), request, d.GameID()), errAutoplayed)
 				}
 				d.editSeat(seat).Autoplayed = false
 			}
@@ -93,23 +93,33 @@ func actChange(caller Caller, id string, request *parlorv1.PlayAction, arrival t
 			} else {
 				err = d.play(seat, action)
 			}
-			return blame(err, request, d.gameID())
+			return blame(err, request, d.GameID())
 		},
 	}
 }
 
+// Notation returns how the session's game is written.
+func (s *Session) Notation() (engines.Text, error) {
+	_, config := wire.Unwrap(s.record.Terms.Config)
+	text, ok := s.match.Game().Text(config)
+	if !ok {
+		return text, refusal.Invalid("text", "%s cannot be played by text; use its view and actions", s.match.Game().Info().Title)
+	}
+	return text, nil
+}
+
 // readAction returns the action of a request, in the game's own type.
-func (s *session) readAction(request *parlorv1.PlayAction) (proto.Message, error) {
+func (s *Session) readAction(request *parlorv1.PlayAction) (proto.Message, error) {
 	if request.Text != "" {
-		text, err := s.notation()
+		text, err := s.Notation()
 		if err != nil {
 			return nil, err
 		}
 		return text.Parse(request.Text)
 	}
 	gameID, action := wire.Unwrap(request.Action)
-	if gameID != s.gameID() {
-		return nil, engines.InvalidAction("", `this is a game of %s; send {"action": %s}, or a move as {"text": "..."}`, s.match.Game().Info().Title, example(s.gameID(), "{...}"))
+	if gameID != s.GameID() {
+		return nil, engines.InvalidAction("", `this is a game of %s; send {"action": %s}, or a move as {"text": "..."}`, s.match.Game().Info().Title, example(s.GameID(), "{...}"))
 	}
 	return action, nil
 }

@@ -44,7 +44,7 @@ func (r *Referee) loadBare(ctx context.Context, id string) (*bare, error) {
 	}
 	if record.UpdateTime == 0 && due(record.ExpireTime, time.Now()) {
 		// Format 1 kept the time of the newest step only in the step.
-		last, err := r.readSteps(ctx, id, stored.Version-1, stored.Version)
+		last, err := r.ReadSteps(ctx, id, stored.Version-1, stored.Version)
 		if err != nil {
 			return nil, err
 		}

@@ -54,12 +54,12 @@ func (b *bots) stop() {
 
 // offerBotTurn starts a bot's turn, if one is due in s and has not been started yet. It
 // cancels a turn of an earlier version, whose move could no longer be played.
-func (r *Referee) offerBotTurn(s *session, now time.Time) {
+func (r *Referee) offerBotTurn(s *Session, now time.Time) {
 	b := &r.bots
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if earlier := b.bySession[s.id]; earlier != nil {
-		if earlier.version >= s.version() {
+		if earlier.version >= s.Version() {
 			return
 		}
 		earlier.cancel()
@@ -73,7 +73,7 @@ func (r *Referee) offerBotTurn(s *session, now time.Time) {
 	}
 
 	ctx, cancel := context.WithCancel(b.running)
-	turn := &botTurn{s.version(), cancel}
+	turn := &botTurn{s.Version(), cancel}
 	b.bySession[s.id] = turn
 	b.perKind[job.Kind]++
 	r.running.Go(func() {
@@ -97,18 +97,18 @@ func (b *bots) release(id, kind string, turn *botTurn) {
 // botJob returns the bot that is to move, and how to schedule it. The job's Kind shares
 // workers fairly between games with and without people. Its Owner includes the config, so
 // that one costly board does not starve the others.
-func (s *session) botJob() (engines.BotSeat, workers.Job) {
+func (s *Session) botJob() (engines.BotSeat, workers.Job) {
 	seat, _ := s.botToAct()
 	player := engines.BotSeat{Seat: seat, Bot: cmp.Or(s.seat(seat).Bot, engines.RandomBot), Notes: s.seat(seat).Notes}
-	kind := fmt.Sprintln(s.gameID(), player.Bot, s.hasPeople())
+	kind := fmt.Sprintln(s.GameID(), player.Bot, s.hasPeople())
 	config, _ := proto.MarshalOptions{Deterministic: true}.Marshal(s.record.Terms.Config) // it has been stored, so it encodes
 	return player, workers.Job{Kind: kind, Owner: kind + string(config), MaxRun: maxThinkTime}
 }
 
 // moveBot has a bot think about s, and plays its move unless the session has moved
 // on meanwhile. Should two replicas play the same turn, the gate lets one through.
-func (r *Referee) moveBot(ctx context.Context, s *session, player engines.BotSeat, job workers.Job) (err error) {
-	if player.Unread, err = r.gameEvents(ctx, s, int(s.seat(player.Seat).NotesVersion), s.version()); err != nil {
+func (r *Referee) moveBot(ctx context.Context, s *Session, player engines.BotSeat, job workers.Job) (err error) {
+	if player.Unread, err = r.GameEvents(ctx, s, int(s.seat(player.Seat).NotesVersion), s.Version()); err != nil {
 		return err
 	}
 	type thought struct {

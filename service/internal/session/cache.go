@@ -39,7 +39,7 @@ type cache struct {
 
 // cacheState is an immutable snapshot of a cache.
 type cacheState struct {
-	head *session
+	head *Session
 	// recent are the steps that lead up to head, without a gap.
 	recent []*storagev1.Step
 	// lost is set, and stays set, if the store turns out to lack head, as after a restore.
@@ -62,7 +62,7 @@ func (c *cache) snapshot() (state cacheState, stale bool) {
 }
 
 // head returns the newest version that the cache has, or nil.
-func (c *cache) head() *session {
+func (c *cache) head() *Session {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.state.head
@@ -70,15 +70,15 @@ func (c *cache) head() *session {
 
 // advance moves the cache on to s, given any number of the steps that lead up to it.
 // Calls may come out of order, and an old version is ignored.
-func (c *cache) advance(s *session, steps ...*storagev1.Step) {
+func (c *cache) advance(s *Session, steps ...*storagev1.Step) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.confirmed = time.Now()
 	head := c.state.head
-	if head != nil && s.version() <= head.version() {
+	if head != nil && s.Version() <= head.Version() {
 		return
 	}
-	if head != nil && head.version()+len(steps) == s.version() {
+	if head != nil && head.Version()+len(steps) == s.Version() {
 		kept := max(0, min(len(c.state.recent), recentSteps-len(steps)))
 		// Appending leaves alone what the watchers see of the same array.
 		steps = append(c.state.recent[len(c.state.recent)-kept:], steps...)
@@ -92,7 +92,7 @@ func (c *cache) advance(s *session, steps ...*storagev1.Step) {
 func (c *cache) markStale(version int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if version == 0 || c.state.head == nil || c.state.head.version() < version {
+	if version == 0 || c.state.head == nil || c.state.head.Version() < version {
 		c.stale = true
 		c.signal()
 	}
@@ -165,7 +165,7 @@ func (cs *caches) find(id string) *cache {
 
 // newest returns the version of a session that is in memory, or nil. The store
 // may have a newer one.
-func (cs *caches) newest(id string) *session {
+func (cs *caches) newest(id string) *Session {
 	c := cs.find(id)
 	if c == nil {
 		return nil
@@ -179,14 +179,14 @@ func (cs *caches) newest(id string) *session {
 }
 
 // steps returns the steps that lead from the version after to s, if they are in memory.
-func (cs *caches) steps(s *session, after int) ([]*storagev1.Step, bool) {
+func (cs *caches) steps(s *Session, after int) ([]*storagev1.Step, bool) {
 	c := cs.find(s.id)
 	if c == nil {
 		return nil, false
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	first := len(c.state.recent) - (s.version() - after)
+	first := len(c.state.recent) - (s.Version() - after)
 	if c.state.head != s || first < 0 {
 		return nil, false
 	}
@@ -205,9 +205,9 @@ func (cs *caches) publish(d *draft, stepBytes int) {
 	case head == nil || !d.follows(head):
 		c.markStale(0)
 	case stepBytes > maxRecentBytes:
-		c.advance(d.session)
+		c.advance(d.Session)
 	default:
-		c.advance(d.session, d.step)
+		c.advance(d.Session, d.step)
 	}
 }
 

@@ -28,9 +28,9 @@ type Caller struct {
 }
 
 // authenticate returns the caller's seat, or [engines.Spectator] if it has none.
-func (s *session) authenticate(caller Caller) (engines.Seat, error) {
+func (s *Session) authenticate(caller Caller) (engines.Seat, error) {
 	if caller.Token == "" {
-		return s.seatOf(caller.Player.ID), nil
+		return s.SeatOf(caller.Player.ID), nil
 	}
 	for i, seat := range s.record.Seats {
 		if sameSecret(seat.Token, caller.Token) {
@@ -40,8 +40,8 @@ func (s *session) authenticate(caller Caller) (engines.Seat, error) {
 	return 0, errTokenInvalid
 }
 
-// seatOf returns a player's seat, or [engines.Spectator].
-func (s *session) seatOf(playerID string) engines.Seat {
+// SeatOf returns a player's seat, or [engines.Spectator].
+func (s *Session) SeatOf(playerID string) engines.Seat {
 	return engines.Seat(indexOfPlayer(s.record.Seats, playerID) + 1)
 }
 

@@ -16,7 +16,7 @@ const maxOverdue = 5 * time.Second
 
 // enforceDeadline commits the steps that a deadline causes if it had passed when a change
 // arrived, and returns the session after them.
-func (r *Referee) enforceDeadline(ctx context.Context, s *session, c change) (*session, error) {
+func (r *Referee) enforceDeadline(ctx context.Context, s *Session, c change) (*Session, error) {
 	for due(s.record.Deadline, c.arrival) {
 		excused, err := r.isExcused(ctx, s, c)
 		if err != nil {
@@ -32,14 +32,14 @@ func (r *Referee) enforceDeadline(ctx context.Context, s *session, c change) (*s
 		if err := r.commit(d, nil); err != nil {
 			return nil, err
 		}
-		s = d.session
+		s = d.Session
 	}
 	return s, nil
 }
 
 // isExcused reports whether an outage or a fault in the game may have kept the players from
 // meeting the deadline.
-func (r *Referee) isExcused(ctx context.Context, s *session, c change) (bool, error) {
+func (r *Referee) isExcused(ctx context.Context, s *Session, c change) (bool, error) {
 	deadline := time.UnixMicro(s.record.Deadline)
 	turnStart := time.UnixMicro(s.record.Deadline - s.record.Terms.TurnLimit)
 	interrupted, err := r.uptime.Interrupted(ctx, turnStart, deadline)
@@ -51,7 +51,7 @@ func (r *Referee) isExcused(ctx context.Context, s *session, c change) (bool, er
 	switch {
 	case err != nil:
 		return false, err
-	case stored.Version != s.version():
+	case stored.Version != s.Version():
 		return false, store.ErrConflict
 	case isFailing(&stored):
 		// What fails may be the clock's own move. Renewing at each retry would fill the log.
@@ -62,7 +62,7 @@ func (r *Referee) isExcused(ctx context.Context, s *session, c change) (bool, er
 
 // timeOut drafts the step for a deadline that the players have missed.
 func (d *draft) timeOut(ctx context.Context) error {
-	late := d.peopleToAct()
+	late := d.PeopleToAct()
 	switch d.record.Terms.OnTimeout {
 	case parlorv1.Session_AUTOPLAY:
 		seat := late[0]

@@ -30,7 +30,7 @@ func (r *Referee) Create(ctx context.Context, caller Caller, request *parlorv1.C
 	case request.Ranked && !caller.Operator:
 		return nil, refusal.NeedsKey("ranked")
 	}
-	game, terms, seats, err := r.readTerms(caller, request)
+	game, terms, seats, err := r.ReadTerms(caller, request)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func (r *Referee) Create(ctx context.Context, caller Caller, request *parlorv1.C
 		return nil, err
 	}
 
-	s, err := r.open(ctx, deriveID("create", cmp.Or(requestID, rand.Text())), game, terms, seats)
+	s, err := r.open(ctx, DeriveID("create", cmp.Or(requestID, rand.Text())), game, terms, seats)
 	if err != nil {
 		return nil, err
 	}
@@ -46,12 +46,12 @@ func (r *Referee) Create(ctx context.Context, caller Caller, request *parlorv1.C
 }
 
 // showToCreator answers the request that created the session, or a repeat of it.
-func (s *session) showToCreator(caller Caller, requestDigest []byte) (*parlorv1.CreateSessionResponse, error) {
+func (s *Session) showToCreator(caller Caller, requestDigest []byte) (*parlorv1.CreateSessionResponse, error) {
 	if !bytes.Equal(s.record.Terms.RequestDigest, requestDigest) {
 		return nil, refusal.New(parlorv1.Error_REQUEST_ID_REUSED, "this requestId created a session with other settings, or for another player; use a new UUID")
 	}
 
-	response, viewer := new(parlorv1.CreateSessionResponse), s.seatOf(caller.Player.ID)
+	response, viewer := new(parlorv1.CreateSessionResponse), s.SeatOf(caller.Player.ID)
 	for i, seat := range s.record.Seats {
 		// If someone has joined the seat since, only they may have its token.
 		if seat.Token != "" && seat.JoinVersion == 0 {
@@ -59,12 +59,12 @@ func (s *session) showToCreator(caller Caller, requestDigest []byte) (*parlorv1.
 			viewer = cmp.Or(viewer, engines.Seat(i+1))
 		}
 	}
-	response.Session = s.show(viewer)
+	response.Session = s.Show(viewer)
 	return response, nil
 }
 
 // open stores step 1 of a session. If the id is taken, it returns the session that has it.
-func (r *Referee) open(ctx context.Context, id string, game *engines.Game, terms *storagev1.Terms, seats []*storagev1.Seat) (*session, error) {
+func (r *Referee) open(ctx context.Context, id string, game *engines.Game, terms *storagev1.Terms, seats []*storagev1.Seat) (*Session, error) {
 	d, err := newSessionDraft(id, game, terms, seats)
 	if err != nil {
 		return nil, err
@@ -98,13 +98,13 @@ func newSessionDraft(id string, game *engines.Game, terms *storagev1.Terms, seat
 }
 
 // insert stores a new session. If the id is taken, it returns the session that has it.
-func (r *Referee) insert(ctx context.Context, d *draft) (*session, error) {
+func (r *Referee) insert(ctx context.Context, d *draft) (*Session, error) {
 	if err := r.commit(d, nil); errors.Is(err, store.ErrConflict) {
 		return r.load(ctx, d.id)
 	} else if err != nil {
 		return nil, err
 	}
-	return d.session, nil
+	return d.Session, nil
 }
 
 // repeatable is a request that creates a session.

@@ -15,8 +15,8 @@ import (
 // draft is the next version of a session, and the step that leads to it, while
 // they are private to one goroutine.
 type draft struct {
-	// session is allocated apart, so that whoever keeps it does not keep the steps.
-	*session
+	// Session is allocated apart, so that whoever keeps it does not keep the steps.
+	*Session
 	step *storagev1.Step
 	// earlier are steps to store in the same write, before step. Only a fork has any.
 	earlier []*storagev1.Step
@@ -27,13 +27,13 @@ type draft struct {
 	renewClock bool
 }
 
-func (s *session) draft() *draft {
+func (s *Session) draft() *draft {
 	return newDraft(s.id, s.derived, shallowCopy(s.record), s.match)
 }
 
 func newDraft(id string, derived *termsCache, record *storagev1.Session, match engines.Match) *draft {
 	record.Version, record.Renewals = record.Version+1, 0
-	return &draft{session: newSession(id, derived, record, match), step: &storagev1.Step{Version: record.Version}, previousTime: record.UpdateTime}
+	return &draft{Session: newSession(id, derived, record, match), step: &storagev1.Step{Version: record.Version}, previousTime: record.UpdateTime}
 }
 
 // nextStep ends the step, and begins another of the same write.
@@ -44,8 +44,8 @@ func (d *draft) nextStep() {
 }
 
 // follows reports whether the draft is of the version after s.
-func (d *draft) follows(s *session) bool {
-	return d.version() == s.version()+1 && d.previousTime == s.record.UpdateTime
+func (d *draft) follows(s *Session) bool {
+	return d.Version() == s.Version()+1 && d.previousTime == s.record.UpdateTime
 }
 
 // editSeat returns a seat that the draft may change.
@@ -66,7 +66,7 @@ func (d *draft) play(seat engines.Seat, action proto.Message) error {
 		return err
 	}
 	d.match, d.renewClock = match, !effect.Rearranged
-	d.step.Seat, d.step.Action = int32(seat), wire.Wrap[*parlorv1.Action](d.gameID(), action)
+	d.step.Seat, d.step.Action = int32(seat), wire.Wrap[*parlorv1.Action](d.GameID(), action)
 	if d.seat(seat).YetToMove {
 		d.editSeat(seat).YetToMove = false
 	}
@@ -79,7 +79,7 @@ func (d *draft) play(seat engines.Seat, action proto.Message) error {
 func (d *draft) addGameEvents(effect engines.Effect[proto.Message]) {
 	for _, event := range effect.Events {
 		d.step.Events = append(d.step.Events, &storagev1.Event{
-			Event: wire.Wrap[*parlorv1.Event](d.gameID(), event.Payload),
+			Event: wire.Wrap[*parlorv1.Event](d.GameID(), event.Payload),
 			Only:  int32(event.Only),
 		})
 	}
@@ -126,12 +126,12 @@ func finished(outcome *parlorv1.Outcome) *parlorv1.Event {
 func (d *draft) complete(now time.Time, options *Options) {
 	record := d.record
 	d.step.Time, record.UpdateTime = now.UnixMicro(), now.UnixMicro()
-	if d.version() >= options.MaxSteps && !d.finished() {
+	if d.Version() >= options.MaxSteps && !d.Finished() {
 		d.callOffStalled(parlorv1.Outcome_STEP_LIMIT)
 	}
 
 	switch {
-	case record.Terms.TurnLimit == 0 || len(d.peopleToAct()) == 0:
+	case record.Terms.TurnLimit == 0 || len(d.PeopleToAct()) == 0:
 		record.Deadline = 0
 	case d.renewClock || record.Deadline == 0:
 		limit := record.Terms.TurnLimit
@@ -151,7 +151,7 @@ func (d *draft) complete(now time.Time, options *Options) {
 }
 
 // botPause is how long a bot waits before it moves, so that people can follow.
-func (s *session) botPause(seat engines.Seat, pace time.Duration) time.Duration {
+func (s *Session) botPause(seat engines.Seat, pace time.Duration) time.Duration {
 	switch {
 	case s.record.Terms.Ranked:
 		return 0

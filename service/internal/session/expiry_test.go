@@ -7,6 +7,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/parlor-games/parlor/internal/verify"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 )
 
@@ -33,8 +34,7 @@ func TestExpiryThatCameInAnOutageIsRenewed(t *testing.T) {
 			g.wantStory("deadline_renewed")
 			pass(time.Second)
 			g.wantStory("deadline_renewed; finished ABANDONED NONE NONE")
-			_, err := g.reader(0).SessionAt(g.t.Context(), 3)
-			check(g.t, err)
+			check(g.t, verify.Session(g.spectate(), g.history()))
 		})
 	}
 }
@@ -63,7 +63,7 @@ func TestExpiryAndRetentionFollowTodaysSettings(t *testing.T) {
 				g.outage(0)
 				pass(3*time.Minute - time.Second)
 				g.wantStory(story)
-				if shown := g.reader(0).Session().ExpireTime; (shown == nil) != (today == 0) || shown != nil && !shown.AsTime().Equal(start.Add(today)) {
+				if shown := g.spectate().ExpireTime; (shown == nil) != (today == 0) || shown != nil && !shown.AsTime().Equal(start.Add(today)) {
 					g.t.Errorf("with a life of %v the session shows the expiry %v", today, shown)
 				}
 
@@ -75,7 +75,7 @@ func TestExpiryAndRetentionFollowTodaysSettings(t *testing.T) {
 						g.t.Errorf("a session that is kept for ever wakes at %v, %v", stored.WakeTime, err)
 					}
 				case finished:
-					if _, err := g.Read(g.t.Context(), Caller{}, g.id, nil); !errors.Is(err, errNoSession) {
+					if _, err := g.load(g.t.Context(), g.id); !errors.Is(err, errNoSession) {
 						g.t.Errorf("after its retention: %v", err)
 					}
 				default:

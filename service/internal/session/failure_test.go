@@ -98,14 +98,3 @@ func TestPlayerWhoseMoveMeetsABugDoesNotLoseOnTime(t *testing.T) {
 		g.wantStory(renewedThenMissed)
 	})
 }
-
-func TestOnlyTheKeySeesARunningGameAsAnotherSeat(t *testing.T) {
-	withRig(t, `{"game": "battleship", "seats": [{}, {}]}`, nil, func(g *rig) {
-		_, err := g.Read(g.t.Context(), g.tokens[1], g.id, new(int32(2)))
-		wantReason(g.t, err, pb.Error_GAME_RUNNING)
-		reader, err := g.Read(g.t.Context(), Caller{Operator: true}, g.id, new(int32(2)))
-		if check(g.t, err); reader.Session().You != 2 {
-			g.t.Errorf("the key got %v", reader.Session())
-		}
-	})
-}

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
@@ -28,18 +29,18 @@ type Fork struct {
 	draft *draft
 }
 
-// DraftFork checks a request and replays the parent's moves. It has no effect until
+// DraftFork checks a request and plays the parent's moves again. It has no effect until
 // [Referee.StoreFork].
 func (r *Referee) DraftFork(ctx context.Context, caller Caller, request *parlorv1.ForkSessionRequest) (*Fork, error) {
 	requestID, err := secretRequestID(request.RequestId)
 	if err != nil {
 		return nil, err
 	}
-	parent, err := r.Read(ctx, caller, request.Id, nil)
+	s, own, err := r.Load(ctx, caller, request.Id)
 	if err != nil {
 		return nil, err
 	}
-	fork := &Fork{id: deriveID("fork", cmp.Or(requestID, rand.Text()))}
+	fork := &Fork{id: DeriveID("fork", cmp.Or(requestID, rand.Text()))}
 	if fork.requestDigest, err = requestDigest(caller, request); err != nil {
 		return nil, err
 	}
@@ -48,47 +49,51 @@ func (r *Referee) DraftFork(ctx context.Context, caller Caller, request *parlorv
 		return fork, err
 	}
 
-	s, version := parent.session, parent.session.version()
+	version := s.Version()
 	if request.Version != nil {
 		version = int(*request.Version)
 	}
-	if err := cmp.Or(s.checkFork(), s.checkVersion(version)); err != nil {
+	if err := cmp.Or(s.checkFork(), s.CheckVersion(version)); err != nil {
 		return nil, err
 	}
 	wanted := request.Seats
 	if len(wanted) == 0 {
-		wanted = s.forkSeats(cmp.Or(parent.viewer, 1))
+		wanted = s.forkSeats(cmp.Or(own, 1))
 	}
 	if fork.draft, err = s.startFork(fork, caller, wanted); err != nil {
 		return nil, err
 	}
-	return fork, fork.draft.repeatMoves(ctx, parent, version)
+	return fork, fork.draft.repeatMoves(r.AllSteps(ctx, s.id, 0, version))
 }
 
-// repeatMoves plays the parent's moves up to a version, each as a step.
-func (d *draft) repeatMoves(ctx context.Context, parent *Reader, version int) error {
+// repeatMoves plays the actions of another session's steps, each as a step.
+func (d *draft) repeatMoves(steps iter.Seq2[*storagev1.Step, error]) error {
 	size := 0
-	return parent.Moves(ctx, 0, func(move Move) (more bool, _ error) {
-		if int(move.Version) > version {
-			return false, nil
+	for step, err := range steps {
+		if err != nil {
+			return err
+		}
+		_, action := wire.Unwrap(step.Action)
+		if action == nil {
+			continue
 		}
 		d.nextStep()
-		if err := cmp.Or(ctx.Err(), d.play(move.Seat, move.Action)); err != nil {
-			return false, err
+		if err := d.play(engines.Seat(step.Seat), action); err != nil {
+			return err
 		}
-		if d.finished() {
-			return false, refusal.New(parlorv1.Error_GAME_OVER, "the game is over by version %d; fork from an earlier one", version)
+		if d.Finished() {
+			return refusal.New(parlorv1.Error_GAME_OVER, "the game is over by version %d; fork from an earlier one", step.Version)
 		}
 		if size += proto.Size(d.step); size > maxForkBytes {
-			return false, refusal.New(parlorv1.Error_TOO_LARGE, "a fork's history may take %d MiB; fork from a version before %d", maxForkBytes>>20, move.Version)
+			return refusal.New(parlorv1.Error_TOO_LARGE, "a fork's history may take %d MiB; fork from a version before %d", maxForkBytes>>20, step.Version)
 		}
-		return int(move.Version) < version, nil
-	})
+	}
+	return nil
 }
 
 // StoreFork stores a fork with all its steps at once, and answers as [Referee.Create] does.
 func (r *Referee) StoreFork(ctx context.Context, caller Caller, fork *Fork) (*parlorv1.CreateSessionResponse, error) {
-	var s *session
+	var s *Session
 	var err error
 	if fork.draft == nil {
 		s, err = r.load(ctx, fork.id)
@@ -101,9 +106,9 @@ func (r *Referee) StoreFork(ctx context.Context, caller Caller, fork *Fork) (*pa
 	return s.showToCreator(caller, fork.requestDigest)
 }
 
-func (s *session) checkFork() error {
+func (s *Session) checkFork() error {
 	switch {
-	case s.finished():
+	case s.Finished():
 		return nil
 	case s.record.Terms.Ranked:
 		return refusal.New(parlorv1.Error_RANKED, "a ranked game can be forked only once it is over")
@@ -116,7 +121,7 @@ func (s *session) checkFork() error {
 }
 
 // forkSeats gives the caller one seat, keeps the bots, and puts the default bot in the rest.
-func (s *session) forkSeats(own engines.Seat) (wanted []*parlorv1.SeatRequest) {
+func (s *Session) forkSeats(own engines.Seat) (wanted []*parlorv1.SeatRequest) {
 	for _, seat := range s.record.Seats {
 		wanted = append(wanted, &parlorv1.SeatRequest{Bot: cmp.Or(seat.Bot, s.match.Game().Info().DefaultBot)})
 	}
@@ -125,7 +130,7 @@ func (s *session) forkSeats(own engines.Seat) (wanted []*parlorv1.SeatRequest) {
 }
 
 // startFork drafts step 1 of a fork of s.
-func (s *session) startFork(fork *Fork, caller Caller, wanted []*parlorv1.SeatRequest) (*draft, error) {
+func (s *Session) startFork(fork *Fork, caller Caller, wanted []*parlorv1.SeatRequest) (*draft, error) {
 	if len(wanted) != len(s.record.Seats) {
 		return nil, refusal.Invalid("seats", "must have %d entries, as the session has", len(s.record.Seats))
 	}
@@ -139,7 +144,7 @@ func (s *session) startFork(fork *Fork, caller Caller, wanted []*parlorv1.SeatRe
 		return nil, err
 	}
 	return newSessionDraft(fork.id, game, &storagev1.Terms{
-		Config: wire.Wrap[*parlorv1.Config](s.gameID(), config), Seed: s.record.Terms.Seed, SeedChosen: true,
+		Config: wire.Wrap[*parlorv1.Config](s.GameID(), config), Seed: s.record.Terms.Seed, SeedChosen: true,
 		Hints: parlorv1.Session_ALLOWED, RequestDigest: fork.requestDigest,
 	}, seats)
 }

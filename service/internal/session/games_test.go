@@ -108,7 +108,7 @@ func TestCheapBotDoesNotWaitBehindCostlyOnes(t *testing.T) {
 func TestInvisibleNameIsNoName(t *testing.T) {
 	for name, want := range map[string]string{`\u200b`: "Player 1", `\u3164 \u2800\ufe0f\u00ad`: "Player 1", `\ud83d\udc69\u200d\ud83d\ude80`: "👩\u200d🚀"} {
 		withRig(t, `{"config": {"minesweeper": {}}, "seats": [{"name": "`+name+`"}]}`, nil, func(g *rig) {
-			if got := g.reader(0).Session().Seats[0].Name; got != want {
+			if got := g.spectate().Seats[0].Name; got != want {
 				g.t.Errorf("%s gave %q, want %q", name, got, want)
 			}
 		})
@@ -134,7 +134,7 @@ func TestSessionOfAMissingGameIsNamedKeptAndStillExpires(t *testing.T) {
 
 		g.options.Games = nil
 		g.outage(5 * time.Hour)
-		if _, err := g.Read(g.t.Context(), Caller{}, g.id, nil); !errors.Is(err, errNoSession) {
+		if _, err := g.load(g.t.Context(), g.id); !errors.Is(err, errNoSession) {
 			g.t.Errorf("after its retention: %v", err)
 		}
 	})

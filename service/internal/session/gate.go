@@ -28,7 +28,7 @@ type change struct {
 	seated bool
 
 	// repeat checks a retry against first, the step that its request id has already made.
-	repeat func(s *session, first *storagev1.Step) error
+	repeat func(s *Session, first *storagev1.Step) error
 	// decide drafts the step, or leaves the draft empty to succeed without one. It may run
 	// several times, so it must have no other effect.
 	decide func(d *draft, seat engines.Seat) error
@@ -36,7 +36,7 @@ type change struct {
 
 // receipt is the answer to a change that succeeded.
 type receipt struct {
-	session *session
+	session *Session
 	seat    engines.Seat
 	// step is the step that the change made, now or in an earlier call with the same request
 	// id. It is nil if the change made none.
@@ -63,7 +63,7 @@ func (r *Referee) submit(ctx context.Context, c change) (receipt, error) {
 			return receipt{}, err
 		}
 		// A write that timed out may have landed since, with nobody to tell the watchers.
-		r.caches.invalidate(store.Change{ID: s.id, Version: s.version()})
+		r.caches.invalidate(store.Change{ID: s.id, Version: s.Version()})
 
 		answer, err := r.gate(ctx, s, c)
 		if answer.step != nil || isFailure(err) {
@@ -79,7 +79,7 @@ func (r *Referee) submit(ctx context.Context, c change) (receipt, error) {
 }
 
 // inMemory returns a recent version of a session, or nil.
-func (r *Referee) inMemory(id string) *session {
+func (r *Referee) inMemory(id string) *Session {
 	if s := r.caches.newest(id); s != nil {
 		return s
 	}
@@ -95,7 +95,7 @@ func isFailure(err error) bool {
 // gate makes the checks that every change must pass, always in the same order, and commits
 // the change's step. It returns store.ErrConflict if s is no longer the newest version, or
 // the request id has been used.
-func (r *Referee) gate(ctx context.Context, s *session, c change) (receipt, error) {
+func (r *Referee) gate(ctx context.Context, s *Session, c change) (receipt, error) {
 	if err := ctx.Err(); err != nil {
 		return receipt{}, err
 	}
@@ -126,12 +126,12 @@ func (r *Referee) gate(ctx context.Context, s *session, c change) (receipt, erro
 	if err := r.commit(d, requestKey(seat, c.requestID)); err != nil {
 		return receipt{}, err
 	}
-	return receipt{d.session, seat, d.step}, nil
+	return receipt{d.Session, seat, d.step}, nil
 }
 
 // findRepeat answers a change whose request id has made a step already. For any
 // other change its receipt has no step.
-func (r *Referee) findRepeat(ctx context.Context, s *session, c change) (receipt, error) {
+func (r *Referee) findRepeat(ctx context.Context, s *Session, c change) (receipt, error) {
 	seat, err := s.authenticate(c.caller)
 	if err != nil || c.requestID == "" || c.seated && seat == engines.Spectator {
 		return receipt{}, err
@@ -142,10 +142,10 @@ func (r *Referee) findRepeat(ctx context.Context, s *session, c change) (receipt
 		return receipt{}, nil
 	case err != nil:
 		return receipt{}, err
-	case version > s.version():
+	case version > s.Version():
 		return receipt{}, store.ErrConflict
 	}
-	steps, err := r.readSteps(ctx, s.id, version-1, version)
+	steps, err := r.ReadSteps(ctx, s.id, version-1, version)
 	if err != nil {
 		return receipt{}, err
 	}
@@ -173,12 +173,12 @@ func (r *Referee) commit(d *draft, requestKey []byte) error {
 		return err
 	}
 
-	r.written.add(d.session, &record)
+	r.written.add(d.Session, &record)
 	r.caches.publish(d, len(steps[len(d.earlier)].Data))
 	if record.InFeed() {
 		r.options.FeedChanged()
 	}
-	r.offerBotTurn(d.session, now)
+	r.offerBotTurn(d.Session, now)
 	return nil
 }
 

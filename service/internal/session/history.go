@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -17,17 +16,17 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// maxListBytes bounds the stored size of a list of steps. Its JSON is several times larger
+// MaxListBytes bounds the stored size of a list of steps. Its JSON is several times larger
 // and must stay within 1 MiB, and each stalled stream keeps one such list in memory.
-const maxListBytes = 96 << 10
+const MaxListBytes = 96 << 10
 
-// readSteps returns the steps with after < version <= through, stopping early at the size
+// ReadSteps returns the steps with after < version <= through, stopping early at the size
 // limits of one list. It returns at least one step if after < through.
-func (r *Referee) readSteps(ctx context.Context, id string, after, through int) ([]*storagev1.Step, error) {
+func (r *Referee) ReadSteps(ctx context.Context, id string, after, through int) ([]*storagev1.Step, error) {
 	if after >= through {
 		return nil, nil
 	}
-	stored, err := r.store.Steps(ctx, id, store.Span{After: after, Through: min(through, after+paging.MaxSize), MaxBytes: maxListBytes})
+	stored, err := r.store.Steps(ctx, id, store.Span{After: after, Through: min(through, after+paging.MaxSize), MaxBytes: MaxListBytes})
 	if err != nil {
 		return nil, err
 	}
@@ -44,17 +43,17 @@ func (r *Referee) readSteps(ctx context.Context, id string, after, through int) 
 	return steps, nil
 }
 
-// steps yields all the steps with after < version <= through, or an error.
-func (r *Referee) steps(ctx context.Context, id string, after, through int) iter.Seq2[*storagev1.Step, error] {
+// AllSteps yields all the steps with after < version <= through, or an error.
+func (r *Referee) AllSteps(ctx context.Context, id string, after, through int) iter.Seq2[*storagev1.Step, error] {
 	return func(yield func(*storagev1.Step, error) bool) {
 		for after < through {
-			steps, err := r.readSteps(ctx, id, after, through)
-			if err = cmp.Or(err, ctx.Err()); err != nil {
+			steps, err := r.ReadSteps(ctx, id, after, through)
+			if err != nil {
 				yield(nil, err)
 				return
 			}
 			for _, step := range steps {
-				if !yield(step, nil) {
+				if err := ctx.Err(); !yield(step, err) || err != nil {
 					return
 				}
 			}
@@ -63,45 +62,57 @@ func (r *Referee) steps(ctx context.Context, id string, after, through int) iter
 	}
 }
 
-// gameEvents returns the game's own events in the steps with after < version <= through.
-func (r *Referee) gameEvents(ctx context.Context, s *session, after, through int) (events []engines.Event[proto.Message], err error) {
-	if recent, ok := r.caches.steps(s, after); ok && through == s.version() {
+// GameEvents returns the game's own events in the steps with after < version <= through.
+func (r *Referee) GameEvents(ctx context.Context, s *Session, after, through int) (events []engines.Event[proto.Message], err error) {
+	if recent, ok := r.caches.steps(s, after); ok && through == s.Version() {
 		for _, step := range recent {
-			events = append(events, s.gameEventsOf(step)...)
+			events = append(events, s.GameEventsOf(step)...)
 		}
 		return events, nil
 	}
-	for step, err := range r.steps(ctx, s.id, after, through) {
+	for step, err := range r.AllSteps(ctx, s.id, after, through) {
 		if err != nil {
 			return nil, err
 		}
-		events = append(events, s.gameEventsOf(step)...)
+		events = append(events, s.GameEventsOf(step)...)
 	}
 	return events, nil
 }
 
-func (s *session) gameEventsOf(step *storagev1.Step) (events []engines.Event[proto.Message]) {
+// GameEventsOf returns the game's own events in a step.
+func (s *Session) GameEventsOf(step *storagev1.Step) (events []engines.Event[proto.Message]) {
 	for _, event := range step.Events {
-		if kind, payload := wire.Unwrap(event.Event); kind == s.gameID() {
+		if kind, payload := wire.Unwrap(event.Event); kind == s.GameID() {
 			events = append(events, engines.Event[proto.Message]{Payload: payload, Only: engines.Seat(event.Only)})
 		}
 	}
 	return events
 }
 
-// endsWith reports whether a list from readSteps reaches the session's version.
-func (s *session) endsWith(steps []*storagev1.Step) bool {
+// EndsWith reports whether a list from ReadSteps reaches the session's version.
+func (s *Session) EndsWith(steps []*storagev1.Step) bool {
 	return len(steps) == 0 || steps[len(steps)-1].Version == s.record.Version
 }
 
-func (s *session) checkAfter(after int) error {
+// CheckAfter refuses a version that a list of steps cannot start after.
+func (s *Session) CheckAfter(after int) error {
 	switch {
 	case after < 0:
 		return refusal.Invalid("after", "must not be negative; 0 gives the whole history")
-	case after > s.version():
-		beyond := refusal.New(parlorv1.Error_OUT_OF_RANGE, "after is %d, but the session is at version %d; pass a version that you have received", after, s.version())
+	case after > s.Version():
+		beyond := refusal.New(parlorv1.Error_OUT_OF_RANGE, "after is %d, but the session is at version %d; pass a version that you have received", after, s.Version())
 		beyond.Field = "after"
 		return beyond
+	}
+	return nil
+}
+
+// CheckVersion refuses a version that the session has not had.
+func (s *Session) CheckVersion(version int) error {
+	if version < 1 || version > s.Version() {
+		missing := refusal.New(parlorv1.Error_OUT_OF_RANGE, "there is no version %d; the session has versions 1 to %d", version, s.Version())
+		missing.Field = "version"
+		return missing
 	}
 	return nil
 }

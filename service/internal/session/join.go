@@ -30,7 +30,7 @@ func (r *Referee) Join(ctx context.Context, caller Caller, request *parlorv1.Joi
 
 	// Joining needs no seat token, but a wrong one is still refused.
 	if caller.Token != "" {
-		if _, _, err := r.loadAs(ctx, caller, request.Id); err != nil {
+		if _, _, err := r.Load(ctx, caller, request.Id); err != nil {
 			return nil, err
 		}
 	}
@@ -38,7 +38,7 @@ func (r *Referee) Join(ctx context.Context, caller Caller, request *parlorv1.Joi
 	// seat's token.
 	answer, err := r.submit(ctx, change{
 		id: request.Id, requestID: requestID,
-		repeat: func(s *session, first *storagev1.Step) error {
+		repeat: func(s *Session, first *storagev1.Step) error {
 			seat := engines.Seat(first.Seat)
 			switch {
 			case s.seat(seat).JoinVersion != first.Version:
@@ -54,7 +54,7 @@ func (r *Referee) Join(ctx context.Context, caller Caller, request *parlorv1.Joi
 		return nil, err
 	}
 	seat := engines.Seat(answer.step.Seat)
-	return &parlorv1.JoinSessionResponse{Session: answer.session.show(seat), Token: answer.session.seat(seat).Token}, nil
+	return &parlorv1.JoinSessionResponse{Session: answer.session.Show(seat), Token: answer.session.seat(seat).Token}, nil
 }
 
 // joinAsPlayer needs no request id, since a player who has a seat gets that one again.
@@ -67,7 +67,7 @@ func (r *Referee) joinAsPlayer(ctx context.Context, caller Caller, request *parl
 			return refusal.New(parlorv1.Error_SEAT_TAKEN, "you have seat %d, and a player can hold only one", own)
 		case d.seat(own).Ready:
 			return nil
-		case d.finished():
+		case d.Finished():
 			return errTooLateToJoin
 		}
 		// The inviter's name for the seat is kept, unless the request gives another.
@@ -80,7 +80,7 @@ func (r *Referee) joinAsPlayer(ctx context.Context, caller Caller, request *parl
 	if err != nil {
 		return nil, err
 	}
-	return &parlorv1.JoinSessionResponse{Session: answer.session.show(answer.session.seatOf(caller.Player.ID))}, nil
+	return &parlorv1.JoinSessionResponse{Session: answer.session.Show(answer.session.SeatOf(caller.Player.ID))}, nil
 }
 
 func (d *draft) takeOpenSeat(wanted int, name string, p player.Player) error {
@@ -88,7 +88,7 @@ func (d *draft) takeOpenSeat(wanted int, name string, p player.Player) error {
 	if err != nil {
 		return err
 	}
-	empty, person := d.seat(seat), newPerson(seat, name, p)
+	empty, person := d.seat(seat), NewPerson(seat, name, p)
 	person.JoinVersion, person.FormerToken, person.FormerPlayerId = d.record.Version, empty.FormerToken, empty.FormerPlayerId
 	d.record.Seats[seat-1] = person
 	d.arrive(seat)
@@ -96,13 +96,13 @@ func (d *draft) takeOpenSeat(wanted int, name string, p player.Player) error {
 }
 
 // openSeat returns the seat wanted, or for 0 the first that is open.
-func (s *session) openSeat(wanted int) (engines.Seat, error) {
+func (s *Session) openSeat(wanted int) (engines.Seat, error) {
 	seats := s.record.Seats
 	first := slices.IndexFunc(seats, isOpen) + 1
 	switch {
 	case wanted < 0 || wanted > len(seats):
 		return 0, refusal.Invalid("seat", "must be from 1 to %d; leave it out for the first open seat", len(seats))
-	case s.finished():
+	case s.Finished():
 		return 0, errTooLateToJoin
 	case first == 0:
 		return 0, refusal.New(parlorv1.Error_SEAT_TAKEN, "every seat is taken; you can still watch")

@@ -43,8 +43,7 @@ type switchable struct {
 	store.Store
 	away atomic.Bool
 	// delay is how long loading a session takes, in nanoseconds.
-	delay     atomic.Int64
-	stepsRead atomic.Int64
+	delay atomic.Int64
 }
 
 func (s *switchable) install(o *Options) { s.Store, o.Store = o.Store, s }
@@ -66,12 +65,6 @@ func (s *switchable) Value(ctx context.Context, name string) ([]byte, error) {
 		return nil, store.ErrUnavailable
 	}
 	return s.Store.Value(ctx, name)
-}
-
-func (s *switchable) Steps(ctx context.Context, id string, span store.Span) ([]store.Step, error) {
-	steps, err := s.Store.Steps(ctx, id, span)
-	s.stepsRead.Add(int64(len(steps)))
-	return steps, err
 }
 
 func TestDeadlineThatPassedWhileTheStoreWasAwayIsRenewed(t *testing.T) {
@@ -96,7 +89,7 @@ func TestMoveThatArrivedInTimeIsPlayedHoweverLateItIsStored(t *testing.T) {
 			s.delay.Store(int64(delay))
 			check(g.t, g.moveIf(1, 1, column4))
 			pass(time.Second)
-			if got := g.reader(0).Session(); got.Status != pb.Session_ACTIVE || got.ToAct[0] != 2 {
+			if got := g.spectate(); got.Status != pb.Session_ACTIVE || got.ToAct[0] != 2 {
 				g.t.Errorf("after a delay of %v the session is %v", delay, got)
 			}
 		})
@@ -213,48 +206,4 @@ func TestStreamEndsWhenTheStoreLacksWhatItSent(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestHintReadsOnlyTheStepsThatItsGameNeeds(t *testing.T) {
-	for config, most := range map[string]int64{`"rules": "CASINO"`: 0, `"rules": "CASINO", "decks": 1, "penetration": 50`: 64} {
-		var s switchable
-		withRig(t, `{"config": {"blackjack": {`+config+`}}, "seed": "long"}`, s.install, func(g *rig) {
-			ctx := g.t.Context()
-			for version := int32(0); ; {
-				listed, err := g.ListActions(ctx, g.tokens[1], &pb.ListActionsRequest{Id: g.id})
-				check(g.t, err)
-				if version = listed.Version; version > 300 && listed.Actions[0].GetBlackjack().Bet == nil {
-					break
-				}
-				_, err = g.Act(ctx, g.tokens[1], &pb.ActRequest{Id: g.id, Action: listed.Actions[0]})
-				check(g.t, err)
-			}
-			s.stepsRead.Store(0)
-			_, err := g.reader(1).Hint(ctx, time.Second)
-			check(g.t, err)
-			if read := s.stepsRead.Load(); read != most {
-				g.t.Errorf("{%s}: a hint read %d steps, want %d", config, read, most)
-			}
-		})
-	}
-}
-
-func TestPagingThroughViewsReadsEachStepAboutOnce(t *testing.T) {
-	var s switchable
-	withRig(t, `{"game": "minesweeper"}`, s.install, func(g *rig) {
-		const steps, pageSize = 900, 10
-		for range steps - 1 {
-			check(g.t, g.move(1, `{"minesweeper": {"select": {"cell": "A1"}}}`))
-		}
-		s.stepsRead.Store(0)
-		request := &pb.ListStepsRequest{Views: true, PageSize: pageSize}
-		for range steps / pageSize {
-			page, err := g.reader(1).Steps(g.t.Context(), request)
-			check(g.t, err)
-			request.PageToken = page.NextPageToken
-		}
-		if read := s.stepsRead.Load(); request.PageToken != "" || read > steps+steps/pageSize {
-			g.t.Errorf("%d steps were read for %d, and the last token is %q", read, steps, request.PageToken)
-		}
-	})
 }

@@ -50,15 +50,14 @@ type Options struct {
 // Referee runs sessions. What it keeps in memory for those that nobody watches is
 // bounded, and any number of referees may share a store.
 type Referee struct {
-	options     Options
-	games       map[string]*engines.Game
-	store       store.Store
-	caches      caches
-	scheduler   *scheduler.Scheduler
-	uptime      *scheduler.Uptime
-	bots        bots
-	checkpoints checkpoints
-	written     writeCache
+	options   Options
+	games     map[string]*engines.Game
+	store     store.Store
+	caches    caches
+	scheduler *scheduler.Scheduler
+	uptime    *scheduler.Uptime
+	bots      bots
+	written   writeCache
 
 	// running is all that Run has started.
 	running   sync.WaitGroup
@@ -68,13 +67,12 @@ type Referee struct {
 // New returns a referee. Nothing happens without a caller until [Referee.Run].
 func New(options Options) *Referee {
 	r := &Referee{
-		options:     options,
-		games:       make(map[string]*engines.Game),
-		store:       options.Store,
-		caches:      caches{byID: make(map[string]*cache)},
-		bots:        bots{pool: workers.New(options.BotWorkers), bySession: make(map[string]*botTurn), perKind: make(map[string]int)},
-		checkpoints: newCheckpoints(),
-		written:     newWriteCache(),
+		options: options,
+		games:   make(map[string]*engines.Game),
+		store:   options.Store,
+		caches:  caches{byID: make(map[string]*cache)},
+		bots:    bots{pool: workers.New(options.BotWorkers), bySession: make(map[string]*botTurn), perKind: make(map[string]int)},
+		written: newWriteCache(),
 	}
 	var shared store.Store
 	if options.Shared {
@@ -101,7 +99,7 @@ func (r *Referee) Run(ctx context.Context) {
 // invalidate tells the caches and the feed of a change that did not come through a draft.
 func (r *Referee) invalidate(change store.Change) {
 	r.caches.invalidate(change)
-	r.written.byID.remove(change.ID)
+	r.written.byID.Remove(change.ID)
 	r.options.FeedChanged()
 }
 

@@ -15,7 +15,7 @@ func (r *Referee) Resign(ctx context.Context, caller Caller, id string) (*parlor
 	answer, err := r.submit(ctx, change{id: id, caller: caller, seated: true, decide: func(d *draft, seat engines.Seat) error {
 		switch {
 		case d.match.HasResigned(seat):
-		case d.finished():
+		case d.Finished():
 			return errGameOver
 		case d.waiting() && d.seat(seat).JoinVersion != 0:
 			d.leave(seat)
@@ -31,7 +31,7 @@ func (r *Referee) Resign(ctx context.Context, caller Caller, id string) (*parlor
 	}
 	// Whoever gave a seat back is a spectator now.
 	viewer, _ := answer.session.authenticate(caller)
-	return answer.session.show(viewer), nil
+	return answer.session.Show(viewer), nil
 }
 
 // leftAlready makes a retry succeed for a caller who has already given a seat back. Anyone
@@ -47,7 +47,7 @@ func (r *Referee) leftAlready(ctx context.Context, caller Caller, id string, ref
 	if !slices.ContainsFunc(s.record.Seats, wasTheirs) {
 		return nil, refused
 	}
-	return s.show(engines.Spectator), nil
+	return s.Show(engines.Spectator), nil
 }
 
 func (d *draft) leave(seat engines.Seat) {

@@ -20,7 +20,7 @@ import (
 // halfway is completed by the next, and the successor is written first, so no
 // session ever points at one that is not there.
 func (r *Referee) Restart(ctx context.Context, caller Caller, request *parlorv1.RestartSessionRequest) (*parlorv1.RestartSessionResponse, error) {
-	old, seat, err := r.loadAs(ctx, caller, request.Id)
+	old, seat, err := r.Load(ctx, caller, request.Id)
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +28,7 @@ func (r *Referee) Restart(ctx context.Context, caller Caller, request *parlorv1.
 		return nil, err
 	}
 
-	nextID := deriveID("restart", old.record.Terms.Secret)
+	nextID := DeriveID("restart", old.record.Terms.Secret)
 	nextSeat := old.nextSeat(seat)
 	if old.record.NextSessionId == "" {
 		ready := nextSeat
@@ -58,48 +58,48 @@ func (r *Referee) Restart(ctx context.Context, caller Caller, request *parlorv1.
 	if err != nil {
 		return nil, err
 	}
-	return &parlorv1.RestartSessionResponse{Session: next.session.show(nextSeat), Token: next.session.seat(nextSeat).Token}, nil
+	return &parlorv1.RestartSessionResponse{Session: next.session.Show(nextSeat), Token: next.session.seat(nextSeat).Token}, nil
 }
 
 // nextSeat returns where the holder of a seat sits in the successor.
-func (s *session) nextSeat(seat engines.Seat) engines.Seat {
+func (s *Session) nextSeat(seat engines.Seat) engines.Seat {
 	if !s.record.Terms.RotateSeats {
 		return seat
 	}
 	return seat%engines.Seat(len(s.record.Seats)) + 1
 }
 
-func (s *session) checkRestart(seat engines.Seat, decline bool) error {
+func (s *Session) checkRestart(seat engines.Seat, decline bool) error {
 	switch {
 	case seat == engines.Spectator:
 		return errNoSeat
 	case s.record.Terms.Ranked:
 		return refusal.New(parlorv1.Error_RANKED, "a ranked session is never restarted; create or match a new one")
-	case decline && !s.finished():
+	case decline && !s.Finished():
 		return refusal.New(parlorv1.Error_GAME_RUNNING, "the game is not over, so there is no rematch to decline")
-	case slices.ContainsFunc(s.record.Seats, isOpen) && s.finished():
+	case slices.ContainsFunc(s.record.Seats, isOpen) && s.Finished():
 		return refusal.New(parlorv1.Error_NOT_STARTED, "this session was never full, so there is nobody to play again; create a new session")
 	case slices.ContainsFunc(s.record.Seats, isOpen):
 		return refusal.New(parlorv1.Error_GAME_RUNNING, "this session is still waiting for its first game; create a new session if you want another")
-	case !s.finished() && countPeople(s.record.Seats) > 1:
+	case !s.Finished() && countPeople(s.record.Seats) > 1:
 		return refusal.New(parlorv1.Error_GAME_RUNNING, "other people are in this game; finish it or resign, and then restart")
 	}
 	return nil
 }
 
 // openSuccessor stores the successor, in which the bots and the given seat are ready.
-func (r *Referee) openSuccessor(ctx context.Context, old *session, id string, ready engines.Seat) error {
+func (r *Referee) openSuccessor(ctx context.Context, old *Session, id string, ready engines.Seat) error {
 	terms := proto.CloneOf(old.record.Terms)
 	terms.SeedChosen, terms.RequestDigest, terms.MatchKey = false, nil, ""
 	delete(terms.Labels, PoolLabel)
 	// The successor plays by the newest rules, which may have more defaults to fill in.
-	game := r.games[old.gameID()]
+	game := r.games[old.GameID()]
 	_, config := wire.Unwrap(terms.Config)
 	config, err := game.Configure(config, engines.Table{HasBot: countPeople(old.record.Seats) < len(old.record.Seats)})
 	if err != nil {
 		return err
 	}
-	terms.Config = wire.Wrap[*parlorv1.Config](old.gameID(), config)
+	terms.Config = wire.Wrap[*parlorv1.Config](old.GameID(), config)
 
 	seats := make([]*storagev1.Seat, len(old.record.Seats))
 	for i, seat := range old.record.Seats {
@@ -119,7 +119,7 @@ func (d *draft) pointTo(nextID string, seat engines.Seat, declined bool) {
 	if d.record.NextSessionId != "" {
 		return
 	}
-	if !d.finished() && !d.match.HasResigned(seat) {
+	if !d.Finished() && !d.match.HasResigned(seat) {
 		d.resign(seat)
 	}
 	d.record.NextSessionId, d.step.Seat = nextID, int32(seat)

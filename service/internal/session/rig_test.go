@@ -107,20 +107,28 @@ func wantReason(t *testing.T, err error, want pb.Error_Reason) {
 	}
 }
 
-func (g *rig) reader(seat int32) *Reader {
+// spectate returns the session as a spectator sees it.
+func (g *rig) spectate() *pb.Session {
 	g.t.Helper()
-	reader, err := g.Read(g.t.Context(), g.tokens[seat], g.id, nil)
+	s, err := g.load(g.t.Context(), g.id)
 	check(g.t, err)
-	return reader
+	return s.Show(0)
+}
+
+func (g *rig) history() []*pb.Step {
+	g.t.Helper()
+	s, err := g.load(g.t.Context(), g.id)
+	check(g.t, err)
+	steps, err := g.ReadSteps(g.t.Context(), g.id, 0, s.Version())
+	check(g.t, err)
+	return s.ShowSteps(steps, 0)
 }
 
 // wantStory checks the steps after the first, each as its kinds of event, and the outcome.
 func (g *rig) wantStory(want string) {
 	g.t.Helper()
-	history, err := g.reader(0).Steps(g.t.Context(), &pb.ListStepsRequest{After: 1})
-	check(g.t, err)
 	var steps []string
-	for _, step := range history.Steps {
+	for _, step := range g.history()[1:] {
 		var words []string
 		for _, event := range step.Events {
 			if kind, _ := wire.Unwrap(event); len(words) == 0 || words[len(words)-1] != kind {

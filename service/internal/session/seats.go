@@ -68,10 +68,10 @@ func readSeats(creator Caller, game *engines.Game, config proto.Message, wanted 
 			if err != nil {
 				return nil, err
 			}
-			seats[i] = newPerson(number, name, named)
+			seats[i] = NewPerson(number, name, named)
 			seats[i].Ready = !request.Invited
 		default:
-			seats[i], unseated = newPerson(number, name, unseated), player.Player{}
+			seats[i], unseated = NewPerson(number, name, unseated), player.Player{}
 		}
 	}
 	return seats, nil
@@ -91,8 +91,8 @@ func readPlayer(creator Caller, field, id string, earlier []*storagev1.Seat) (pl
 	return player.Player{ID: id}, nil
 }
 
-// newPerson returns a ready seat for a player. If p is zero, the seat gets a token of its own instead.
-func newPerson(seat engines.Seat, name string, p player.Player) *storagev1.Seat {
+// NewPerson returns a ready seat for a player. If p is zero, the seat gets a token of its own instead.
+func NewPerson(seat engines.Seat, name string, p player.Player) *storagev1.Seat {
 	person := &storagev1.Seat{Name: nameOrDefault(seat, name, p), PlayerId: p.ID, Ready: true}
 	if p.ID == "" {
 		person.Token = rand.Text()

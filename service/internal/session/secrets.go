@@ -21,14 +21,14 @@ const (
 
 var idEncoding = base32.NewEncoding(idAlphabet).WithPadding(base32.NoPadding)
 
-// deriveID makes a session's id from a secret that a retry of the call also has. The
+// DeriveID makes a session's id from a secret that a retry of the call also has. The
 // store's "insert if absent" then makes creating and restarting idempotent.
-func deriveID(purpose, secret string) string {
+func DeriveID(purpose, secret string) string {
 	return idEncoding.EncodeToString(digest(purpose, secret))
 }
 
 // NewID returns an id that no session has.
-func NewID() string { return deriveID("new", rand.Text()) }
+func NewID() string { return DeriveID("new", rand.Text()) }
 
 func isID(id string) bool { return len(id) == idLength && strings.Trim(id, idAlphabet) == "" }
 

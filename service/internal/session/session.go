@@ -27,9 +27,9 @@ var (
 	errGameOver   = refusal.New(parlorv1.Error_GAME_OVER, "the game is over; restart it to play again")
 )
 
-// session is a session at one version. Once committed it never changes, so any
-// number of goroutines may share it.
-type session struct {
+// Session is a session at one version, with all its secrets. Once committed it never changes,
+// so any number of goroutines may share it.
+type Session struct {
 	id      string
 	record  *storagev1.Session
 	match   engines.Match
@@ -48,7 +48,7 @@ type termsCache struct {
 	turnLimit, waitLimit *durationpb.Duration
 }
 
-func (s *session) fromTerms() *termsCache {
+func (s *Session) fromTerms() *termsCache {
 	f, terms := s.derived, s.record.Terms
 	f.once.Do(func() {
 		f.commitment, f.createTime = wire.Commitment(terms.SeedSalt, terms.Seed), timestamp(terms.CreateTime)
@@ -57,12 +57,12 @@ func (s *session) fromTerms() *termsCache {
 	return f
 }
 
-func newSession(id string, derived *termsCache, record *storagev1.Session, match engines.Match) *session {
-	return &session{id: id, derived: derived, record: record, match: match, shown: make([]atomic.Pointer[parlorv1.Session], len(record.Seats)+1)}
+func newSession(id string, derived *termsCache, record *storagev1.Session, match engines.Match) *Session {
+	return &Session{id: id, derived: derived, record: record, match: match, shown: make([]atomic.Pointer[parlorv1.Session], len(record.Seats)+1)}
 }
 
 // load reads the newest version of a session from the store.
-func (r *Referee) load(ctx context.Context, id string) (*session, error) {
+func (r *Referee) load(ctx context.Context, id string) (*Session, error) {
 	stored, err := r.loadRecord(ctx, id)
 	if err != nil {
 		return nil, err
@@ -70,8 +70,8 @@ func (r *Referee) load(ctx context.Context, id string) (*session, error) {
 	return r.decode(stored)
 }
 
-// loadAs is load for a caller, whose seat it also returns.
-func (r *Referee) loadAs(ctx context.Context, caller Caller, id string) (*session, engines.Seat, error) {
+// Load returns the newest version of a session, and the caller's seat in it.
+func (r *Referee) Load(ctx context.Context, caller Caller, id string) (*Session, engines.Seat, error) {
 	s, err := r.load(ctx, id)
 	if err != nil {
 		return nil, 0, err
@@ -80,7 +80,7 @@ func (r *Referee) loadAs(ctx context.Context, caller Caller, id string) (*sessio
 	return s, viewer, err
 }
 
-func (r *Referee) decode(stored store.Record) (*session, error) {
+func (r *Referee) decode(stored store.Record) (*Session, error) {
 	if s := r.written.decoded(&stored); s != nil {
 		return s, nil
 	}
@@ -93,7 +93,7 @@ func (r *Referee) decode(stored store.Record) (*session, error) {
 
 // resume gives a record its game. A session whose game or rules version this server lacks
 // is kept for a server that has it.
-func (r *Referee) resume(id string, record *storagev1.Session) (*session, error) {
+func (r *Referee) resume(id string, record *storagev1.Session) (*Session, error) {
 	gameID, config := wire.Unwrap(record.GetTerms().GetConfig())
 	game, ok := r.games[gameID]
 	if !ok {
@@ -122,7 +122,7 @@ func lacksGame(err error) bool {
 	return ok && refused.Reason == parlorv1.Error_GAME_UNAVAILABLE.String()
 }
 
-func (s *session) encode(wake time.Time) (store.Record, error) {
+func (s *Session) encode(wake time.Time) (store.Record, error) {
 	snapshot, err := s.match.Snapshot()
 	if err != nil {
 		return store.Record{}, err
@@ -134,10 +134,10 @@ func (s *session) encode(wake time.Time) (store.Record, error) {
 	data, err := proto.Marshal(record)
 	return store.Record{
 		ID:         s.id,
-		Version:    s.version(),
+		Version:    s.Version(),
 		Data:       data,
 		WakeTime:   wake,
-		Game:       s.gameID(),
+		Game:       s.GameID(),
 		Status:     int(record.Status),
 		Listed:     record.Terms.Listed,
 		Tags:       s.tags(),
@@ -145,14 +145,14 @@ func (s *session) encode(wake time.Time) (store.Record, error) {
 	}, err
 }
 
-// checkPlaying refuses a seat that has no running game to play in.
-func (s *session) checkPlaying(seat engines.Seat) error {
+// CheckPlaying refuses a seat that has no running game to play in.
+func (s *Session) CheckPlaying(seat engines.Seat) error {
 	switch {
 	case seat == engines.Spectator:
 		return errNoSeat
 	case s.waiting():
 		return errNotStarted
-	case s.finished():
+	case s.Finished():
 		return errGameOver
 	case s.match.HasResigned(seat):
 		return refusal.New(parlorv1.Error_GAME_OVER, "your seat is out of the game; you can watch the others finish")
@@ -160,17 +160,37 @@ func (s *session) checkPlaying(seat engines.Seat) error {
 	return nil
 }
 
-func (s *session) version() int   { return int(s.record.Version) }
-func (s *session) gameID() string { return s.match.Game().Info().ID }
-func (s *session) waiting() bool  { return s.record.Status == parlorv1.Session_WAITING }
-func (s *session) finished() bool { return s.record.Status == parlorv1.Session_FINISHED }
+// ID returns the session's id.
+func (s *Session) ID() string { return s.id }
+
+// Record returns what is stored of the session. It must not be changed.
+func (s *Session) Record() *storagev1.Session { return s.record }
+
+// Match returns the game as it stands.
+func (s *Session) Match() engines.Match { return s.match }
+
+// Version returns the version of the newest step.
+func (s *Session) Version() int { return int(s.record.Version) }
+
+// GameID returns the id of the game.
+func (s *Session) GameID() string { return s.match.Game().Info().ID }
+
+// Finished reports whether the game is over.
+func (s *Session) Finished() bool { return s.record.Status == parlorv1.Session_FINISHED }
+
+func (s *Session) waiting() bool { return s.record.Status == parlorv1.Session_WAITING }
+
+// At returns the session at an earlier version, of which a replay gives the record and the match.
+func (s *Session) At(record *storagev1.Session, match engines.Match) *Session {
+	return newSession(s.id, s.derived, record, match)
+}
 
 // matched reports whether matching fills the seats.
-func (s *session) matched() bool { return s.record.Terms.MatchKey != "" }
+func (s *Session) matched() bool { return s.record.Terms.MatchKey != "" }
 
-func (s *session) seat(seat engines.Seat) *storagev1.Seat { return s.record.Seats[seat-1] }
+func (s *Session) seat(seat engines.Seat) *storagev1.Seat { return s.record.Seats[seat-1] }
 
-func (s *session) toAct() []engines.Seat {
+func (s *Session) toAct() []engines.Seat {
 	if s.record.Status != parlorv1.Session_ACTIVE {
 		return nil
 	}
@@ -178,16 +198,17 @@ func (s *session) toAct() []engines.Seat {
 }
 
 // automatic reports whether the server moves for a seat.
-func (s *session) automatic(seat engines.Seat) bool {
+func (s *Session) automatic(seat engines.Seat) bool {
 	return s.seat(seat).Bot != "" || s.match.HasResigned(seat)
 }
 
-func (s *session) peopleToAct() []engines.Seat {
+// PeopleToAct returns the seats to act that the server does not move for.
+func (s *Session) PeopleToAct() []engines.Seat {
 	return slices.DeleteFunc(s.toAct(), s.automatic)
 }
 
 // botToAct returns the first seat to act that the server moves for.
-func (s *session) botToAct() (engines.Seat, bool) {
+func (s *Session) botToAct() (engines.Seat, bool) {
 	for _, seat := range s.toAct() {
 		if s.automatic(seat) {
 			return seat, true
@@ -197,7 +218,7 @@ func (s *session) botToAct() (engines.Seat, bool) {
 }
 
 // hasPeople reports whether any person is still in the game.
-func (s *session) hasPeople() bool {
+func (s *Session) hasPeople() bool {
 	for i := range s.record.Seats {
 		if !s.automatic(engines.Seat(i + 1)) {
 			return true

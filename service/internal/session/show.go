@@ -17,12 +17,12 @@ import (
 // This file is the one place where stored records become what a viewer gets. Its
 // results share memory with the session and with each other: never change one.
 
-// show returns the session as viewer may know it.
-func (s *session) show(viewer engines.Seat) *parlorv1.Session {
+// Show returns the session as viewer may know it.
+func (s *Session) Show(viewer engines.Seat) *parlorv1.Session {
 	if shown := s.shown[viewer].Load(); shown != nil {
 		return shown
 	}
-	shown := s.summary()
+	shown := s.Summary()
 	shown.You = int32(viewer)
 	if s.match.Game().Info().PerfectInformation {
 		for i := range s.shown {
@@ -36,21 +36,21 @@ func (s *session) show(viewer engines.Seat) *parlorv1.Session {
 	return shown
 }
 
-func (s *session) view(viewer engines.Seat) *parlorv1.View {
-	return wire.Wrap[*parlorv1.View](s.gameID(), s.match.View(viewer))
+func (s *Session) view(viewer engines.Seat) *parlorv1.View {
+	return wire.Wrap[*parlorv1.View](s.GameID(), s.match.View(viewer))
 }
 
-// summary returns what everyone may know of the session, without a view.
-func (s *session) summary() *parlorv1.Session {
+// Summary returns what everyone may know of the session, without a view.
+func (s *Session) Summary() *parlorv1.Session {
 	summary := s.summaryWithoutGame()
-	summary.Game, summary.ToAct = s.gameID(), wire.Seats[int32](s.toAct())
+	summary.Game, summary.ToAct = s.GameID(), wire.Seats[int32](s.toAct())
 	for i, seat := range summary.Seats {
 		seat.Resigned = s.match.HasResigned(engines.Seat(i + 1))
 	}
 	return summary
 }
 
-func (s *session) summaryWithoutGame() *parlorv1.Session {
+func (s *Session) summaryWithoutGame() *parlorv1.Session {
 	record, terms, derived := s.record, s.record.Terms, s.fromTerms()
 	summary := &parlorv1.Session{
 		Id:             s.id,
@@ -87,22 +87,23 @@ func (s *session) summaryWithoutGame() *parlorv1.Session {
 			Autoplayed: seat.Autoplayed,
 		}
 	}
-	if s.finished() {
+	if s.Finished() {
 		summary.Seed, summary.SeedSalt = terms.Seed, terms.SeedSalt
 	}
 	return summary
 }
 
-// showSteps returns steps as viewer may know them at the session's version.
-func (s *session) showSteps(steps []*storagev1.Step, viewer engines.Seat) []*parlorv1.Step {
+// ShowSteps returns steps as viewer may know them at the session's version.
+func (s *Session) ShowSteps(steps []*storagev1.Step, viewer engines.Seat) []*parlorv1.Step {
 	shown := make([]*parlorv1.Step, len(steps))
 	for i, step := range steps {
-		shown[i] = showStep(step, engines.Viewer{Seat: viewer, Over: s.finished()})
+		shown[i] = ShowStep(step, engines.Viewer{Seat: viewer, Over: s.Finished()})
 	}
 	return shown
 }
 
-func showStep(step *storagev1.Step, viewer engines.Viewer) *parlorv1.Step {
+// ShowStep returns a step as viewer may know it.
+func ShowStep(step *storagev1.Step, viewer engines.Viewer) *parlorv1.Step {
 	knows := func(only int32) bool { return engines.Event[proto.Message]{Only: engines.Seat(only)}.VisibleTo(viewer) }
 	shown := &parlorv1.Step{Version: step.Version, Seat: step.Seat, Time: timestamp(step.Time), Autoplayed: step.Autoplayed}
 	if knows(step.Seat) {

@@ -13,7 +13,7 @@ import (
 // over no session: one whose game this server lacks, or whose game fails, has no view.
 type Stored struct {
 	// session has no match if the game is missing or cannot resume.
-	session *session
+	session *Session
 	game    string
 	log     *zap.Logger
 }
@@ -28,7 +28,7 @@ func (r *Referee) Decode(stored store.Record) (*Stored, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.session = &session{id: stored.ID, derived: new(termsCache), record: record}
+	s.session = &Session{id: stored.ID, derived: new(termsCache), record: record}
 	return s, nil
 }
 
@@ -38,14 +38,14 @@ func (s *Stored) Show(caller Caller, view bool) (shown *parlorv1.Session) {
 	viewer, _ := s.session.authenticate(caller)
 	hasGame := s.session.match.Game() != nil
 	if view && hasGame {
-		err := catchPanic(func() error { shown = s.session.show(viewer); return nil })
+		err := catchPanic(func() error { shown = s.session.Show(viewer); return nil })
 		if err == nil {
 			return shown
 		}
 		s.log.Error("a session is sent without its view", zap.String("session", s.session.id), zap.Error(err))
 	}
 	if hasGame {
-		shown = s.session.summary()
+		shown = s.session.Summary()
 	} else {
 		shown = s.session.summaryWithoutGame()
 		shown.Game, shown.ToAct = s.game, s.session.record.ToAct

@@ -42,7 +42,7 @@ func LabelTags(labels []string) (tags []string, err error) {
 		if !ok {
 			return nil, refusal.Invalid("label", "must be KEY:VALUE, as in channel:general")
 		}
-		if err := checkLabel("label", key, value); err != nil {
+		if err := CheckLabel("label", key, value); err != nil {
 			return nil, err
 		}
 		tags = append(tags, LabelTag(key, value))
@@ -88,7 +88,7 @@ func Retag(record store.Record) (store.Record, error) {
 	return record, nil
 }
 
-func (s *session) tags() []string { return tagsOf(s.gameID(), s.record) }
+func (s *Session) tags() []string { return tagsOf(s.GameID(), s.record) }
 
 // tagsOf returns a session's tags. Each kind of tag has its own prefix, and a caller's text
 // only ever follows one, so no label or player id can pass for another kind.
@@ -116,8 +116,8 @@ func tagsOf(game string, s *storagev1.Session) (tags []string) {
 	return tags
 }
 
-// checkLabel validates a label. Its refusal names the given field.
-func checkLabel(field, key, value string) error {
+// CheckLabel validates a label. Its refusal names the given field.
+func CheckLabel(field, key, value string) error {
 	if plaintext.IsBlank(key) || strings.Contains(key, ":") {
 		return refusal.Invalid(field, "a label's key must not be empty, or have a colon")
 	}
@@ -135,7 +135,7 @@ func checkLabels(labels map[string]string) error {
 		if key == PoolLabel {
 			return refusal.Invalid("labels", "only matching sets the label %q; choose another key", PoolLabel)
 		}
-		if err := checkLabel("labels", key, labels[key]); err != nil {
+		if err := CheckLabel("labels", key, labels[key]); err != nil {
 			return err
 		}
 	}

@@ -17,15 +17,17 @@ import (
 	"github.com/parlor-games/parlor/service/internal/usertext"
 )
 
+// MaxRequestIDLength is the most characters that a request id may have.
+const MaxRequestIDLength = 128
+
 const (
-	maxRequestIDLength = 128
-	minTurnLimit       = 100 * time.Millisecond
-	maxTurnLimit       = 30 * 24 * time.Hour
-	maxWaitLimit       = 365 * 24 * time.Hour
+	minTurnLimit = 100 * time.Millisecond
+	maxTurnLimit = 30 * 24 * time.Hour
+	maxWaitLimit = 365 * 24 * time.Hour
 )
 
-// readTerms checks a request for a session, and fills in its defaults.
-func (r *Referee) readTerms(creator Caller, request *parlorv1.CreateSessionRequest) (*engines.Game, *storagev1.Terms, []*storagev1.Seat, error) {
+// ReadTerms checks a request for a session, and fills in its defaults.
+func (r *Referee) ReadTerms(creator Caller, request *parlorv1.CreateSessionRequest) (*engines.Game, *storagev1.Terms, []*storagev1.Seat, error) {
 	game, config, err := r.readGame(request.Game, request.Config)
 	if err != nil {
 		return nil, nil, nil, err

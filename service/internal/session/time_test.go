@@ -66,7 +66,7 @@ func TestTimeoutAppliesToEachSeatThatIsLate(t *testing.T) {
 func TestMoveThatTheClockHasMadeIsNotPlayedInTheNextPosition(t *testing.T) {
 	withRig(t, `{"game": "connect_four", "seats": [{}, {"bot": "random"}], "turnLimit": "30s", "onTimeout": "AUTOPLAY"}`, nil, func(g *rig) {
 		pass(31 * time.Second)
-		if seats := g.reader(0).Session().Seats; !seats[0].Autoplayed || seats[1].Autoplayed {
+		if seats := g.spectate().Seats; !seats[0].Autoplayed || seats[1].Autoplayed {
 			g.t.Errorf("the seats are %v", seats)
 		}
 		wantReason(g.t, g.move(1, column4), pb.Error_VERSION_MISMATCH)

@@ -45,7 +45,7 @@ func (r *Referee) Watch(ctx context.Context, caller Caller, id string, after *in
 		return w, err
 	}
 	w.cursor = int(*after)
-	if err := w.seen.head.checkAfter(w.cursor); err != nil {
+	if err := w.seen.head.CheckAfter(w.cursor); err != nil {
 		w.Close()
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (r *Referee) newWatcher(ctx context.Context, caller Caller, id string) (*Wa
 		w.Close()
 		return nil, err
 	}
-	w.cursor = w.seen.head.version()
+	w.cursor = w.seen.head.Version()
 	return w, nil
 }
 
@@ -77,7 +77,7 @@ func (w *Watcher) Next(ctx context.Context) (*parlorv1.Frame, error) {
 		return nil, err
 	}
 	s := w.seen.head
-	if w.sentFrame && w.cursor == s.version() {
+	if w.sentFrame && w.cursor == s.Version() {
 		return nil, nil
 	}
 	steps, err := w.unread(ctx)
@@ -85,16 +85,16 @@ func (w *Watcher) Next(ctx context.Context) (*parlorv1.Frame, error) {
 		return nil, err
 	}
 	w.sentFrame, w.cursor = true, w.cursor+len(steps)
-	frame := &parlorv1.Frame{Steps: s.showSteps(steps, w.viewer)}
-	if w.cursor == s.version() {
-		frame.Session = s.show(w.viewer)
+	frame := &parlorv1.Frame{Steps: s.ShowSteps(steps, w.viewer)}
+	if w.cursor == s.Version() {
+		frame.Session = s.Show(w.viewer)
 	}
 	return frame, nil
 }
 
 // Changed is closed when [Watcher.Next] may have another frame.
 func (w *Watcher) Changed() <-chan struct{} {
-	if w.cursor < w.seen.head.version() {
+	if w.cursor < w.seen.head.Version() {
 		behind := make(chan struct{})
 		close(behind)
 		return behind
@@ -136,7 +136,7 @@ func (w *Watcher) update(ctx context.Context) (err error) {
 
 // refresh reads the store on behalf of all the cache's watchers. The argument head is the
 // newest version that they know, or nil if the cache is new.
-func (w *Watcher) refresh(ctx context.Context, head *session) error {
+func (w *Watcher) refresh(ctx context.Context, head *Session) error {
 	s, err := w.referee.load(ctx, w.id)
 	if err != nil {
 		return err
@@ -152,17 +152,17 @@ func (w *Watcher) refresh(ctx context.Context, head *session) error {
 	// Read head's own step too, to check that the store still has it.
 	var steps []*storagev1.Step
 	headTime := s.record.UpdateTime
-	if s.version() > head.version() {
-		if steps, err = w.referee.readSteps(ctx, w.id, head.version()-1, min(s.version(), head.version()+recentSteps)); err != nil {
+	if s.Version() > head.Version() {
+		if steps, err = w.referee.ReadSteps(ctx, w.id, head.Version()-1, min(s.Version(), head.Version()+recentSteps)); err != nil {
 			return err
 		}
 		headTime, steps = steps[0].Time, steps[1:]
 	}
-	if s.version() < head.version() || head.record.UpdateTime != 0 && headTime != head.record.UpdateTime {
+	if s.Version() < head.Version() || head.record.UpdateTime != 0 && headTime != head.record.UpdateTime {
 		w.referee.caches.discard(w.cache)
 		return errStepsLost
 	}
-	if !s.endsWith(steps) || slices.ContainsFunc(steps, func(step *storagev1.Step) bool { return proto.Size(step) > maxRecentBytes }) {
+	if !s.EndsWith(steps) || slices.ContainsFunc(steps, func(step *storagev1.Step) bool { return proto.Size(step) > maxRecentBytes }) {
 		steps = nil
 	}
 	w.cache.advance(s, slices.Clone(steps)...) // the copy does not hold on to head's step
@@ -171,11 +171,11 @@ func (w *Watcher) refresh(ctx context.Context, head *session) error {
 
 // unread returns one list of the steps after the cursor.
 func (w *Watcher) unread(ctx context.Context) ([]*storagev1.Step, error) {
-	recent, behind := w.seen.recent, w.seen.head.version()-w.cursor
+	recent, behind := w.seen.recent, w.seen.head.Version()-w.cursor
 	if behind <= len(recent) {
 		return recent[len(recent)-behind:], nil
 	}
-	return w.referee.readSteps(ctx, w.id, w.cursor, w.seen.head.version())
+	return w.referee.ReadSteps(ctx, w.id, w.cursor, w.seen.head.Version())
 }
 
 // maxWait stays under the idle timeout of common proxies.
@@ -216,13 +216,13 @@ func (r *Referee) Wait(ctx context.Context, caller Caller, request *parlorv1.Wai
 	if err != nil {
 		return nil, err
 	}
-	return &parlorv1.WaitTurnResponse{Session: s.show(w.viewer), Steps: s.showSteps(steps, w.viewer), More: !s.endsWith(steps)}, nil
+	return &parlorv1.WaitTurnResponse{Session: s.Show(w.viewer), Steps: s.ShowSteps(steps, w.viewer), More: !s.EndsWith(steps)}, nil
 }
 
 func (w *Watcher) worthWaking() bool {
 	s := w.seen.head
 	if w.viewer == engines.Spectator {
-		return s.finished() || s.version() > w.cursor
+		return s.Finished() || s.Version() > w.cursor
 	}
-	return s.finished() || slices.Contains(s.peopleToAct(), w.viewer)
+	return s.Finished() || slices.Contains(s.PeopleToAct(), w.viewer)
 }

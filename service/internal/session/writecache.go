@@ -3,6 +3,7 @@ package session
 import (
 	"bytes"
 
+	"github.com/parlor-games/parlor/service/internal/lru"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
@@ -14,36 +15,36 @@ const maxWrittenBytes = 12 << 20
 //
 // It keeps no views, since their size does not follow from the record's.
 type writeCache struct {
-	byID *lru[writtenSession]
+	byID *lru.Cache[writtenSession]
 }
 
 type writtenSession struct {
-	session session
+	session Session
 	data    []byte
 }
 
-func newWriteCache() writeCache { return writeCache{newLRU[writtenSession](maxWrittenBytes)} }
+func newWriteCache() writeCache { return writeCache{lru.New[writtenSession](maxWrittenBytes)} }
 
-func (w writeCache) add(s *session, record *store.Record) {
+func (w writeCache) add(s *Session, record *store.Record) {
 	if record.InFeed() {
 		kept := writtenSession{*s, record.Data}
 		kept.session.shown = nil
-		w.byID.add(s.id, kept, heapBytes(len(record.Data)))
+		w.byID.Add(s.id, kept, lru.HeapBytes(len(record.Data)))
 	}
 }
 
 // newest returns a session as this server last stored it, or nil. The store may have a newer version.
-func (w writeCache) newest(id string) *session { return w.byID.get(id).open() }
+func (w writeCache) newest(id string) *Session { return w.byID.Get(id).open() }
 
 // decoded returns the session that a record holds, or nil if it has to be decoded.
-func (w writeCache) decoded(record *store.Record) *session {
-	if kept := w.byID.get(record.ID); bytes.Equal(kept.data, record.Data) {
+func (w writeCache) decoded(record *store.Record) *Session {
+	if kept := w.byID.Get(record.ID); bytes.Equal(kept.data, record.Data) {
 		return kept.open()
 	}
 	return nil
 }
 
-func (w writtenSession) open() *session {
+func (w writtenSession) open() *Session {
 	if w.data == nil {
 		return nil
 	}

@@ -1,7 +1,6 @@
-package session
+package reader
 
 import (
-	"context"
 	"slices"
 
 	"github.com/parlor-games/parlor/internal/wire"
@@ -10,32 +9,29 @@ import (
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
-// ListActions returns a page of the caller's legal actions.
-func (r *Referee) ListActions(ctx context.Context, caller Caller, request *parlorv1.ListActionsRequest) (*parlorv1.ListActionsResponse, error) {
-	s, viewer, err := r.loadAs(ctx, caller, request.Id)
-	if err != nil {
-		return nil, err
-	}
-	version, start := s.version(), 0
+// Actions returns a page of the viewer's legal actions.
+func (r *Reader) Actions(request *parlorv1.ListActionsRequest) (*parlorv1.ListActionsResponse, error) {
+	s, viewer := r.session, r.viewer
+	version, start := s.Version(), 0
 	size, err := paging.Read(request.PageSize, request.PageToken, "actions", &version, &start)
 	if err != nil {
 		return nil, err
 	}
-	if version != s.version() {
+	if version != s.Version() {
 		return nil, refusal.New(parlorv1.Error_VERSION_MISMATCH, "the session has changed since the previous page; list its actions from the start")
 	}
 
-	response := &parlorv1.ListActionsResponse{Version: s.record.Version}
-	if !slices.Contains(s.peopleToAct(), viewer) {
+	response := &parlorv1.ListActionsResponse{Version: s.Record().Version}
+	if !slices.Contains(s.PeopleToAct(), viewer) {
 		return response, nil
 	}
-	actions := s.match.Actions(viewer)
+	actions := s.Match().Actions(viewer)
 	if start < 0 || start > len(actions) {
 		return nil, paging.ErrToken
 	}
 	end := min(start+size, len(actions))
 	for _, action := range actions[start:end] {
-		response.Actions = append(response.Actions, wire.Wrap[*parlorv1.Action](s.gameID(), action))
+		response.Actions = append(response.Actions, wire.Wrap[*parlorv1.Action](s.GameID(), action))
 	}
 	if end < len(actions) {
 		response.NextPageToken = paging.Token("actions", version, end)

@@ -1,4 +1,4 @@
-package session
+package reader
 
 import (
 	"context"
@@ -10,6 +10,8 @@ import (
 	"github.com/parlor-games/parlor/internal/replay"
 	"github.com/parlor-games/parlor/internal/wire"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	"github.com/parlor-games/parlor/service/internal/lru"
+	"github.com/parlor-games/parlor/service/internal/session"
 )
 
 // Move is an action of the past, with the match in which it was played.
@@ -23,21 +25,21 @@ type Move struct {
 
 // Moves replays the actions after a version, for as long as visit wants more.
 func (r *Reader) Moves(ctx context.Context, after int, visit func(Move) (more bool, err error)) error {
-	if err := r.session.checkAfter(after); err != nil {
+	if err := r.session.CheckAfter(after); err != nil {
 		return err
 	}
 	at, err := r.replayTo(ctx, after)
 	if err != nil {
 		return err
 	}
-	for step, err := range r.referee.steps(ctx, r.session.id, after, r.session.version()) {
+	for step, err := range r.referee.AllSteps(ctx, r.session.ID(), after, r.session.Version()) {
 		if err != nil {
 			return err
 		}
 		if _, action := wire.Unwrap(step.Action); action != nil {
-			move := Move{step.Version, at.Match(), engines.Seat(step.Seat), action, r.session.gameEventsOf(step)}
+			move := Move{step.Version, at.Match(), engines.Seat(step.Seat), action, r.session.GameEventsOf(step)}
 			if more, err := visit(move); !more {
-				r.referee.checkpoints.add(r.session, at)
+				r.checkpoints.add(r.session, at)
 				return err
 			}
 		}
@@ -59,7 +61,7 @@ type position struct {
 
 func (p *position) advance(step *storagev1.Step) error {
 	p.time = step.Time
-	if err := p.Step(showStep(step, engines.Viewer{Over: true})); err != nil {
+	if err := p.Step(session.ShowStep(step, engines.Viewer{Over: true})); err != nil {
 		// The cause is left out: it may quote secret events, and this error is logged.
 		return fmt.Errorf("step %d of a stored session does not replay by its rules", step.Version)
 	}
@@ -72,7 +74,7 @@ func (r *Reader) replayTo(ctx context.Context, version int) (position, error) {
 	if err != nil {
 		return at, err
 	}
-	for step, err := range r.referee.steps(ctx, r.session.id, at.Version(), version) {
+	for step, err := range r.referee.AllSteps(ctx, r.session.ID(), at.Version(), version) {
 		if err == nil {
 			err = at.advance(step)
 		}
@@ -85,23 +87,23 @@ func (r *Reader) replayTo(ctx context.Context, version int) (position, error) {
 
 func (r *Reader) nearestPosition(ctx context.Context, version int) (position, error) {
 	s := r.session
-	if at := r.referee.checkpoints.nearest(s, version); at.Version() > 0 {
+	if at := r.checkpoints.nearest(s, version); at.Version() > 0 {
 		// After a restore the store may have another history than the checkpoint's.
-		last, err := r.referee.readSteps(ctx, s.id, at.Version()-1, at.Version())
+		last, err := r.referee.ReadSteps(ctx, s.ID(), at.Version()-1, at.Version())
 		if err != nil || last[0].Time == at.time {
 			return at, err
 		}
 	}
-	terms := s.summary()
-	terms.Seed = s.record.Terms.Seed
-	start, err := replay.New(s.match.Game(), terms)
+	terms := s.Summary()
+	terms.Seed = s.Record().Terms.Seed
+	start, err := replay.New(s.Match().Game(), terms)
 	return position{Replay: start}, err
 }
 
 // checkpoints remember where replays stopped, so that the next page of a long session does
 // not start from its first step. They are a bounded cache: losing one only costs time.
 type checkpoints struct {
-	bySession *lru[[]position]
+	bySession *lru.Cache[[]position]
 }
 
 const (
@@ -109,25 +111,25 @@ const (
 	checkpointsEach    = 4
 )
 
-func newCheckpoints() checkpoints { return checkpoints{newLRU[[]position](maxCheckpointBytes)} }
+func newCheckpoints() checkpoints { return checkpoints{lru.New[[]position](maxCheckpointBytes)} }
 
-func (c checkpoints) add(s *session, at position) {
+func (c checkpoints) add(s *session.Session, at position) {
 	snapshot, err := at.Match().Snapshot()
 	if err != nil {
 		return
 	}
-	at.bytes = heapBytes(len(snapshot.State) + proto.Size(s.record.Terms))
-	earlier := c.bySession.get(s.id)
+	at.bytes = lru.HeapBytes(len(snapshot.State) + proto.Size(s.Record().Terms))
+	earlier := c.bySession.Get(s.ID())
 	kept, bytes := append([]position{at}, earlier[:min(len(earlier), checkpointsEach-1)]...), 0
 	for _, p := range kept {
 		bytes += p.bytes
 	}
-	c.bySession.add(s.id, kept, bytes)
+	c.bySession.Add(s.ID(), kept, bytes)
 }
 
 // nearest returns the last checkpoint up to a version, or else the zero position.
-func (c checkpoints) nearest(s *session, version int) (nearest position) {
-	for _, at := range c.bySession.get(s.id) {
+func (c checkpoints) nearest(s *session.Session, version int) (nearest position) {
+	for _, at := range c.bySession.Get(s.ID()) {
 		if at.Version() <= version && at.Version() > nearest.Version() {
 			nearest = at
 		}

@@ -1,4 +1,6 @@
-package session
+// Package reader answers what one viewer asks about one session: its past, its steps, its
+// text, its legal actions and hints. It changes nothing.
+package reader
 
 import (
 	"context"
@@ -13,95 +15,99 @@ import (
 	"github.com/parlor-games/parlor/service/internal/paging"
 	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/session"
+	"github.com/parlor-games/parlor/service/internal/store"
 )
+
+// Readers makes the readers of a store's sessions. It is safe for concurrent use.
+type Readers struct {
+	store       store.Store
+	referee     *session.Referee
+	checkpoints checkpoints
+}
+
+// New returns the readers of a store.
+func New(s store.Store, referee *session.Referee) *Readers {
+	return &Readers{s, referee, newCheckpoints()}
+}
 
 // Reader is one viewer's access to one version of a session and its history. Creating one
 // is cheap and does all the authorization. Its methods that replay or think should run on
 // a worker, and have no side effects.
 type Reader struct {
-	referee *Referee
-	session *session
+	*Readers
+	session *session.Session
 	viewer  engines.Seat
 	// asThen hides what the viewer came to know only when the game ended.
 	asThen bool
 }
 
 // Read returns a reader for the caller or, unless seat is nil, for that seat.
-func (r *Referee) Read(ctx context.Context, caller Caller, id string, seat *int32) (*Reader, error) {
-	s, own, err := r.loadAs(ctx, caller, id)
+func (r *Readers) Read(ctx context.Context, caller session.Caller, id string, seat *int32) (*Reader, error) {
+	s, own, err := r.referee.Load(ctx, caller, id)
 	switch {
 	case err != nil:
 		return nil, err
 	case seat == nil:
 		return &Reader{r, s, own, false}, nil
-	case *seat < 0 || int(*seat) > len(s.record.Seats):
-		return nil, refusal.Invalid("seat", "must be from 1 to %d, or 0 for a spectator", len(s.record.Seats))
-	case engines.Seat(*seat) != own && *seat != 0 && !s.finished() && !caller.Operator:
+	case *seat < 0 || int(*seat) > len(s.Record().Seats):
+		return nil, refusal.Invalid("seat", "must be from 1 to %d, or 0 for a spectator", len(s.Record().Seats))
+	case engines.Seat(*seat) != own && *seat != 0 && !s.Finished() && !caller.Operator:
 		return nil, refusal.New(parlorv1.Error_GAME_RUNNING, "what another seat knows is secret until the game is over, except to the API key alone")
 	}
 	return &Reader{r, s, engines.Seat(*seat), true}, nil
 }
 
 // Game returns the id of the game.
-func (r *Reader) Game() string { return r.session.gameID() }
+func (r *Reader) Game() string { return r.session.GameID() }
 
 // Session returns the present session.
-func (r *Reader) Session() *parlorv1.Session { return r.session.show(r.viewer) }
+func (r *Reader) Session() *parlorv1.Session { return r.session.Show(r.viewer) }
 
 // SessionAt replays the session as the viewer knew it at a version.
 func (r *Reader) SessionAt(ctx context.Context, version int) (*parlorv1.Session, error) {
 	s := r.session
-	if err := s.checkVersion(version); err != nil {
+	if err := s.CheckVersion(version); err != nil {
 		return nil, err
 	}
 	then, err := r.replayTo(ctx, version)
 	if err != nil {
 		return nil, err
 	}
-	r.referee.checkpoints.add(s, then)
+	r.checkpoints.add(s, then)
 
-	past := &session{id: s.id, derived: s.derived, match: then.Match(), record: &storagev1.Session{
-		Terms: s.record.Terms, Version: int32(version), Status: then.Status(), Seats: s.record.Seats,
+	record := &storagev1.Session{
+		Terms: s.Record().Terms, Version: int32(version), Status: then.Status(), Seats: s.Record().Seats,
 		Outcome: then.Outcome(), UpdateTime: then.time, NextSessionId: then.NextSessionID(),
-	}}
-	viewer := r.viewer
+	}
+	past, viewer := s.At(record, then.Match()), r.viewer
 	if !then.Started() {
-		if past.record.Seats, err = r.seatsAt(ctx, version); err != nil {
+		if record.Seats, err = r.seatsAt(ctx, version); err != nil {
 			return nil, err
 		}
-		if viewer != engines.Spectator && s.seat(viewer).PlayerId != "" {
-			viewer = past.seatOf(s.seat(viewer).PlayerId)
-		} else if viewer != engines.Spectator && int(s.seat(viewer).JoinVersion) > version {
+		if viewer != engines.Spectator && s.Record().Seats[viewer-1].PlayerId != "" {
+			viewer = past.SeatOf(s.Record().Seats[viewer-1].PlayerId)
+		} else if viewer != engines.Spectator && int(s.Record().Seats[viewer-1].JoinVersion) > version {
 			viewer = engines.Spectator
 		}
 	}
-	shown := past.summary()
+	shown := past.Show(viewer)
 	for _, seat := range shown.Seats {
 		seat.Autoplayed = false // the record says this of the present only
 	}
-	shown.You, shown.View = int32(viewer), past.view(viewer)
 	return shown, nil
-}
-
-func (s *session) checkVersion(version int) error {
-	if version < 1 || version > s.version() {
-		missing := refusal.New(parlorv1.Error_OUT_OF_RANGE, "there is no version %d; the session has versions 1 to %d", version, s.version())
-		missing.Field = "version"
-		return missing
-	}
-	return nil
 }
 
 // seatsAt returns the seats at a version before the game began. The record has only the
 // newest seats, so this undoes every join and then redoes those up to that version.
 func (r *Reader) seatsAt(ctx context.Context, version int) ([]*storagev1.Seat, error) {
-	seats := make([]*storagev1.Seat, len(r.session.record.Seats))
-	for i, seat := range r.session.record.Seats {
+	seats := make([]*storagev1.Seat, len(r.session.Record().Seats))
+	for i, seat := range r.session.Record().Seats {
 		if seats[i] = proto.CloneOf(seat); seat.JoinVersion != 0 {
 			seats[i] = new(storagev1.Seat)
 		}
 	}
-	for step, err := range r.referee.steps(ctx, r.session.id, 0, r.session.version()) {
+	for step, err := range r.referee.AllSteps(ctx, r.session.ID(), 0, r.session.Version()) {
 		if err != nil {
 			return nil, err
 		}
@@ -110,10 +116,10 @@ func (r *Reader) seatsAt(ctx context.Context, version int) ([]*storagev1.Seat, e
 			switch {
 			case event.Event.GetStarted() != nil:
 				return seats, nil
-			case joined != nil && later && r.session.seat(engines.Seat(joined.Seat)).JoinVersion == 0:
+			case joined != nil && later && r.session.Record().Seats[joined.Seat-1].JoinVersion == 0:
 				seats[joined.Seat-1].Ready = false
 			case joined != nil && !later:
-				seats[joined.Seat-1] = newPerson(engines.Seat(joined.Seat), joined.Name, player.Player{ID: joined.PlayerId})
+				seats[joined.Seat-1] = session.NewPerson(engines.Seat(joined.Seat), joined.Name, player.Player{ID: joined.PlayerId})
 			case left != nil && !later:
 				seats[left.Seat-1] = new(storagev1.Seat)
 			}
@@ -129,24 +135,24 @@ func (r *Reader) Steps(ctx context.Context, request *parlorv1.ListStepsRequest) 
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkAfter(after); err != nil {
+	if err := s.CheckAfter(after); err != nil {
 		return nil, err
 	}
-	steps, err := r.referee.readSteps(ctx, s.id, after, min(after+size, s.version()))
+	steps, err := r.referee.ReadSteps(ctx, s.ID(), after, min(after+size, s.Version()))
 	if err != nil {
 		return nil, err
 	}
 	response := new(parlorv1.ListStepsResponse)
 	for _, step := range steps {
 		endsGame := slices.ContainsFunc(step.Events, func(e *storagev1.Event) bool { return e.Event.GetFinished() != nil })
-		response.Steps = append(response.Steps, showStep(step, engines.Viewer{Seat: r.viewer, Over: endsGame || s.finished() && !r.asThen}))
+		response.Steps = append(response.Steps, session.ShowStep(step, engines.Viewer{Seat: r.viewer, Over: endsGame || s.Finished() && !r.asThen}))
 	}
 	if request.Views && len(steps) > 0 {
 		if response.Steps, err = r.addViews(ctx, steps, response.Steps); err != nil {
 			return nil, err
 		}
 	}
-	if after += len(response.Steps); after < s.version() {
+	if after += len(response.Steps); after < s.Version() {
 		response.NextPageToken = paging.Token("steps", after)
 	}
 	return response, nil
@@ -159,13 +165,13 @@ func (r *Reader) addViews(ctx context.Context, steps []*storagev1.Step, shown []
 		return nil, err
 	}
 	n := 0
-	for size := 0; n < len(steps) && size < maxListBytes; n++ {
+	for size := 0; n < len(steps) && size < session.MaxListBytes; n++ {
 		if err := at.advance(steps[n]); err != nil {
 			return nil, err
 		}
 		shown[n].View = wire.Wrap[*parlorv1.View](r.Game(), at.Match().View(r.viewer))
 		size += shown[n].SizeVT()
 	}
-	r.referee.checkpoints.add(r.session, at)
+	r.checkpoints.add(r.session, at)
 	return shown[:n], nil
 }

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"fmt"
 	"runtime"
 	"testing"
 	"weak"
@@ -10,25 +9,11 @@ import (
 
 	"github.com/parlor-games/parlor/engines/catalog"
 	"github.com/parlor-games/parlor/internal/lenient"
+	"github.com/parlor-games/parlor/internal/wire"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/player"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
 )
-
-func TestLRUStaysWithinItsBytes(t *testing.T) {
-	c := newLRU[int](1600)
-	for i := range 100 {
-		c.add(fmt.Sprint(i), i, 100)
-		c.get("1")
-	}
-	c.add("99", 99, 101)
-	if c.bytes != 1500 || c.get("1") != 1 || c.get("84") != 0 || c.get("85") != 85 || c.get("99") != 0 {
-		t.Errorf("it holds %v in %d bytes", c.entries.Keys(), c.bytes)
-	}
-	if c.remove(""); c.bytes != 0 {
-		t.Errorf("empty, it holds %d bytes", c.bytes)
-	}
-}
 
 func TestStoredForkKeepsNoStepInMemory(t *testing.T) {
 	withRig(t, twoPeople, nil, func(g *rig) {
@@ -69,17 +54,17 @@ func BenchmarkCacheMemory(b *testing.B) {
 				}
 				created, err := r.Create(b.Context(), ann, request)
 				for i := 0; err == nil && i < 6; i++ {
-					listed, _ := r.ListActions(b.Context(), ann, &pb.ListActionsRequest{Id: created.Session.Id, PageSize: 1})
-					if len(listed.Actions) > 0 {
-						_, err = r.Act(b.Context(), ann, &pb.ActRequest{Id: created.Session.Id, Action: listed.Actions[0]})
+					if s := r.inMemory(created.Session.Id); len(s.PeopleToAct()) > 0 {
+						action := wire.Wrap[*pb.Action](s.GameID(), s.match.Actions(1)[0])
+						_, err = r.Act(b.Context(), ann, &pb.ActRequest{Id: s.id, Action: action})
 					}
 				}
 				if err != nil {
 					b.Fatal(err)
 				}
 			}
-			counted, full := r.written.byID.bytes, liveHeap()
-			r.written.byID.remove("")
+			counted, full := r.written.byID.Bytes(), liveHeap()
+			r.written.byID.Remove("")
 			b.ReportMetric(float64(full-liveHeap())/float64(counted), "held/counted")
 		})
 	}
