@@ -3,6 +3,7 @@ package rpc
 import (
 	"context"
 	"sync"
+	"time"
 
 	"google.golang.org/grpc/codes"
 
@@ -33,8 +34,16 @@ func (s *sessionService) BatchAct(ctx context.Context, request *parlorv1.BatchAc
 	}
 	close(sessions)
 
+	// Timeouts wait for each session's first action, even one that waits for a writer.
+	arrival := s.referee.Arrive()
+	var firsts, writers sync.WaitGroup
+	firsts.Add(len(bySession))
+	writers.Go(func() {
+		firsts.Wait()
+		arrival.Done()
+	})
+
 	results := make([]*parlorv1.BatchResult, len(request.Requests))
-	var writers sync.WaitGroup
 	for range min(batchWriters, len(bySession)) {
 		writers.Go(func() {
 			for places := range sessions {
@@ -42,9 +51,11 @@ func (s *sessionService) BatchAct(ctx context.Context, request *parlorv1.BatchAc
 				for _, i := range places {
 					// An action must not overtake one that will be sent again.
 					if !worthRetrying(last.GetError()) {
-						last = s.playOfBatch(ctx, request.Requests[i])
+						last = s.playOfBatch(ctx, request.Requests[i], arrival.Time)
 					}
-					results[i] = last
+					if results[i] = last; i == places[0] {
+						firsts.Done()
+					}
 				}
 			}
 		})
@@ -58,7 +69,7 @@ func worthRetrying(failure *parlorv1.Error) bool {
 	return code == codes.Unavailable || code == codes.ResourceExhausted
 }
 
-func (s *sessionService) playOfBatch(ctx context.Context, action *parlorv1.BatchAction) *parlorv1.BatchResult {
+func (s *sessionService) playOfBatch(ctx context.Context, action *parlorv1.BatchAction, arrival time.Time) *parlorv1.BatchResult {
 	result := new(parlorv1.BatchResult)
 	result.Error = s.api.runAction(ctx, batchActionMethod, action.Id, func() error {
 		if action.SizeVT() > refusal.MaxRequestBytes {
@@ -66,7 +77,7 @@ func (s *sessionService) playOfBatch(ctx context.Context, action *parlorv1.Batch
 		}
 		actor, err := s.api.actorOf(callerOf(ctx), action)
 		if err == nil {
-			result.Version, err = s.referee.Play(ctx, actor, action.Id, &parlorv1.PlayAction{
+			result.Version, err = s.referee.PlayArrived(ctx, arrival, actor, action.Id, &parlorv1.PlayAction{
 				Action: action.Action, Text: action.Text, RequestId: action.RequestId, IfVersion: action.IfVersion,
 			})
 		}

@@ -82,26 +82,26 @@ func (u *Uptime) Observe(ctx context.Context, start time.Time, err error) {
 	}
 }
 
-// Move is a move under way. No deadline after its arrival is enforced until it is done.
-type Move struct {
-	Arrival time.Time
-	uptime  *Uptime
-	entry   *list.Element
+// Arrival is a move under way. No deadline after its Time is enforced until it is done.
+type Arrival struct {
+	Time   time.Time
+	uptime *Uptime
+	entry  *list.Element
 }
 
 // Arrive notes that a move has reached the server.
-func (u *Uptime) Arrive() Move {
+func (u *Uptime) Arrive() Arrival {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	now := time.Now()
-	return Move{now, u, u.moves.PushBack(now)}
+	return Arrival{now, u, u.moves.PushBack(now)}
 }
 
 // Done notes that the move has been stored, refused or has failed.
-func (m Move) Done() {
-	m.uptime.mu.Lock()
-	defer m.uptime.mu.Unlock()
-	m.uptime.moves.Remove(m.entry)
+func (a Arrival) Done() {
+	a.uptime.mu.Lock()
+	defer a.uptime.mu.Unlock()
+	a.uptime.moves.Remove(a.entry)
 }
 
 // pulse is what a server says of itself.

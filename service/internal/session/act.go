@@ -13,6 +13,7 @@ import (
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/scheduler"
 	"github.com/parlor-games/parlor/service/internal/usertext"
 )
 
@@ -22,9 +23,11 @@ var errAutoplayed error = refusal.New(parlorv1.Error_VERSION_MISMATCH,
 // Act plays an action, and returns its step and those that follow. It ignores the
 // request's wait field, which [Referee.Wait] serves.
 func (r *Referee) Act(ctx context.Context, caller Caller, request *parlorv1.ActRequest) (*parlorv1.ActResponse, error) {
-	answer, err := r.act(ctx, caller, request.Id, &parlorv1.PlayAction{
+	arrival := r.Arrive()
+	answer, err := r.act(ctx, arrival.Time, caller, request.Id, &parlorv1.PlayAction{
 		Action: request.Action, Text: request.Text, RequestId: request.RequestId, IfVersion: request.IfVersion,
 	})
+	arrival.Done()
 	if err != nil {
 		return nil, err
 	}
@@ -40,24 +43,32 @@ func (r *Referee) Act(ctx context.Context, caller Caller, request *parlorv1.ActR
 // Play plays an action and returns only the version of its step. The caller gets the steps
 // from a [Watcher].
 func (r *Referee) Play(ctx context.Context, caller Caller, id string, action *parlorv1.PlayAction) (version int32, err error) {
-	answer, err := r.act(ctx, caller, id, action)
+	arrival := r.Arrive()
+	defer arrival.Done()
+	return r.PlayArrived(ctx, arrival.Time, caller, id, action)
+}
+
+// Arrive notes that moves have reached the server, so that no timeout overtakes them.
+func (r *Referee) Arrive() scheduler.Arrival { return r.uptime.Arrive() }
+
+// PlayArrived is [Referee.Play] for an action that has waited since [Referee.Arrive].
+func (r *Referee) PlayArrived(ctx context.Context, arrival time.Time, caller Caller, id string, action *parlorv1.PlayAction) (version int32, err error) {
+	answer, err := r.act(ctx, arrival, caller, id, action)
 	if err != nil {
 		return 0, err
 	}
 	return answer.step.Version, nil
 }
 
-func (r *Referee) act(ctx context.Context, caller Caller, id string, request *parlorv1.PlayAction) (answer receipt, err error) {
+func (r *Referee) act(ctx context.Context, arrival time.Time, caller Caller, id string, request *parlorv1.PlayAction) (answer receipt, err error) {
 	if err := usertext.Check("requestId", request.RequestId, MaxRequestIDLength); err != nil {
 		return receipt{}, err
 	}
 	if request.Action != nil && request.Text != "" {
 		return receipt{}, refusal.Invalid("text", "takes the place of action; give one of the two")
 	}
-	move := r.uptime.Arrive()
-	defer move.Done()
 	err = catchPanic(func() (err error) {
-		answer, err = r.submit(ctx, actChange(caller, id, request, move.Arrival))
+		answer, err = r.submit(ctx, actChange(caller, id, request, arrival))
 		return err
 	})
 	if isFailure(err) && isFault(ctx, err) || lacksGame(err) {
