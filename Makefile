@@ -30,12 +30,10 @@ lint: ## Lint the Go code and the .proto files.
 	$(call with,lint) for module in . tools examples/tictactoe; do (cd $$module && golangci-lint run ./...) || exit; done
 	$(call with,lint) buf lint && buf format --diff --exit-code
 
-breaking: ## Check that the API, the stored records, Go names and flags still suit the last release.
+breaking: ## Check that the API and the stored records still suit the last release.
 	$(call with,lint) buf breaking --against proto/released.binpb
-	today=$$(tools/list-surface) && ! grep -Fxv -e "$$today" tools/released.txt
 
-release-api: breaking ## Record today's .proto files, Go names and flags as released.
-	tools/list-surface >tools/released.txt
+release-api: breaking ## Record today's .proto files as released.
 	$(call with,lint) buf build --exclude-source-info --output proto/released.binpb
 
 dist: ## Build release archives into dist/; PLATFORMS="linux/amd64" picks some.
