@@ -180,6 +180,18 @@ func TestWithoutAnInventoryOnlyTheNewestLogCanBeLostUnrefused(t *testing.T) {
 	}
 }
 
+func TestAHarmedTableIsNamedWithoutAnInventory(t *testing.T) {
+	files := stoppedFolder(t).with(inventoryName, nil)
+	names := slices.Sorted(maps.Keys(files))
+	table := names[slices.IndexFunc(names, func(name string) bool { return strings.HasSuffix(name, ".sst") })]
+	for injury, harmed := range injuries(files[table]) {
+		_, err := open(files.with(table, harmed).restore(t).files, "data", zap.NewNop())
+		if !errors.Is(err, store.ErrDamaged) || !strings.Contains(err.Error(), strings.TrimSuffix(table, ".sst")) {
+			t.Errorf("%s %s: the refusal is %v", table, injury, err)
+		}
+	}
+}
+
 func TestAnInventoryThatAnOlderParlorIgnoredIsNoObstacle(t *testing.T) {
 	before := stoppedFolder(t)
 	s, err := open(before.restore(t).files, "data", zap.NewNop())

@@ -3,6 +3,7 @@
 package pebble
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -95,12 +95,32 @@ func (s *Store) openDatabase() (err error) {
 		return err
 	}
 	if s.db, err = pebble.Open(s.folder.path, s.options()); err != nil {
-		// Pebble reports each missing or truncated sstable as a line of text, with no error type.
-		if first, _, _ := strings.Cut(err.Error(), "\n"); strings.Contains(first, "(type sstable)") || strings.HasSuffix(first, "(MANIFEST)") {
-			return &fileError{"a table", "is missing or cut short (" + first + ")"}
+		return cmp.Or(s.checkTables(), err)
+	}
+	return nil
+}
+
+// checkTables names an sstable that is missing or has the wrong size, if it finds one.
+// Pebble refuses such a folder too, but with an error that has no type to tell it by.
+func (s *Store) checkTables() error {
+	o := s.options()
+	o.ReadOnly, o.DisableConsistencyCheck = true, true
+	db, err := pebble.Open(s.folder.path, o)
+	if err != nil {
+		return nil //nolint:nilerr // the fault lies elsewhere, and the caller has its error
+	}
+	defer db.Close()
+	levels, err := db.SSTables()
+	if errors.Is(err, fs.ErrNotExist) {
+		return &fileError{"a table", fmt.Sprintf("is missing (%v)", err)}
+	}
+	for _, table := range slices.Concat(levels...) {
+		name := table.BackingSSTNum.String() + ".sst"
+		if got, err := s.folder.summarize(name); err == nil && uint64(got.Size) != table.Size {
+			return s.folder.problem(name, fmt.Sprintf("has %d bytes, and should have %d", got.Size, table.Size))
 		}
 	}
-	return err
+	return nil
 }
 
 // start readies a database that has just been opened.
