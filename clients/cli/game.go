@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/spf13/cobra"
 
 	"github.com/parlor-games/parlor/internal/gamename"
@@ -100,16 +101,14 @@ func unknownGame(name string) error {
 
 // nearestGame returns the id of the game whose name is nearest to a misspelt one; "" if none is near.
 func nearestGame(name string) string {
+	typed := squash(name)
 	for _, game := range games() {
-		// Cobra measures the distance, as it does for commands.
-		names := &cobra.Command{SuggestionsMinimumDistance: 2}
 		for _, known := range append(game.about().nicknames, game.about().id) {
-			if len(known) > 4 { // any short word is near "c4"
-				names.AddCommand(&cobra.Command{Use: squash(known), Run: func(*cobra.Command, []string) {}})
+			known = squash(known)
+			near := strings.HasPrefix(known, typed) || levenshtein.ComputeDistance(typed, known) <= 2
+			if near && typed != "" && len(known) > 4 { // any short word is near "c4"
+				return game.about().id
 			}
-		}
-		if squash(name) != "" && len(names.SuggestionsFor(squash(name))) > 0 {
-			return game.about().id
 		}
 	}
 	return ""
