@@ -89,9 +89,6 @@ linters:
   exclusions:
     presets:
       - std-error-handling
-    rules:
-      # These are deprecated for everyone but the lab.
-      - { path: cmd/internal/lab/, linters: [staticcheck], text: "SA1019: .*It serves parlor-lab" }
     paths:
       - node_modules
 

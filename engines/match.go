@@ -100,7 +100,7 @@ func (m Match) CallOff(atFault ...Seat) Match {
 // [Match.CallOff] has ended. For most games, and for any other match, it changes nothing
 // and has no event.
 func (m Match) Settle() (Match, Effect[proto.Message]) {
-	if !m.calledOff && !m.Conceded() {
+	if !m.calledOff && !m.conceded() {
 		return m, Effect[proto.Message]{}
 	}
 	m.state = proto.Clone(m.state)
@@ -111,7 +111,7 @@ func (m Match) Settle() (Match, Effect[proto.Message]) {
 func (m Match) ToAct() []Seat { return slices.Clone(m.sharedToAct()) }
 
 func (m Match) sharedToAct() []Seat {
-	if m.calledOff || m.Conceded() {
+	if m.calledOff || m.conceded() {
 		return nil
 	}
 	return m.toAct
@@ -120,8 +120,8 @@ func (m Match) sharedToAct() []Seat {
 // Over reports whether the match has ended, by its rules or early.
 func (m Match) Over() bool { return len(m.sharedToAct()) == 0 }
 
-// Conceded reports whether resignations ended the match.
-func (m Match) Conceded() bool {
+// conceded reports whether resignations ended the match.
+func (m Match) conceded() bool {
 	return !m.calledOff && len(m.resigned) > 0 && m.seats-len(m.resigned) < 2
 }
 

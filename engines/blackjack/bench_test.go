@@ -17,9 +17,3 @@ func BenchmarkCostliestHintInARound(b *testing.B) {
 		g.hint()
 	}
 }
-
-func BenchmarkSimulatedRound(b *testing.B) {
-	if _, err := Simulate(b.Context(), parseConfig(b, casino()), "best", "", b.N); err != nil {
-		b.Fatal(err)
-	}
-}

@@ -3,11 +3,11 @@ package blackjack
 import (
 	"context"
 	"errors"
-	"math"
 	"strings"
 	"testing"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/blackjack/internal/strategy"
 	pb "github.com/parlor-games/parlor/proto/parlor/blackjack/v1"
 )
 
@@ -61,52 +61,19 @@ func TestBestPlaysBasicStrategyForTheTable(t *testing.T) {
 }
 
 func TestBotsAlwaysDealForTheSmallestBet(t *testing.T) {
-	for _, bot := range bots {
+	for _, bot := range strategy.Bots {
 		for _, seed := range []string{"a", "b", "c", "d", "e", "f", "g", "h"} {
-			if got := start(t, casino(), seed).botMove(bot.name); got.GetMove() != pb.Action_DEAL || got.GetBet() != 2 {
-				t.Errorf("%s plays {%v} between rounds", bot.name, got)
+			if got := start(t, casino(), seed).botMove(bot.Name); got.GetMove() != pb.Action_DEAL || got.GetBet() != 2 {
+				t.Errorf("%s plays {%v} between rounds", bot.Name, got)
 			}
 		}
 	}
 }
 
-func TestBotsWinWhatIsExpectedOfThem(t *testing.T) {
-	rounds := 300_000
-	if testing.Short() {
-		rounds /= 10
-	}
-	for _, c := range []struct {
-		config, bot string
-		want        float64
-	}{
-		{simplified, "dealer", +0.049692229},
-		{house, "dealer", -0.174963400},
-		{simplified, "best", +0.063803388},
-		{house, "best", -0.123389203},
-		{casino(), "best", -0.00406},
-	} {
-		counts, err := Simulate(t.Context(), parseConfig(t, c.config), c.bot, "test", rounds)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var mean, meanSquare float64
-		for won, count := range counts {
-			mean += won * float64(count) / float64(rounds)
-			meanSquare += won * won * float64(count) / float64(rounds)
-		}
-		if standardError := math.Sqrt((meanSquare - mean*mean) / float64(rounds)); !(math.Abs(mean-c.want) <= 3*standardError) {
-			t.Errorf("%s under %s wins %.4f a round, want %.4f ± %.4f", c.bot, c.config, mean, c.want, 3*standardError)
-		}
-	}
-}
-
-func TestCancelledBotsAndSimulationsFail(t *testing.T) {
+func TestCancelledBotsFail(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, _, err := start(t, simplified, "").match.Think(ctx, engines.BotSeat{Seat: player, Bot: "best"}); !errors.Is(err, context.Canceled) {
 		t.Errorf("Think gives %v, want %v", err, context.Canceled)
-	}
-	if _, err := Simulate(ctx, nil, "best", "", math.MaxInt); !errors.Is(err, context.Canceled) {
-		t.Errorf("Simulate gives %v, want %v", err, context.Canceled)
 	}
 }

@@ -20,20 +20,6 @@ const (
 	botRounds = 100
 )
 
-var payouts = [...]table.Ratio{
-	pb.Config_THREE_TO_TWO: {Win: 3, Bet: 2},
-	pb.Config_SIX_TO_FIVE:  {Win: 6, Bet: 5},
-	pb.Config_ONE_TO_ONE:   {Win: 1, Bet: 1},
-	pb.Config_TWO_TO_ONE:   {Win: 2, Bet: 1},
-}
-
-var doublings = [...]table.Totals{
-	pb.Config_ANY_TWO:        {Min: 4, Max: 20},
-	pb.Config_NINE_TO_ELEVEN: {Min: 9, Max: 11},
-	pb.Config_TEN_OR_ELEVEN:  {Min: 10, Max: 11},
-	pb.Config_NEVER:          {},
-}
-
 func (rules) Configure(config *pb.Config, seating engines.Table) error {
 	config.Rules = cmp.Or(config.Rules, pb.Config_SIMPLIFIED)
 	if err := checkEnum("rules", config.Rules); err != nil {
@@ -123,32 +109,7 @@ func refuseCasinoSettings(config *pb.Config) error {
 	return nil
 }
 
-// tableRules returns the rules that a config stands for.
-func tableRules(config *pb.Config) *table.Rules { return new(rulesOf(config)) }
-
-func rulesOf(config *pb.Config) table.Rules {
-	switch config.GetRules() {
-	case pb.Config_SIMPLIFIED:
-		return table.Rules{Variant: table.Simplified, Decks: 1, BlackjackPays: payouts[pb.Config_TWO_TO_ONE]}
-	case pb.Config_HOUSE:
-		return table.Rules{Variant: table.House, Decks: 1, BlackjackPays: payouts[pb.Config_ONE_TO_ONE]}
-	default:
-		return table.Rules{
-			Variant:          table.Casino,
-			Decks:            int(config.GetDecks()),
-			BlackjackPays:    payouts[config.GetBlackjackPays()],
-			Penetration:      int(config.GetPenetration()),
-			DealerHitsSoft17: config.GetDealerHitsSoft17(),
-			DealerPeeks:      config.GetDealerPeeks(),
-			DoubleOn:         doublings[config.GetDoubleOn()],
-			DoubleAfterSplit: config.GetDoubleAfterSplit(),
-			MaxHands:         int(config.GetMaxHands()),
-			HitSplitAces:     config.GetHitSplitAces(),
-			ResplitAces:      config.GetResplitAces(),
-			Surrender:        config.GetSurrender(),
-		}
-	}
-}
+func tableRules(config *pb.Config) *table.Rules { return new(table.RulesOf(config)) }
 
 func fill[T any](field **T, value T) {
 	if *field == nil {

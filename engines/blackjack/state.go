@@ -25,7 +25,7 @@ func load(config *pb.Config, state *pb.State) *table.Table {
 // loadRound is load with an empty shoe.
 func loadRound(config *pb.Config, state *pb.State) *table.Table {
 	t := spareTables.Get().(*table.Table)
-	*t.Rules = rulesOf(config)
+	*t.Rules = table.RulesOf(config)
 	t.Points, t.Active = int(state.GetPoints()), int(state.GetActiveHand())
 	t.InsuranceOffered, t.Insurance = state.GetInsuranceOffered(), int(state.GetInsurance())
 	t.Shoe = table.Shoe{Cards: t.Shoe.Cards[:0]}

@@ -12,7 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/connectfour"
+	"github.com/parlor-games/parlor/engines/connectfour/connectfourlab"
 	pb "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
 )
 
@@ -136,8 +136,8 @@ func TestGradeThatIsInterruptedAndResumedIsStillExact(t *testing.T) {
 		if errors.Is(err, context.DeadlineExceeded) {
 			continue
 		}
-		before, beforeErr := connectfour.SolveUnaided(t.Context(), moves)
-		after, afterErr := connectfour.SolveUnaided(t.Context(), moves+"7")
+		before, beforeErr := connectfourlab.SolveUnaided(t.Context(), moves)
+		after, afterErr := connectfourlab.SolveUnaided(t.Context(), moves+"7")
 		if err := errors.Join(err, beforeErr, afterErr); err != nil || g.BestValue != float64(before.Score) || g.Value != float64(-after.Score) {
 			t.Errorf("got %+v, %v; want %d against %d", g, err, -after.Score, before.Score)
 		}

@@ -2,7 +2,6 @@ package connectfour
 
 import (
 	"context"
-	"io"
 
 	"github.com/parlor-games/parlor/engines/connectfour/internal/solver"
 	pb "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
@@ -41,41 +40,17 @@ type ColumnScore struct {
 // fails. A malformed, illegal or finished position gets an
 // [github.com/parlor-games/parlor/engines.Refusal].
 func Solve(ctx context.Context, moves string, perColumn bool) (Solution, error) {
-	if perColumn {
-		return solveBy(ctx, moves, solver.ScoreColumns)
-	}
-	return solveBy(ctx, moves, solver.Score)
-}
-
-// SolveUnaided is [Solve] without the opening book and without what earlier calls
-// have learned, so that its count of nodes measures the search alone.
-//
-// Deprecated: It serves parlor-lab, and gets no new features.
-func SolveUnaided(ctx context.Context, moves string) (Solution, error) {
-	return solveBy(ctx, moves, solver.ScoreUnaided)
-}
-
-// ExtendBook generates the opening book, on the given number of goroutines and in 2 GiB of
-// memory. It reads what file holds and appends the rest line by line, so an interrupted
-// run can be resumed. It writes its progress to log.
-//
-// Deprecated: It serves parlor-lab, and gets no new features.
-func ExtendBook(ctx context.Context, file io.ReadWriter, workers int, log io.Writer) error {
-	return solver.ExtendBook(ctx, file, max(1, workers), log)
-}
-
-func solveBy(ctx context.Context, moves string, analyse func(context.Context, solver.Position) solver.Analysis) (Solution, error) {
 	classic := &pb.Config{Columns: new(int32(classicColumns)), Rows: new(int32(classicRows)), Connect: new(int32(classicConnect))}
 	digits := withoutSeparators(moves)
 	if refusal := checkMoves(classic, digits); refusal != nil {
 		return Solution{}, refusal
 	}
-	var position solver.Position
-	for _, digit := range digits {
-		position = position.Play(int(digit - '1'))
-	}
 
-	analysis := analyse(ctx, position)
+	analyse := solver.Score
+	if perColumn {
+		analyse = solver.ScoreColumns
+	}
+	analysis := analyse(ctx, solver.FromMoves(digits))
 	if err := cancellation(ctx); err != nil {
 		return Solution{}, err
 	}

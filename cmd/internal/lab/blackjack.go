@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlor-games/parlor/engines/blackjack"
+	"github.com/parlor-games/parlor/engines/blackjack/blackjacklab"
 	blackjackv1 "github.com/parlor-games/parlor/proto/parlor/blackjack/v1"
 )
 
@@ -95,7 +96,7 @@ func (s *roundSeries) jobs() int { return (s.rounds-1)/roundsPerJob + 1 }
 
 func (s *roundSeries) play(ctx context.Context, job int) (map[float64]int, error) {
 	rounds := min(roundsPerJob, s.rounds-job*roundsPerJob)
-	return blackjack.Simulate(ctx, s.config, s.bot, fmt.Sprintf("%s/%d", s.seed, job+1), rounds)
+	return blackjacklab.Simulate(ctx, s.config, s.bot, fmt.Sprintf("%s/%d", s.seed, job+1), rounds)
 }
 
 // edgeReport is the JSON of blackjack-edge.

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlor-games/parlor/engines/connectfour"
+	"github.com/parlor-games/parlor/engines/connectfour/connectfourlab"
 )
 
 func connectFourCommands() []*cobra.Command {
@@ -41,7 +42,7 @@ finished book it repeats the check and adds nothing. It needs 2 GiB of memory.`,
 			if err != nil {
 				return err
 			}
-			if err = connectfour.ExtendBook(cmd.Context(), file, workers, cmd.OutOrStdout()); err != nil {
+			if err = connectfourlab.ExtendBook(cmd.Context(), file, workers, cmd.OutOrStdout()); err != nil {
 				err = fmt.Errorf("%s: %w", args[0], err)
 			}
 			return errors.Join(err, file.Close())
@@ -143,7 +144,7 @@ func checkScores(cmd *cobra.Command, path string, first, workers int, unaided bo
 		a.scoredPosition = positions[i]
 		before := threadTime()
 		if unaided {
-			a.solution, err = connectfour.SolveUnaided(ctx, a.moves)
+			a.solution, err = connectfourlab.SolveUnaided(ctx, a.moves)
 		} else {
 			a.solution, err = connectfour.Solve(ctx, a.moves, false)
 		}

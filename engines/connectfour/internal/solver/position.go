@@ -63,6 +63,14 @@ func FromRows(rows []string) Position {
 	return Position{mine: first, taken: first | second}
 }
 
+// FromMoves returns the position after legal moves such as "4453", whose columns count from 1.
+func FromMoves(digits string) (p Position) {
+	for _, digit := range digits {
+		p = p.Play(int(digit - '1'))
+	}
+	return p
+}
+
 // Play returns the position after a move, which must be legal and must not end
 // the game.
 func (p Position) Play(column int) Position { return p.drop(p.landing(column)) }
