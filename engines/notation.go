@@ -29,9 +29,9 @@ type Notation[C, A, V, E proto.Message] interface {
 	// Draw gives all that a view holds, in lines of ASCII with a legend.
 	Draw(config C, view V, viewer Seat) string
 
-	// Narrate describes an event in a sentence, or returns "" for one that adds nothing. Use
-	// the past tense, so that it still reads well when a client replaces a leading "Seat 1"
-	// with "You".
+	// Narrate describes an event in a sentence, or returns "" for one that adds nothing. Write
+	// {seat:1} for seat 1, and use the past tense, so that the sentence reads well when a
+	// client puts in a name or "you".
 	Narrate(config C, event E) string
 }
 
@@ -88,12 +88,17 @@ func (t Text) Board(view proto.Message, viewer Seat) string {
 	return t.notation.Draw(t.config, view, viewer)
 }
 
+// Narrate describes the payload of an event. The sentence is empty if the event adds nothing.
+func (t Text) Narrate(event proto.Message) Sentence {
+	return ParseSentence(t.notation.Narrate(t.config, event))
+}
+
 // Story describes the payloads of a step's events as one line of sentences. The caller
 // leaves out those that the reader may not know.
 func (t Text) Story(events ...proto.Message) string {
 	var sentences []string
 	for _, event := range events {
-		if sentence := t.notation.Narrate(t.config, event); sentence != "" {
+		if sentence := t.Narrate(event).String(); sentence != "" {
 			sentences = append(sentences, sentence)
 		}
 	}

@@ -124,6 +124,7 @@ var rights = []right{
 		want: gets{byPlayer: asSeat1, byKeyAsPlayer: asSeat1, bySeat: asSeat2, byOtherSeat: badToken, byNobody: needsSeat, byKey: needsSeat, byRest: asSpectator},
 	},
 	{rpc: "ListSteps", request: aboutSession, want: gets{byOtherSeat: badToken, byRest: "OK"}},
+	{rpc: "GetBoard", request: aboutSession, want: gets{byOtherSeat: badToken, byRest: "OK"}},
 	{rpc: "GetText", request: aboutSession, want: gets{byOtherSeat: badToken, byRest: "OK"}},
 	{rpc: "ListActions", request: aboutSession, want: gets{byPlayer: "OK", byKeyAsPlayer: "OK", bySeat: "OK", byOtherSeat: badToken, byRest: "no actions"}},
 	{rpc: "GetHint", request: aboutSession, want: gets{byPlayer: "OK", byKeyAsPlayer: "OK", bySeat: "OK", byOtherSeat: badToken, byRest: needsSeat}},

@@ -39,6 +39,8 @@ http:
       get: "/v1/sessions/{id}/steps"
     - selector: parlor.v1.SessionService.ListActions
       get: "/v1/sessions/{id}/actions"
+    - selector: parlor.v1.SessionService.GetBoard
+      get: "/v1/sessions/{id}/board"
     - selector: parlor.v1.SessionService.GetText
       get: "/v1/sessions/{id}/text"
     - selector: parlor.v1.SessionService.ResignSession

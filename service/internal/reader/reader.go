@@ -64,8 +64,11 @@ func (r *Reader) Game() string { return r.session.GameID() }
 // Session returns the present session.
 func (r *Reader) Session() *parlorv1.Session { return r.session.Show(r.viewer) }
 
-// SessionAt replays the session as the viewer knew it at a version.
-func (r *Reader) SessionAt(ctx context.Context, version int) (*parlorv1.Session, error) {
+// Board returns the present board.
+func (r *Reader) Board() *parlorv1.Board { return r.session.Board(r.viewer) }
+
+// At replays the session, and returns a reader of what the viewer knew at a version.
+func (r *Reader) At(ctx context.Context, version int) (*Reader, error) {
 	s := r.session
 	if err := s.CheckVersion(version); err != nil {
 		return nil, err
@@ -76,26 +79,35 @@ func (r *Reader) SessionAt(ctx context.Context, version int) (*parlorv1.Session,
 	}
 	r.checkpoints.add(s, then)
 
-	record := &storagev1.Session{
-		Terms: s.Record().Terms, Version: int32(version), Status: then.Status(), Seats: s.Record().Seats,
-		Outcome: then.Outcome(), UpdateTime: then.time, NextSessionId: then.NextSessionID(),
-	}
-	past, viewer := s.At(record, then.Match()), r.viewer
+	past, viewer := r.sessionAt(&then), r.viewer
 	if !then.Started() {
-		if record.Seats, err = r.seatsAt(ctx, version); err != nil {
+		if past.Record().Seats, err = r.seatsAt(ctx, version); err != nil {
 			return nil, err
 		}
-		if viewer != engines.Spectator && s.Record().Seats[viewer-1].PlayerId != "" {
-			viewer = past.SeatOf(s.Record().Seats[viewer-1].PlayerId)
-		} else if viewer != engines.Spectator && int(s.Record().Seats[viewer-1].JoinVersion) > version {
-			viewer = engines.Spectator
+		if viewer != engines.Spectator {
+			if own := s.Record().Seats[viewer-1]; own.PlayerId != "" {
+				viewer = past.SeatOf(own.PlayerId)
+			} else if int(own.JoinVersion) > version {
+				viewer = engines.Spectator
+			}
 		}
 	}
-	shown := past.Show(viewer)
-	for _, seat := range shown.Seats {
-		seat.Autoplayed = false // the record says this of the present only
+	return &Reader{r.Readers, past, viewer, true}, nil
+}
+
+// sessionAt returns the session at a position of its replay.
+func (r *Reader) sessionAt(at *position) *session.Session {
+	present := r.session.Record()
+	record := &storagev1.Session{
+		Terms: present.Terms, Version: int32(at.Version()), Status: at.Status(),
+		Outcome: at.Outcome(), UpdateTime: at.time, NextSessionId: at.NextSessionID(),
 	}
-	return shown, nil
+	for _, seat := range present.Seats {
+		record.Seats = append(record.Seats, &storagev1.Seat{
+			Name: seat.Name, Bot: seat.Bot, Token: seat.Token, PlayerId: seat.PlayerId, Ready: seat.Ready,
+		})
+	}
+	return r.session.At(record, at.Match())
 }
 
 // seatsAt returns the seats at a version before the game began. The record has only the
@@ -147,10 +159,13 @@ func (r *Reader) Steps(ctx context.Context, request *parlorv1.ListStepsRequest) 
 		endsGame := slices.ContainsFunc(step.Events, func(e *storagev1.Event) bool { return e.Event.GetFinished() != nil })
 		response.Steps = append(response.Steps, session.ShowStep(step, engines.Viewer{Seat: r.viewer, Over: endsGame || s.Finished() && !r.asThen}))
 	}
-	if request.Views && len(steps) > 0 {
-		if response.Steps, err = r.addViews(ctx, steps, response.Steps); err != nil {
+	if (request.Views || request.Boards) && len(steps) > 0 {
+		if response.Steps, err = r.addPositions(ctx, request, steps, response.Steps); err != nil {
 			return nil, err
 		}
+	}
+	if request.Story {
+		s.AddStories(response.Steps)
 	}
 	if after += len(response.Steps); after < s.Version() {
 		response.NextPageToken = paging.Token("steps", after)
@@ -158,8 +173,8 @@ func (r *Reader) Steps(ctx context.Context, request *parlorv1.ListStepsRequest) 
 	return response, nil
 }
 
-// addViews gives each of the shown steps its view, and returns as many as fit a page.
-func (r *Reader) addViews(ctx context.Context, steps []*storagev1.Step, shown []*parlorv1.Step) ([]*parlorv1.Step, error) {
+// addPositions gives each of the shown steps its view or its board, and returns as many as fit a page.
+func (r *Reader) addPositions(ctx context.Context, request *parlorv1.ListStepsRequest, steps []*storagev1.Step, shown []*parlorv1.Step) ([]*parlorv1.Step, error) {
 	at, err := r.replayTo(ctx, int(steps[0].Version)-1)
 	if err != nil {
 		return nil, err
@@ -169,7 +184,12 @@ func (r *Reader) addViews(ctx context.Context, steps []*storagev1.Step, shown []
 		if err := at.advance(steps[n]); err != nil {
 			return nil, err
 		}
-		shown[n].View = wire.Wrap[*parlorv1.View](r.Game(), at.Match().View(r.viewer))
+		if request.Views {
+			shown[n].View = wire.Wrap[*parlorv1.View](r.Game(), at.Match().View(r.viewer))
+		}
+		if request.Boards {
+			shown[n].Board = r.sessionAt(&at).Board(r.viewer)
+		}
 		size += shown[n].SizeVT()
 	}
 	r.checkpoints.add(r.session, at)

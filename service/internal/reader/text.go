@@ -49,8 +49,9 @@ func (r *Reader) Text(ctx context.Context, request *parlorv1.GetTextRequest) (*p
 		Syntax:  text.Syntax(),
 		More:    !s.EndsWith(steps),
 	}
+	narrator := s.Narrator()
 	for _, step := range s.ShowSteps(steps, r.viewer) {
-		response.Story = append(response.Story, wording.Step(text, step))
+		response.Story = append(response.Story, narrator.Line(step))
 	}
 	if slices.Contains(s.PeopleToAct(), r.viewer) {
 		actions := s.Match().Actions(r.viewer)

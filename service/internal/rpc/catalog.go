@@ -32,6 +32,8 @@ func newCatalogService(games []*engines.Game) (*catalogService, error) {
 			DefaultSeats:  int32(info.DefaultSeats),
 			DefaultConfig: wire.Wrap[*parlorv1.Config](info.ID, config),
 			DefaultBot:    info.DefaultBot,
+
+			PerfectInformation: info.PerfectInformation,
 		}
 		for _, bot := range game.Bots(config) {
 			entry.Bots = append(entry.Bots, &parlorv1.Bot{Name: bot.Name, Description: bot.Description})

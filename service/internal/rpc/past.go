@@ -4,6 +4,7 @@ import (
 	"context"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/reader"
 	"github.com/parlor-games/parlor/service/internal/session"
 )
 
@@ -11,17 +12,29 @@ import (
 const replayJob = "replay"
 
 func (s *sessionService) GetSession(ctx context.Context, request *parlorv1.GetSessionRequest) (*parlorv1.GetSessionResponse, error) {
-	reader, err := s.api.options.Readers.Read(ctx, callerOf(ctx).Caller, request.Id, request.Seat)
+	r, err := s.readAt(ctx, request.Id, request.Seat, request.Version)
 	if err != nil {
 		return nil, err
 	}
-	if request.Version == nil {
-		return &parlorv1.GetSessionResponse{Session: reader.Session()}, nil
+	return &parlorv1.GetSessionResponse{Session: r.Session()}, nil
+}
+
+func (s *sessionService) GetBoard(ctx context.Context, request *parlorv1.GetBoardRequest) (*parlorv1.Board, error) {
+	r, err := s.readAt(ctx, request.Id, request.Seat, request.Version)
+	if err != nil {
+		return nil, err
 	}
-	past, err := analyse(ctx, s.api, replayJob, func(ctx context.Context) (*parlorv1.Session, error) {
-		return reader.SessionAt(ctx, int(*request.Version))
-	})
-	return &parlorv1.GetSessionResponse{Session: past}, err
+	// A board may have ten thousand pieces.
+	return analyse(ctx, s.api, "board", func(context.Context) (*parlorv1.Board, error) { return r.Board(), nil })
+}
+
+// readAt returns a reader of a version of a session, or for nil of the present.
+func (s *sessionService) readAt(ctx context.Context, id string, seat, version *int32) (*reader.Reader, error) {
+	present, err := s.api.options.Readers.Read(ctx, callerOf(ctx).Caller, id, seat)
+	if err != nil || version == nil {
+		return present, err
+	}
+	return analyse(ctx, s.api, replayJob, func(ctx context.Context) (*reader.Reader, error) { return present.At(ctx, int(*version)) })
 }
 
 func (s *sessionService) ListSteps(ctx context.Context, request *parlorv1.ListStepsRequest) (*parlorv1.ListStepsResponse, error) {
@@ -30,7 +43,7 @@ func (s *sessionService) ListSteps(ctx context.Context, request *parlorv1.ListSt
 		return nil, err
 	}
 	list := func(ctx context.Context) (*parlorv1.ListStepsResponse, error) { return reader.Steps(ctx, request) }
-	if request.Views {
+	if request.Views || request.Boards {
 		return analyse(ctx, s.api, replayJob, list)
 	}
 	return list(ctx)

@@ -81,6 +81,7 @@ var policies = map[string]policy{
 	parlorv1.SessionService_Play_FullMethodName:           {},
 	parlorv1.SessionService_ListSteps_FullMethodName:      {},
 	parlorv1.SessionService_ListActions_FullMethodName:    {},
+	parlorv1.SessionService_GetBoard_FullMethodName:       {},
 	parlorv1.SessionService_GetText_FullMethodName:        {},
 	parlorv1.SessionService_ResignSession_FullMethodName:  {},
 	parlorv1.SessionService_AbortSession_FullMethodName:   {},

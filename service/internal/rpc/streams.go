@@ -67,6 +67,7 @@ func (s *sessionService) follow(ctx context.Context, start *parlorv1.WatchSessio
 		return err
 	}
 	defer watcher.Close()
+	watcher.Board, watcher.Story = start.Board, start.Story
 
 	interval := s.api.options.Heartbeat
 	heartbeat := time.NewTimer(interval)

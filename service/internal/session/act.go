@@ -109,16 +109,6 @@ func actChange(caller Caller, id string, request *parlorv1.PlayAction, arrival t
 	}
 }
 
-// Notation returns how the session's game is written.
-func (s *Session) Notation() (engines.Text, error) {
-	_, config := wire.Unwrap(s.record.Terms.Config)
-	text, ok := s.match.Game().Text(config)
-	if !ok {
-		return text, refusal.Invalid("text", "%s cannot be played by text; use its view and actions", s.match.Game().Info().Title)
-	}
-	return text, nil
-}
-
 // readAction returns the action of a request, in the game's own type.
 func (s *Session) readAction(request *parlorv1.PlayAction) (proto.Message, error) {
 	if request.Text != "" {

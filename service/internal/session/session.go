@@ -34,9 +34,14 @@ type Session struct {
 	record  *storagev1.Session
 	match   engines.Match
 	derived *termsCache
-	// shown remembers the result of show for each viewer, so that a thousand
-	// spectators cost one view.
-	shown []atomic.Pointer[parlorv1.Session]
+	// shown has an entry for each viewer, so that a thousand spectators cost one view.
+	shown []shown
+}
+
+type shown struct {
+	session   atomic.Pointer[parlorv1.Session]
+	boardOnce sync.Once
+	board     *parlorv1.Board
 }
 
 // termsCache holds values derived from a session's terms. They are computed once, and
@@ -58,7 +63,7 @@ func (s *Session) fromTerms() *termsCache {
 }
 
 func newSession(id string, derived *termsCache, record *storagev1.Session, match engines.Match) *Session {
-	return &Session{id: id, derived: derived, record: record, match: match, shown: make([]atomic.Pointer[parlorv1.Session], len(record.Seats)+1)}
+	return &Session{id: id, derived: derived, record: record, match: match, shown: make([]shown, len(record.Seats)+1)}
 }
 
 // load reads the newest version of a session from the store.

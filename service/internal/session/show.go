@@ -19,20 +19,20 @@ import (
 
 // Show returns the session as viewer may know it.
 func (s *Session) Show(viewer engines.Seat) *parlorv1.Session {
-	if shown := s.shown[viewer].Load(); shown != nil {
+	if shown := s.shown[viewer].session.Load(); shown != nil {
 		return shown
 	}
 	shown := s.Summary()
 	shown.You = int32(viewer)
 	if s.match.Game().Info().PerfectInformation {
 		for i := range s.shown {
-			shown.View = cmp.Or(shown.View, s.shown[i].Load().GetView())
+			shown.View = cmp.Or(shown.View, s.shown[i].session.Load().GetView())
 		}
 	}
 	if shown.View == nil {
 		shown.View = s.view(viewer)
 	}
-	s.shown[viewer].Store(shown)
+	s.shown[viewer].session.Store(shown)
 	return shown
 }
 

@@ -20,6 +20,9 @@ var errStepsLost = refusal.New(parlorv1.Error_OUT_OF_RANGE,
 // Watcher is a cursor into a session's log. Live delivery, resuming and catching up after
 // a stall all use the same code. It is not safe for concurrent use.
 type Watcher struct {
+	// Board and Story add those to the frames.
+	Board, Story bool
+
 	referee *Referee
 	cache   *cache
 	id      string
@@ -88,6 +91,12 @@ func (w *Watcher) Next(ctx context.Context) (*parlorv1.Frame, error) {
 	frame := &parlorv1.Frame{Steps: s.ShowSteps(steps, w.viewer)}
 	if w.cursor == s.Version() {
 		frame.Session = s.Show(w.viewer)
+	}
+	if w.Board && frame.Session != nil {
+		frame.Board = s.frameBoard(w.viewer)
+	}
+	if w.Story {
+		s.AddStories(frame.Steps)
 	}
 	return frame, nil
 }

@@ -1,17 +1,15 @@
-// Package wording puts a session's own events and state into plain text. A game's notation
-// describes the rest. Names are quoted, so that none can be mistaken for the server's
-// words.
+// Package wording puts a session's own events and state into words. A game's notation
+// describes the rest. In plain text, names are quoted, so that none can be mistaken for the
+// server's words.
 package wording
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -45,11 +43,11 @@ func status(s *parlorv1.Session) string {
 	case s.Status == parlorv1.Session_WAITING:
 		return "The game starts when every seat is ready."
 	case s.Status == parlorv1.Session_FINISHED:
-		return outcome(s.Outcome)
+		return join(outcome(s.Outcome))
 	case slices.Contains(s.ToAct, s.You):
 		return "It is your turn." + clock
 	default:
-		return "It is the turn of " + seatList(s.ToAct) + "." + clock
+		return sentence("It is the turn of %s.", seatList(s.ToAct)).String() + clock
 	}
 }
 
@@ -66,62 +64,32 @@ var (
 	}
 )
 
-func outcome(o *parlorv1.Outcome) string {
-	sentences := []string{endings[o.Reason]}
+func outcome(o *parlorv1.Outcome) []engines.Sentence {
+	sentences := []engines.Sentence{sentence("%s", endings[o.Reason])}
 	for _, result := range o.Results {
 		if verb := results[result.Result]; verb != "" {
-			sentences = append(sentences, fmt.Sprintf("Seat %d %s, scoring %d.", result.Seat, verb, result.Score))
+			sentences = append(sentences, sentence("{seat:%d} %s, scoring %d.", result.Seat, verb, result.Score))
 		}
 	}
-	return strings.Join(sentences, " ")
+	return sentences
 }
 
-// Step returns one line for a step, from those of its events that the reader was shown.
-func Step(text engines.Text, step *parlorv1.Step) string {
-	var sentences []string
-	if step.Autoplayed {
-		sentences = append(sentences, fmt.Sprintf("The server moved for seat %d.", step.Seat))
-	}
-	for _, event := range step.Events {
-		if sentence := word(text, event); sentence != "" {
-			sentences = append(sentences, sentence)
-		}
-	}
-	return cmp.Or(strings.Join(sentences, " "), fmt.Sprintf("Seat %d moved.", step.Seat))
+func sentence(format string, args ...any) engines.Sentence {
+	return engines.ParseSentence(fmt.Sprintf(format, args...))
 }
 
-func word(text engines.Text, event *parlorv1.Event) string {
-	switch kind := event.Kind.(type) {
-	case *parlorv1.Event_Created:
-		return "The session was created."
-	case *parlorv1.Event_Joined:
-		return fmt.Sprintf("%q took seat %d.", kind.Joined.Name, kind.Joined.Seat)
-	case *parlorv1.Event_Left:
-		return fmt.Sprintf("Seat %d was given back.", kind.Left.Seat)
-	case *parlorv1.Event_Started:
-		return "The game started."
-	case *parlorv1.Event_Resigned:
-		return fmt.Sprintf("Seat %d resigned.", kind.Resigned.Seat)
-	case *parlorv1.Event_TimedOut:
-		return "Time ran out for " + seatList(kind.TimedOut.Seats) + "."
-	case *parlorv1.Event_DeadlineRenewed:
-		return "The clock started again after an outage."
-	case *parlorv1.Event_Finished:
-		return outcome(kind.Finished.Outcome)
-	case *parlorv1.Event_Restarted:
-		if kind.Restarted.Declined {
-			return "A rematch was declined."
-		}
-		return "The next game is session " + kind.Restarted.NextSessionId + "."
+func join(sentences []engines.Sentence) string {
+	texts := make([]string, len(sentences))
+	for i, s := range sentences {
+		texts[i] = s.String()
 	}
-	_, payload := wire.Unwrap(event)
-	return text.Story(payload)
+	return strings.Join(texts, " ")
 }
 
 func seatList(seats []int32) string {
-	var names []string
+	var references []string
 	for _, seat := range seats {
-		names = append(names, fmt.Sprint("seat ", seat))
+		references = append(references, fmt.Sprintf("{seat:%d}", seat))
 	}
-	return strings.Join(names, " and ")
+	return strings.Join(references, " and ")
 }
