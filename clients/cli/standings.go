@@ -33,7 +33,7 @@ func (a *app) standingsCommand() *cobra.Command {
 			if err := a.fillStandingsRequest(ctx, request); err != nil {
 				return err
 			}
-			standings, err := a.standings(ctx, request, a.player.token)
+			standings, err := a.standings(ctx, request, a.unlessOperator(a.player.token))
 			if err != nil {
 				return err
 			}

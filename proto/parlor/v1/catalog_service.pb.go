@@ -126,9 +126,11 @@ type Game struct {
 	// The bots that can take a seat.
 	Bots []*Bot `protobuf:"bytes,9,rep,name=bots,proto3" json:"bots,omitempty"`
 	// The bot that fills a session created without seats.
-	DefaultBot    string `protobuf:"bytes,10,opt,name=default_bot,json=defaultBot,proto3" json:"default_bot,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	DefaultBot string `protobuf:"bytes,10,opt,name=default_bot,json=defaultBot,proto3" json:"default_bot,omitempty"`
+	// True if the game has neither secrets nor chance, so that all seats see the same.
+	PerfectInformation bool `protobuf:"varint,11,opt,name=perfect_information,json=perfectInformation,proto3" json:"perfect_information,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *Game) Reset() {
@@ -231,6 +233,13 @@ func (x *Game) GetDefaultBot() string {
 	return ""
 }
 
+func (x *Game) GetPerfectInformation() bool {
+	if x != nil {
+		return x.PerfectInformation
+	}
+	return false
+}
+
 // A built-in player. It knows only what its seat may know.
 type Bot struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -293,7 +302,7 @@ const file_parlor_v1_catalog_service_proto_rawDesc = "" +
 	"\x1fparlor/v1/catalog_service.proto\x12\tparlor.v1\x1a\x15parlor/v1/games.proto\"\x12\n" +
 	"\x10ListGamesRequest\":\n" +
 	"\x11ListGamesResponse\x12%\n" +
-	"\x05games\x18\x01 \x03(\v2\x0f.parlor.v1.GameR\x05games\"\xc5\x02\n" +
+	"\x05games\x18\x01 \x03(\v2\x0f.parlor.v1.GameR\x05games\"\xf6\x02\n" +
 	"\x04Game\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x14\n" +
@@ -306,7 +315,8 @@ const file_parlor_v1_catalog_service_proto_rawDesc = "" +
 	"\x04bots\x18\t \x03(\v2\x0e.parlor.v1.BotR\x04bots\x12\x1f\n" +
 	"\vdefault_bot\x18\n" +
 	" \x01(\tR\n" +
-	"defaultBot\";\n" +
+	"defaultBot\x12/\n" +
+	"\x13perfect_information\x18\v \x01(\bR\x12perfectInformation\";\n" +
 	"\x03Bot\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription2X\n" +

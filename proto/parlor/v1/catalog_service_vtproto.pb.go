@@ -124,6 +124,16 @@ func (m *Game) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.PerfectInformation {
+		i--
+		if m.PerfectInformation {
+			dAtA[i] = 1
+		} else {
+			dAtA[i] = 0
+		}
+		i--
+		dAtA[i] = 0x58
+	}
 	if len(m.DefaultBot) > 0 {
 		i -= len(m.DefaultBot)
 		copy(dAtA[i:], m.DefaultBot)
@@ -313,6 +323,9 @@ func (m *Game) SizeVT() (n int) {
 	l = len(m.DefaultBot)
 	if l > 0 {
 		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
+	if m.PerfectInformation {
+		n += 2
 	}
 	n += len(m.unknownFields)
 	return n

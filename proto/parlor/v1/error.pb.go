@@ -178,7 +178,7 @@ func (Error_Reason) EnumDescriptor() ([]byte, []int) {
 
 // Why an action on a Play stream, or of a batch, was refused. Every other failure is a gRPC
 // status with the same content: a `google.rpc.ErrorInfo` of domain "parlor"
-// gives the reason, and a `google.rpc.BadRequest` the field.
+// gives the reason and the metadata, and a `google.rpc.BadRequest` the field.
 type Error struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The gRPC code.
@@ -190,7 +190,9 @@ type Error struct {
 	// The JSON path of the field at fault, if one is.
 	Field string `protobuf:"bytes,4,opt,name=field,proto3" json:"field,omitempty"`
 	// How long to wait before retrying; set with RATE_LIMITED and BUSY.
-	RetryDelay    *durationpb.Duration `protobuf:"bytes,5,opt,name=retry_delay,json=retryDelay,proto3" json:"retry_delay,omitempty"`
+	RetryDelay *durationpb.Duration `protobuf:"bytes,5,opt,name=retry_delay,json=retryDelay,proto3" json:"retry_delay,omitempty"`
+	// The values that the message speaks of, so that a client can reword it by its reason.
+	Metadata      map[string]string `protobuf:"bytes,6,rep,name=metadata,proto3" json:"metadata,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -260,18 +262,29 @@ func (x *Error) GetRetryDelay() *durationpb.Duration {
 	return nil
 }
 
+func (x *Error) GetMetadata() map[string]string {
+	if x != nil {
+		return x.Metadata
+	}
+	return nil
+}
+
 var File_parlor_v1_error_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_error_proto_rawDesc = "" +
 	"\n" +
-	"\x15parlor/v1/error.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\"\xac\x05\n" +
+	"\x15parlor/v1/error.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\"\xa5\x06\n" +
 	"\x05Error\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x14\n" +
 	"\x05field\x18\x04 \x01(\tR\x05field\x12:\n" +
 	"\vretry_delay\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\n" +
-	"retryDelay\"\x8a\x04\n" +
+	"retryDelay\x12:\n" +
+	"\bmetadata\x18\x06 \x03(\v2\x1e.parlor.v1.Error.MetadataEntryR\bmetadata\x1a;\n" +
+	"\rMetadataEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x8a\x04\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fINVALID_REQUEST\x10\x01\x12\x12\n" +
@@ -317,19 +330,21 @@ func file_parlor_v1_error_proto_rawDescGZIP() []byte {
 }
 
 var file_parlor_v1_error_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_parlor_v1_error_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_parlor_v1_error_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_parlor_v1_error_proto_goTypes = []any{
 	(Error_Reason)(0),           // 0: parlor.v1.Error.Reason
 	(*Error)(nil),               // 1: parlor.v1.Error
-	(*durationpb.Duration)(nil), // 2: google.protobuf.Duration
+	nil,                         // 2: parlor.v1.Error.MetadataEntry
+	(*durationpb.Duration)(nil), // 3: google.protobuf.Duration
 }
 var file_parlor_v1_error_proto_depIdxs = []int32{
-	2, // 0: parlor.v1.Error.retry_delay:type_name -> google.protobuf.Duration
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	3, // 0: parlor.v1.Error.retry_delay:type_name -> google.protobuf.Duration
+	2, // 1: parlor.v1.Error.metadata:type_name -> parlor.v1.Error.MetadataEntry
+	2, // [2:2] is the sub-list for method output_type
+	2, // [2:2] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_error_proto_init() }
@@ -343,7 +358,7 @@ func file_parlor_v1_error_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_v1_error_proto_rawDesc), len(file_parlor_v1_error_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   1,
+			NumMessages:   2,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

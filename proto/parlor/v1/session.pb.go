@@ -611,7 +611,11 @@ type Step struct {
 	// True if `random` moved for a person who was out of time or had resigned.
 	Autoplayed bool `protobuf:"varint,6,opt,name=autoplayed,proto3" json:"autoplayed,omitempty"`
 	// The game as the caller knew it after the step; set only by ListSteps with `views`.
-	View          *View `protobuf:"bytes,7,opt,name=view,proto3" json:"view,omitempty"`
+	View *View `protobuf:"bytes,7,opt,name=view,proto3" json:"view,omitempty"`
+	// What happened, in at least one sentence; set only if the request asks for `story`.
+	Story []*Sentence `protobuf:"bytes,8,rep,name=story,proto3" json:"story,omitempty"`
+	// The board after the step; set only by ListSteps with `boards`.
+	Board         *Board `protobuf:"bytes,9,opt,name=board,proto3" json:"board,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -695,14 +699,31 @@ func (x *Step) GetView() *View {
 	return nil
 }
 
-// One message of a stream. A frame with neither field is a heartbeat.
+func (x *Step) GetStory() []*Sentence {
+	if x != nil {
+		return x.Story
+	}
+	return nil
+}
+
+func (x *Step) GetBoard() *Board {
+	if x != nil {
+		return x.Board
+	}
+	return nil
+}
+
+// One message of a stream. An empty frame is a heartbeat.
 type Frame struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The steps after those of the previous frame, in order.
 	Steps []*Step `protobuf:"bytes,1,rep,name=steps,proto3" json:"steps,omitempty"`
 	// The session after the last of them. Set whenever the frame reaches the
 	// newest version, so a client that only draws needs nothing else.
-	Session       *Session `protobuf:"bytes,2,opt,name=session,proto3" json:"session,omitempty"`
+	Session *Session `protobuf:"bytes,2,opt,name=session,proto3" json:"session,omitempty"`
+	// The board that goes with `session`, if the request asks for it. A board of over 96 KiB
+	// is left out; get that one with GetBoard.
+	Board         *Board `protobuf:"bytes,3,opt,name=board,proto3" json:"board,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -751,11 +772,18 @@ func (x *Frame) GetSession() *Session {
 	return nil
 }
 
+func (x *Frame) GetBoard() *Board {
+	if x != nil {
+		return x.Board
+	}
+	return nil
+}
+
 var File_parlor_v1_session_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_session_proto_rawDesc = "" +
 	"\n" +
-	"\x17parlor/v1/session.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\"\xef\n" +
+	"\x17parlor/v1/session.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15parlor/v1/board.proto\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\"\xef\n" +
 	"\n" +
 	"\aSession\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
@@ -821,7 +849,7 @@ const file_parlor_v1_session_proto_rawDesc = "" +
 	"\tplayer_id\x18\a \x01(\tR\bplayerId\x12\x1e\n" +
 	"\n" +
 	"autoplayed\x18\b \x01(\bR\n" +
-	"autoplayed\"\xfe\x01\n" +
+	"autoplayed\"\xd1\x02\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12.\n" +
@@ -831,10 +859,13 @@ const file_parlor_v1_session_proto_rawDesc = "" +
 	"\n" +
 	"autoplayed\x18\x06 \x01(\bR\n" +
 	"autoplayed\x12#\n" +
-	"\x04view\x18\a \x01(\v2\x0f.parlor.v1.ViewR\x04view\"\\\n" +
+	"\x04view\x18\a \x01(\v2\x0f.parlor.v1.ViewR\x04view\x12)\n" +
+	"\x05story\x18\b \x03(\v2\x13.parlor.v1.SentenceR\x05story\x12&\n" +
+	"\x05board\x18\t \x01(\v2\x10.parlor.v1.BoardR\x05board\"\x84\x01\n" +
 	"\x05Frame\x12%\n" +
 	"\x05steps\x18\x01 \x03(\v2\x0f.parlor.v1.StepR\x05steps\x12,\n" +
-	"\asession\x18\x02 \x01(\v2\x12.parlor.v1.SessionR\asessionB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
+	"\asession\x18\x02 \x01(\v2\x12.parlor.v1.SessionR\asession\x12&\n" +
+	"\x05board\x18\x03 \x01(\v2\x10.parlor.v1.BoardR\x05boardB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
 
 var (
 	file_parlor_v1_session_proto_rawDescOnce sync.Once
@@ -866,6 +897,8 @@ var file_parlor_v1_session_proto_goTypes = []any{
 	(*timestamppb.Timestamp)(nil), // 12: google.protobuf.Timestamp
 	(*Event)(nil),                 // 13: parlor.v1.Event
 	(*Action)(nil),                // 14: parlor.v1.Action
+	(*Sentence)(nil),              // 15: parlor.v1.Sentence
+	(*Board)(nil),                 // 16: parlor.v1.Board
 }
 var file_parlor_v1_session_proto_depIdxs = []int32{
 	0,  // 0: parlor.v1.Session.status:type_name -> parlor.v1.Session.Status
@@ -886,13 +919,16 @@ var file_parlor_v1_session_proto_depIdxs = []int32{
 	13, // 15: parlor.v1.Step.events:type_name -> parlor.v1.Event
 	14, // 16: parlor.v1.Step.action:type_name -> parlor.v1.Action
 	9,  // 17: parlor.v1.Step.view:type_name -> parlor.v1.View
-	5,  // 18: parlor.v1.Frame.steps:type_name -> parlor.v1.Step
-	3,  // 19: parlor.v1.Frame.session:type_name -> parlor.v1.Session
-	20, // [20:20] is the sub-list for method output_type
-	20, // [20:20] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	15, // 18: parlor.v1.Step.story:type_name -> parlor.v1.Sentence
+	16, // 19: parlor.v1.Step.board:type_name -> parlor.v1.Board
+	5,  // 20: parlor.v1.Frame.steps:type_name -> parlor.v1.Step
+	3,  // 21: parlor.v1.Frame.session:type_name -> parlor.v1.Session
+	16, // 22: parlor.v1.Frame.board:type_name -> parlor.v1.Board
+	23, // [23:23] is the sub-list for method output_type
+	23, // [23:23] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_session_proto_init() }
@@ -900,6 +936,7 @@ func file_parlor_v1_session_proto_init() {
 	if File_parlor_v1_session_proto != nil {
 		return
 	}
+	file_parlor_v1_board_proto_init()
 	file_parlor_v1_games_proto_init()
 	file_parlor_v1_lifecycle_proto_init()
 	type x struct{}

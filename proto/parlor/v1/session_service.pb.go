@@ -1643,7 +1643,11 @@ type WatchSessionRequest struct {
 	// stream starts at the present.
 	After *int32 `protobuf:"varint,2,opt,name=after,proto3,oneof" json:"after,omitempty"`
 	// Keeps the stream open after the game, to hear of a restart.
-	Follow        bool `protobuf:"varint,3,opt,name=follow,proto3" json:"follow,omitempty"`
+	Follow bool `protobuf:"varint,3,opt,name=follow,proto3" json:"follow,omitempty"`
+	// Gives each frame that has a session its `board`.
+	Board bool `protobuf:"varint,4,opt,name=board,proto3" json:"board,omitempty"`
+	// Gives each step its `story`.
+	Story         bool `protobuf:"varint,5,opt,name=story,proto3" json:"story,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1695,6 +1699,20 @@ func (x *WatchSessionRequest) GetAfter() int32 {
 func (x *WatchSessionRequest) GetFollow() bool {
 	if x != nil {
 		return x.Follow
+	}
+	return false
+}
+
+func (x *WatchSessionRequest) GetBoard() bool {
+	if x != nil {
+		return x.Board
+	}
+	return false
+}
+
+func (x *WatchSessionRequest) GetStory() bool {
+	if x != nil {
+		return x.Story
 	}
 	return false
 }
@@ -1991,7 +2009,11 @@ type ListStepsRequest struct {
 	Views bool `protobuf:"varint,5,opt,name=views,proto3" json:"views,omitempty"`
 	// Shows each step as this seat knew it then, or for 0 as a spectator did. Until the
 	// session is finished it must be the caller's own, unless the caller is the API key alone.
-	Seat          *int32 `protobuf:"varint,6,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	Seat *int32 `protobuf:"varint,6,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	// Gives each step its `board`.
+	Boards bool `protobuf:"varint,7,opt,name=boards,proto3" json:"boards,omitempty"`
+	// Gives each step its `story`.
+	Story         bool `protobuf:"varint,8,opt,name=story,proto3" json:"story,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2066,6 +2088,20 @@ func (x *ListStepsRequest) GetSeat() int32 {
 		return *x.Seat
 	}
 	return 0
+}
+
+func (x *ListStepsRequest) GetBoards() bool {
+	if x != nil {
+		return x.Boards
+	}
+	return false
+}
+
+func (x *ListStepsRequest) GetStory() bool {
+	if x != nil {
+		return x.Story
+	}
+	return false
 }
 
 // A page of history.
@@ -2252,6 +2288,70 @@ func (x *ListActionsResponse) GetVersion() int32 {
 	return 0
 }
 
+// Asks for a session's board.
+type GetBoardRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The session.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// As in GetSessionRequest.
+	Version *int32 `protobuf:"varint,2,opt,name=version,proto3,oneof" json:"version,omitempty"`
+	// As in GetSessionRequest.
+	Seat          *int32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetBoardRequest) Reset() {
+	*x = GetBoardRequest{}
+	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetBoardRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetBoardRequest) ProtoMessage() {}
+
+func (x *GetBoardRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetBoardRequest.ProtoReflect.Descriptor instead.
+func (*GetBoardRequest) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *GetBoardRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *GetBoardRequest) GetVersion() int32 {
+	if x != nil && x.Version != nil {
+		return *x.Version
+	}
+	return 0
+}
+
+func (x *GetBoardRequest) GetSeat() int32 {
+	if x != nil && x.Seat != nil {
+		return *x.Seat
+	}
+	return 0
+}
+
 // Asks for a session as text.
 type GetTextRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2266,7 +2366,7 @@ type GetTextRequest struct {
 
 func (x *GetTextRequest) Reset() {
 	*x = GetTextRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2278,7 +2378,7 @@ func (x *GetTextRequest) String() string {
 func (*GetTextRequest) ProtoMessage() {}
 
 func (x *GetTextRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[31]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2291,7 +2391,7 @@ func (x *GetTextRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTextRequest.ProtoReflect.Descriptor instead.
 func (*GetTextRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{31}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *GetTextRequest) GetId() string {
@@ -2332,7 +2432,7 @@ type GetTextResponse struct {
 
 func (x *GetTextResponse) Reset() {
 	*x = GetTextResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2344,7 +2444,7 @@ func (x *GetTextResponse) String() string {
 func (*GetTextResponse) ProtoMessage() {}
 
 func (x *GetTextResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[32]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2357,7 +2457,7 @@ func (x *GetTextResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTextResponse.ProtoReflect.Descriptor instead.
 func (*GetTextResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{32}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *GetTextResponse) GetVersion() int32 {
@@ -2420,7 +2520,7 @@ type ResignSessionRequest struct {
 
 func (x *ResignSessionRequest) Reset() {
 	*x = ResignSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2432,7 +2532,7 @@ func (x *ResignSessionRequest) String() string {
 func (*ResignSessionRequest) ProtoMessage() {}
 
 func (x *ResignSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[33]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2445,7 +2545,7 @@ func (x *ResignSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResignSessionRequest.ProtoReflect.Descriptor instead.
 func (*ResignSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{33}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *ResignSessionRequest) GetId() string {
@@ -2466,7 +2566,7 @@ type ResignSessionResponse struct {
 
 func (x *ResignSessionResponse) Reset() {
 	*x = ResignSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2478,7 +2578,7 @@ func (x *ResignSessionResponse) String() string {
 func (*ResignSessionResponse) ProtoMessage() {}
 
 func (x *ResignSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[34]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2491,7 +2591,7 @@ func (x *ResignSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResignSessionResponse.ProtoReflect.Descriptor instead.
 func (*ResignSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{34}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *ResignSessionResponse) GetSession() *Session {
@@ -2512,7 +2612,7 @@ type AbortSessionRequest struct {
 
 func (x *AbortSessionRequest) Reset() {
 	*x = AbortSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2524,7 +2624,7 @@ func (x *AbortSessionRequest) String() string {
 func (*AbortSessionRequest) ProtoMessage() {}
 
 func (x *AbortSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[35]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2537,7 +2637,7 @@ func (x *AbortSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortSessionRequest.ProtoReflect.Descriptor instead.
 func (*AbortSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{35}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *AbortSessionRequest) GetId() string {
@@ -2558,7 +2658,7 @@ type AbortSessionResponse struct {
 
 func (x *AbortSessionResponse) Reset() {
 	*x = AbortSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2570,7 +2670,7 @@ func (x *AbortSessionResponse) String() string {
 func (*AbortSessionResponse) ProtoMessage() {}
 
 func (x *AbortSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[36]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2583,7 +2683,7 @@ func (x *AbortSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortSessionResponse.ProtoReflect.Descriptor instead.
 func (*AbortSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{36}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *AbortSessionResponse) GetSession() *Session {
@@ -2606,7 +2706,7 @@ type RestartSessionRequest struct {
 
 func (x *RestartSessionRequest) Reset() {
 	*x = RestartSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[37]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2618,7 +2718,7 @@ func (x *RestartSessionRequest) String() string {
 func (*RestartSessionRequest) ProtoMessage() {}
 
 func (x *RestartSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[37]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2631,7 +2731,7 @@ func (x *RestartSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestartSessionRequest.ProtoReflect.Descriptor instead.
 func (*RestartSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{37}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *RestartSessionRequest) GetId() string {
@@ -2661,7 +2761,7 @@ type RestartSessionResponse struct {
 
 func (x *RestartSessionResponse) Reset() {
 	*x = RestartSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[38]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2673,7 +2773,7 @@ func (x *RestartSessionResponse) String() string {
 func (*RestartSessionResponse) ProtoMessage() {}
 
 func (x *RestartSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[38]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2686,7 +2786,7 @@ func (x *RestartSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestartSessionResponse.ProtoReflect.Descriptor instead.
 func (*RestartSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{38}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *RestartSessionResponse) GetSession() *Session {
@@ -2721,7 +2821,7 @@ type ForkSessionRequest struct {
 
 func (x *ForkSessionRequest) Reset() {
 	*x = ForkSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[39]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2733,7 +2833,7 @@ func (x *ForkSessionRequest) String() string {
 func (*ForkSessionRequest) ProtoMessage() {}
 
 func (x *ForkSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[39]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2746,7 +2846,7 @@ func (x *ForkSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForkSessionRequest.ProtoReflect.Descriptor instead.
 func (*ForkSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{39}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *ForkSessionRequest) GetId() string {
@@ -2790,7 +2890,7 @@ type ForkSessionResponse struct {
 
 func (x *ForkSessionResponse) Reset() {
 	*x = ForkSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[40]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2802,7 +2902,7 @@ func (x *ForkSessionResponse) String() string {
 func (*ForkSessionResponse) ProtoMessage() {}
 
 func (x *ForkSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[40]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2815,7 +2915,7 @@ func (x *ForkSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForkSessionResponse.ProtoReflect.Descriptor instead.
 func (*ForkSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{40}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *ForkSessionResponse) GetSession() *Session {
@@ -2843,7 +2943,7 @@ type DeleteSessionRequest struct {
 
 func (x *DeleteSessionRequest) Reset() {
 	*x = DeleteSessionRequest{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[41]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2855,7 +2955,7 @@ func (x *DeleteSessionRequest) String() string {
 func (*DeleteSessionRequest) ProtoMessage() {}
 
 func (x *DeleteSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[41]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2868,7 +2968,7 @@ func (x *DeleteSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteSessionRequest.ProtoReflect.Descriptor instead.
 func (*DeleteSessionRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{41}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *DeleteSessionRequest) GetId() string {
@@ -2887,7 +2987,7 @@ type DeleteSessionResponse struct {
 
 func (x *DeleteSessionResponse) Reset() {
 	*x = DeleteSessionResponse{}
-	mi := &file_parlor_v1_session_service_proto_msgTypes[42]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2899,7 +2999,7 @@ func (x *DeleteSessionResponse) String() string {
 func (*DeleteSessionResponse) ProtoMessage() {}
 
 func (x *DeleteSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_session_service_proto_msgTypes[42]
+	mi := &file_parlor_v1_session_service_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2912,14 +3012,14 @@ func (x *DeleteSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteSessionResponse.ProtoReflect.Descriptor instead.
 func (*DeleteSessionResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{42}
+	return file_parlor_v1_session_service_proto_rawDescGZIP(), []int{43}
 }
 
 var File_parlor_v1_session_service_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fparlor/v1/session_service.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x15parlor/v1/error.proto\x1a\x15parlor/v1/games.proto\x1a\x17parlor/v1/session.proto\"\xea\x04\n" +
+	"\x1fparlor/v1/session_service.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x15parlor/v1/board.proto\x1a\x15parlor/v1/error.proto\x1a\x15parlor/v1/games.proto\x1a\x17parlor/v1/session.proto\"\xea\x04\n" +
 	"\x14CreateSessionRequest\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12,\n" +
 	"\x05seats\x18\x02 \x03(\v2\x16.parlor.v1.SeatRequestR\x05seats\x12\x12\n" +
@@ -3052,11 +3152,13 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\x10WaitTurnResponse\x12,\n" +
 	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\x12%\n" +
 	"\x05steps\x18\x02 \x03(\v2\x0f.parlor.v1.StepR\x05steps\x12\x12\n" +
-	"\x04more\x18\x03 \x01(\bR\x04more\"b\n" +
+	"\x04more\x18\x03 \x01(\bR\x04more\"\x8e\x01\n" +
 	"\x13WatchSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x19\n" +
 	"\x05after\x18\x02 \x01(\x05H\x00R\x05after\x88\x01\x01\x12\x16\n" +
-	"\x06follow\x18\x03 \x01(\bR\x06followB\b\n" +
+	"\x06follow\x18\x03 \x01(\bR\x06follow\x12\x14\n" +
+	"\x05board\x18\x04 \x01(\bR\x05board\x12\x14\n" +
+	"\x05story\x18\x05 \x01(\bR\x05storyB\b\n" +
 	"\x06_after\"x\n" +
 	"\vPlayRequest\x126\n" +
 	"\x05start\x18\x01 \x01(\v2\x1e.parlor.v1.WatchSessionRequestH\x00R\x05start\x12)\n" +
@@ -3079,7 +3181,7 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tR\trequestId\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x05R\aversion\x12&\n" +
-	"\x05error\x18\x03 \x01(\v2\x10.parlor.v1.ErrorR\x05error\"\xac\x01\n" +
+	"\x05error\x18\x03 \x01(\v2\x10.parlor.v1.ErrorR\x05error\"\xda\x01\n" +
 	"\x10ListStepsRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05after\x18\x02 \x01(\x05R\x05after\x12\x1b\n" +
@@ -3087,7 +3189,9 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\n" +
 	"page_token\x18\x04 \x01(\tR\tpageToken\x12\x14\n" +
 	"\x05views\x18\x05 \x01(\bR\x05views\x12\x17\n" +
-	"\x04seat\x18\x06 \x01(\x05H\x00R\x04seat\x88\x01\x01B\a\n" +
+	"\x04seat\x18\x06 \x01(\x05H\x00R\x04seat\x88\x01\x01\x12\x16\n" +
+	"\x06boards\x18\a \x01(\bR\x06boards\x12\x14\n" +
+	"\x05story\x18\b \x01(\bR\x05storyB\a\n" +
 	"\x05_seat\"b\n" +
 	"\x11ListStepsResponse\x12%\n" +
 	"\x05steps\x18\x01 \x03(\v2\x0f.parlor.v1.StepR\x05steps\x12&\n" +
@@ -3100,7 +3204,14 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\x13ListActionsResponse\x12+\n" +
 	"\aactions\x18\x01 \x03(\v2\x11.parlor.v1.ActionR\aactions\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x18\n" +
-	"\aversion\x18\x03 \x01(\x05R\aversion\"E\n" +
+	"\aversion\x18\x03 \x01(\x05R\aversion\"n\n" +
+	"\x0fGetBoardRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n" +
+	"\aversion\x18\x02 \x01(\x05H\x00R\aversion\x88\x01\x01\x12\x17\n" +
+	"\x04seat\x18\x03 \x01(\x05H\x01R\x04seat\x88\x01\x01B\n" +
+	"\n" +
+	"\b_versionB\a\n" +
+	"\x05_seat\"E\n" +
 	"\x0eGetTextRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x19\n" +
 	"\x05after\x18\x02 \x01(\x05H\x00R\x05after\x88\x01\x01B\b\n" +
@@ -3140,7 +3251,7 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\x06tokens\x18\x02 \x03(\v2\x14.parlor.v1.SeatTokenR\x06tokens\"&\n" +
 	"\x14DeleteSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x17\n" +
-	"\x15DeleteSessionResponse2\xac\v\n" +
+	"\x15DeleteSessionResponse2\xe6\v\n" +
 	"\x0eSessionService\x12R\n" +
 	"\rCreateSession\x12\x1f.parlor.v1.CreateSessionRequest\x1a .parlor.v1.CreateSessionResponse\x12I\n" +
 	"\n" +
@@ -3155,7 +3266,8 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\fWatchSession\x12\x1e.parlor.v1.WatchSessionRequest\x1a\x10.parlor.v1.Frame0\x01\x12;\n" +
 	"\x04Play\x12\x16.parlor.v1.PlayRequest\x1a\x17.parlor.v1.PlayResponse(\x010\x01\x12F\n" +
 	"\tListSteps\x12\x1b.parlor.v1.ListStepsRequest\x1a\x1c.parlor.v1.ListStepsResponse\x12L\n" +
-	"\vListActions\x12\x1d.parlor.v1.ListActionsRequest\x1a\x1e.parlor.v1.ListActionsResponse\x12@\n" +
+	"\vListActions\x12\x1d.parlor.v1.ListActionsRequest\x1a\x1e.parlor.v1.ListActionsResponse\x128\n" +
+	"\bGetBoard\x12\x1a.parlor.v1.GetBoardRequest\x1a\x10.parlor.v1.Board\x12@\n" +
 	"\aGetText\x12\x19.parlor.v1.GetTextRequest\x1a\x1a.parlor.v1.GetTextResponse\x12R\n" +
 	"\rResignSession\x12\x1f.parlor.v1.ResignSessionRequest\x1a .parlor.v1.ResignSessionResponse\x12O\n" +
 	"\fAbortSession\x12\x1e.parlor.v1.AbortSessionRequest\x1a\x1f.parlor.v1.AbortSessionResponse\x12U\n" +
@@ -3175,7 +3287,7 @@ func file_parlor_v1_session_service_proto_rawDescGZIP() []byte {
 	return file_parlor_v1_session_service_proto_rawDescData
 }
 
-var file_parlor_v1_session_service_proto_msgTypes = make([]protoimpl.MessageInfo, 44)
+var file_parlor_v1_session_service_proto_msgTypes = make([]protoimpl.MessageInfo, 45)
 var file_parlor_v1_session_service_proto_goTypes = []any{
 	(*CreateSessionRequest)(nil),   // 0: parlor.v1.CreateSessionRequest
 	(*SeatRequest)(nil),            // 1: parlor.v1.SeatRequest
@@ -3208,72 +3320,74 @@ var file_parlor_v1_session_service_proto_goTypes = []any{
 	(*ListStepsResponse)(nil),      // 28: parlor.v1.ListStepsResponse
 	(*ListActionsRequest)(nil),     // 29: parlor.v1.ListActionsRequest
 	(*ListActionsResponse)(nil),    // 30: parlor.v1.ListActionsResponse
-	(*GetTextRequest)(nil),         // 31: parlor.v1.GetTextRequest
-	(*GetTextResponse)(nil),        // 32: parlor.v1.GetTextResponse
-	(*ResignSessionRequest)(nil),   // 33: parlor.v1.ResignSessionRequest
-	(*ResignSessionResponse)(nil),  // 34: parlor.v1.ResignSessionResponse
-	(*AbortSessionRequest)(nil),    // 35: parlor.v1.AbortSessionRequest
-	(*AbortSessionResponse)(nil),   // 36: parlor.v1.AbortSessionResponse
-	(*RestartSessionRequest)(nil),  // 37: parlor.v1.RestartSessionRequest
-	(*RestartSessionResponse)(nil), // 38: parlor.v1.RestartSessionResponse
-	(*ForkSessionRequest)(nil),     // 39: parlor.v1.ForkSessionRequest
-	(*ForkSessionResponse)(nil),    // 40: parlor.v1.ForkSessionResponse
-	(*DeleteSessionRequest)(nil),   // 41: parlor.v1.DeleteSessionRequest
-	(*DeleteSessionResponse)(nil),  // 42: parlor.v1.DeleteSessionResponse
-	nil,                            // 43: parlor.v1.CreateSessionRequest.LabelsEntry
-	(*Config)(nil),                 // 44: parlor.v1.Config
-	(Session_Hints)(0),             // 45: parlor.v1.Session.Hints
-	(*durationpb.Duration)(nil),    // 46: google.protobuf.Duration
-	(Session_OnTimeout)(0),         // 47: parlor.v1.Session.OnTimeout
-	(*Session)(nil),                // 48: parlor.v1.Session
-	(Session_Status)(0),            // 49: parlor.v1.Session.Status
-	(*Action)(nil),                 // 50: parlor.v1.Action
-	(*Step)(nil),                   // 51: parlor.v1.Step
-	(*Error)(nil),                  // 52: parlor.v1.Error
-	(*Frame)(nil),                  // 53: parlor.v1.Frame
+	(*GetBoardRequest)(nil),        // 31: parlor.v1.GetBoardRequest
+	(*GetTextRequest)(nil),         // 32: parlor.v1.GetTextRequest
+	(*GetTextResponse)(nil),        // 33: parlor.v1.GetTextResponse
+	(*ResignSessionRequest)(nil),   // 34: parlor.v1.ResignSessionRequest
+	(*ResignSessionResponse)(nil),  // 35: parlor.v1.ResignSessionResponse
+	(*AbortSessionRequest)(nil),    // 36: parlor.v1.AbortSessionRequest
+	(*AbortSessionResponse)(nil),   // 37: parlor.v1.AbortSessionResponse
+	(*RestartSessionRequest)(nil),  // 38: parlor.v1.RestartSessionRequest
+	(*RestartSessionResponse)(nil), // 39: parlor.v1.RestartSessionResponse
+	(*ForkSessionRequest)(nil),     // 40: parlor.v1.ForkSessionRequest
+	(*ForkSessionResponse)(nil),    // 41: parlor.v1.ForkSessionResponse
+	(*DeleteSessionRequest)(nil),   // 42: parlor.v1.DeleteSessionRequest
+	(*DeleteSessionResponse)(nil),  // 43: parlor.v1.DeleteSessionResponse
+	nil,                            // 44: parlor.v1.CreateSessionRequest.LabelsEntry
+	(*Config)(nil),                 // 45: parlor.v1.Config
+	(Session_Hints)(0),             // 46: parlor.v1.Session.Hints
+	(*durationpb.Duration)(nil),    // 47: google.protobuf.Duration
+	(Session_OnTimeout)(0),         // 48: parlor.v1.Session.OnTimeout
+	(*Session)(nil),                // 49: parlor.v1.Session
+	(Session_Status)(0),            // 50: parlor.v1.Session.Status
+	(*Action)(nil),                 // 51: parlor.v1.Action
+	(*Step)(nil),                   // 52: parlor.v1.Step
+	(*Error)(nil),                  // 53: parlor.v1.Error
+	(*Frame)(nil),                  // 54: parlor.v1.Frame
+	(*Board)(nil),                  // 55: parlor.v1.Board
 }
 var file_parlor_v1_session_service_proto_depIdxs = []int32{
-	44, // 0: parlor.v1.CreateSessionRequest.config:type_name -> parlor.v1.Config
+	45, // 0: parlor.v1.CreateSessionRequest.config:type_name -> parlor.v1.Config
 	1,  // 1: parlor.v1.CreateSessionRequest.seats:type_name -> parlor.v1.SeatRequest
-	45, // 2: parlor.v1.CreateSessionRequest.hints:type_name -> parlor.v1.Session.Hints
-	46, // 3: parlor.v1.CreateSessionRequest.turn_limit:type_name -> google.protobuf.Duration
-	47, // 4: parlor.v1.CreateSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
-	43, // 5: parlor.v1.CreateSessionRequest.labels:type_name -> parlor.v1.CreateSessionRequest.LabelsEntry
-	46, // 6: parlor.v1.CreateSessionRequest.wait_limit:type_name -> google.protobuf.Duration
-	48, // 7: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
+	46, // 2: parlor.v1.CreateSessionRequest.hints:type_name -> parlor.v1.Session.Hints
+	47, // 3: parlor.v1.CreateSessionRequest.turn_limit:type_name -> google.protobuf.Duration
+	48, // 4: parlor.v1.CreateSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
+	44, // 5: parlor.v1.CreateSessionRequest.labels:type_name -> parlor.v1.CreateSessionRequest.LabelsEntry
+	47, // 6: parlor.v1.CreateSessionRequest.wait_limit:type_name -> google.protobuf.Duration
+	49, // 7: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
 	3,  // 8: parlor.v1.CreateSessionResponse.tokens:type_name -> parlor.v1.SeatToken
-	48, // 9: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
-	49, // 10: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
-	48, // 11: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
-	48, // 12: parlor.v1.WatchSessionsResponse.sessions:type_name -> parlor.v1.Session
-	48, // 13: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
-	44, // 14: parlor.v1.MatchSessionRequest.config:type_name -> parlor.v1.Config
-	46, // 15: parlor.v1.MatchSessionRequest.turn_limit:type_name -> google.protobuf.Duration
-	47, // 16: parlor.v1.MatchSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
-	46, // 17: parlor.v1.MatchSessionRequest.wait_limit:type_name -> google.protobuf.Duration
-	48, // 18: parlor.v1.MatchSessionResponse.session:type_name -> parlor.v1.Session
-	50, // 19: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
-	48, // 20: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
-	51, // 21: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
+	49, // 9: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
+	50, // 10: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
+	49, // 11: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
+	49, // 12: parlor.v1.WatchSessionsResponse.sessions:type_name -> parlor.v1.Session
+	49, // 13: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
+	45, // 14: parlor.v1.MatchSessionRequest.config:type_name -> parlor.v1.Config
+	47, // 15: parlor.v1.MatchSessionRequest.turn_limit:type_name -> google.protobuf.Duration
+	48, // 16: parlor.v1.MatchSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
+	47, // 17: parlor.v1.MatchSessionRequest.wait_limit:type_name -> google.protobuf.Duration
+	49, // 18: parlor.v1.MatchSessionResponse.session:type_name -> parlor.v1.Session
+	51, // 19: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
+	49, // 20: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
+	52, // 21: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
 	17, // 22: parlor.v1.BatchActRequest.requests:type_name -> parlor.v1.BatchAction
-	50, // 23: parlor.v1.BatchAction.action:type_name -> parlor.v1.Action
+	51, // 23: parlor.v1.BatchAction.action:type_name -> parlor.v1.Action
 	19, // 24: parlor.v1.BatchActResponse.results:type_name -> parlor.v1.BatchResult
-	52, // 25: parlor.v1.BatchResult.error:type_name -> parlor.v1.Error
-	48, // 26: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
-	51, // 27: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
+	53, // 25: parlor.v1.BatchResult.error:type_name -> parlor.v1.Error
+	49, // 26: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
+	52, // 27: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
 	22, // 28: parlor.v1.PlayRequest.start:type_name -> parlor.v1.WatchSessionRequest
 	24, // 29: parlor.v1.PlayRequest.act:type_name -> parlor.v1.PlayAction
-	50, // 30: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
+	51, // 30: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
 	26, // 31: parlor.v1.PlayResponse.result:type_name -> parlor.v1.PlayResult
-	53, // 32: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
-	52, // 33: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
-	51, // 34: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
-	50, // 35: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
-	48, // 36: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
-	48, // 37: parlor.v1.AbortSessionResponse.session:type_name -> parlor.v1.Session
-	48, // 38: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
+	54, // 32: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
+	53, // 33: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
+	52, // 34: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
+	51, // 35: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
+	49, // 36: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
+	49, // 37: parlor.v1.AbortSessionResponse.session:type_name -> parlor.v1.Session
+	49, // 38: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
 	1,  // 39: parlor.v1.ForkSessionRequest.seats:type_name -> parlor.v1.SeatRequest
-	48, // 40: parlor.v1.ForkSessionResponse.session:type_name -> parlor.v1.Session
+	49, // 40: parlor.v1.ForkSessionResponse.session:type_name -> parlor.v1.Session
 	3,  // 41: parlor.v1.ForkSessionResponse.tokens:type_name -> parlor.v1.SeatToken
 	0,  // 42: parlor.v1.SessionService.CreateSession:input_type -> parlor.v1.CreateSessionRequest
 	4,  // 43: parlor.v1.SessionService.GetSession:input_type -> parlor.v1.GetSessionRequest
@@ -3288,33 +3402,35 @@ var file_parlor_v1_session_service_proto_depIdxs = []int32{
 	23, // 52: parlor.v1.SessionService.Play:input_type -> parlor.v1.PlayRequest
 	27, // 53: parlor.v1.SessionService.ListSteps:input_type -> parlor.v1.ListStepsRequest
 	29, // 54: parlor.v1.SessionService.ListActions:input_type -> parlor.v1.ListActionsRequest
-	31, // 55: parlor.v1.SessionService.GetText:input_type -> parlor.v1.GetTextRequest
-	33, // 56: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
-	35, // 57: parlor.v1.SessionService.AbortSession:input_type -> parlor.v1.AbortSessionRequest
-	37, // 58: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
-	39, // 59: parlor.v1.SessionService.ForkSession:input_type -> parlor.v1.ForkSessionRequest
-	41, // 60: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
-	2,  // 61: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
-	5,  // 62: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
-	7,  // 63: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
-	9,  // 64: parlor.v1.SessionService.WatchSessions:output_type -> parlor.v1.WatchSessionsResponse
-	11, // 65: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
-	13, // 66: parlor.v1.SessionService.MatchSession:output_type -> parlor.v1.MatchSessionResponse
-	15, // 67: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
-	18, // 68: parlor.v1.SessionService.BatchAct:output_type -> parlor.v1.BatchActResponse
-	21, // 69: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
-	53, // 70: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
-	25, // 71: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
-	28, // 72: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
-	30, // 73: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
-	32, // 74: parlor.v1.SessionService.GetText:output_type -> parlor.v1.GetTextResponse
-	34, // 75: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
-	36, // 76: parlor.v1.SessionService.AbortSession:output_type -> parlor.v1.AbortSessionResponse
-	38, // 77: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
-	40, // 78: parlor.v1.SessionService.ForkSession:output_type -> parlor.v1.ForkSessionResponse
-	42, // 79: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
-	61, // [61:80] is the sub-list for method output_type
-	42, // [42:61] is the sub-list for method input_type
+	31, // 55: parlor.v1.SessionService.GetBoard:input_type -> parlor.v1.GetBoardRequest
+	32, // 56: parlor.v1.SessionService.GetText:input_type -> parlor.v1.GetTextRequest
+	34, // 57: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
+	36, // 58: parlor.v1.SessionService.AbortSession:input_type -> parlor.v1.AbortSessionRequest
+	38, // 59: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
+	40, // 60: parlor.v1.SessionService.ForkSession:input_type -> parlor.v1.ForkSessionRequest
+	42, // 61: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
+	2,  // 62: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
+	5,  // 63: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
+	7,  // 64: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
+	9,  // 65: parlor.v1.SessionService.WatchSessions:output_type -> parlor.v1.WatchSessionsResponse
+	11, // 66: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
+	13, // 67: parlor.v1.SessionService.MatchSession:output_type -> parlor.v1.MatchSessionResponse
+	15, // 68: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
+	18, // 69: parlor.v1.SessionService.BatchAct:output_type -> parlor.v1.BatchActResponse
+	21, // 70: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
+	54, // 71: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
+	25, // 72: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
+	28, // 73: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
+	30, // 74: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
+	55, // 75: parlor.v1.SessionService.GetBoard:output_type -> parlor.v1.Board
+	33, // 76: parlor.v1.SessionService.GetText:output_type -> parlor.v1.GetTextResponse
+	35, // 77: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
+	37, // 78: parlor.v1.SessionService.AbortSession:output_type -> parlor.v1.AbortSessionResponse
+	39, // 79: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
+	41, // 80: parlor.v1.SessionService.ForkSession:output_type -> parlor.v1.ForkSessionResponse
+	43, // 81: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
+	62, // [62:82] is the sub-list for method output_type
+	42, // [42:62] is the sub-list for method input_type
 	42, // [42:42] is the sub-list for extension type_name
 	42, // [42:42] is the sub-list for extension extendee
 	0,  // [0:42] is the sub-list for field type_name
@@ -3325,6 +3441,7 @@ func file_parlor_v1_session_service_proto_init() {
 	if File_parlor_v1_session_service_proto != nil {
 		return
 	}
+	file_parlor_v1_board_proto_init()
 	file_parlor_v1_error_proto_init()
 	file_parlor_v1_games_proto_init()
 	file_parlor_v1_session_proto_init()
@@ -3340,14 +3457,15 @@ func file_parlor_v1_session_service_proto_init() {
 	file_parlor_v1_session_service_proto_msgTypes[24].OneofWrappers = []any{}
 	file_parlor_v1_session_service_proto_msgTypes[27].OneofWrappers = []any{}
 	file_parlor_v1_session_service_proto_msgTypes[31].OneofWrappers = []any{}
-	file_parlor_v1_session_service_proto_msgTypes[39].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[32].OneofWrappers = []any{}
+	file_parlor_v1_session_service_proto_msgTypes[40].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_v1_session_service_proto_rawDesc), len(file_parlor_v1_session_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   44,
+			NumMessages:   45,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -32,6 +32,7 @@ const (
 	SessionService_Play_FullMethodName           = "/parlor.v1.SessionService/Play"
 	SessionService_ListSteps_FullMethodName      = "/parlor.v1.SessionService/ListSteps"
 	SessionService_ListActions_FullMethodName    = "/parlor.v1.SessionService/ListActions"
+	SessionService_GetBoard_FullMethodName       = "/parlor.v1.SessionService/GetBoard"
 	SessionService_GetText_FullMethodName        = "/parlor.v1.SessionService/GetText"
 	SessionService_ResignSession_FullMethodName  = "/parlor.v1.SessionService/ResignSession"
 	SessionService_AbortSession_FullMethodName   = "/parlor.v1.SessionService/AbortSession"
@@ -108,6 +109,8 @@ type SessionServiceClient interface {
 	// rearrange, such as marking a cell, may be left out, but picking from the list
 	// at random finishes every game.
 	ListActions(ctx context.Context, in *ListActionsRequest, opts ...grpc.CallOption) (*ListActionsResponse, error)
+	// Returns the game as the caller may know it, as pieces to draw and moves to press.
+	GetBoard(ctx context.Context, in *GetBoardRequest, opts ...grpc.CallOption) (*Board, error)
 	// Returns the game as the caller may know it, in plain text that a person or a language
 	// model can play from without anything else.
 	GetText(ctx context.Context, in *GetTextRequest, opts ...grpc.CallOption) (*GetTextResponse, error)
@@ -294,6 +297,16 @@ func (c *sessionServiceClient) ListActions(ctx context.Context, in *ListActionsR
 	return out, nil
 }
 
+func (c *sessionServiceClient) GetBoard(ctx context.Context, in *GetBoardRequest, opts ...grpc.CallOption) (*Board, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Board)
+	err := c.cc.Invoke(ctx, SessionService_GetBoard_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *sessionServiceClient) GetText(ctx context.Context, in *GetTextRequest, opts ...grpc.CallOption) (*GetTextResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetTextResponse)
@@ -422,6 +435,8 @@ type SessionServiceServer interface {
 	// rearrange, such as marking a cell, may be left out, but picking from the list
 	// at random finishes every game.
 	ListActions(context.Context, *ListActionsRequest) (*ListActionsResponse, error)
+	// Returns the game as the caller may know it, as pieces to draw and moves to press.
+	GetBoard(context.Context, *GetBoardRequest) (*Board, error)
 	// Returns the game as the caller may know it, in plain text that a person or a language
 	// model can play from without anything else.
 	GetText(context.Context, *GetTextRequest) (*GetTextResponse, error)
@@ -495,6 +510,9 @@ func (UnimplementedSessionServiceServer) ListSteps(context.Context, *ListStepsRe
 }
 func (UnimplementedSessionServiceServer) ListActions(context.Context, *ListActionsRequest) (*ListActionsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListActions not implemented")
+}
+func (UnimplementedSessionServiceServer) GetBoard(context.Context, *GetBoardRequest) (*Board, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetBoard not implemented")
 }
 func (UnimplementedSessionServiceServer) GetText(context.Context, *GetTextRequest) (*GetTextResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetText not implemented")
@@ -744,6 +762,24 @@ func _SessionService_ListActions_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _SessionService_GetBoard_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetBoardRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SessionServiceServer).GetBoard(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SessionService_GetBoard_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SessionServiceServer).GetBoard(ctx, req.(*GetBoardRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _SessionService_GetText_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetTextRequest)
 	if err := dec(in); err != nil {
@@ -898,6 +934,10 @@ var SessionService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListActions",
 			Handler:    _SessionService_ListActions_Handler,
+		},
+		{
+			MethodName: "GetBoard",
+			Handler:    _SessionService_GetBoard_Handler,
 		},
 		{
 			MethodName: "GetText",

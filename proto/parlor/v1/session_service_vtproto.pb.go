@@ -1490,6 +1490,26 @@ func (m *WatchSessionRequest) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.Story {
+		i--
+		if m.Story {
+			dAtA[i] = 1
+		} else {
+			dAtA[i] = 0
+		}
+		i--
+		dAtA[i] = 0x28
+	}
+	if m.Board {
+		i--
+		if m.Board {
+			dAtA[i] = 1
+		} else {
+			dAtA[i] = 0
+		}
+		i--
+		dAtA[i] = 0x20
+	}
 	if m.Follow {
 		i--
 		if m.Follow {
@@ -1803,6 +1823,26 @@ func (m *ListStepsRequest) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.Story {
+		i--
+		if m.Story {
+			dAtA[i] = 1
+		} else {
+			dAtA[i] = 0
+		}
+		i--
+		dAtA[i] = 0x40
+	}
+	if m.Boards {
+		i--
+		if m.Boards {
+			dAtA[i] = 1
+		} else {
+			dAtA[i] = 0
+		}
+		i--
+		dAtA[i] = 0x38
+	}
 	if m.Seat != nil {
 		i = protohelpers.EncodeVarint(dAtA, i, uint64(*m.Seat))
 		i--
@@ -2002,6 +2042,56 @@ func (m *ListActionsResponse) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 			i--
 			dAtA[i] = 0xa
 		}
+	}
+	return len(dAtA) - i, nil
+}
+
+func (m *GetBoardRequest) MarshalVT() (dAtA []byte, err error) {
+	if m == nil {
+		return nil, nil
+	}
+	size := m.SizeVT()
+	dAtA = make([]byte, size)
+	n, err := m.MarshalToSizedBufferVT(dAtA[:size])
+	if err != nil {
+		return nil, err
+	}
+	return dAtA[:n], nil
+}
+
+func (m *GetBoardRequest) MarshalToVT(dAtA []byte) (int, error) {
+	size := m.SizeVT()
+	return m.MarshalToSizedBufferVT(dAtA[:size])
+}
+
+func (m *GetBoardRequest) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
+	if m == nil {
+		return 0, nil
+	}
+	i := len(dAtA)
+	_ = i
+	var l int
+	_ = l
+	if m.unknownFields != nil {
+		i -= len(m.unknownFields)
+		copy(dAtA[i:], m.unknownFields)
+	}
+	if m.Seat != nil {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(*m.Seat))
+		i--
+		dAtA[i] = 0x18
+	}
+	if m.Version != nil {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(*m.Version))
+		i--
+		dAtA[i] = 0x10
+	}
+	if len(m.Id) > 0 {
+		i -= len(m.Id)
+		copy(dAtA[i:], m.Id)
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(len(m.Id)))
+		i--
+		dAtA[i] = 0xa
 	}
 	return len(dAtA) - i, nil
 }
@@ -3172,6 +3262,12 @@ func (m *WatchSessionRequest) SizeVT() (n int) {
 	if m.Follow {
 		n += 2
 	}
+	if m.Board {
+		n += 2
+	}
+	if m.Story {
+		n += 2
+	}
 	n += len(m.unknownFields)
 	return n
 }
@@ -3307,6 +3403,12 @@ func (m *ListStepsRequest) SizeVT() (n int) {
 	if m.Seat != nil {
 		n += 1 + protohelpers.SizeOfVarint(uint64(*m.Seat))
 	}
+	if m.Boards {
+		n += 2
+	}
+	if m.Story {
+		n += 2
+	}
 	n += len(m.unknownFields)
 	return n
 }
@@ -3370,6 +3472,26 @@ func (m *ListActionsResponse) SizeVT() (n int) {
 	}
 	if m.Version != 0 {
 		n += 1 + protohelpers.SizeOfVarint(uint64(m.Version))
+	}
+	n += len(m.unknownFields)
+	return n
+}
+
+func (m *GetBoardRequest) SizeVT() (n int) {
+	if m == nil {
+		return 0
+	}
+	var l int
+	_ = l
+	l = len(m.Id)
+	if l > 0 {
+		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
+	if m.Version != nil {
+		n += 1 + protohelpers.SizeOfVarint(uint64(*m.Version))
+	}
+	if m.Seat != nil {
+		n += 1 + protohelpers.SizeOfVarint(uint64(*m.Seat))
 	}
 	n += len(m.unknownFields)
 	return n

@@ -64,6 +64,7 @@ class Game(google.protobuf.message.Message):
     DEFAULT_CONFIG_FIELD_NUMBER: builtins.int
     BOTS_FIELD_NUMBER: builtins.int
     DEFAULT_BOT_FIELD_NUMBER: builtins.int
+    PERFECT_INFORMATION_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Its id, which also names its field in Config, Action, View and Event."""
     title: builtins.str
@@ -86,6 +87,8 @@ class Game(google.protobuf.message.Message):
         """The bots that can take a seat."""
     default_bot: builtins.str
     """The bot that fills a session created without seats."""
+    perfect_information: builtins.bool
+    """True if the game has neither secrets nor chance, so that all seats see the same."""
     def __init__(
         self,
         *,
@@ -99,9 +102,10 @@ class Game(google.protobuf.message.Message):
         default_config: parlor.v1.games_pb2.Config | None = ...,
         bots: collections.abc.Iterable[global___Bot] | None = ...,
         default_bot: builtins.str = ...,
+        perfect_information: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing_extensions.Literal["default_config", b"default_config"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["bots", b"bots", "default_bot", b"default_bot", "default_config", b"default_config", "default_seats", b"default_seats", "id", b"id", "max_seats", b"max_seats", "min_seats", b"min_seats", "rules", b"rules", "rules_version", b"rules_version", "title", b"title"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["bots", b"bots", "default_bot", b"default_bot", "default_config", b"default_config", "default_seats", b"default_seats", "id", b"id", "max_seats", b"max_seats", "min_seats", b"min_seats", "perfect_information", b"perfect_information", "rules", b"rules", "rules_version", b"rules_version", "title", b"title"]) -> None: ...
 
 global___Game = Game
 

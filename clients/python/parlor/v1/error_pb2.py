@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15parlor/v1/error.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\"\x82\x05\n\x05\x45rror\x12\x0c\n\x04\x63ode\x18\x01 \x01(\x05\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\r\n\x05\x66ield\x18\x04 \x01(\t\x12.\n\x0bretry_delay\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\"\x8a\x04\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x13\n\x0fINVALID_REQUEST\x10\x01\x12\x12\n\x0eINVALID_CONFIG\x10\x02\x12\x12\n\x0eINVALID_ACTION\x10\x03\x12\x15\n\x11REQUEST_ID_REUSED\x10\x04\x12\r\n\tTOO_LARGE\x10\x05\x12\x11\n\rNOT_YOUR_TURN\x10\x06\x12\x0f\n\x0bNOT_STARTED\x10\x07\x12\r\n\tGAME_OVER\x10\x08\x12\x10\n\x0cGAME_RUNNING\x10\t\x12\x0e\n\nSEAT_TAKEN\x10\n\x12\x13\n\x0fHINTS_FORBIDDEN\x10\x0b\x12\x14\n\x10VERSION_MISMATCH\x10\x0c\x12\x10\n\x0cOUT_OF_RANGE\x10\r\x12\x11\n\rTOKEN_MISSING\x10\x0e\x12\x11\n\rTOKEN_INVALID\x10\x0f\x12\x13\n\x0f\x41PI_KEY_INVALID\x10\x10\x12\x15\n\x11SESSION_NOT_FOUND\x10\x11\x12\x13\n\x0fROUTE_NOT_FOUND\x10\x12\x12\x16\n\x12METHOD_NOT_ALLOWED\x10\x13\x12\x10\n\x0cRATE_LIMITED\x10\x14\x12\x08\n\x04\x42USY\x10\x15\x12\x15\n\x11STORE_UNAVAILABLE\x10\x16\x12\x11\n\rSHUTTING_DOWN\x10\x17\x12\x0c\n\x08INTERNAL\x10\x18\x12\n\n\x06RANKED\x10\x19\x12\x14\n\x10GAME_UNAVAILABLE\x10\x1a\x42\x39Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15parlor/v1/error.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\"\xe5\x05\n\x05\x45rror\x12\x0c\n\x04\x63ode\x18\x01 \x01(\x05\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\r\n\x05\x66ield\x18\x04 \x01(\t\x12.\n\x0bretry_delay\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x30\n\x08metadata\x18\x06 \x03(\x0b\x32\x1e.parlor.v1.Error.MetadataEntry\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x8a\x04\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x13\n\x0fINVALID_REQUEST\x10\x01\x12\x12\n\x0eINVALID_CONFIG\x10\x02\x12\x12\n\x0eINVALID_ACTION\x10\x03\x12\x15\n\x11REQUEST_ID_REUSED\x10\x04\x12\r\n\tTOO_LARGE\x10\x05\x12\x11\n\rNOT_YOUR_TURN\x10\x06\x12\x0f\n\x0bNOT_STARTED\x10\x07\x12\r\n\tGAME_OVER\x10\x08\x12\x10\n\x0cGAME_RUNNING\x10\t\x12\x0e\n\nSEAT_TAKEN\x10\n\x12\x13\n\x0fHINTS_FORBIDDEN\x10\x0b\x12\x14\n\x10VERSION_MISMATCH\x10\x0c\x12\x10\n\x0cOUT_OF_RANGE\x10\r\x12\x11\n\rTOKEN_MISSING\x10\x0e\x12\x11\n\rTOKEN_INVALID\x10\x0f\x12\x13\n\x0f\x41PI_KEY_INVALID\x10\x10\x12\x15\n\x11SESSION_NOT_FOUND\x10\x11\x12\x13\n\x0fROUTE_NOT_FOUND\x10\x12\x12\x16\n\x12METHOD_NOT_ALLOWED\x10\x13\x12\x10\n\x0cRATE_LIMITED\x10\x14\x12\x08\n\x04\x42USY\x10\x15\x12\x15\n\x11STORE_UNAVAILABLE\x10\x16\x12\x11\n\rSHUTTING_DOWN\x10\x17\x12\x0c\n\x08INTERNAL\x10\x18\x12\n\n\x06RANKED\x10\x19\x12\x14\n\x10GAME_UNAVAILABLE\x10\x1a\x42\x39Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,8 +33,12 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'parlor.v1.error_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1'
+  _globals['_ERROR_METADATAENTRY']._loaded_options = None
+  _globals['_ERROR_METADATAENTRY']._serialized_options = b'8\001'
   _globals['_ERROR']._serialized_start=69
-  _globals['_ERROR']._serialized_end=711
-  _globals['_ERROR_REASON']._serialized_start=189
-  _globals['_ERROR_REASON']._serialized_end=711
+  _globals['_ERROR']._serialized_end=810
+  _globals['_ERROR_METADATAENTRY']._serialized_start=238
+  _globals['_ERROR_METADATAENTRY']._serialized_end=285
+  _globals['_ERROR_REASON']._serialized_start=288
+  _globals['_ERROR_REASON']._serialized_end=810
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,10 @@
 isort:skip_file
 """
 import builtins
+import collections.abc
 import google.protobuf.descriptor
 import google.protobuf.duration_pb2
+import google.protobuf.internal.containers
 import google.protobuf.internal.enum_type_wrapper
 import google.protobuf.message
 import sys
@@ -21,7 +23,7 @@ DESCRIPTOR: google.protobuf.descriptor.FileDescriptor
 class Error(google.protobuf.message.Message):
     """Why an action on a Play stream, or of a batch, was refused. Every other failure is a gRPC
     status with the same content: a `google.rpc.ErrorInfo` of domain "parlor"
-    gives the reason, and a `google.rpc.BadRequest` the field.
+    gives the reason and the metadata, and a `google.rpc.BadRequest` the field.
     """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
@@ -163,11 +165,28 @@ class Error(google.protobuf.message.Message):
     rules. The session is kept.
     """
 
+    @typing_extensions.final
+    class MetadataEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.str
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing_extensions.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     CODE_FIELD_NUMBER: builtins.int
     MESSAGE_FIELD_NUMBER: builtins.int
     REASON_FIELD_NUMBER: builtins.int
     FIELD_FIELD_NUMBER: builtins.int
     RETRY_DELAY_FIELD_NUMBER: builtins.int
+    METADATA_FIELD_NUMBER: builtins.int
     code: builtins.int
     """The gRPC code."""
     message: builtins.str
@@ -179,6 +198,9 @@ class Error(google.protobuf.message.Message):
     @property
     def retry_delay(self) -> google.protobuf.duration_pb2.Duration:
         """How long to wait before retrying; set with RATE_LIMITED and BUSY."""
+    @property
+    def metadata(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
+        """The values that the message speaks of, so that a client can reword it by its reason."""
     def __init__(
         self,
         *,
@@ -187,8 +209,9 @@ class Error(google.protobuf.message.Message):
         reason: builtins.str = ...,
         field: builtins.str = ...,
         retry_delay: google.protobuf.duration_pb2.Duration | None = ...,
+        metadata: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing_extensions.Literal["retry_delay", b"retry_delay"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["code", b"code", "field", b"field", "message", b"message", "reason", b"reason", "retry_delay", b"retry_delay"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["code", b"code", "field", b"field", "message", b"message", "metadata", b"metadata", "reason", b"reason", "retry_delay", b"retry_delay"]) -> None: ...
 
 global___Error = Error

@@ -24,11 +24,12 @@ _sym_db = _symbol_database.Default()
 
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from parlor.v1 import board_pb2 as parlor_dot_v1_dot_board__pb2
 from parlor.v1 import games_pb2 as parlor_dot_v1_dot_games__pb2
 from parlor.v1 import lifecycle_pb2 as parlor_dot_v1_dot_lifecycle__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17parlor/v1/session.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\"\xda\x08\n\x07Session\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x15\n\rrules_version\x18\x03 \x01(\x05\x12)\n\x06status\x18\x04 \x01(\x0e\x32\x19.parlor.v1.Session.Status\x12\x0f\n\x07version\x18\x05 \x01(\x05\x12!\n\x06\x63onfig\x18\x06 \x01(\x0b\x32\x11.parlor.v1.Config\x12\x1e\n\x05seats\x18\x07 \x03(\x0b\x32\x0f.parlor.v1.Seat\x12\x0b\n\x03you\x18\x08 \x01(\x05\x12\x0e\n\x06to_act\x18\t \x03(\x05\x12\x1d\n\x04view\x18\n \x01(\x0b\x32\x0f.parlor.v1.View\x12#\n\x07outcome\x18\x0b \x01(\x0b\x32\x12.parlor.v1.Outcome\x12\x17\n\x0fseed_commitment\x18\x0c \x01(\t\x12\x13\n\x0bseed_chosen\x18\r \x01(\x08\x12\x0c\n\x04seed\x18\x0e \x01(\t\x12\x11\n\tseed_salt\x18\x0f \x01(\t\x12\x0e\n\x06listed\x18\x10 \x01(\x08\x12\'\n\x05hints\x18\x11 \x01(\x0e\x32\x18.parlor.v1.Session.Hints\x12-\n\nturn_limit\x18\x12 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x30\n\non_timeout\x18\x13 \x01(\x0e\x32\x1c.parlor.v1.Session.OnTimeout\x12,\n\x08\x64\x65\x61\x64line\x18\x14 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x63reate_time\x18\x15 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x16 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x17\n\x0fnext_session_id\x18\x17 \x01(\t\x12/\n\x0bupdate_time\x18\x18 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\x06labels\x18\x19 \x03(\x0b\x32\x1e.parlor.v1.Session.LabelsEntry\x12\x0e\n\x06ranked\x18\x1a \x01(\x08\x12-\n\nwait_limit\x18\x1b \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x14\n\x0crotate_seats\x18\x1c \x01(\x08\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"G\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x0b\n\x07WAITING\x10\x01\x12\n\n\x06\x41\x43TIVE\x10\x02\x12\x0c\n\x08\x46INISHED\x10\x03\":\n\x05Hints\x12\x15\n\x11HINTS_UNSPECIFIED\x10\x00\x12\x0b\n\x07\x41LLOWED\x10\x01\x12\r\n\tFORBIDDEN\x10\x02\"B\n\tOnTimeout\x12\x1a\n\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x0b\n\x07\x46ORFEIT\x10\x01\x12\x0c\n\x08\x41UTOPLAY\x10\x02\"\x87\x01\n\x04Seat\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\t\x12\x0c\n\x04open\x18\x04 \x01(\x08\x12\r\n\x05ready\x18\x05 \x01(\x08\x12\x10\n\x08resigned\x18\x06 \x01(\x08\x12\x11\n\tplayer_id\x18\x07 \x01(\t\x12\x12\n\nautoplayed\x18\x08 \x01(\x08\"\xc7\x01\n\x04Step\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12 \n\x06\x65vents\x18\x04 \x03(\x0b\x32\x10.parlor.v1.Event\x12!\n\x06\x61\x63tion\x18\x05 \x01(\x0b\x32\x11.parlor.v1.Action\x12\x12\n\nautoplayed\x18\x06 \x01(\x08\x12\x1d\n\x04view\x18\x07 \x01(\x0b\x32\x0f.parlor.v1.View\"L\n\x05\x46rame\x12\x1e\n\x05steps\x18\x01 \x03(\x0b\x32\x0f.parlor.v1.Step\x12#\n\x07session\x18\x02 \x01(\x0b\x32\x12.parlor.v1.SessionB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17parlor/v1/session.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15parlor/v1/board.proto\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\"\xda\x08\n\x07Session\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x15\n\rrules_version\x18\x03 \x01(\x05\x12)\n\x06status\x18\x04 \x01(\x0e\x32\x19.parlor.v1.Session.Status\x12\x0f\n\x07version\x18\x05 \x01(\x05\x12!\n\x06\x63onfig\x18\x06 \x01(\x0b\x32\x11.parlor.v1.Config\x12\x1e\n\x05seats\x18\x07 \x03(\x0b\x32\x0f.parlor.v1.Seat\x12\x0b\n\x03you\x18\x08 \x01(\x05\x12\x0e\n\x06to_act\x18\t \x03(\x05\x12\x1d\n\x04view\x18\n \x01(\x0b\x32\x0f.parlor.v1.View\x12#\n\x07outcome\x18\x0b \x01(\x0b\x32\x12.parlor.v1.Outcome\x12\x17\n\x0fseed_commitment\x18\x0c \x01(\t\x12\x13\n\x0bseed_chosen\x18\r \x01(\x08\x12\x0c\n\x04seed\x18\x0e \x01(\t\x12\x11\n\tseed_salt\x18\x0f \x01(\t\x12\x0e\n\x06listed\x18\x10 \x01(\x08\x12\'\n\x05hints\x18\x11 \x01(\x0e\x32\x18.parlor.v1.Session.Hints\x12-\n\nturn_limit\x18\x12 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x30\n\non_timeout\x18\x13 \x01(\x0e\x32\x1c.parlor.v1.Session.OnTimeout\x12,\n\x08\x64\x65\x61\x64line\x18\x14 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x63reate_time\x18\x15 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x16 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x17\n\x0fnext_session_id\x18\x17 \x01(\t\x12/\n\x0bupdate_time\x18\x18 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\x06labels\x18\x19 \x03(\x0b\x32\x1e.parlor.v1.Session.LabelsEntry\x12\x0e\n\x06ranked\x18\x1a \x01(\x08\x12-\n\nwait_limit\x18\x1b \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x14\n\x0crotate_seats\x18\x1c \x01(\x08\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"G\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x0b\n\x07WAITING\x10\x01\x12\n\n\x06\x41\x43TIVE\x10\x02\x12\x0c\n\x08\x46INISHED\x10\x03\":\n\x05Hints\x12\x15\n\x11HINTS_UNSPECIFIED\x10\x00\x12\x0b\n\x07\x41LLOWED\x10\x01\x12\r\n\tFORBIDDEN\x10\x02\"B\n\tOnTimeout\x12\x1a\n\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x0b\n\x07\x46ORFEIT\x10\x01\x12\x0c\n\x08\x41UTOPLAY\x10\x02\"\x87\x01\n\x04Seat\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\t\x12\x0c\n\x04open\x18\x04 \x01(\x08\x12\r\n\x05ready\x18\x05 \x01(\x08\x12\x10\n\x08resigned\x18\x06 \x01(\x08\x12\x11\n\tplayer_id\x18\x07 \x01(\t\x12\x12\n\nautoplayed\x18\x08 \x01(\x08\"\x8c\x02\n\x04Step\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12 \n\x06\x65vents\x18\x04 \x03(\x0b\x32\x10.parlor.v1.Event\x12!\n\x06\x61\x63tion\x18\x05 \x01(\x0b\x32\x11.parlor.v1.Action\x12\x12\n\nautoplayed\x18\x06 \x01(\x08\x12\x1d\n\x04view\x18\x07 \x01(\x0b\x32\x0f.parlor.v1.View\x12\"\n\x05story\x18\x08 \x03(\x0b\x32\x13.parlor.v1.Sentence\x12\x1f\n\x05\x62oard\x18\t \x01(\x0b\x32\x10.parlor.v1.Board\"m\n\x05\x46rame\x12\x1e\n\x05steps\x18\x01 \x03(\x0b\x32\x0f.parlor.v1.Step\x12#\n\x07session\x18\x02 \x01(\x0b\x32\x12.parlor.v1.Session\x12\x1f\n\x05\x62oard\x18\x03 \x01(\x0b\x32\x10.parlor.v1.BoardB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,20 +39,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1'
   _globals['_SESSION_LABELSENTRY']._loaded_options = None
   _globals['_SESSION_LABELSENTRY']._serialized_options = b'8\001'
-  _globals['_SESSION']._serialized_start=154
-  _globals['_SESSION']._serialized_end=1268
-  _globals['_SESSION_LABELSENTRY']._serialized_start=1022
-  _globals['_SESSION_LABELSENTRY']._serialized_end=1067
-  _globals['_SESSION_STATUS']._serialized_start=1069
-  _globals['_SESSION_STATUS']._serialized_end=1140
-  _globals['_SESSION_HINTS']._serialized_start=1142
-  _globals['_SESSION_HINTS']._serialized_end=1200
-  _globals['_SESSION_ONTIMEOUT']._serialized_start=1202
-  _globals['_SESSION_ONTIMEOUT']._serialized_end=1268
-  _globals['_SEAT']._serialized_start=1271
-  _globals['_SEAT']._serialized_end=1406
-  _globals['_STEP']._serialized_start=1409
-  _globals['_STEP']._serialized_end=1608
-  _globals['_FRAME']._serialized_start=1610
-  _globals['_FRAME']._serialized_end=1686
+  _globals['_SESSION']._serialized_start=177
+  _globals['_SESSION']._serialized_end=1291
+  _globals['_SESSION_LABELSENTRY']._serialized_start=1045
+  _globals['_SESSION_LABELSENTRY']._serialized_end=1090
+  _globals['_SESSION_STATUS']._serialized_start=1092
+  _globals['_SESSION_STATUS']._serialized_end=1163
+  _globals['_SESSION_HINTS']._serialized_start=1165
+  _globals['_SESSION_HINTS']._serialized_end=1223
+  _globals['_SESSION_ONTIMEOUT']._serialized_start=1225
+  _globals['_SESSION_ONTIMEOUT']._serialized_end=1291
+  _globals['_SEAT']._serialized_start=1294
+  _globals['_SEAT']._serialized_end=1429
+  _globals['_STEP']._serialized_start=1432
+  _globals['_STEP']._serialized_end=1700
+  _globals['_FRAME']._serialized_start=1702
+  _globals['_FRAME']._serialized_end=1811
 # @@protoc_insertion_point(module_scope)

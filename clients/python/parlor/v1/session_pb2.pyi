@@ -10,6 +10,7 @@ import google.protobuf.internal.containers
 import google.protobuf.internal.enum_type_wrapper
 import google.protobuf.message
 import google.protobuf.timestamp_pb2
+import parlor.v1.board_pb2
 import parlor.v1.games_pb2
 import parlor.v1.lifecycle_pb2
 import sys
@@ -327,6 +328,8 @@ class Step(google.protobuf.message.Message):
     ACTION_FIELD_NUMBER: builtins.int
     AUTOPLAYED_FIELD_NUMBER: builtins.int
     VIEW_FIELD_NUMBER: builtins.int
+    STORY_FIELD_NUMBER: builtins.int
+    BOARD_FIELD_NUMBER: builtins.int
     version: builtins.int
     """Its place in the history. Creation is step 1, and there are no gaps."""
     seat: builtins.int
@@ -349,6 +352,12 @@ class Step(google.protobuf.message.Message):
     @property
     def view(self) -> parlor.v1.games_pb2.View:
         """The game as the caller knew it after the step; set only by ListSteps with `views`."""
+    @property
+    def story(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[parlor.v1.board_pb2.Sentence]:
+        """What happened, in at least one sentence; set only if the request asks for `story`."""
+    @property
+    def board(self) -> parlor.v1.board_pb2.Board:
+        """The board after the step; set only by ListSteps with `boards`."""
     def __init__(
         self,
         *,
@@ -359,20 +368,23 @@ class Step(google.protobuf.message.Message):
         action: parlor.v1.games_pb2.Action | None = ...,
         autoplayed: builtins.bool = ...,
         view: parlor.v1.games_pb2.View | None = ...,
+        story: collections.abc.Iterable[parlor.v1.board_pb2.Sentence] | None = ...,
+        board: parlor.v1.board_pb2.Board | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing_extensions.Literal["action", b"action", "time", b"time", "view", b"view"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["action", b"action", "autoplayed", b"autoplayed", "events", b"events", "seat", b"seat", "time", b"time", "version", b"version", "view", b"view"]) -> None: ...
+    def HasField(self, field_name: typing_extensions.Literal["action", b"action", "board", b"board", "time", b"time", "view", b"view"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing_extensions.Literal["action", b"action", "autoplayed", b"autoplayed", "board", b"board", "events", b"events", "seat", b"seat", "story", b"story", "time", b"time", "version", b"version", "view", b"view"]) -> None: ...
 
 global___Step = Step
 
 @typing_extensions.final
 class Frame(google.protobuf.message.Message):
-    """One message of a stream. A frame with neither field is a heartbeat."""
+    """One message of a stream. An empty frame is a heartbeat."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     STEPS_FIELD_NUMBER: builtins.int
     SESSION_FIELD_NUMBER: builtins.int
+    BOARD_FIELD_NUMBER: builtins.int
     @property
     def steps(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Step]:
         """The steps after those of the previous frame, in order."""
@@ -381,13 +393,19 @@ class Frame(google.protobuf.message.Message):
         """The session after the last of them. Set whenever the frame reaches the
         newest version, so a client that only draws needs nothing else.
         """
+    @property
+    def board(self) -> parlor.v1.board_pb2.Board:
+        """The board that goes with `session`, if the request asks for it. A board of over 96 KiB
+        is left out; get that one with GetBoard.
+        """
     def __init__(
         self,
         *,
         steps: collections.abc.Iterable[global___Step] | None = ...,
         session: global___Session | None = ...,
+        board: parlor.v1.board_pb2.Board | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing_extensions.Literal["session", b"session"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["session", b"session", "steps", b"steps"]) -> None: ...
+    def HasField(self, field_name: typing_extensions.Literal["board", b"board", "session", b"session"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing_extensions.Literal["board", b"board", "session", b"session", "steps", b"steps"]) -> None: ...
 
 global___Frame = Frame

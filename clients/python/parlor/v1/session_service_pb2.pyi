@@ -790,6 +790,8 @@ class WatchSessionRequest(google.protobuf.message.Message):
     ID_FIELD_NUMBER: builtins.int
     AFTER_FIELD_NUMBER: builtins.int
     FOLLOW_FIELD_NUMBER: builtins.int
+    BOARD_FIELD_NUMBER: builtins.int
+    STORY_FIELD_NUMBER: builtins.int
     id: builtins.str
     """The session."""
     after: builtins.int
@@ -798,15 +800,21 @@ class WatchSessionRequest(google.protobuf.message.Message):
     """
     follow: builtins.bool
     """Keeps the stream open after the game, to hear of a restart."""
+    board: builtins.bool
+    """Gives each frame that has a session its `board`."""
+    story: builtins.bool
+    """Gives each step its `story`."""
     def __init__(
         self,
         *,
         id: builtins.str = ...,
         after: builtins.int | None = ...,
         follow: builtins.bool = ...,
+        board: builtins.bool = ...,
+        story: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing_extensions.Literal["_after", b"_after", "after", b"after"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["_after", b"_after", "after", b"after", "follow", b"follow", "id", b"id"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["_after", b"_after", "after", b"after", "board", b"board", "follow", b"follow", "id", b"id", "story", b"story"]) -> None: ...
     def WhichOneof(self, oneof_group: typing_extensions.Literal["_after", b"_after"]) -> typing_extensions.Literal["after"] | None: ...
 
 global___WatchSessionRequest = WatchSessionRequest
@@ -935,6 +943,8 @@ class ListStepsRequest(google.protobuf.message.Message):
     PAGE_TOKEN_FIELD_NUMBER: builtins.int
     VIEWS_FIELD_NUMBER: builtins.int
     SEAT_FIELD_NUMBER: builtins.int
+    BOARDS_FIELD_NUMBER: builtins.int
+    STORY_FIELD_NUMBER: builtins.int
     id: builtins.str
     """The session."""
     after: builtins.int
@@ -949,6 +959,10 @@ class ListStepsRequest(google.protobuf.message.Message):
     """Shows each step as this seat knew it then, or for 0 as a spectator did. Until the
     session is finished it must be the caller's own, unless the caller is the API key alone.
     """
+    boards: builtins.bool
+    """Gives each step its `board`."""
+    story: builtins.bool
+    """Gives each step its `story`."""
     def __init__(
         self,
         *,
@@ -958,9 +972,11 @@ class ListStepsRequest(google.protobuf.message.Message):
         page_token: builtins.str = ...,
         views: builtins.bool = ...,
         seat: builtins.int | None = ...,
+        boards: builtins.bool = ...,
+        story: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing_extensions.Literal["_seat", b"_seat", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["_seat", b"_seat", "after", b"after", "id", b"id", "page_size", b"page_size", "page_token", b"page_token", "seat", b"seat", "views", b"views"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["_seat", b"_seat", "after", b"after", "boards", b"boards", "id", b"id", "page_size", b"page_size", "page_token", b"page_token", "seat", b"seat", "story", b"story", "views", b"views"]) -> None: ...
     def WhichOneof(self, oneof_group: typing_extensions.Literal["_seat", b"_seat"]) -> typing_extensions.Literal["seat"] | None: ...
 
 global___ListStepsRequest = ListStepsRequest
@@ -1042,6 +1058,37 @@ class ListActionsResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing_extensions.Literal["actions", b"actions", "next_page_token", b"next_page_token", "version", b"version"]) -> None: ...
 
 global___ListActionsResponse = ListActionsResponse
+
+@typing_extensions.final
+class GetBoardRequest(google.protobuf.message.Message):
+    """Asks for a session's board."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    ID_FIELD_NUMBER: builtins.int
+    VERSION_FIELD_NUMBER: builtins.int
+    SEAT_FIELD_NUMBER: builtins.int
+    id: builtins.str
+    """The session."""
+    version: builtins.int
+    """As in GetSessionRequest."""
+    seat: builtins.int
+    """As in GetSessionRequest."""
+    def __init__(
+        self,
+        *,
+        id: builtins.str = ...,
+        version: builtins.int | None = ...,
+        seat: builtins.int | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing_extensions.Literal["_seat", b"_seat", "_version", b"_version", "seat", b"seat", "version", b"version"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing_extensions.Literal["_seat", b"_seat", "_version", b"_version", "id", b"id", "seat", b"seat", "version", b"version"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing_extensions.Literal["_seat", b"_seat"]) -> typing_extensions.Literal["seat"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing_extensions.Literal["_version", b"_version"]) -> typing_extensions.Literal["version"] | None: ...
+
+global___GetBoardRequest = GetBoardRequest
 
 @typing_extensions.final
 class GetTextRequest(google.protobuf.message.Message):

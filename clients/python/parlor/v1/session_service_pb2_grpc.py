@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from parlor.v1 import board_pb2 as parlor_dot_v1_dot_board__pb2
 from parlor.v1 import session_pb2 as parlor_dot_v1_dot_session__pb2
 from parlor.v1 import session_service_pb2 as parlor_dot_v1_dot_session__service__pb2
 
@@ -105,6 +106,11 @@ class SessionServiceStub(object):
                 '/parlor.v1.SessionService/ListActions',
                 request_serializer=parlor_dot_v1_dot_session__service__pb2.ListActionsRequest.SerializeToString,
                 response_deserializer=parlor_dot_v1_dot_session__service__pb2.ListActionsResponse.FromString,
+                _registered_method=True)
+        self.GetBoard = channel.unary_unary(
+                '/parlor.v1.SessionService/GetBoard',
+                request_serializer=parlor_dot_v1_dot_session__service__pb2.GetBoardRequest.SerializeToString,
+                response_deserializer=parlor_dot_v1_dot_board__pb2.Board.FromString,
                 _registered_method=True)
         self.GetText = channel.unary_unary(
                 '/parlor.v1.SessionService/GetText',
@@ -269,6 +275,13 @@ class SessionServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetBoard(self, request, context):
+        """Returns the game as the caller may know it, as pieces to draw and moves to press.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetText(self, request, context):
         """Returns the game as the caller may know it, in plain text that a person or a language
         model can play from without anything else.
@@ -391,6 +404,11 @@ def add_SessionServiceServicer_to_server(servicer, server):
                     servicer.ListActions,
                     request_deserializer=parlor_dot_v1_dot_session__service__pb2.ListActionsRequest.FromString,
                     response_serializer=parlor_dot_v1_dot_session__service__pb2.ListActionsResponse.SerializeToString,
+            ),
+            'GetBoard': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetBoard,
+                    request_deserializer=parlor_dot_v1_dot_session__service__pb2.GetBoardRequest.FromString,
+                    response_serializer=parlor_dot_v1_dot_board__pb2.Board.SerializeToString,
             ),
             'GetText': grpc.unary_unary_rpc_method_handler(
                     servicer.GetText,
@@ -780,6 +798,33 @@ class SessionService(object):
             '/parlor.v1.SessionService/ListActions',
             parlor_dot_v1_dot_session__service__pb2.ListActionsRequest.SerializeToString,
             parlor_dot_v1_dot_session__service__pb2.ListActionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetBoard(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/parlor.v1.SessionService/GetBoard',
+            parlor_dot_v1_dot_session__service__pb2.GetBoardRequest.SerializeToString,
+            parlor_dot_v1_dot_board__pb2.Board.FromString,
             options,
             channel_credentials,
             insecure,

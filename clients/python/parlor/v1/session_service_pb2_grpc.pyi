@@ -6,6 +6,7 @@ import abc
 import collections.abc
 import grpc
 import grpc.aio
+import parlor.v1.board_pb2
 import parlor.v1.session_pb2
 import parlor.v1.session_service_pb2
 import typing
@@ -134,6 +135,11 @@ class SessionServiceStub:
     rearrange, such as marking a cell, may be left out, but picking from the list
     at random finishes every game.
     """
+    GetBoard: grpc.UnaryUnaryMultiCallable[
+        parlor.v1.session_service_pb2.GetBoardRequest,
+        parlor.v1.board_pb2.Board,
+    ]
+    """Returns the game as the caller may know it, as pieces to draw and moves to press."""
     GetText: grpc.UnaryUnaryMultiCallable[
         parlor.v1.session_service_pb2.GetTextRequest,
         parlor.v1.session_service_pb2.GetTextResponse,
@@ -299,6 +305,11 @@ class SessionServiceAsyncStub:
     rearrange, such as marking a cell, may be left out, but picking from the list
     at random finishes every game.
     """
+    GetBoard: grpc.aio.UnaryUnaryMultiCallable[
+        parlor.v1.session_service_pb2.GetBoardRequest,
+        parlor.v1.board_pb2.Board,
+    ]
+    """Returns the game as the caller may know it, as pieces to draw and moves to press."""
     GetText: grpc.aio.UnaryUnaryMultiCallable[
         parlor.v1.session_service_pb2.GetTextRequest,
         parlor.v1.session_service_pb2.GetTextResponse,
@@ -490,6 +501,13 @@ class SessionServiceServicer(metaclass=abc.ABCMeta):
         rearrange, such as marking a cell, may be left out, but picking from the list
         at random finishes every game.
         """
+    @abc.abstractmethod
+    def GetBoard(
+        self,
+        request: parlor.v1.session_service_pb2.GetBoardRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[parlor.v1.board_pb2.Board, collections.abc.Awaitable[parlor.v1.board_pb2.Board]]:
+        """Returns the game as the caller may know it, as pieces to draw and moves to press."""
     @abc.abstractmethod
     def GetText(
         self,
