@@ -56,7 +56,7 @@ class Run:
         self._answers: Any = None
         with ExitStack() as resources:
             if server or os.environ.get("PARLOR_SERVER", "").strip():
-                self._client = Client(server)
+                self._client = Client(server, api_key=os.environ.get("PARLOR_API_KEY"))
             else:
                 address = resources.enter_context(local_server())
                 self._client = Client(address, token="", api_key="", patience=0)

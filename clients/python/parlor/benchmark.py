@@ -67,7 +67,8 @@ def move_times(client: Client, seconds: float) -> str:
 def report_sessions(seconds: float) -> None:
     """Time people's moves on a running server, alone and while another process trains."""
     spawn = multiprocessing.get_context("spawn")
-    with Client() as client, ProcessPoolExecutor(1, spawn) as trainer:
+    key = os.environ.get("PARLOR_API_KEY")
+    with Client(api_key=key) as client, ProcessPoolExecutor(1, spawn) as trainer:
         trainer.submit(speed, "Blackjack", 1, 0.1).result()  # so that it is ready at once
         print("Alone:         ", move_times(client, seconds))
         training = trainer.submit(speed, "Blackjack", 4096, seconds)

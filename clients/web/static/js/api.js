@@ -49,7 +49,7 @@ export const match = async (body, token, signal) =>
 /**
  * @param {Record<string, string>} filter
  * @param {{apiKey: string, token?: string, signal: AbortSignal}} caller
- * @returns {Promise<{rows: Parlor.Standing[], sessionCount: number, nextPageToken: string}>}
+ * @returns {Promise<{rows: Parlor.Standing[], sessionCount: number, nextPageToken: string, sinceTime?: string}>}
  */
 export const listStandings = (filter, { apiKey, token, signal }) =>
   // Beside a token, the key would have only that player's rights.

@@ -50,7 +50,6 @@ export async function standingsPage(signal) {
   async function fetchPage() {
     /** @param {string} apiKey */
     const list = (apiKey) => withGuest((guest) => listStandings(filter, { apiKey, token: guest?.token, signal }), signal);
-    /** @type {Awaited<ReturnType<typeof listStandings>> & {sinceTime?: string}} */
     const page = await withApiKey(list, whoMayRead);
     rows.push(...page.rows);
     filter.pageToken = page.nextPageToken;
