@@ -14,7 +14,8 @@ plugins:
     opt: paths=source_relative
   - local: protoc-gen-grpc-gateway
     strategy: all # it refuses routes of services that it was not given
-    out: proto
+    out: service/internal/gateway/generated
     opt:
-      - paths=source_relative
+      - standalone=true # in a package of its own, so that Go clients do not import grpc-gateway
+      - module=github.com/parlor-games/parlor/proto/parlor/v1
       - grpc_api_configuration=proto/parlor/v1/http.yaml

@@ -49,7 +49,7 @@ func TestIdleStreamGivesAFrameAtOnceAndThenHeartbeats(t *testing.T) {
 	g := start(t, withCORS, func(c *service.Config) { c.Heartbeat = time.Hour }).create(twoPeople)
 	wantEqual(t, "gRPC", must(g.watch(spectator, 1).Recv()), &pb.Frame{Session: g.get(spectator)})
 	_, jsonLines := g.stream("", fromOrigin)
-	if line := jsonLines.next(); !strings.HasPrefix(line, `{"result":{"session":{`) {
+	if line := jsonLines.next(); !strings.HasPrefix(line, `{"result":{"steps":[],"session":{`) {
 		t.Errorf("the first JSON line is %s", line)
 	}
 	header, events := g.stream("?access_token="+g.tokens[2], fromOrigin, acceptEvents)

@@ -1,5 +1,5 @@
 // Command openapi3 turns protoc-gen-openapiv2's output, on standard input, into
-// the OpenAPI 3 document that the server embeds and takes its routes from. Its
+// the OpenAPI 3 document that the server embeds. Its
 // argument is a descriptor set of the .proto files, from which it adds what that
 // generator leaves out: required fields, streams and errors.
 package main
@@ -54,7 +54,6 @@ func convert(descriptorSet string) error {
 		return err
 	}
 	for _, route := range routes {
-		route.Extensions = map[string]any{"x-rpc": route.rpc.FullName()}
 		if route.rpc.IsStreamingServer() {
 			describeStream(document, route)
 		}

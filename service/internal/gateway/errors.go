@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"context"
 	"errors"
 	"math"
 	"net/http"
@@ -13,6 +14,15 @@ import (
 	"github.com/parlor-games/parlor/service/internal/fastjson"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
+
+// handleError answers for a generated handler that has failed.
+func handleError(ctx context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, w http.ResponseWriter, _ *http.Request, err error) {
+	// Before it calls the API, a handler can fail only on a path's variable of the wrong type.
+	if requestOf(ctx).method == "" {
+		err = refusal.New(parlorv1.Error_INVALID_REQUEST, "the path is malformed: %.200s", status.Convert(err).Message())
+	}
+	writeError(w, err)
+}
 
 func writeError(w http.ResponseWriter, err error) {
 	failure := status.Convert(err)

@@ -1,9 +1,9 @@
 // Package gateway serves the API as REST, with its streams as JSON lines or as
 // Server-Sent Events.
 //
-// It takes its routes from the OpenAPI document, which is generated from
-// http.yaml, so a new RPC needs no code here. A stream that an EventSource can
-// resume needs an entry in resumptions.
+// grpc-gateway generates its handlers from http.yaml, so a new RPC needs no code here. A new
+// service needs a line in registerServices, and a stream that an EventSource can resume needs
+// an entry in resumptions.
 package gateway
 
 import (
@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/proto"
 )
@@ -46,17 +47,17 @@ type Options struct {
 
 type gateway struct {
 	Options
-	routes []route
+	routes *runtime.ServeMux
 }
 
 // New returns the handler of the HTTP port.
 func New(options Options) (http.Handler, error) {
-	g := &gateway{Options: options}
+	g := newGateway(options)
 	var err error
 	if g.BasePath, err = CleanBasePath(g.BasePath); err != nil {
 		return nil, err
 	}
-	if g.routes, err = readRoutes(openAPI); err != nil {
+	if err := registerServices(g.routes, conn{g.API}); err != nil {
 		return nil, err
 	}
 	document, err := withServer(openAPI, g.BasePath)
@@ -90,35 +91,4 @@ func (g *gateway) newProbeMux() *http.ServeMux {
 		_, _ = io.WriteString(w, "ok\n")
 	})
 	return mux
-}
-
-func (g *gateway) serveAPI(w http.ResponseWriter, r *http.Request) {
-	found, values := g.findRoute(r)
-	if found == nil {
-		g.refuseRoute(w, r)
-		return
-	}
-	// Answers hold tokens and secrets, and differ by the caller.
-	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-
-	if call := (request{r, found, values}); found.streams {
-		g.serveStream(w, call)
-	} else {
-		g.serveUnary(w, call)
-	}
-}
-
-func (g *gateway) serveUnary(w http.ResponseWriter, r request) {
-	response, err := g.API.Call(r.contextWithPeer(), r.route.rpc, r.headers(), r.read)
-	if err == nil {
-		err = withJSON("", response, "\n", func(body []byte) error {
-			w.Header().Set("Content-Type", "application/json")
-			_, _ = w.Write(body)
-			return nil
-		})
-	}
-	if err != nil {
-		writeError(w, err)
-	}
 }

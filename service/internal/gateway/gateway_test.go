@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/encoding/prototext"
@@ -37,10 +38,6 @@ const (
 		service { name: "Echo"
 			method { name: "Say" input_type: "Note" output_type: "Note" }
 			method { name: "Watch" input_type: "Note" output_type: "Note" server_streaming: true } }`
-	echoRoutes = `{"paths": {
-		"/v1/notes":                            {"get":  {"x-rpc": "echo.Echo.Say"}},
-		"/v1/notes:watch":                      {"get":  {"x-rpc": "echo.Echo.Watch"}},
-		"/v1/notes/{playerId}/{inner.round}:say": {"post": {"x-rpc": "echo.Echo.Say", "requestBody": {}}}}}`
 )
 
 var note protoreflect.MessageDescriptor
@@ -99,10 +96,35 @@ func fetch(t *testing.T, handler http.Handler, route, body string, header http.H
 	return string(text)
 }
 
+// echoGateway has handlers that do for the service what generated ones would.
 func echoGateway() http.Handler {
-	routes, err := readRoutes([]byte(echoRoutes))
-	check(err)
-	return http.HandlerFunc((&gateway{Options{API: echo{}, WriteTimeout: time.Minute}, routes}).serveAPI)
+	g := newGateway(Options{API: echo{}, WriteTimeout: time.Minute})
+	for _, route := range []string{"GET /v1/notes", "GET /v1/notes:watch", "POST /v1/notes/{player_id}/{inner.round}:say"} {
+		method, path, _ := strings.Cut(route, " ")
+		check(g.routes.HandlePath(method, path, func(w http.ResponseWriter, r *http.Request, variables map[string]string) {
+			ctx, request, reply := r.Context(), dynamicpb.NewMessage(note), dynamicpb.NewMessage(note)
+			in, out := runtime.MarshalerForRequest(g.routes, r)
+			if method == http.MethodPost {
+				check(in.NewDecoder(r.Body).Decode(request))
+			}
+			for name, value := range variables {
+				if err := runtime.PopulateFieldFromPath(request, name, value); err != nil {
+					runtime.HTTPError(ctx, g.routes, out, w, r, err)
+					return
+				}
+			}
+			if strings.HasSuffix(path, ":watch") {
+				stream, err := conn{g.API}.NewStream(ctx, nil, "/echo.Echo/Watch")
+				check(err)
+				check(stream.SendMsg(request))
+			} else if err := (conn{g.API}).Invoke(ctx, "/echo.Echo/Say", request, reply); err != nil {
+				runtime.HTTPError(ctx, g.routes, out, w, r, err)
+			} else {
+				runtime.ForwardResponseMessage(ctx, g.routes, out, w, r, reply)
+			}
+		}))
+	}
+	return http.HandlerFunc(g.serveAPI)
 }
 
 func TestNewRouteNeedsNoCode(t *testing.T) {
@@ -125,7 +147,7 @@ func TestNewRouteNeedsNoCode(t *testing.T) {
 		{"GET /v1/notes?tags=v", "", "label, tags[KEY], value"},
 		{"GET /v1/notes?inner=1&inner.round=2", "", "inner.round: is given twice"},
 		{"GET /v1/notes?access_token=t", "", "no such query parameter"},
-		{"POST /v1/notes/ann/x:say", "", "in the path is not a valid int32"},
+		{"POST /v1/notes/ann/x:say", "", "the path is malformed"},
 		{say, `{"inner": {"round": 4}}`, "inner.round: differs from the value in the path"},
 		{say, `{"value": [1]}`, "value: must be a JSON object"},
 		{say, `{"value": {"a": ["\ud83d"]}}`, "half of a character"},
@@ -148,10 +170,10 @@ func TestNewStreamResumesByItsEntry(t *testing.T) {
 func TestEverythingIsServedUnderTheBasePath(t *testing.T) {
 	page := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, "the page at "+r.URL.Path+".") })
 	for _, written := range []string{"/a/parlor", "a/parlor/"} {
-		handler, err := New(Options{API: echo{}, Web: page, BasePath: written})
+		handler, err := New(Options{API: methodNamer{}, Web: page, BasePath: written})
 		check(err)
 		for route, says := range map[string]string{
-			"GET /a/parlor/v1/games":     `"playerId"`,
+			"GET /a/parlor/v1/games":     "/ListGames",
 			"GET /a/parlor/v1/chess":     "no route /a/parlor/v1/chess; /a/parlor/openapi.json lists",
 			"GET /a/parlor/openapi.json": `"url": "/a/parlor"`,
 			"GET /a/parlor/sessions/x":   "the page at /sessions/x.",

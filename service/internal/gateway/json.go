@@ -1,11 +1,13 @@
 package gateway
 
 import (
+	"bytes"
+	"io"
 	"sync"
 
+	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/protobuf/proto"
 
-	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/fastjson"
 )
 
@@ -17,25 +19,34 @@ var buffers = sync.Pool{New: func() any { return new([4 << 10]byte) }}
 func withJSON(before string, message proto.Message, after string, use func([]byte) error) error {
 	buffer := buffers.Get().(*[4 << 10]byte)
 	defer buffers.Put(buffer)
-	text, err := appendJSON(append(buffer[:0], before...), message)
+	text, err := fastjson.Append(append(buffer[:0], before...), message)
 	if err != nil {
 		return err
 	}
 	return use(append(text, after...))
 }
 
-// appendJSON puts a frame's session before its steps, as in every answer that has both.
-func appendJSON(text []byte, message proto.Message) ([]byte, error) {
-	frame, ok := message.(*parlorv1.Frame)
-	if !ok || frame.Session == nil {
-		return fastjson.Append(text, message)
-	}
-	text, err := fastjson.Append(append(text, `{"session":`...), frame.Session)
-	if err != nil {
-		return nil, err
-	}
-	brace := len(text)
-	text, err = fastjson.Append(text, &parlorv1.Frame{Steps: frame.Steps})
-	text[brace] = ','
+// marshaler is how the generated handlers read and write JSON, whatever the Content-Type.
+type marshaler struct{ runtime.JSONPb }
+
+func (*marshaler) Marshal(message any) (text []byte, err error) {
+	err = withJSON("", message.(proto.Message), "\n", func(pooled []byte) error {
+		text = bytes.Clone(pooled)
+		return nil
+	})
 	return text, err
+}
+
+// NewDecoder leaves the body for [request.read], which runs once the guard has passed the headers.
+func (*marshaler) NewDecoder(body io.Reader) runtime.Decoder {
+	return runtime.DecoderFunc(func(any) error {
+		body.(heldBody).request.hasBody = true
+		return nil
+	})
+}
+
+// heldBody stands in for a body that may not be read yet.
+type heldBody struct {
+	io.ReadCloser
+	request *request
 }

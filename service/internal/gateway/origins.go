@@ -57,9 +57,8 @@ func checkOrigins(origins []string, next http.Handler) (http.Handler, error) {
 // refuseForgedPosts covers what CORS does not: a browser sends a POST of text or of
 // a form to any origin without asking first, and only hides the answer.
 func refuseForgedPosts(allowed func(*http.Request) bool, next http.Handler) http.Handler {
-	protection := http.NewCrossOriginProtection()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if protection.Check(r) != nil && !allowed(r) && !needsPreflight(r) && !isOwnOriginBehindProxy(r) {
+		if isFromOtherOrigin(r) && !needsPreflight(r) && !allowed(r) {
 			writeError(w, refusal.Invalid("Origin", "pages of %q may not call this server; its operator can allow them with --cors-origins", clip(r.Header.Get("Origin"))))
 			return
 		}
@@ -74,11 +73,17 @@ func needsPreflight(r *http.Request) bool {
 	return r.Method != http.MethodPost || mediaType == "application/json" || strings.HasPrefix(r.Header.Get("Authorization"), "Bearer ")
 }
 
-// isOwnOriginBehindProxy covers plain HTTP, where browsers send no Sec-Fetch-Site and
-// Origin must match the host. A proxy may have moved that to X-Forwarded-Host, or
-// dropped its port, as nginx's $host does.
-func isOwnOriginBehindProxy(r *http.Request) bool {
+// isFromOtherOrigin reports whether a page of another origin sent r. Over plain HTTP, browsers
+// send no Sec-Fetch-Site, so Origin must match the host. Unlike [http.CrossOriginProtection],
+// this allows for a proxy that moves the host to X-Forwarded-Host, or drops its port as nginx's $host does.
+func isFromOtherOrigin(r *http.Request) bool {
+	if site := r.Header.Get("Sec-Fetch-Site"); site != "" {
+		return site != "same-origin" && site != "none"
+	}
+	if r.Header.Get("Origin") == "" {
+		return false
+	}
 	origin, err := url.Parse(r.Header.Get("Origin"))
 	host := cmp.Or(r.Header.Get("X-Forwarded-Host"), r.Host)
-	return err == nil && r.Header.Get("Sec-Fetch-Site") == "" && (host == origin.Host || host == origin.Hostname())
+	return err != nil || origin.Host != r.Host && origin.Host != host && origin.Hostname() != host
 }

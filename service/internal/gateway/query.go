@@ -15,7 +15,7 @@ import (
 // queryAsJSON rewrites a query as a body, so that both are read by the same rules.
 // As in OpenAPI, a list is a repeated parameter, a nested field is "outer.inner",
 // and an entry of a map is "name[key]".
-func (r *route) queryAsJSON(query url.Values, message protoreflect.MessageDescriptor) ([]byte, error) {
+func (r *request) queryAsJSON(query url.Values, message protoreflect.MessageDescriptor) ([]byte, error) {
 	body := make(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		fieldName, key, hasKey := strings.Cut(name, "[")
@@ -63,13 +63,13 @@ func setMember(object map[string]any, path []string, value any) bool {
 	return ok && setMember(inner, path[1:], value)
 }
 
-func (r *route) validParameters(message protoreflect.MessageDescriptor) string {
+func (r *request) validParameters(message protoreflect.MessageDescriptor) string {
 	var names []string
 	for i := range message.Fields().Len() {
 		field := message.Fields().Get(i)
 		if field.IsMap() {
 			names = append(names, field.JSONName()+"[KEY]")
-		} else if !slices.Contains(r.variables, field.JSONName()) {
+		} else if _, inPath := r.variables[field.TextName()]; !inPath {
 			names = append(names, field.JSONName())
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/peer"
 	"google.golang.org/protobuf/proto"
@@ -21,20 +20,30 @@ import (
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
-// request is an HTTP request that matched a route.
+// request is an HTTP request, and what its generated handler has found out about it.
 type request struct {
 	*http.Request
-	route *route
-	// values are those of the route's variables.
-	values []string
+	// method is the full gRPC name of the method to call.
+	method string
+	// variables has the path's variables by name, and fromPath has them as fields of the RPC's request.
+	variables map[string]string
+	fromPath  proto.Message
+	hasBody   bool
+	streams   bool
+	// probe asks only whether there is a route, and matched is the answer.
+	probe, matched bool
 }
 
-func (r request) contextWithPeer() context.Context {
+type requestKey struct{}
+
+func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*request) }
+
+func (r *request) contextWithPeer() context.Context {
 	from, _ := netip.ParseAddrPort(r.RemoteAddr)
 	return peer.NewContext(r.Context(), &peer.Peer{Addr: net.TCPAddrFromAddrPort(from)})
 }
 
-func (r request) headers() metadata.MD {
+func (r *request) headers() metadata.MD {
 	return metadata.MD{
 		"authorization":   r.Header["Authorization"],
 		"x-api-key":       r.Header["X-Api-Key"],
@@ -44,7 +53,7 @@ func (r request) headers() metadata.MD {
 }
 
 // read fills message from the body or the query, whichever the route takes, and from the path.
-func (r request) read(message proto.Message, maxBytes int, pay func(bytes int) error) error {
+func (r *request) read(message proto.Message, maxBytes int, pay func(bytes int) error) error {
 	body, err := readBody(r.Request, maxBytes)
 	if err != nil {
 		return err
@@ -58,44 +67,35 @@ func (r request) read(message proto.Message, maxBytes int, pay func(bytes int) e
 	}
 
 	switch {
-	case r.route.hasBody && len(query) > 0:
+	case r.hasBody && len(query) > 0:
 		return refusal.Invalid(clip(slices.Min(slices.Collect(maps.Keys(query)))), "a %s takes no query parameters; put its fields in the JSON body", r.Method)
-	case !r.route.hasBody && len(body) > 0:
+	case !r.hasBody && len(body) > 0:
 		return refusal.New(parlorv1.Error_INVALID_REQUEST, "a %s takes no body; put its fields in the query", r.Method)
-	case !r.route.hasBody:
-		if body, err = r.route.queryAsJSON(query, message.ProtoReflect().Descriptor()); err != nil {
+	case !r.hasBody:
+		if body, err = r.queryAsJSON(query, message.ProtoReflect().Descriptor()); err != nil {
 			return err
 		}
 	}
 	if err := lenient.UnmarshalAtMost(body, message, refusal.MaxValues(maxBytes)); err != nil {
 		return err
 	}
-	for i, name := range r.route.variables {
-		if err := setVariable(message.ProtoReflect(), name, r.values[i]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return mergePath(message.ProtoReflect(), r.fromPath.ProtoReflect(), "")
 }
 
-// setVariable sets the field that a variable of the path names. The body or the query
-// may have given it already, but not with another value.
-func setVariable(message protoreflect.Message, name, value string) error {
-	fields := findFields(message.Descriptor(), name)
-	for _, outer := range fields[:len(fields)-1] {
-		message = message.Mutable(outer).Message()
-	}
-	field := fields[len(fields)-1]
-	given, earlier := message.Has(field), message.Get(field)
-	if err := runtime.PopulateFieldFromPath(message.Interface(), string(field.Name()), value); err != nil {
-		return refusal.Invalid(name, "%q in the path is not a valid %s", clip(value), field.Kind())
-	}
-	if given && !earlier.Equal(message.Get(field)) {
-		what := "value"
-		if name == "id" {
-			what = "session"
+// mergePath sets the fields that the path gives. The body or the query may have given one
+// already, but not with another value.
+func mergePath(message, fromPath protoreflect.Message, prefix string) error {
+	for field, value := range fromPath.Range {
+		switch name := prefix + field.JSONName(); {
+		case field.Message() != nil:
+			if err := mergePath(message.Mutable(field).Message(), value.Message(), name+"."); err != nil {
+				return err
+			}
+		case message.Has(field) && !message.Get(field).Equal(value):
+			return refusal.Invalid(name, "differs from the value in the path; leave it out")
+		default:
+			message.Set(field, value)
 		}
-		return refusal.Invalid(name, "differs from the %s in the path; leave it out", what)
 	}
 	return nil
 }

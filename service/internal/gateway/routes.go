@@ -1,100 +1,105 @@
 package gateway
 
 import (
-	"encoding/json"
-	"fmt"
-	"maps"
+	"context"
+	"errors"
 	"net/http"
-	"regexp"
-	"slices"
+	"net/url"
 	"strings"
 
-	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/reflect/protoregistry"
+	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
+	"google.golang.org/grpc"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	generated "github.com/parlor-games/parlor/service/internal/gateway/generated"
 	"github.com/parlor-games/parlor/service/internal/refusal"
 )
 
-// route is one rule of http.yaml.
-type route struct {
-	method string
-	// path has a group for each of variables, which name fields of the request.
-	path      *regexp.Regexp
-	variables []string
-	hasBody   bool
-	// rpc is the full gRPC name of the method to call.
-	rpc     string
-	streams bool
+// newGateway returns a gateway that has no routes yet.
+func newGateway(options Options) *gateway {
+	return &gateway{options, runtime.NewServeMux(
+		runtime.WithMarshalerOption(runtime.MIMEWildcard, new(marshaler)),
+		runtime.WithMiddlewares(enterRoute),
+		runtime.WithErrorHandler(handleError),
+		// serveAPI answers instead, since it finds out which methods the path does take.
+		runtime.WithRoutingErrorHandler(func(context.Context, *runtime.ServeMux, runtime.Marshaler, http.ResponseWriter, *http.Request, int) {}),
+		runtime.WithDisableChunkedEncoding(), // net/http chooses the encoding
+	)}
 }
 
-var pathVariable = regexp.MustCompile(`\{(.*?)\}`)
-
-func readRoutes(openAPI []byte) ([]route, error) {
-	var document struct {
-		Paths map[string]map[string]struct {
-			RPC         protoreflect.FullName `json:"x-rpc"`
-			RequestBody json.RawMessage
-		}
-	}
-	if err := json.Unmarshal(openAPI, &document); err != nil {
-		return nil, fmt.Errorf("read the OpenAPI document: %w", err)
-	}
-	var routes []route
-	// "{" sorts after letters, so a fixed segment is tried before a variable in its place.
-	for _, template := range slices.Sorted(maps.Keys(document.Paths)) {
-		path, variables := compilePath(template)
-		for _, method := range slices.Sorted(maps.Keys(document.Paths[template])) {
-			operation := document.Paths[template][method]
-			found, _ := protoregistry.GlobalFiles.FindDescriptorByName(operation.RPC)
-			rpc, ok := found.(protoreflect.MethodDescriptor)
-			if !ok || rpc.IsStreamingClient() {
-				return nil, fmt.Errorf("the route %s needs a unary or server-streaming RPC, not %q", template, operation.RPC)
-			}
-			routes = append(routes, route{
-				method: strings.ToUpper(method), path: path, variables: variables, hasBody: operation.RequestBody != nil,
-				rpc: fmt.Sprintf("/%s/%s", rpc.Parent().FullName(), rpc.Name()), streams: rpc.IsStreamingServer(),
-			})
-		}
-	}
-	return routes, nil
+// registerServices adds the generated routes. The mux tries later routes first, so
+// SessionService leads: its GET /v1/sessions/{id} would hide another service's {id}:verb.
+func registerServices(routes *runtime.ServeMux, conn grpc.ClientConnInterface) error {
+	ctx := context.Background()
+	return errors.Join(
+		generated.RegisterSessionServiceHandlerClient(ctx, routes, parlorv1.NewSessionServiceClient(conn)),
+		generated.RegisterAnalysisServiceHandlerClient(ctx, routes, parlorv1.NewAnalysisServiceClient(conn)),
+		generated.RegisterCatalogServiceHandlerClient(ctx, routes, parlorv1.NewCatalogServiceClient(conn)),
+		generated.RegisterPlayerServiceHandlerClient(ctx, routes, parlorv1.NewPlayerServiceClient(conn)),
+		generated.RegisterStandingsServiceHandlerClient(ctx, routes, parlorv1.NewStandingsServiceClient(conn)),
+	)
 }
 
-// compilePath reads a template such as "/v1/sessions/{id}:act". A variable stops at
-// a colon, or GET /v1/sessions/ID:resign would ask for the session "ID:resign".
-func compilePath(template string) (path *regexp.Regexp, variables []string) {
-	for _, match := range pathVariable.FindAllStringSubmatch(template, -1) {
-		variables = append(variables, match[1])
+func (g *gateway) serveAPI(w http.ResponseWriter, httpRequest *http.Request) {
+	r := &request{Request: httpRequest}
+	g.route(w, r.Method, r)
+	switch {
+	case !r.matched:
+		g.refuseRoute(w, httpRequest)
+	case r.streams:
+		g.serveStream(w, r)
 	}
-	fixed := pathVariable.Split(template, -1)
-	for i := range fixed {
-		fixed[i] = regexp.QuoteMeta(fixed[i])
-	}
-	return regexp.MustCompile("^" + strings.Join(fixed, "([^/:]*)") + "$"), variables
 }
 
-// findRoute returns the route of a request, or nil, and the values of its variables.
-func (g *gateway) findRoute(r *http.Request) (*route, []string) {
-	method := r.Method
+// route runs the generated handler for a method and r's path, if there is one.
+//
+// The handler sees neither the headers, the query nor the body, which [conn] gives to the API.
+// It would parse them before the guard had passed the call, and reduce their errors to text.
+// It would also drop a header that is not ASCII, so a back end that named such a player
+// would act as the operator.
+func (g *gateway) route(w http.ResponseWriter, method string, r *request) {
 	if method == http.MethodHead {
 		method = http.MethodGet // net/http drops the body
 	}
-	for i := range g.routes {
-		if route := &g.routes[i]; route.method == method {
-			if match := route.path.FindStringSubmatch(r.URL.Path); match != nil {
-				return route, match[1:]
+	bare := http.Request{Method: method, URL: &url.URL{Path: r.URL.Path}, Body: heldBody{http.NoBody, r}}
+	g.routes.ServeHTTP(quietWriter{w}, bare.WithContext(context.WithValue(r.Context(), requestKey{}, r)))
+}
+
+// quietWriter hides that a client has gone, which grpc-gateway would print to standard error.
+type quietWriter struct{ http.ResponseWriter }
+
+func (w quietWriter) Write(text []byte) (int, error) {
+	_, _ = w.ResponseWriter.Write(text)
+	return len(text), nil
+}
+
+// enterRoute is the middleware of every generated handler.
+func enterRoute(next runtime.HandlerFunc) runtime.HandlerFunc {
+	return func(w http.ResponseWriter, bare *http.Request, variables map[string]string) {
+		for _, value := range variables {
+			if strings.Contains(value, ":") {
+				return // or GET /v1/sessions/ID:resign would ask for the session "ID:resign"
 			}
 		}
+		r := requestOf(bare.Context())
+		r.matched, r.variables = true, variables
+		if r.probe {
+			return
+		}
+		// Answers hold tokens and secrets, and differ by the caller.
+		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		next(w, bare, variables)
 	}
-	return nil, nil
 }
 
 // refuseRoute answers a request that matches no route, and says what would match.
 func (g *gateway) refuseRoute(w http.ResponseWriter, r *http.Request) {
 	var methods []string
-	for _, route := range g.routes {
-		if route.path.MatchString(r.URL.Path) {
-			methods = append(methods, route.method)
+	for _, method := range []string{http.MethodDelete, http.MethodGet, http.MethodPatch, http.MethodPost, http.MethodPut} {
+		probe := &request{Request: r, probe: true}
+		if g.route(w, method, probe); probe.matched {
+			methods = append(methods, method)
 		}
 	}
 	if len(methods) == 0 {

@@ -35,7 +35,7 @@ var errStreamClosed = status.Error(codes.Canceled, "the client has gone, or has 
 type stream struct {
 	*gateway
 	w           http.ResponseWriter
-	r           request
+	r           *request
 	contentType string
 	resumption  resumption
 
@@ -47,15 +47,15 @@ type stream struct {
 
 // serveStream stays on the stack of every idle watcher, so its set-up is in other functions:
 // Go shrinks a goroutine's stack to 8 KiB only while less than about 3 KiB is in use.
-func (g *gateway) serveStream(w http.ResponseWriter, r request) {
+func (g *gateway) serveStream(w http.ResponseWriter, r *request) {
 	s := g.newStream(w, r)
-	if err := g.API.Stream(r.contextWithPeer(), r.route.rpc, s.headers(), s.read, s.send); err != nil && !s.closed {
+	if err := g.API.Stream(r.contextWithPeer(), r.method, s.headers(), s.read, s.send); err != nil && !s.closed {
 		s.fail(err)
 	}
 }
 
-func (g *gateway) newStream(w http.ResponseWriter, r request) *stream {
-	s := &stream{gateway: g, w: w, r: r, contentType: "application/json", resumption: resumptions[r.route.rpc]}
+func (g *gateway) newStream(w http.ResponseWriter, r *request) *stream {
+	s := &stream{gateway: g, w: w, r: r, contentType: "application/json", resumption: resumptions[r.method]}
 	if accept := r.Header.Get("Accept"); strings.Contains(accept, eventsType) {
 		s.contentType = eventsType
 	} else if strings.Contains(accept, linesType) {

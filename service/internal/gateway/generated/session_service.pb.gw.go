@@ -17,6 +17,7 @@ import (
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"github.com/grpc-ecosystem/grpc-gateway/v2/utilities"
+	extParlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/grpclog"
@@ -37,9 +38,9 @@ var (
 	_ = metadata.Join
 )
 
-func request_SessionService_CreateSession_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_CreateSession_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq CreateSessionRequest
+		protoReq extParlorv1.CreateSessionRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -58,9 +59,9 @@ func request_SessionService_CreateSession_0(ctx context.Context, marshaler runti
 	return msg, metadata, err
 }
 
-func local_request_SessionService_CreateSession_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_CreateSession_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq CreateSessionRequest
+		protoReq extParlorv1.CreateSessionRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -78,9 +79,9 @@ func local_request_SessionService_CreateSession_0(ctx context.Context, marshaler
 
 var filter_SessionService_GetSession_0 = &utilities.DoubleArray{Encoding: map[string]int{"id": 0}, Base: []int{1, 1, 0}, Check: []int{0, 1, 2}}
 
-func request_SessionService_GetSession_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_GetSession_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq GetSessionRequest
+		protoReq extParlorv1.GetSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -105,9 +106,9 @@ func request_SessionService_GetSession_0(ctx context.Context, marshaler runtime.
 	return msg, metadata, err
 }
 
-func local_request_SessionService_GetSession_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_GetSession_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq GetSessionRequest
+		protoReq extParlorv1.GetSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -131,9 +132,9 @@ func local_request_SessionService_GetSession_0(ctx context.Context, marshaler ru
 
 var filter_SessionService_ListSessions_0 = &utilities.DoubleArray{Encoding: map[string]int{}, Base: []int(nil), Check: []int(nil)}
 
-func request_SessionService_ListSessions_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_ListSessions_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ListSessionsRequest
+		protoReq extParlorv1.ListSessionsRequest
 		metadata runtime.ServerMetadata
 	)
 	if err := req.ParseForm(); err != nil {
@@ -149,9 +150,9 @@ func request_SessionService_ListSessions_0(ctx context.Context, marshaler runtim
 	return msg, metadata, err
 }
 
-func local_request_SessionService_ListSessions_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_ListSessions_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ListSessionsRequest
+		protoReq extParlorv1.ListSessionsRequest
 		metadata runtime.ServerMetadata
 	)
 	if err := req.ParseForm(); err != nil {
@@ -166,9 +167,9 @@ func local_request_SessionService_ListSessions_0(ctx context.Context, marshaler 
 
 var filter_SessionService_WatchSessions_0 = &utilities.DoubleArray{Encoding: map[string]int{}, Base: []int(nil), Check: []int(nil)}
 
-func request_SessionService_WatchSessions_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (SessionService_WatchSessionsClient, runtime.ServerMetadata, error) {
+func request_SessionService_WatchSessions_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (extParlorv1.SessionService_WatchSessionsClient, runtime.ServerMetadata, error) {
 	var (
-		protoReq WatchSessionsRequest
+		protoReq extParlorv1.WatchSessionsRequest
 		metadata runtime.ServerMetadata
 	)
 	if err := req.ParseForm(); err != nil {
@@ -192,9 +193,9 @@ func request_SessionService_WatchSessions_0(ctx context.Context, marshaler runti
 	return stream, metadata, nil
 }
 
-func request_SessionService_JoinSession_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_JoinSession_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq JoinSessionRequest
+		protoReq extParlorv1.JoinSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -222,9 +223,9 @@ func request_SessionService_JoinSession_0(ctx context.Context, marshaler runtime
 	return msg, metadata, err
 }
 
-func local_request_SessionService_JoinSession_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_JoinSession_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq JoinSessionRequest
+		protoReq extParlorv1.JoinSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -249,9 +250,9 @@ func local_request_SessionService_JoinSession_0(ctx context.Context, marshaler r
 	return msg, metadata, err
 }
 
-func request_SessionService_MatchSession_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_MatchSession_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq MatchSessionRequest
+		protoReq extParlorv1.MatchSessionRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -270,9 +271,9 @@ func request_SessionService_MatchSession_0(ctx context.Context, marshaler runtim
 	return msg, metadata, err
 }
 
-func local_request_SessionService_MatchSession_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_MatchSession_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq MatchSessionRequest
+		protoReq extParlorv1.MatchSessionRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -288,9 +289,9 @@ func local_request_SessionService_MatchSession_0(ctx context.Context, marshaler 
 	return msg, metadata, err
 }
 
-func request_SessionService_Act_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_Act_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ActRequest
+		protoReq extParlorv1.ActRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -318,9 +319,9 @@ func request_SessionService_Act_0(ctx context.Context, marshaler runtime.Marshal
 	return msg, metadata, err
 }
 
-func local_request_SessionService_Act_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_Act_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ActRequest
+		protoReq extParlorv1.ActRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -345,9 +346,9 @@ func local_request_SessionService_Act_0(ctx context.Context, marshaler runtime.M
 	return msg, metadata, err
 }
 
-func request_SessionService_BatchAct_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_BatchAct_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq BatchActRequest
+		protoReq extParlorv1.BatchActRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -366,9 +367,9 @@ func request_SessionService_BatchAct_0(ctx context.Context, marshaler runtime.Ma
 	return msg, metadata, err
 }
 
-func local_request_SessionService_BatchAct_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_BatchAct_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq BatchActRequest
+		protoReq extParlorv1.BatchActRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -386,9 +387,9 @@ func local_request_SessionService_BatchAct_0(ctx context.Context, marshaler runt
 
 var filter_SessionService_WaitTurn_0 = &utilities.DoubleArray{Encoding: map[string]int{"id": 0}, Base: []int{1, 1, 0}, Check: []int{0, 1, 2}}
 
-func request_SessionService_WaitTurn_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_WaitTurn_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq WaitTurnRequest
+		protoReq extParlorv1.WaitTurnRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -413,9 +414,9 @@ func request_SessionService_WaitTurn_0(ctx context.Context, marshaler runtime.Ma
 	return msg, metadata, err
 }
 
-func local_request_SessionService_WaitTurn_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_WaitTurn_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq WaitTurnRequest
+		protoReq extParlorv1.WaitTurnRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -439,9 +440,9 @@ func local_request_SessionService_WaitTurn_0(ctx context.Context, marshaler runt
 
 var filter_SessionService_WatchSession_0 = &utilities.DoubleArray{Encoding: map[string]int{"id": 0}, Base: []int{1, 1, 0}, Check: []int{0, 1, 2}}
 
-func request_SessionService_WatchSession_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (SessionService_WatchSessionClient, runtime.ServerMetadata, error) {
+func request_SessionService_WatchSession_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (extParlorv1.SessionService_WatchSessionClient, runtime.ServerMetadata, error) {
 	var (
-		protoReq WatchSessionRequest
+		protoReq extParlorv1.WatchSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -476,9 +477,9 @@ func request_SessionService_WatchSession_0(ctx context.Context, marshaler runtim
 
 var filter_SessionService_ListSteps_0 = &utilities.DoubleArray{Encoding: map[string]int{"id": 0}, Base: []int{1, 1, 0}, Check: []int{0, 1, 2}}
 
-func request_SessionService_ListSteps_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_ListSteps_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ListStepsRequest
+		protoReq extParlorv1.ListStepsRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -503,9 +504,9 @@ func request_SessionService_ListSteps_0(ctx context.Context, marshaler runtime.M
 	return msg, metadata, err
 }
 
-func local_request_SessionService_ListSteps_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_ListSteps_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ListStepsRequest
+		protoReq extParlorv1.ListStepsRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -529,9 +530,9 @@ func local_request_SessionService_ListSteps_0(ctx context.Context, marshaler run
 
 var filter_SessionService_ListActions_0 = &utilities.DoubleArray{Encoding: map[string]int{"id": 0}, Base: []int{1, 1, 0}, Check: []int{0, 1, 2}}
 
-func request_SessionService_ListActions_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_ListActions_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ListActionsRequest
+		protoReq extParlorv1.ListActionsRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -556,9 +557,9 @@ func request_SessionService_ListActions_0(ctx context.Context, marshaler runtime
 	return msg, metadata, err
 }
 
-func local_request_SessionService_ListActions_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_ListActions_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ListActionsRequest
+		protoReq extParlorv1.ListActionsRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -635,9 +636,9 @@ func local_request_SessionService_GetBoard_0(ctx context.Context, marshaler runt
 
 var filter_SessionService_GetText_0 = &utilities.DoubleArray{Encoding: map[string]int{"id": 0}, Base: []int{1, 1, 0}, Check: []int{0, 1, 2}}
 
-func request_SessionService_GetText_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_GetText_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq GetTextRequest
+		protoReq extParlorv1.GetTextRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -662,9 +663,9 @@ func request_SessionService_GetText_0(ctx context.Context, marshaler runtime.Mar
 	return msg, metadata, err
 }
 
-func local_request_SessionService_GetText_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_GetText_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq GetTextRequest
+		protoReq extParlorv1.GetTextRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -686,9 +687,9 @@ func local_request_SessionService_GetText_0(ctx context.Context, marshaler runti
 	return msg, metadata, err
 }
 
-func request_SessionService_ResignSession_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_ResignSession_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ResignSessionRequest
+		protoReq extParlorv1.ResignSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -716,9 +717,9 @@ func request_SessionService_ResignSession_0(ctx context.Context, marshaler runti
 	return msg, metadata, err
 }
 
-func local_request_SessionService_ResignSession_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_ResignSession_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ResignSessionRequest
+		protoReq extParlorv1.ResignSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -743,9 +744,9 @@ func local_request_SessionService_ResignSession_0(ctx context.Context, marshaler
 	return msg, metadata, err
 }
 
-func request_SessionService_AbortSession_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_AbortSession_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq AbortSessionRequest
+		protoReq extParlorv1.AbortSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -773,9 +774,9 @@ func request_SessionService_AbortSession_0(ctx context.Context, marshaler runtim
 	return msg, metadata, err
 }
 
-func local_request_SessionService_AbortSession_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_AbortSession_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq AbortSessionRequest
+		protoReq extParlorv1.AbortSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -800,9 +801,9 @@ func local_request_SessionService_AbortSession_0(ctx context.Context, marshaler 
 	return msg, metadata, err
 }
 
-func request_SessionService_RestartSession_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_RestartSession_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq RestartSessionRequest
+		protoReq extParlorv1.RestartSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -830,9 +831,9 @@ func request_SessionService_RestartSession_0(ctx context.Context, marshaler runt
 	return msg, metadata, err
 }
 
-func local_request_SessionService_RestartSession_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_RestartSession_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq RestartSessionRequest
+		protoReq extParlorv1.RestartSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -857,9 +858,9 @@ func local_request_SessionService_RestartSession_0(ctx context.Context, marshale
 	return msg, metadata, err
 }
 
-func request_SessionService_ForkSession_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_ForkSession_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ForkSessionRequest
+		protoReq extParlorv1.ForkSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -887,9 +888,9 @@ func request_SessionService_ForkSession_0(ctx context.Context, marshaler runtime
 	return msg, metadata, err
 }
 
-func local_request_SessionService_ForkSession_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_ForkSession_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ForkSessionRequest
+		protoReq extParlorv1.ForkSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -914,9 +915,9 @@ func local_request_SessionService_ForkSession_0(ctx context.Context, marshaler r
 	return msg, metadata, err
 }
 
-func request_SessionService_DeleteSession_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_DeleteSession_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq DeleteSessionRequest
+		protoReq extParlorv1.DeleteSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -935,9 +936,9 @@ func request_SessionService_DeleteSession_0(ctx context.Context, marshaler runti
 	return msg, metadata, err
 }
 
-func local_request_SessionService_DeleteSession_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_DeleteSession_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq DeleteSessionRequest
+		protoReq extParlorv1.DeleteSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -958,7 +959,7 @@ func local_request_SessionService_DeleteSession_0(ctx context.Context, marshaler
 // StreamingRPC :currently unsupported pending https://github.com/grpc/grpc-go/issues/906.
 // Note that using this registration option will cause many gRPC library features to stop working. Consider using RegisterSessionServiceHandlerFromEndpoint instead.
 // GRPC interceptors will not work for this type of registration. To use interceptors, you must use the "runtime.WithMiddlewares" option in the "runtime.NewServeMux" call.
-func RegisterSessionServiceHandlerServer(ctx context.Context, mux *runtime.ServeMux, server SessionServiceServer) error {
+func RegisterSessionServiceHandlerServer(ctx context.Context, mux *runtime.ServeMux, server extParlorv1.SessionServiceServer) error {
 	mux.Handle(http.MethodPost, pattern_SessionService_CreateSession_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
 		ctx, cancel := context.WithCancel(req.Context())
 		defer cancel()
@@ -1344,15 +1345,15 @@ func RegisterSessionServiceHandlerFromEndpoint(ctx context.Context, mux *runtime
 // RegisterSessionServiceHandler registers the http handlers for service SessionService to "mux".
 // The handlers forward requests to the grpc endpoint over "conn".
 func RegisterSessionServiceHandler(ctx context.Context, mux *runtime.ServeMux, conn *grpc.ClientConn) error {
-	return RegisterSessionServiceHandlerClient(ctx, mux, NewSessionServiceClient(conn))
+	return RegisterSessionServiceHandlerClient(ctx, mux, extParlorv1.NewSessionServiceClient(conn))
 }
 
 // RegisterSessionServiceHandlerClient registers the http handlers for service SessionService
-// to "mux". The handlers forward requests to the grpc endpoint over the given implementation of "SessionServiceClient".
-// Note: the gRPC framework executes interceptors within the gRPC handler. If the passed in "SessionServiceClient"
+// to "mux". The handlers forward requests to the grpc endpoint over the given implementation of "extParlorv1.SessionServiceClient".
+// Note: the gRPC framework executes interceptors within the gRPC handler. If the passed in "extParlorv1.SessionServiceClient"
 // doesn't go through the normal gRPC flow (creating a gRPC client etc.) then it will be up to the passed in
-// "SessionServiceClient" to call the correct interceptors. This client ignores the HTTP middlewares.
-func RegisterSessionServiceHandlerClient(ctx context.Context, mux *runtime.ServeMux, client SessionServiceClient) error {
+// "extParlorv1.SessionServiceClient" to call the correct interceptors. This client ignores the HTTP middlewares.
+func RegisterSessionServiceHandlerClient(ctx context.Context, mux *runtime.ServeMux, client extParlorv1.SessionServiceClient) error {
 	mux.Handle(http.MethodPost, pattern_SessionService_CreateSession_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
 		ctx, cancel := context.WithCancel(req.Context())
 		defer cancel()

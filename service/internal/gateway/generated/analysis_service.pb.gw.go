@@ -17,6 +17,7 @@ import (
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"github.com/grpc-ecosystem/grpc-gateway/v2/utilities"
+	extParlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/grpclog"
@@ -37,9 +38,9 @@ var (
 	_ = metadata.Join
 )
 
-func request_AnalysisService_GetHint_0(ctx context.Context, marshaler runtime.Marshaler, client AnalysisServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_AnalysisService_GetHint_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.AnalysisServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq GetHintRequest
+		protoReq extParlorv1.GetHintRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -58,9 +59,9 @@ func request_AnalysisService_GetHint_0(ctx context.Context, marshaler runtime.Ma
 	return msg, metadata, err
 }
 
-func local_request_AnalysisService_GetHint_0(ctx context.Context, marshaler runtime.Marshaler, server AnalysisServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_AnalysisService_GetHint_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.AnalysisServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq GetHintRequest
+		protoReq extParlorv1.GetHintRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -78,9 +79,9 @@ func local_request_AnalysisService_GetHint_0(ctx context.Context, marshaler runt
 
 var filter_AnalysisService_ReviewSession_0 = &utilities.DoubleArray{Encoding: map[string]int{"id": 0}, Base: []int{1, 1, 0}, Check: []int{0, 1, 2}}
 
-func request_AnalysisService_ReviewSession_0(ctx context.Context, marshaler runtime.Marshaler, client AnalysisServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_AnalysisService_ReviewSession_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.AnalysisServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ReviewSessionRequest
+		protoReq extParlorv1.ReviewSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -105,9 +106,9 @@ func request_AnalysisService_ReviewSession_0(ctx context.Context, marshaler runt
 	return msg, metadata, err
 }
 
-func local_request_AnalysisService_ReviewSession_0(ctx context.Context, marshaler runtime.Marshaler, server AnalysisServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_AnalysisService_ReviewSession_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.AnalysisServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ReviewSessionRequest
+		protoReq extParlorv1.ReviewSessionRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -129,9 +130,9 @@ func local_request_AnalysisService_ReviewSession_0(ctx context.Context, marshale
 	return msg, metadata, err
 }
 
-func request_AnalysisService_SolveConnectFour_0(ctx context.Context, marshaler runtime.Marshaler, client AnalysisServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_AnalysisService_SolveConnectFour_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.AnalysisServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq SolveConnectFourRequest
+		protoReq extParlorv1.SolveConnectFourRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -150,9 +151,9 @@ func request_AnalysisService_SolveConnectFour_0(ctx context.Context, marshaler r
 	return msg, metadata, err
 }
 
-func local_request_AnalysisService_SolveConnectFour_0(ctx context.Context, marshaler runtime.Marshaler, server AnalysisServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_AnalysisService_SolveConnectFour_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.AnalysisServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq SolveConnectFourRequest
+		protoReq extParlorv1.SolveConnectFourRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -168,9 +169,9 @@ func local_request_AnalysisService_SolveConnectFour_0(ctx context.Context, marsh
 	return msg, metadata, err
 }
 
-func request_AnalysisService_DrawMemoryDiagram_0(ctx context.Context, marshaler runtime.Marshaler, client AnalysisServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_AnalysisService_DrawMemoryDiagram_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.AnalysisServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq DrawMemoryDiagramRequest
+		protoReq extParlorv1.DrawMemoryDiagramRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -189,9 +190,9 @@ func request_AnalysisService_DrawMemoryDiagram_0(ctx context.Context, marshaler 
 	return msg, metadata, err
 }
 
-func local_request_AnalysisService_DrawMemoryDiagram_0(ctx context.Context, marshaler runtime.Marshaler, server AnalysisServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_AnalysisService_DrawMemoryDiagram_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.AnalysisServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq DrawMemoryDiagramRequest
+		protoReq extParlorv1.DrawMemoryDiagramRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -212,7 +213,7 @@ func local_request_AnalysisService_DrawMemoryDiagram_0(ctx context.Context, mars
 // StreamingRPC :currently unsupported pending https://github.com/grpc/grpc-go/issues/906.
 // Note that using this registration option will cause many gRPC library features to stop working. Consider using RegisterAnalysisServiceHandlerFromEndpoint instead.
 // GRPC interceptors will not work for this type of registration. To use interceptors, you must use the "runtime.WithMiddlewares" option in the "runtime.NewServeMux" call.
-func RegisterAnalysisServiceHandlerServer(ctx context.Context, mux *runtime.ServeMux, server AnalysisServiceServer) error {
+func RegisterAnalysisServiceHandlerServer(ctx context.Context, mux *runtime.ServeMux, server extParlorv1.AnalysisServiceServer) error {
 	mux.Handle(http.MethodGet, pattern_AnalysisService_GetHint_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
 		ctx, cancel := context.WithCancel(req.Context())
 		defer cancel()
@@ -324,15 +325,15 @@ func RegisterAnalysisServiceHandlerFromEndpoint(ctx context.Context, mux *runtim
 // RegisterAnalysisServiceHandler registers the http handlers for service AnalysisService to "mux".
 // The handlers forward requests to the grpc endpoint over "conn".
 func RegisterAnalysisServiceHandler(ctx context.Context, mux *runtime.ServeMux, conn *grpc.ClientConn) error {
-	return RegisterAnalysisServiceHandlerClient(ctx, mux, NewAnalysisServiceClient(conn))
+	return RegisterAnalysisServiceHandlerClient(ctx, mux, extParlorv1.NewAnalysisServiceClient(conn))
 }
 
 // RegisterAnalysisServiceHandlerClient registers the http handlers for service AnalysisService
-// to "mux". The handlers forward requests to the grpc endpoint over the given implementation of "AnalysisServiceClient".
-// Note: the gRPC framework executes interceptors within the gRPC handler. If the passed in "AnalysisServiceClient"
+// to "mux". The handlers forward requests to the grpc endpoint over the given implementation of "extParlorv1.AnalysisServiceClient".
+// Note: the gRPC framework executes interceptors within the gRPC handler. If the passed in "extParlorv1.AnalysisServiceClient"
 // doesn't go through the normal gRPC flow (creating a gRPC client etc.) then it will be up to the passed in
-// "AnalysisServiceClient" to call the correct interceptors. This client ignores the HTTP middlewares.
-func RegisterAnalysisServiceHandlerClient(ctx context.Context, mux *runtime.ServeMux, client AnalysisServiceClient) error {
+// "extParlorv1.AnalysisServiceClient" to call the correct interceptors. This client ignores the HTTP middlewares.
+func RegisterAnalysisServiceHandlerClient(ctx context.Context, mux *runtime.ServeMux, client extParlorv1.AnalysisServiceClient) error {
 	mux.Handle(http.MethodGet, pattern_AnalysisService_GetHint_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
 		ctx, cancel := context.WithCancel(req.Context())
 		defer cancel()

@@ -17,6 +17,7 @@ import (
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"github.com/grpc-ecosystem/grpc-gateway/v2/utilities"
+	extParlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/grpclog"
@@ -37,9 +38,9 @@ var (
 	_ = metadata.Join
 )
 
-func request_PlayerService_IssueToken_0(ctx context.Context, marshaler runtime.Marshaler, client PlayerServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_PlayerService_IssueToken_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.PlayerServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq IssueTokenRequest
+		protoReq extParlorv1.IssueTokenRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -58,9 +59,9 @@ func request_PlayerService_IssueToken_0(ctx context.Context, marshaler runtime.M
 	return msg, metadata, err
 }
 
-func local_request_PlayerService_IssueToken_0(ctx context.Context, marshaler runtime.Marshaler, server PlayerServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_PlayerService_IssueToken_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.PlayerServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq IssueTokenRequest
+		protoReq extParlorv1.IssueTokenRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -81,7 +82,7 @@ func local_request_PlayerService_IssueToken_0(ctx context.Context, marshaler run
 // StreamingRPC :currently unsupported pending https://github.com/grpc/grpc-go/issues/906.
 // Note that using this registration option will cause many gRPC library features to stop working. Consider using RegisterPlayerServiceHandlerFromEndpoint instead.
 // GRPC interceptors will not work for this type of registration. To use interceptors, you must use the "runtime.WithMiddlewares" option in the "runtime.NewServeMux" call.
-func RegisterPlayerServiceHandlerServer(ctx context.Context, mux *runtime.ServeMux, server PlayerServiceServer) error {
+func RegisterPlayerServiceHandlerServer(ctx context.Context, mux *runtime.ServeMux, server extParlorv1.PlayerServiceServer) error {
 	mux.Handle(http.MethodPost, pattern_PlayerService_IssueToken_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
 		ctx, cancel := context.WithCancel(req.Context())
 		defer cancel()
@@ -133,15 +134,15 @@ func RegisterPlayerServiceHandlerFromEndpoint(ctx context.Context, mux *runtime.
 // RegisterPlayerServiceHandler registers the http handlers for service PlayerService to "mux".
 // The handlers forward requests to the grpc endpoint over "conn".
 func RegisterPlayerServiceHandler(ctx context.Context, mux *runtime.ServeMux, conn *grpc.ClientConn) error {
-	return RegisterPlayerServiceHandlerClient(ctx, mux, NewPlayerServiceClient(conn))
+	return RegisterPlayerServiceHandlerClient(ctx, mux, extParlorv1.NewPlayerServiceClient(conn))
 }
 
 // RegisterPlayerServiceHandlerClient registers the http handlers for service PlayerService
-// to "mux". The handlers forward requests to the grpc endpoint over the given implementation of "PlayerServiceClient".
-// Note: the gRPC framework executes interceptors within the gRPC handler. If the passed in "PlayerServiceClient"
+// to "mux". The handlers forward requests to the grpc endpoint over the given implementation of "extParlorv1.PlayerServiceClient".
+// Note: the gRPC framework executes interceptors within the gRPC handler. If the passed in "extParlorv1.PlayerServiceClient"
 // doesn't go through the normal gRPC flow (creating a gRPC client etc.) then it will be up to the passed in
-// "PlayerServiceClient" to call the correct interceptors. This client ignores the HTTP middlewares.
-func RegisterPlayerServiceHandlerClient(ctx context.Context, mux *runtime.ServeMux, client PlayerServiceClient) error {
+// "extParlorv1.PlayerServiceClient" to call the correct interceptors. This client ignores the HTTP middlewares.
+func RegisterPlayerServiceHandlerClient(ctx context.Context, mux *runtime.ServeMux, client extParlorv1.PlayerServiceClient) error {
 	mux.Handle(http.MethodPost, pattern_PlayerService_IssueToken_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
 		ctx, cancel := context.WithCancel(req.Context())
 		defer cancel()

@@ -17,6 +17,7 @@ import (
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"github.com/grpc-ecosystem/grpc-gateway/v2/utilities"
+	extParlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/grpclog"
@@ -39,9 +40,9 @@ var (
 
 var filter_StandingsService_ListStandings_0 = &utilities.DoubleArray{Encoding: map[string]int{}, Base: []int(nil), Check: []int(nil)}
 
-func request_StandingsService_ListStandings_0(ctx context.Context, marshaler runtime.Marshaler, client StandingsServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_StandingsService_ListStandings_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.StandingsServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ListStandingsRequest
+		protoReq extParlorv1.ListStandingsRequest
 		metadata runtime.ServerMetadata
 	)
 	if err := req.ParseForm(); err != nil {
@@ -57,9 +58,9 @@ func request_StandingsService_ListStandings_0(ctx context.Context, marshaler run
 	return msg, metadata, err
 }
 
-func local_request_StandingsService_ListStandings_0(ctx context.Context, marshaler runtime.Marshaler, server StandingsServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_StandingsService_ListStandings_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.StandingsServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq ListStandingsRequest
+		protoReq extParlorv1.ListStandingsRequest
 		metadata runtime.ServerMetadata
 	)
 	if err := req.ParseForm(); err != nil {
@@ -77,7 +78,7 @@ func local_request_StandingsService_ListStandings_0(ctx context.Context, marshal
 // StreamingRPC :currently unsupported pending https://github.com/grpc/grpc-go/issues/906.
 // Note that using this registration option will cause many gRPC library features to stop working. Consider using RegisterStandingsServiceHandlerFromEndpoint instead.
 // GRPC interceptors will not work for this type of registration. To use interceptors, you must use the "runtime.WithMiddlewares" option in the "runtime.NewServeMux" call.
-func RegisterStandingsServiceHandlerServer(ctx context.Context, mux *runtime.ServeMux, server StandingsServiceServer) error {
+func RegisterStandingsServiceHandlerServer(ctx context.Context, mux *runtime.ServeMux, server extParlorv1.StandingsServiceServer) error {
 	mux.Handle(http.MethodGet, pattern_StandingsService_ListStandings_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
 		ctx, cancel := context.WithCancel(req.Context())
 		defer cancel()
@@ -129,15 +130,15 @@ func RegisterStandingsServiceHandlerFromEndpoint(ctx context.Context, mux *runti
 // RegisterStandingsServiceHandler registers the http handlers for service StandingsService to "mux".
 // The handlers forward requests to the grpc endpoint over "conn".
 func RegisterStandingsServiceHandler(ctx context.Context, mux *runtime.ServeMux, conn *grpc.ClientConn) error {
-	return RegisterStandingsServiceHandlerClient(ctx, mux, NewStandingsServiceClient(conn))
+	return RegisterStandingsServiceHandlerClient(ctx, mux, extParlorv1.NewStandingsServiceClient(conn))
 }
 
 // RegisterStandingsServiceHandlerClient registers the http handlers for service StandingsService
-// to "mux". The handlers forward requests to the grpc endpoint over the given implementation of "StandingsServiceClient".
-// Note: the gRPC framework executes interceptors within the gRPC handler. If the passed in "StandingsServiceClient"
+// to "mux". The handlers forward requests to the grpc endpoint over the given implementation of "extParlorv1.StandingsServiceClient".
+// Note: the gRPC framework executes interceptors within the gRPC handler. If the passed in "extParlorv1.StandingsServiceClient"
 // doesn't go through the normal gRPC flow (creating a gRPC client etc.) then it will be up to the passed in
-// "StandingsServiceClient" to call the correct interceptors. This client ignores the HTTP middlewares.
-func RegisterStandingsServiceHandlerClient(ctx context.Context, mux *runtime.ServeMux, client StandingsServiceClient) error {
+// "extParlorv1.StandingsServiceClient" to call the correct interceptors. This client ignores the HTTP middlewares.
+func RegisterStandingsServiceHandlerClient(ctx context.Context, mux *runtime.ServeMux, client extParlorv1.StandingsServiceClient) error {
 	mux.Handle(http.MethodGet, pattern_StandingsService_ListStandings_0, func(w http.ResponseWriter, req *http.Request, pathParams map[string]string) {
 		ctx, cancel := context.WithCancel(req.Context())
 		defer cancel()
