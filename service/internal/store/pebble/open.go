@@ -107,7 +107,7 @@ func (s *Store) checkTables() error {
 	o.ReadOnly, o.DisableConsistencyCheck = true, true
 	db, err := pebble.Open(s.folder.path, o)
 	if err != nil {
-		return nil //nolint:nilerr // the fault lies elsewhere, and the caller has its error
+		return nil // the fault lies elsewhere, and the caller has its error
 	}
 	defer db.Close()
 	levels, err := db.SSTables()
