@@ -11,8 +11,8 @@ build: ## Build the three commands into bin/.
 test: ## Run every Go test.
 	go test ./...
 
-# Of the engines, only these start goroutines; the service's tests play every game concurrently.
-concurrent_engines = ./engines/custom ./engines/connectfour/internal/solver
+# Of the engines, only these have tests that start goroutines. The catalog's play every game.
+concurrent_engines = ./engines/catalog ./engines/custom ./engines/connectfour/internal/solver
 
 # The web client's tests are left out, since -short skips the browser and its driver is slow to
 # compile. The pointer checks that come with -race are off, since they slow Pebble down.

@@ -35,9 +35,6 @@ func demandTrue(t *testing.T, b book) {
 }
 
 func TestInterruptedBookIsResumed(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes millions of nodes")
-	}
 	root := lateLine()
 	var whole, rest strings.Builder
 	if err := smallGenerator(t, "", &whole).complete(t.Context(), root, root[0].discs()+2); err != nil {

@@ -233,9 +233,6 @@ func cursorAfterDeletion(t *testing.T, s *subject) {
 
 // rareTag has more sessions than a store scans in one call.
 func rareTag(t *testing.T, s *subject) {
-	if testing.Short() {
-		t.Skip("it stores many sessions")
-	}
 	const writers, each = 200, 51
 	var wg sync.WaitGroup
 	for writer := range writers {
