@@ -39,53 +39,62 @@ linters:
           deny:
             - { pkg: github.com/parlor-games/parlor/engines, desc: clients know no rules }
             - { pkg: github.com/parlor-games/parlor/service, desc: clients use the public API }
-        referee:
-          files: ["**/service/internal/session/**", "!$test"]
+        gateway:
+          files: ["**/service/internal/doors/gateway/**", "!$test"]
           deny:
+            - { pkg: github.com/parlor-games/parlor/engines, desc: the gateway knows only the API }
+            - { pkg: github.com/parlor-games/parlor/service/internal/queries, desc: the gateway knows only the API }
+            - { pkg: github.com/parlor-games/parlor/service/internal/referee, desc: the gateway knows only the API }
+            - { pkg: github.com/parlor-games/parlor/service/internal/store, desc: the gateway knows only the API }
+        queries:
+          files: ["**/service/internal/queries/**", "!$test"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/service/internal/doors, desc: it is a higher layer }
+        training:
+          files: ["**/service/internal/env/**", "!$test"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/service/internal/doors, desc: it is a higher layer }
+            - { pkg: github.com/parlor-games/parlor/service/internal/queries, desc: training knows no session }
+            - { pkg: github.com/parlor-games/parlor/service/internal/referee, desc: training knows no session }
+            - { pkg: github.com/parlor-games/parlor/service/internal/store, desc: training knows no session }
+        referee:
+          files: ["**/service/internal/referee/**", "!$test"]
+          deny:
+            - { pkg: github.com/parlor-games/parlor/service/internal/doors, desc: it is a higher layer }
+            - { pkg: github.com/parlor-games/parlor/service/internal/queries, desc: it is a higher layer }
+            - { pkg: github.com/parlor-games/parlor/service/internal/env, desc: it is a higher layer }
             - { pkg: github.com/parlor-games/parlor/engines/, desc: the referee names no game }
             - { pkg: github.com/parlor-games/parlor/service/internal/store/, desc: the referee knows only the store's interface }
             - { pkg: google.golang.org/grpc, desc: the referee knows no transport }
-        above-the-referee:
-          files: ["**/service/internal/{session,scheduler,workers,limits,player,env}/**", "!$test"]
+        store:
+          files: ["**/service/internal/store/**", "!$test"]
           deny:
-            - { pkg: github.com/parlor-games/parlor/service/internal/query, desc: it stands on the referee }
-            - { pkg: github.com/parlor-games/parlor/service/internal/matching, desc: it stands on the referee }
-            - { pkg: github.com/parlor-games/parlor/service/internal/standings, desc: it stands on the referee }
-            - { pkg: github.com/parlor-games/parlor/service/internal/review, desc: it stands on the referee }
-            - { pkg: github.com/parlor-games/parlor/service/internal/webhook, desc: it stands on the referee }
-        beside-the-referee:
-          files: ["**/service/internal/{scheduler,workers,limits,player,env}/**", "!$test"]
+            - { pkg: github.com/parlor-games/parlor/service/internal/doors, desc: it is a higher layer }
+            - { pkg: github.com/parlor-games/parlor/service/internal/queries, desc: it is a higher layer }
+            - { pkg: github.com/parlor-games/parlor/service/internal/env, desc: it is a higher layer }
+            - { pkg: github.com/parlor-games/parlor/service/internal/referee, desc: it is a higher layer }
+            - { pkg: github.com/parlor-games/parlor/engines, desc: a store holds bytes }
+        base:
+          files: ["**/service/internal/base/**", "!$test"]
           deny:
-            - { pkg: github.com/parlor-games/parlor/service/internal/session, desc: it knows no session }
-        below-the-transport:
-          files: ["**/service/internal/**", "!**/service/internal/{rpc,gateway}/**", "!$test"]
-          deny:
-            - { pkg: github.com/parlor-games/parlor/service/internal/rpc, desc: only the wiring knows the transports }
-            - { pkg: github.com/parlor-games/parlor/service/internal/gateway, desc: only the wiring knows the transports }
+            - { pkg: github.com/parlor-games/parlor/service/internal/doors, desc: it is a higher layer }
+            - { pkg: github.com/parlor-games/parlor/service/internal/queries, desc: it is a higher layer }
+            - { pkg: github.com/parlor-games/parlor/service/internal/env, desc: it is a higher layer }
+            - { pkg: github.com/parlor-games/parlor/service/internal/referee, desc: it is a higher layer }
+            - { pkg: github.com/parlor-games/parlor/service/internal/store, desc: it is a higher layer }
         shared:
-          files: ["${config-path}/internal/**", "!**/internal/testkit/**", "!$test"]
+          files: ["${config-path}/internal/**", "!$test"]
           deny:
             - { pkg: github.com/parlor-games/parlor/service, desc: the server stands on it }
             - { pkg: github.com/parlor-games/parlor/clients, desc: the clients stand on it }
         product:
-          files: ["$all", "!**/internal/testkit/**", "!**/cmd/internal/load/**", "!$test"]
+          files: ["$all", "!${config-path}/tests/**", "!**/cmd/internal/load/**", "!$test"]
           deny:
-            - { pkg: github.com/parlor-games/parlor/internal/testkit, desc: it is for tests and benchmarks }
+            - { pkg: github.com/parlor-games/parlor/tests, desc: it is for tests and benchmarks }
         libraries:
           files: ["**/{clients,engines,service}/**"]
           deny:
             - { pkg: github.com/parlor-games/parlor/cmd, desc: the commands stand on them }
-        store:
-          files: ["**/service/internal/store/**", "!$test"]
-          deny:
-            - { pkg: github.com/parlor-games/parlor/engines, desc: a store holds bytes }
-            - { pkg: github.com/parlor-games/parlor/service/internal/session, desc: a store holds bytes }
-        gateway:
-          files: ["**/service/internal/gateway/**", "!$test"]
-          deny:
-            - { pkg: github.com/parlor-games/parlor/engines, desc: the gateway knows only the API }
-            - { pkg: github.com/parlor-games/parlor/service/internal/session, desc: the gateway knows only the API }
-            - { pkg: github.com/parlor-games/parlor/service/internal/store, desc: the gateway knows only the API }
   exclusions:
     presets:
       - std-error-handling

@@ -14,7 +14,7 @@ plugins:
     opt: paths=source_relative
   - local: protoc-gen-grpc-gateway
     strategy: all # it refuses routes of services that it was not given
-    out: service/internal/gateway/generated
+    out: service/internal/doors/gateway/generated
     opt:
       - standalone=true # in a package of its own, so that Go clients do not import grpc-gateway
       - module=github.com/parlor-games/parlor/proto/parlor/v1

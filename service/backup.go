@@ -12,9 +12,9 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/parlor-games/parlor/service/internal/archive"
-	"github.com/parlor-games/parlor/service/internal/session"
+	"github.com/parlor-games/parlor/service/internal/referee/session"
 	"github.com/parlor-games/parlor/service/internal/store"
+	"github.com/parlor-games/parlor/service/internal/store/archive"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
 )
 

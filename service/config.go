@@ -13,8 +13,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/service/internal/gateway"
-	"github.com/parlor-games/parlor/service/internal/webhook"
+	"github.com/parlor-games/parlor/service/internal/doors/gateway"
+	"github.com/parlor-games/parlor/service/internal/queries/webhook"
 )
 
 // Config is a server's settings. Start from [DefaultConfig].

@@ -13,7 +13,7 @@ import (
 	"google.golang.org/grpc/health/grpc_health_v1"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
-	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/base/refusal"
 )
 
 // healthInterval is how far behind the store the health checks may be. They answer

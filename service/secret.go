@@ -6,9 +6,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/parlor-games/parlor/service/internal/archive"
-	"github.com/parlor-games/parlor/service/internal/player"
+	"github.com/parlor-games/parlor/service/internal/base/player"
 	"github.com/parlor-games/parlor/service/internal/store"
+	"github.com/parlor-games/parlor/service/internal/store/archive"
 )
 
 // storedSecret returns the secret that all the servers of a store share, and generates it

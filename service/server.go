@@ -18,17 +18,17 @@ import (
 	"google.golang.org/grpc/health"
 
 	"github.com/parlor-games/parlor/engines/catalog"
-	"github.com/parlor-games/parlor/service/internal/gateway"
-	"github.com/parlor-games/parlor/service/internal/limits"
-	"github.com/parlor-games/parlor/service/internal/matching"
-	"github.com/parlor-games/parlor/service/internal/player"
-	"github.com/parlor-games/parlor/service/internal/query"
-	"github.com/parlor-games/parlor/service/internal/reader"
-	"github.com/parlor-games/parlor/service/internal/rpc"
-	"github.com/parlor-games/parlor/service/internal/session"
-	"github.com/parlor-games/parlor/service/internal/standings"
+	"github.com/parlor-games/parlor/service/internal/base/player"
+	"github.com/parlor-games/parlor/service/internal/doors/gateway"
+	"github.com/parlor-games/parlor/service/internal/doors/limits"
+	"github.com/parlor-games/parlor/service/internal/doors/rpc"
+	"github.com/parlor-games/parlor/service/internal/queries/query"
+	"github.com/parlor-games/parlor/service/internal/queries/reader"
+	"github.com/parlor-games/parlor/service/internal/queries/standings"
+	"github.com/parlor-games/parlor/service/internal/queries/webhook"
+	"github.com/parlor-games/parlor/service/internal/referee/matching"
+	"github.com/parlor-games/parlor/service/internal/referee/session"
 	"github.com/parlor-games/parlor/service/internal/store"
-	"github.com/parlor-games/parlor/service/internal/webhook"
 )
 
 const maxSteps = 100_000

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 func TestOnlyAYesPlaysAgain(t *testing.T) {

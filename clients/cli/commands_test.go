@@ -24,11 +24,11 @@ import (
 
 	"github.com/parlor-games/parlor/engines/catalog"
 	"github.com/parlor-games/parlor/internal/plaintext"
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	"github.com/parlor-games/parlor/internal/wire"
 	battleshipv1 "github.com/parlor-games/parlor/proto/parlor/battleship/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 func TestCommandsAnswer(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 func TestEveryGameIsPlayedToTheEndWatchedAndVerified(t *testing.T) {

@@ -15,9 +15,9 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
 
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 const (

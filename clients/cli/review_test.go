@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/parlor-games/parlor/clients/goclient"
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	connectfourv1 "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 // blunder stores a finished game in which seat 1 lets a forced win go.

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/parlor-games/parlor/clients/goclient"
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 func TestTokensFileBecomesPrivate(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/sys/unix"
 
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 // startOnTerminal runs a command on a pseudo-terminal.

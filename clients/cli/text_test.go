@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/parlor-games/parlor/engines/custom"
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	"github.com/parlor-games/parlor/service"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 // nim is a game that only the server has: whoever takes the last stone wins.

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/parlor-games/parlor/clients/goclient"
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 // organiser is a user with the API key.

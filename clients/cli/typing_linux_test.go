@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 // press sends keys in one piece, as a paste or a slow link does.

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/parlor-games/parlor/clients/goclient"
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	connectfourv1 "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 // leftmost is an agent for Connect Four.

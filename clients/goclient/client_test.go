@@ -7,9 +7,9 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/parlor-games/parlor/clients/goclient"
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	minesweeperv1 "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 func loseEveryOtherAnswer() goclient.Option {

@@ -18,8 +18,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/parlor-games/parlor/clients/web"
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	"github.com/parlor-games/parlor/service"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 // patience bounds each wait. Only a failing test ever uses it up.

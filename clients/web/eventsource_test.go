@@ -12,9 +12,9 @@ import (
 
 	"google.golang.org/grpc/metadata"
 
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	connectfourv1 "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 // startDiscs starts Connect Four, and returns a function that plays a disc for each given seat.

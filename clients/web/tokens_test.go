@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/parlor-games/parlor/clients/web"
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	"github.com/parlor-games/parlor/service"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 // keepSeat gives the browser a token for seat 1 of a session, and nothing else.

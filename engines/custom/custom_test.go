@@ -18,7 +18,7 @@ import (
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/custom"
 	"github.com/parlor-games/parlor/engines/enginetest"
-	"github.com/parlor-games/parlor/internal/testkit/testgames"
+	"github.com/parlor-games/parlor/tests/kit/testgames"
 )
 
 func must[T any](value T, err error) T {

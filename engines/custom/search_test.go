@@ -12,7 +12,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/custom"
-	"github.com/parlor-games/parlor/internal/testkit/testgames"
+	"github.com/parlor-games/parlor/tests/kit/testgames"
 )
 
 // stones is Nim, whose theory gives the value of every move.

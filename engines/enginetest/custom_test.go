@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/parlor-games/parlor/engines/custom"
-	"github.com/parlor-games/parlor/internal/testkit/testgames"
+	"github.com/parlor-games/parlor/tests/kit/testgames"
 )
 
 // leaky is an auction that gives one secret away.

@@ -12,7 +12,7 @@ import (
 // importedFolder returns a data folder with ten sessions, which it has imported from
 // standard input.
 func importedFolder(t *testing.T, dir string) string {
-	archive, err := os.ReadFile("../../../service/testdata/format1/sessions.archive")
+	archive, err := os.ReadFile("../../../tests/testdata/format1/sessions.archive")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,7 +55,7 @@ func TestADamagedFolderIsExportedOnlyAsASalvage(t *testing.T) {
 
 func TestASalvageNamesALostPlayerSecret(t *testing.T) {
 	folder := t.TempDir()
-	if _, err := run(t, nil, "import", "--store", folder, "../../../service/testdata/format2/sessions.archive"); err != nil {
+	if _, err := run(t, nil, "import", "--store", folder, "../../../tests/testdata/format2/sessions.archive"); err != nil {
 		t.Fatal(err)
 	}
 	logs, _ := filepath.Glob(filepath.Join(folder, "sessions", "*.log"))

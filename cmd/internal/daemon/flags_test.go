@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	"github.com/parlor-games/parlor/service"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 func run(t *testing.T, stdin []byte, args ...string) (string, error) {
@@ -59,7 +59,7 @@ func TestEveryFlagIsInTheOperatorsTable(t *testing.T) {
 }
 
 func TestFailedExportKeepsThePreviousBackup(t *testing.T) {
-	archive, err := os.ReadFile("../../../service/testdata/format1/sessions.archive")
+	archive, err := os.ReadFile("../../../tests/testdata/format1/sessions.archive")
 	if err != nil {
 		t.Fatal(err)
 	}

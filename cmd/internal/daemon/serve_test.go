@@ -26,8 +26,8 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
-	"github.com/parlor-games/parlor/internal/testkit/parlortest"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
 // daemon is parlord, run within the test's process.

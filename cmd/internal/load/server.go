@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/parlor-games/parlor/internal/testkit/pgtest"
+	"github.com/parlor-games/parlor/tests/kit/pgtest"
 )
 
 // Parlord says how to start a server, and how to connect to it.

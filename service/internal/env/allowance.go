@@ -7,7 +7,7 @@ import (
 	"time"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
-	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/base/refusal"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/service/internal/workers"
+	"github.com/parlor-games/parlor/service/internal/base/workers"
 )
 
 // longChunk is more than a chunk usually takes, unless a bot searches in it.

@@ -12,8 +12,8 @@ import (
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/training"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
-	"github.com/parlor-games/parlor/service/internal/refusal"
-	"github.com/parlor-games/parlor/service/internal/usertext"
+	"github.com/parlor-games/parlor/service/internal/base/refusal"
+	"github.com/parlor-games/parlor/service/internal/base/usertext"
 )
 
 const (

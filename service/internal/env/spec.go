@@ -8,7 +8,7 @@ import (
 	"github.com/parlor-games/parlor/engines/training"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
-	"github.com/parlor-games/parlor/service/internal/refusal"
+	"github.com/parlor-games/parlor/service/internal/base/refusal"
 )
 
 // Spec describes the actions and observations of a config.

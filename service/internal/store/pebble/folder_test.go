@@ -79,7 +79,7 @@ func stoppedFolder(t *testing.T) snapshot {
 
 // releasedFolder was stopped by a Parlor that kept no inventory.
 func releasedFolder(t *testing.T) snapshot {
-	archive, err := zip.OpenReader("../../../testdata/format1/pebble.zip")
+	archive, err := zip.OpenReader("../../../../tests/testdata/format1/pebble.zip")
 	must(t, err)
 	defer archive.Close()
 	dir := t.TempDir()

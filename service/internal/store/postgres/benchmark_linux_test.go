@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/store/storetest"
+	"github.com/parlor-games/parlor/tests/kit/pgtest"
 )
 
 var sessions = flag.Int("sessions", 1000, "how many finished games the benchmarks store first")

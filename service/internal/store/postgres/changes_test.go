@@ -10,9 +10,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/store/storetest"
+	"github.com/parlor-games/parlor/tests/kit/pgtest"
 )
 
 // beginCommit creates sessions in a transaction that it leaves open.
@@ -112,7 +112,7 @@ func TestADumpKeepsItsFeedInAClusterWithEarlierTransactionIDs(t *testing.T) {
 
 // migrationFromFormat1 keeps a connection of format 1 open, with its statements prepared.
 func migrationFromFormat1(t *testing.T, url string) {
-	dump, err := os.ReadFile("../../../testdata/format1/postgres.sql")
+	dump, err := os.ReadFile("../../../../tests/testdata/format1/postgres.sql")
 	must(t, err)
 	execute(t, url, string(dump), `UPDATE public.parlor_sessions SET listed = serial % 3 = 0`)
 	old, err := pgx.Connect(t.Context(), url)
@@ -148,7 +148,7 @@ func migrationFromFormat1(t *testing.T, url string) {
 func TestReplicaOfFormat2CannotCommitAfterTheMigration(t *testing.T) {
 	t.Parallel()
 	url := pgtest.Start(t).URL
-	dump, err := os.ReadFile("../../../testdata/format2/postgres.sql")
+	dump, err := os.ReadFile("../../../../tests/testdata/format2/postgres.sql")
 	must(t, err)
 	execute(t, url, string(dump))
 	old, err := pgx.Connect(t.Context(), url)

@@ -15,9 +15,9 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
-	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/store/storetest"
+	"github.com/parlor-games/parlor/tests/kit/pgtest"
 )
 
 // expectUnavailable makes every kind of call at once, and more than fit one batch.

@@ -11,8 +11,8 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
-	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 	"github.com/parlor-games/parlor/service/internal/store"
+	"github.com/parlor-games/parlor/tests/kit/pgtest"
 )
 
 func roleCannotWrite(t *testing.T, owner string) {

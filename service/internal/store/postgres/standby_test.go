@@ -7,9 +7,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/store/storetest"
+	"github.com/parlor-games/parlor/tests/kit/pgtest"
 )
 
 // await repeats a query, each time on a new connection, until it gives true.

@@ -16,9 +16,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"go.uber.org/zap"
 
-	"github.com/parlor-games/parlor/internal/testkit/pgtest"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/store/storetest"
+	"github.com/parlor-games/parlor/tests/kit/pgtest"
 )
 
 func must(t testing.TB, err error) {

@@ -1,0 +1,96 @@
+package matching
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/wire"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/base/refusal"
+	"github.com/parlor-games/parlor/service/internal/base/usertext"
+	"github.com/parlor-games/parlor/service/internal/referee/session"
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+const (
+	defaultPool      = "default"
+	defaultMatchWait = 2 * time.Minute
+)
+
+// ticket is a player's request to be matched, once checked.
+type ticket struct{ session.Entrant }
+
+// newTicket checks a request to be matched, and fills in its defaults.
+func (m *Matcher) newTicket(caller session.Caller, request *parlorv1.MatchSessionRequest) (*ticket, error) {
+	game, terms, _, err := m.referee.ReadTerms(caller, &parlorv1.CreateSessionRequest{
+		Game: request.Game, Config: request.Config, Seats: []*parlorv1.SeatRequest{{Open: true}},
+		Ranked: request.Ranked, Hints: parlorv1.Session_FORBIDDEN,
+		TurnLimit: request.TurnLimit, OnTimeout: request.OnTimeout, WaitLimit: request.WaitLimit,
+	})
+	if err != nil {
+		return nil, err
+	}
+	t := &ticket{session.Entrant{Caller: caller, Game: game, Terms: terms, Seats: cmp.Or(int(request.Seats), max(2, game.Info().DefaultSeats))}}
+	pool := cmp.Or(request.Pool, defaultPool)
+	terms.Labels, terms.WaitLimit = map[string]string{session.PoolLabel: pool}, cmp.Or(terms.WaitLimit, defaultMatchWait.Microseconds())
+	if err := cmp.Or(session.CheckLabel("pool", session.PoolLabel, pool), usertext.Check("requestId", request.RequestId, session.MaxRequestIDLength), t.check()); err != nil {
+		return nil, err
+	}
+
+	encoded, err := proto.MarshalOptions{Deterministic: true}.Marshal(terms)
+	terms.MatchKey = session.DeriveID(fmt.Sprint("match ", t.Seats), string(encoded))
+	if request.RequestId != "" {
+		t.RequestTag = "r:" + session.DeriveID(caller.Player.ID, request.RequestId)
+	}
+	return t, err
+}
+
+func (t *ticket) check() error {
+	info := t.Game.Info()
+	switch fewest := max(2, info.MinSeats); {
+	case info.MaxSeats < 2:
+		return refusal.Invalid("game", "%s is played alone; create a session instead", info.Title)
+	case t.Seats < fewest || t.Seats > info.MaxSeats:
+		return refusal.Invalid("seats", "must be from %d to %d for %s", fewest, info.MaxSeats, info.Title)
+	case t.Terms.Ranked && t.Terms.TurnLimit == 0:
+		return refusal.Invalid("turnLimit", `a ranked match needs one, such as "60s"`)
+	}
+	defaults, err := t.Game.Configure(nil, engines.Table{})
+	switch _, config := wire.Unwrap(t.Terms.Config); {
+	case err != nil || proto.Equal(config, defaults):
+		return err
+	case t.Terms.Ranked:
+		return refusal.Invalid("config", "a ranked match is played with the game's defaults; give game instead")
+	case t.Caller.NoCreate:
+		// A config can set up any position, so choosing one is as good as creating a session.
+		refused := refusal.New(parlorv1.Error_API_KEY_INVALID,
+			"without the right to create sessions, a player is matched with the game's defaults; give game instead of config. The operator can grant that right with --players-create")
+		refused.Field = "config"
+		return refused
+	}
+	return nil
+}
+
+// findMatch returns the session in which the ticket's request has a seat already, or nil.
+func (m *Matcher) findMatch(ctx context.Context, t *ticket) (*parlorv1.Session, error) {
+	if t.RequestTag == "" {
+		return nil, nil
+	}
+	found, err := m.store.List(ctx, store.Query{Tag: t.RequestTag, Limit: 1})
+	if len(found) == 0 {
+		return nil, err
+	}
+	s, own, err := m.referee.Load(ctx, t.Caller, found[0].ID)
+	if err != nil {
+		return nil, err
+	}
+	if s.Record().Terms.MatchKey != t.Terms.MatchKey {
+		return nil, refusal.New(parlorv1.Error_REQUEST_ID_REUSED, "this requestId was matched on other terms; use a new one")
+	}
+	return s.Show(own), nil
+}

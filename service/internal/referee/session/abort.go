@@ -1,0 +1,50 @@
+package session
+
+import (
+	"context"
+	"slices"
+
+	"github.com/parlor-games/parlor/engines"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/base/refusal"
+)
+
+// Abort ends a session with no result for anyone.
+func (r *Referee) Abort(ctx context.Context, caller Caller, id string) (*parlorv1.Session, error) {
+	answer, err := r.submit(ctx, change{id: id, caller: caller, decide: func(d *draft, seat engines.Seat) error {
+		return d.abort(seat, caller.Operator)
+	}})
+	if err != nil {
+		return nil, err
+	}
+	return answer.session.Show(answer.seat), nil
+}
+
+func (d *draft) abort(seat engines.Seat, operator bool) error {
+	switch {
+	case seat == engines.Spectator && !operator:
+		return errNoSeat
+	case d.record.Outcome.GetReason() == parlorv1.Outcome_ABANDONED:
+		return nil
+	case d.Finished():
+		return errGameOver
+	case operator:
+	case d.waiting() && d.record.Terms.MatchKey != "" && d.othersAreReady(seat):
+		return refusal.New(parlorv1.Error_GAME_RUNNING, "other players are waiting in this match; resign to give your seat back")
+	case d.waiting():
+	case d.record.Terms.Ranked:
+		return refusal.New(parlorv1.Error_RANKED, "a ranked game cannot be aborted once it has begun; finish it, or resign")
+	case countPeople(d.record.Seats) < 2:
+		return refusal.New(parlorv1.Error_GAME_RUNNING, "only a game between several people can be aborted once it has begun; resign instead")
+	case !slices.ContainsFunc(d.record.Seats, (*storagev1.Seat).GetYetToMove):
+		return refusal.New(parlorv1.Error_GAME_RUNNING, "everyone has moved, so it is too late to abort; finish the game, or resign")
+	}
+	d.step.Seat = int32(seat)
+	d.callOff(parlorv1.Outcome_ABANDONED)
+	return nil
+}
+
+func (d *draft) othersAreReady(own engines.Seat) bool {
+	return slices.ContainsFunc(d.record.Seats, func(seat *storagev1.Seat) bool { return seat.Ready && seat != d.seat(own) })
+}

@@ -1,0 +1,58 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/wire"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/base/refusal"
+	"github.com/parlor-games/parlor/service/internal/referee/wording"
+)
+
+// Notation returns how the session's game is written.
+func (s *Session) Notation() (engines.Text, error) {
+	_, config := wire.Unwrap(s.record.Terms.Config)
+	text, ok := s.match.Game().Text(config)
+	if !ok {
+		return text, refusal.Invalid("text", "%s cannot be played by text; use its view and actions", s.match.Game().Info().Title)
+	}
+	return text, nil
+}
+
+// Narrator returns what tells the session's steps.
+func (s *Session) Narrator() wording.Narrator {
+	narrator := wording.Narrator{Seats: len(s.record.Seats), Matched: s.matched()}
+	if text, err := s.Notation(); err == nil {
+		narrator.Text = &text
+	}
+	return narrator
+}
+
+// AddStories gives each of the session's shown steps its story.
+func (s *Session) AddStories(steps []*parlorv1.Step) {
+	narrator := s.Narrator()
+	for _, step := range steps {
+		step.Story = narrator.Story(step)
+	}
+}
+
+// Board returns the board as viewer may know it.
+func (s *Session) Board(viewer engines.Seat) *parlorv1.Board {
+	b := s.match.Board(viewer)
+	if !slices.Contains(s.toAct(), viewer) || s.match.HasResigned(viewer) {
+		b.Moves, b.Prompt = nil, ""
+	}
+	return wire.Board(b, s.record.Version)
+}
+
+// frameBoard returns the board for a frame, or nil if it is larger than a stalled stream may hold.
+func (s *Session) frameBoard(viewer engines.Seat) *parlorv1.Board {
+	shown := &s.shown[viewer]
+	shown.boardOnce.Do(func() {
+		if b := s.Board(viewer); b.SizeVT() <= MaxListBytes {
+			shown.board = b
+		}
+	})
+	return shown.board
+}

@@ -1,0 +1,123 @@
+// Package session is the referee: it checks every change to a session, stores it
+// as one step, and only then tells the caller and the watchers.
+//
+// One move goes from [Referee.Act] through the gate (gate.go), which drafts a step
+// (draft.go), commits it to the store, and publishes it to the session's cache
+// (cache.go), where each [Watcher] finds it. Whatever happens without a caller is a
+// wake-up time stored with the session (wakeup.go).
+package session
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/gamename"
+	"github.com/parlor-games/parlor/service/internal/base/refusal"
+	"github.com/parlor-games/parlor/service/internal/base/workers"
+	"github.com/parlor-games/parlor/service/internal/referee/scheduler"
+	"github.com/parlor-games/parlor/service/internal/store"
+)
+
+// Options are a referee's settings.
+type Options struct {
+	Games []*engines.Game
+	Store store.Store
+	// Shared says that other servers may use the store too.
+	Shared bool
+	Log    *zap.Logger
+
+	// WaitingExpiry and ActiveExpiry are how long a session may go without a step
+	// before it is abandoned, and Retention how long a finished one is kept. Zero
+	// is for ever.
+	WaitingExpiry, ActiveExpiry, Retention time.Duration
+	// BotPace is the least time between moves once no person is playing.
+	BotPace time.Duration
+	// BotWorkers is how many bots may think at length at once.
+	BotWorkers int
+	// FeedChanged is called after a session that is in the feed may have changed, here or
+	// on another replica. It must not block.
+	FeedChanged func()
+	// MaxSteps is the version at which a game is called off.
+	MaxSteps int
+}
+
+// Referee runs sessions. What it keeps in memory for those that nobody watches is
+// bounded, and any number of referees may share a store.
+type Referee struct {
+	options   Options
+	games     map[string]*engines.Game
+	store     store.Store
+	caches    caches
+	scheduler *scheduler.Scheduler
+	uptime    *scheduler.Uptime
+	bots      bots
+	written   writeCache
+
+	// running is all that Run has started.
+	running   sync.WaitGroup
+	committed atomic.Int64
+}
+
+// New returns a referee. Nothing happens without a caller until [Referee.Run].
+func New(options Options) *Referee {
+	r := &Referee{
+		options: options,
+		games:   make(map[string]*engines.Game),
+		store:   options.Store,
+		caches:  caches{byID: make(map[string]*cache)},
+		bots:    bots{pool: workers.New(options.BotWorkers), bySession: make(map[string]*botTurn), perKind: make(map[string]int)},
+		written: newWriteCache(),
+	}
+	var shared store.Store
+	if options.Shared {
+		shared = options.Store
+	}
+	r.uptime = scheduler.NewUptime(shared)
+	r.scheduler = scheduler.New(options.Store, r.uptime, r.wakeUp, options.Log)
+	for _, game := range options.Games {
+		r.games[game.Info().ID] = game
+	}
+	return r
+}
+
+// Run moves bots, enforces deadlines and listens for other replicas' writes until ctx ends.
+func (r *Referee) Run(ctx context.Context) {
+	r.running.Go(func() { r.store.Listen(ctx, r.invalidate) })
+	r.running.Go(func() { r.uptime.Run(ctx) })
+	r.bots.start(ctx)
+	r.scheduler.Run(ctx)
+	r.bots.stop()
+	r.running.Wait()
+}
+
+// invalidate tells the caches and the feed of a change that did not come through a draft.
+func (r *Referee) invalidate(change store.Change) {
+	r.caches.invalidate(change)
+	r.written.byID.Remove(change.ID)
+	r.options.FeedChanged()
+}
+
+// StepsCommitted counts the steps that this referee has stored.
+func (r *Referee) StepsCommitted() int64 { return r.committed.Load() }
+
+// BotsQueued counts the sessions whose bot is waiting for a worker.
+func (r *Referee) BotsQueued() int { return r.bots.pool.Waiting() }
+
+// FindGame returns the id of the game that name refers to, or "" if name is empty.
+func (r *Referee) FindGame(name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	for id := range r.games {
+		if gamename.Means(name, id) {
+			return id, nil
+		}
+	}
+	return "", refusal.Invalid("game", "there is no game %.64q; the games are %s", name, r.gameNames(strings.Clone))
+}

@@ -1,0 +1,237 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/engines"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/base/refusal"
+)
+
+var errStepsLost = refusal.New(parlorv1.Error_OUT_OF_RANGE,
+	"the store has lost steps that this stream has sent, as after a restore or a failover; read the session again from the start")
+
+// Watcher is a cursor into a session's log. Live delivery, resuming and catching up after
+// a stall all use the same code. It is not safe for concurrent use.
+type Watcher struct {
+	// Board and Story add those to the frames.
+	Board, Story bool
+
+	referee *Referee
+	cache   *cache
+	id      string
+	caller  Caller
+
+	seen   cacheState
+	viewer engines.Seat
+	// cursor is the last version delivered.
+	cursor int
+	// sentFrame is set once a frame has been delivered.
+	sentFrame bool
+}
+
+// Watch returns a watcher whose first frame starts after the given version, or at
+// the present for nil. The caller must close it.
+func (r *Referee) Watch(ctx context.Context, caller Caller, id string, after *int32) (*Watcher, error) {
+	w, err := r.newWatcher(ctx, caller, id)
+	if errors.Is(err, errStepsLost) {
+		// The loss matters only to watchers that were sent those steps. A new cache starts from the store.
+		w, err = r.newWatcher(ctx, caller, id)
+	}
+	if err != nil || after == nil {
+		return w, err
+	}
+	w.cursor = int(*after)
+	if err := w.seen.head.CheckAfter(w.cursor); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+func (r *Referee) newWatcher(ctx context.Context, caller Caller, id string) (*Watcher, error) {
+	// Join before loading, or a step between the two would be missed.
+	w := &Watcher{referee: r, cache: r.caches.join(id), id: id, caller: caller}
+	err := w.refresh(ctx, w.cache.head())
+	if err == nil {
+		err = w.update(ctx)
+	}
+	if err != nil {
+		w.Close()
+		return nil, err
+	}
+	w.cursor = w.seen.head.Version()
+	return w, nil
+}
+
+// Close releases the watcher.
+func (w *Watcher) Close() { w.referee.caches.leave(w.cache) }
+
+// Next returns the next frame, or nil if there is no news. The first call always
+// has a frame.
+func (w *Watcher) Next(ctx context.Context) (*parlorv1.Frame, error) {
+	if err := w.update(ctx); err != nil {
+		return nil, err
+	}
+	s := w.seen.head
+	if w.sentFrame && w.cursor == s.Version() {
+		return nil, nil
+	}
+	steps, err := w.unread(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w.sentFrame, w.cursor = true, w.cursor+len(steps)
+	frame := &parlorv1.Frame{Steps: s.ShowSteps(steps, w.viewer)}
+	if w.cursor == s.Version() {
+		frame.Session = s.Show(w.viewer)
+	}
+	if w.Board && frame.Session != nil {
+		frame.Board = s.frameBoard(w.viewer)
+	}
+	if w.Story {
+		s.AddStories(frame.Steps)
+	}
+	return frame, nil
+}
+
+// Changed is closed when [Watcher.Next] may have another frame.
+func (w *Watcher) Changed() <-chan struct{} {
+	if w.cursor < w.seen.head.Version() {
+		behind := make(chan struct{})
+		close(behind)
+		return behind
+	}
+	return w.signal()
+}
+
+func (w *Watcher) signal() <-chan struct{} {
+	if w.viewer == engines.Spectator {
+		return w.seen.changedForSpectators
+	}
+	return w.seen.changed
+}
+
+// Recheck makes the watcher's next read check the store, unless one of the session's
+// watchers has done so within the given time. It bounds the delay that a lost notification
+// causes.
+func (w *Watcher) Recheck(within time.Duration) { w.cache.markStaleIfOlder(within) }
+
+// update brings the watcher's snapshot up to date. It checks the token each time, so that
+// someone who gave a seat back never sees the next holder's secrets.
+func (w *Watcher) update(ctx context.Context) (err error) {
+	for {
+		state, stale := w.cache.snapshot()
+		if state.lost {
+			return errStepsLost
+		}
+		if !stale {
+			w.seen = state
+			w.viewer, err = state.head.authenticate(w.caller)
+			return err
+		}
+		if err := w.refresh(ctx, state.head); err != nil {
+			w.cache.markStale(0) // pass the job on to another watcher
+			return err
+		}
+	}
+}
+
+// refresh reads the store on behalf of all the cache's watchers. The argument head is the
+// newest version that they know, or nil if the cache is new.
+func (w *Watcher) refresh(ctx context.Context, head *Session) error {
+	s, err := w.referee.load(ctx, w.id)
+	if err != nil {
+		return err
+	}
+	if head == nil {
+		w.cache.advance(s)
+		return nil
+	}
+	if s.record.Terms.Secret != head.record.Terms.Secret {
+		return errNoSession // deleted, and then created again by a repeated request
+	}
+
+	// Read head's own step too, to check that the store still has it.
+	var steps []*storagev1.Step
+	headTime := s.record.UpdateTime
+	if s.Version() > head.Version() {
+		if steps, err = w.referee.ReadSteps(ctx, w.id, head.Version()-1, min(s.Version(), head.Version()+recentSteps)); err != nil {
+			return err
+		}
+		headTime, steps = steps[0].Time, steps[1:]
+	}
+	if s.Version() < head.Version() || head.record.UpdateTime != 0 && headTime != head.record.UpdateTime {
+		w.referee.caches.discard(w.cache)
+		return errStepsLost
+	}
+	if !s.EndsWith(steps) || slices.ContainsFunc(steps, func(step *storagev1.Step) bool { return proto.Size(step) > maxRecentBytes }) {
+		steps = nil
+	}
+	w.cache.advance(s, slices.Clone(steps)...) // the copy does not hold on to head's step
+	return nil
+}
+
+// unread returns one list of the steps after the cursor.
+func (w *Watcher) unread(ctx context.Context) ([]*storagev1.Step, error) {
+	recent, behind := w.seen.recent, w.seen.head.Version()-w.cursor
+	if behind <= len(recent) {
+		return recent[len(recent)-behind:], nil
+	}
+	return w.referee.ReadSteps(ctx, w.id, w.cursor, w.seen.head.Version())
+}
+
+// maxWait stays under the idle timeout of common proxies.
+const maxWait = 30 * time.Second
+
+// Wait returns when the caller is to act or the game is over, or for a spectator
+// on any step; failing that, after 30 s or when stop is closed.
+func (r *Referee) Wait(ctx context.Context, caller Caller, request *parlorv1.WaitTurnRequest, stop <-chan struct{}) (*parlorv1.WaitTurnResponse, error) {
+	w, err := r.Watch(ctx, caller, request.Id, request.After)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+
+	timeout := time.NewTimer(maxWait)
+	defer timeout.Stop()
+	for waiting := true; ; {
+		if err := w.update(ctx); err != nil {
+			return nil, err
+		}
+		if !waiting || w.worthWaking() {
+			break
+		}
+		select {
+		case <-w.signal():
+		case <-timeout.C:
+			waiting = false
+			w.Recheck(maxWait / 2)
+		case <-stop:
+			waiting = false
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+
+	s := w.seen.head
+	steps, err := w.unread(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &parlorv1.WaitTurnResponse{Session: s.Show(w.viewer), Steps: s.ShowSteps(steps, w.viewer), More: !s.EndsWith(steps)}, nil
+}
+
+func (w *Watcher) worthWaking() bool {
+	s := w.seen.head
+	if w.viewer == engines.Spectator {
+		return s.Finished() || s.Version() > w.cursor
+	}
+	return s.Finished() || slices.Contains(s.PeopleToAct(), w.viewer)
+}
