@@ -583,9 +583,9 @@ func local_request_SessionService_ListActions_0(ctx context.Context, marshaler r
 
 var filter_SessionService_GetBoard_0 = &utilities.DoubleArray{Encoding: map[string]int{"id": 0}, Base: []int{1, 1, 0}, Check: []int{0, 1, 2}}
 
-func request_SessionService_GetBoard_0(ctx context.Context, marshaler runtime.Marshaler, client SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func request_SessionService_GetBoard_0(ctx context.Context, marshaler runtime.Marshaler, client extParlorv1.SessionServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq GetBoardRequest
+		protoReq extParlorv1.GetBoardRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
@@ -610,9 +610,9 @@ func request_SessionService_GetBoard_0(ctx context.Context, marshaler runtime.Ma
 	return msg, metadata, err
 }
 
-func local_request_SessionService_GetBoard_0(ctx context.Context, marshaler runtime.Marshaler, server SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
+func local_request_SessionService_GetBoard_0(ctx context.Context, marshaler runtime.Marshaler, server extParlorv1.SessionServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq GetBoardRequest
+		protoReq extParlorv1.GetBoardRequest
 		metadata runtime.ServerMetadata
 		err      error
 	)
