@@ -72,7 +72,7 @@ var tooManyStreams = regexp.MustCompile(`\d+ streams open`)
 
 func TestAFloodFromOneAddressLeavesOthersPlaying(t *testing.T) {
 	begin(t)
-	server, capped := launchCapped(t)
+	server, capped := launchCapped(t, t.TempDir())
 	limits, start := service.DefaultConfig(), time.Now()
 	f := &flood{endpoint: connectFrom(t, "127.0.0.2", server.ports.GRPC, server.ports.HTTP)}
 	other := connect(t, server.ports.GRPC, server.ports.HTTP)

@@ -27,9 +27,9 @@ const memoryCap = 400
 
 // launchCapped starts a server with default limits. If it passes memoryCap the test fails,
 // the server is killed, so that it cannot exhaust the machine, and the context ends.
-func launchCapped(t *testing.T) (*process, context.Context) {
+func launchCapped(t *testing.T, store string) (*process, context.Context) {
 	t.Helper()
-	server, serves := launch(t, command(t, "--store", t.TempDir()))
+	server, serves := launch(t, command(t, "--store", store))
 	if !serves {
 		t.Fatal(&server.output)
 	}
@@ -102,7 +102,7 @@ func TestAFloodOfDeeplyNestedRequestsIsRefusedCheaply(t *testing.T) {
 		},
 	} {
 		t.Run(transport, func(t *testing.T) {
-			server, ctx := launchCapped(t)
+			server, ctx := launchCapped(t, t.TempDir())
 			e := connectFrom(t, "127.0.0.2", server.ports.GRPC, server.ports.HTTP)
 			refusals := make([]error, 300)
 			var sending sync.WaitGroup
@@ -124,7 +124,8 @@ func TestAFloodOfDeeplyNestedRequestsIsRefusedCheaply(t *testing.T) {
 func TestAFloodOfForksOfALongGameIsNotKeptInMemory(t *testing.T) {
 	begin(t)
 	const steps, batchSize, forks = 16_000, 500, 32
-	server, ctx := launchCapped(t)
+	// Waiting for the disk at each step would be slow. The store then counts against the cap too.
+	server, ctx := launchCapped(t, ":memory:")
 	ctx, cancel := context.WithTimeout(ctx, 2*patience)
 	defer cancel()
 	// The guest changes address for each costly call, so that the test waits for no limit by address.
