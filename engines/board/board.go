@@ -102,3 +102,6 @@ type Picks struct {
 	// AnyOrder lets them be pressed in any order.
 	AnyOrder bool
 }
+
+// Pick returns the picks of a move that is made by pressing these pieces in order.
+func Pick(ids ...string) Picks { return Picks{IDs: ids} }
