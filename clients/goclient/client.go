@@ -133,13 +133,19 @@ func AsPlayer(id string) grpc.CallOption {
 // Reason returns the reason that the server gave for an error, such as
 // "NOT_YOUR_TURN" or "COLUMN_FULL": the name of a [parlorv1.Error_Reason] or of
 // a game's own. It is empty if the error is not the server's.
-func Reason(err error) string {
+func Reason(err error) string { return errorInfo(err).GetReason() }
+
+// Metadata returns the values that the server gave with an error, such as "field" and
+// "problem". docs/api.md lists the keys of each reason. It is nil if there are none.
+func Metadata(err error) map[string]string { return errorInfo(err).GetMetadata() }
+
+func errorInfo(err error) *errdetails.ErrorInfo {
 	for _, detail := range status.Convert(err).Details() {
 		if info, ok := detail.(*errdetails.ErrorInfo); ok && info.GetDomain() == "parlor" {
-			return info.GetReason()
+			return info
 		}
 	}
-	return ""
+	return nil
 }
 
 // headers are credentials that never change.
