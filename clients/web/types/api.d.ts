@@ -119,15 +119,18 @@ declare namespace Parlor {
     events: Event[];
     autoplayed: boolean;
     view?: OfGame;
+    /** Empty unless it was asked for. */
+    story: Sentence[];
+  }
+
+  interface Sentence {
+    parts: { text: string; seat: number }[];
+    event?: number;
   }
 
   interface Event extends OfGame {
-    joined?: { seat: number; name: string };
-    left?: { seat: number };
-    started?: {};
-    resigned?: { seat: number };
-    timedOut?: { seats: number[]; forfeited: boolean };
-    deadlineRenewed?: {};
+    created?: {};
+    restarted?: {};
     finished?: { outcome: Outcome };
   }
 

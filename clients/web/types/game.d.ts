@@ -80,8 +80,7 @@ declare namespace Web {
     draw(view: View, session: Parlor.Session): void;
     /** Moves from the last view towards the next. */
     animate(event: Event): Promise<void>;
-    /** A sentence for the list of moves, which screen readers speak; empty for none. */
-    describe(event: Event): string;
+    describe?(event: Event): string;
     /** Whether an event's sentence is only to be spoken, and not kept in the list. */
     fleeting?(event: Event): boolean;
     /** Shows values on the board, best first, and returns the advice in words. No options clears them. */
@@ -102,8 +101,6 @@ declare namespace Web {
     recall?(events: Event[]): void;
     /** Fetches what the board needs beside views. */
     load?(): Promise<void>;
-    /** Words a whole step, for a board that cannot describe its events. */
-    describeStep?(step: Parlor.Step): string;
   }
 
   interface Option<Action> {

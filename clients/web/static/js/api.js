@@ -161,7 +161,8 @@ export const drawDiagram = (body, apiKey, signal) => request("POST", "/v1/memory
  */
 export function watch(access, after, onFrame, onRefusal) {
   const { token = "", signal } = access;
-  const resume = () => `${path(access)}:watch${query({ after: String(after), follow: "true", access_token: token })}`;
+  const options = { follow: "true", story: "true", access_token: token };
+  const resume = () => `${path(access)}:watch${query({ after: String(after), ...options })}`;
   /** @param {Parlor.Frame} frame */
   const receive = (frame) => {
     after = frame.steps.at(-1)?.version ?? after;

@@ -51,7 +51,7 @@ function settings({ game, value }) {
 const positionElement = () => h("pre", { class: "position", role: "group", "aria-label": "Board", tabindex: 0 });
 
 /** What a board must have, and text does without. */
-const still = { animate: async () => {}, describe: () => "", hint: () => "" };
+const still = { animate: async () => {}, hint: () => "" };
 
 /**
  * @param {Web.Table<string>} table
@@ -165,6 +165,5 @@ function pastBoard(table) {
       position.classList.toggle("raw", !final);
       say(position, final || fields.join("\n"));
     },
-    describeStep: ({ version }) => story[version - 1] ?? "",
   };
 }

@@ -35,7 +35,7 @@ export class Past {
   async loadSteps(arrived) {
     let pageToken = "";
     do {
-      const page = await listSteps(this.#access, { pageSize: "1000", pageToken });
+      const page = await listSteps(this.#access, { pageSize: "1000", story: "true", pageToken });
       this.steps.push(...page.steps);
       this.last = page.steps.find((step) => step.events.some((event) => event.finished))?.version ?? this.last;
       pageToken = page.nextPageToken;

@@ -9,7 +9,8 @@ import { urlOf } from "../paths.js";
 import { explain } from "../refusals.js";
 import { go, setTitle } from "../router.js";
 import { seatItems } from "../table/panels.js";
-import { describeLifecycle, headline, nameOf } from "../table/wording.js";
+import { storyOf } from "../table/story.js";
+import { headline, nameOf } from "../table/wording.js";
 import { chart } from "./chart.js";
 import { controls } from "./controls.js";
 import { playFrom } from "./fork.js";
@@ -166,8 +167,9 @@ export function replay(game, module, session, access, held) {
 
   /** @param {Parlor.Step} step */
   function describe(step) {
-    const lines = step.events.map((event) => (event[key] ? board.describe(event[key]) : describeLifecycle(event, name)));
-    return board.describeStep?.(step) || lines.filter(Boolean).join(" ") || "…";
+    return storyOf(step, session, held)
+      .map(({ text }) => text)
+      .join(" ");
   }
 
   /**

@@ -1,5 +1,5 @@
 // Plays frames at a pace that people can follow. They come from the stream and as answers to moves,
-// so a step may come twice; it is played once.
+// so a step may come twice; it is played once. Only the stream brings its story.
 
 import { sleep } from "../dom.js";
 
@@ -12,6 +12,7 @@ export class Playback {
   #queue = Promise.resolve();
   // Each of these is a version.
   #queued;
+  #told;
   #received;
   #playing;
   /** Steps up to here are in the view that is drawn: they are recorded, but not animated. */
@@ -26,11 +27,11 @@ export class Playback {
    * @param {AbortSignal} signal
    * @param {object} show
    * @param {(event: Parlor.Event) => Promise<void>} show.animate
-   * @param {(event: Parlor.Event, step: Parlor.Step) => void} show.record
+   * @param {(step: Parlor.Step) => void} show.record
    * @param {(session: Parlor.Session) => void} show.draw
    */
   constructor(after, version, signal, show) {
-    this.#queued = after;
+    this.#queued = this.#told = after;
     this.#received = this.#playing = this.#drawn = this.#skipThrough = version;
     this.#signal = signal;
     this.#show = show;
@@ -46,15 +47,14 @@ export class Playback {
     // An answer can be ahead of the stream by more than its own steps. The stream then brings them all.
     const fresh = steps[0]?.version > this.#queued + 1 ? [] : steps.filter((step) => step.version > this.#queued);
     this.#queued += fresh.length;
+    const untold = steps.filter((step) => step.story.length && step.version > this.#told);
+    this.#told += untold.length;
     this.#received = Math.max(this.#received, this.#queued, session?.version ?? 0);
     if (this.#received - this.#playing > longestBacklog) this.skip();
     const play = async () => {
-      for (const step of fresh) {
-        this.#playing = Math.max(this.#playing, step.version);
-        for (const event of step.events) {
-          if (step.version > this.#drawn && !this.#signal.aborted) await this.#show.animate(event);
-          if (!this.#signal.aborted) this.#show.record(event, step);
-        }
+      for (const step of steps) {
+        if (fresh.includes(step)) await this.#animate(step);
+        if (untold.includes(step) && !this.#signal.aborted) this.#show.record(step);
       }
       // Drawing a session again could swallow a click.
       if (!session || session.version <= this.#drawn || this.#signal.aborted) return;
@@ -62,6 +62,14 @@ export class Playback {
       this.#show.draw(session);
     };
     this.#queue = this.#queue.then(play).catch(reportError);
+  }
+
+  /** @param {Parlor.Step} step */
+  async #animate({ version, events }) {
+    this.#playing = Math.max(this.#playing, version);
+    for (const event of events) {
+      if (version > this.#drawn && !this.#signal.aborted) await this.#show.animate(event);
+    }
   }
 
   /** Cuts short the waits of all steps received so far. */

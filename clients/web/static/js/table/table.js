@@ -18,7 +18,8 @@ import { Outbox } from "./outbox.js";
 import { fairPlay, morePanel, moveList, seatItems, turnClock } from "./panels.js";
 import { Playback } from "./playback.js";
 import { followRematch } from "./rematch.js";
-import { describeLifecycle, headline, isEmpty, isMatched, nameOf, rematchNews, whyNoMove } from "./wording.js";
+import { storyOf } from "./story.js";
+import { headline, isEmpty, isMatched, nameOf, rematchNews, whyNoMove } from "./wording.js";
 
 /** @import { Refusal } from "../http.js" */
 
@@ -180,20 +181,19 @@ export function table(game, module, seating, first, signal) {
     await board.animate(event[module.key]);
   }
 
-  /**
-   * @param {Parlor.Event} event
-   * @param {Parlor.Step} step
-   */
-  function record(event, step) {
-    if (event.finished) {
+  /** @param {Parlor.Step} step */
+  function record(step) {
+    if (step.events.some((event) => event.finished)) {
       endedBy = step.seat;
       if (shown.outcome) drawHeadline(shown);
     }
-    const own = event[module.key];
-    const text = own ? board.describe(own) : describeLifecycle(event, forBoard.name);
-    if (!text) return;
-    if (own && board.fleeting?.(own)) moves.speak(text);
-    else moves.add(own && step.autoplayed ? `${text} (at random)` : text, own ? step.seat : 0);
+    for (const { text, event } of storyOf(step, latest, held)) {
+      // These two tell of sessions, which players know only as games.
+      if (event?.created || event?.restarted) continue;
+      const own = event?.[module.key];
+      if (own && board.fleeting?.(own)) moves.speak(text);
+      else moves.add(text, own || !event ? step.seat : 0);
+    }
   }
 
   /** @param {Parlor.Session} session */

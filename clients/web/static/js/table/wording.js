@@ -145,18 +145,3 @@ export function clockTerms({ turnLimit, onTimeout }) {
   const penalty = onTimeout === "AUTOPLAY" ? "a move is made for you at random" : "you lose";
   return `There is a clock: ${timeSpan(seconds(turnLimit))} a move, or ${penalty}. It starts when the last seat is taken.`;
 }
-
-/**
- * A line for the list of moves; empty for an event that is not worth one.
- * @param {Parlor.Event} event
- * @param {(seat: number) => string} name
- */
-export function describeLifecycle({ joined, left, started, resigned, timedOut, deadlineRenewed, finished }, name) {
-  if (joined) return `${joined.name} takes seat ${joined.seat}.`;
-  if (left) return `Seat ${left.seat} is open again.`;
-  if (started) return "The game begins.";
-  if (resigned) return `${name(resigned.seat)} resigns.`;
-  if (timedOut) return `${list(timedOut.seats.map(name))} ran out of time.`;
-  if (deadlineRenewed) return "The clock starts again after an outage.";
-  return finished ? "The game is over." : "";
-}
