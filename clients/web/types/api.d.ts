@@ -59,6 +59,7 @@ declare namespace Parlor {
     turnLimit?: string;
     deadline?: string;
     createTime: string;
+    updateTime?: string;
     nextSessionId: string;
     listed: boolean;
     labels: Record<string, string>;
@@ -89,6 +90,7 @@ declare namespace Parlor {
   interface FeedFrame {
     sessions: Session[];
     cursor: string;
+    caughtUp: boolean;
   }
 
   interface PlayerToken {

@@ -1,6 +1,7 @@
 // Every call that this client makes. /reference describes them.
 
 import { request } from "./http.js";
+import { urlOf } from "./paths.js";
 import { follow } from "./stream.js";
 
 /** @import { Refusal } from "./http.js" */
@@ -58,9 +59,10 @@ export const listStandings = (filter, { apiKey, token, signal }) =>
 /**
  * @param {Record<string, string>} filter
  * @param {AbortSignal} signal
+ * @param {string} [token] a player's, for their sessions beside the listed ones
  * @returns {Promise<Parlor.SessionPage>}
  */
-export const listSessions = (filter, signal) => request("GET", `/v1/sessions${query(filter)}`, { signal });
+export const listSessions = (filter, signal, token) => request("GET", `/v1/sessions${query(filter)}`, { token, signal });
 
 /**
  * @param {Access} access
@@ -107,6 +109,15 @@ export const declineRematch = async (access) => (await post(access, ":restart", 
  * @returns {Promise<Parlor.Session>}
  */
 export const abort = async (access) => (await post(access, ":abort", {})).session;
+
+/**
+ * Sends an abort that outlives the page. Nobody is left to read the answer.
+ * @param {Access} access
+ */
+export function abortOnUnload(access) {
+  const headers = { authorization: `Bearer ${access.token}`, "content-type": "application/json" };
+  fetch(urlOf(`${path(access)}:abort`), { method: "POST", headers, body: "{}", keepalive: true }).catch(() => {});
+}
 
 /**
  * @param {Access} access
