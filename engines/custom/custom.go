@@ -21,9 +21,15 @@
 //
 // A view, which in a game without secrets is the state, may have
 //
-//	String() string               // draws the board; by default it is shown as JSON
+//	String() string               // draws the game as text; by default it is shown as JSON
 //	Parse(text string) (A, error) // reads a legal move that is not listed, or says why the text is none
 //	Rate(action A) float64        // the higher the better; with secrets, it guides the bot "best" and hints
+//
+// To be played by pressing pieces, it has Board, and perhaps the other two of
+//
+//	Board(seat int) []board.Area // what the seat sees; IDs and descriptions may be left out
+//	Picks(action A) board.Picks  // the pieces to press; by default those that the move's words name
+//	Prompt() string              // what to ask of a seat that is to act
 //
 // # Limits
 //
@@ -31,6 +37,7 @@
 // or has not returned after 5 seconds, fails the call that needed it. So does a game that
 // passes a limit: 256 KiB of JSON for a state together with its views, 16 KiB of story for a
 // move, 10,000 listed actions, and 256 bytes for the name of one. A config has at most 4 KiB.
+// A board has at most 10,000 areas and pieces, with 512 KiB of text and as much again in picks.
 // Configs and views nest at most 32 deep, and their numbers are smaller than 2^53.
 package custom
 
@@ -128,28 +135,6 @@ func DefineWithSecrets[C, A any, V View[A], S SecretState[A, V]](info Info, star
 	return r.define(info, false)
 }
 
-// Move is the move that is being played. It gives randomness, and collects the sentences of its story.
-type Move struct {
-	// Rand is the only randomness to use. It follows from the session's seed.
-	Rand *rand.Rand
-
-	story []sentence
-}
-
-// sentence is part of a story, for one seat or, with 0, for all.
-type sentence struct {
-	seat int
-	text string
-}
-
-// Tell adds a sentence that everyone may know to the story of the game.
-func (m *Move) Tell(format string, args ...any) { m.Whisper(0, format, args...) }
-
-// Whisper adds a sentence that only one seat may know until the game is over.
-func (m *Move) Whisper(seat int, format string, args ...any) {
-	m.story = append(m.story, sentence{seat, fmt.Sprintf(format, args...)})
-}
-
 const maxSeats = 16
 
 func (r *rules[C, S, A, V]) define(info Info, open bool) *engines.Game {
@@ -186,5 +171,6 @@ func (r *rules[C, S, A, V]) checkDefinition() error {
 	return cmp.Or(
 		checkStruct[C](), checkStruct[S](), checkStruct[V](),
 		checkMethod[C, configurer](), checkMethod[V, fmt.Stringer](), checkMethod[V, parser[A]](), checkMethod[V, rater[A]](),
+		checkBoardMethods[V, A](),
 	)
 }

@@ -63,6 +63,10 @@ func TestSuite(t *testing.T) {
 	enginetest.CustomWithSecrets(t, testgames.Auction, (*testgames.AuctionState).Disguise, testgames.AuctionConfig{Rounds: 6})
 }
 
+func TestSuiteWithABoard(t *testing.T) {
+	enginetest.CustomWithSecrets(t, testgames.Cards(), (*testgames.CardsState).Disguise)
+}
+
 func TestBadConfigIsRefusedByName(t *testing.T) {
 	for config, want := range map[string]string{
 		`{"round": 2}`:                               `unknown field "round"; the settings are {"rounds":0}`,

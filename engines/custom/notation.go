@@ -109,10 +109,6 @@ func (*rules[C, S, A, V]) Format(_, action object) string {
 	return plain(action.Fields[moveField].GetStringValue())
 }
 
-func (*rules[C, S, A, V]) Narrate(_, event object) string {
-	return event.Fields["text"].GetStringValue()
-}
-
 func (r *rules[C, S, A, V]) Draw(_, view object, _ engines.Seat) string {
 	data := fromObject(view)
 	board, err := guarded(r.calls, fmt.Sprintf("draw %s", data), func(func()) (string, error) {

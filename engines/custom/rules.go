@@ -144,11 +144,11 @@ func (r *rules[C, S, A, V]) Apply(_ object, stored *pb.State, seat engines.Seat,
 			return nil, err
 		}
 		if r.info.PerfectInformation {
-			move.Tell("Seat %d plays %s.", seat, name)
+			move.Tell(playsEvent, seat, name)
 		}
 		r.apply(state, int(seat), chosen, move)
 		if !slices.ContainsFunc(move.story, func(s sentence) bool { return s.seat == 0 }) {
-			move.story = slices.Insert(move.story, 0, sentence{text: fmt.Sprintf("Seat %d moves.", seat)})
+			move.story = slices.Insert(move.story, 0, sentence{text: fmt.Sprintf(movesEvent, seat)})
 		}
 		return r.store(state, len(stored.Scores), int(stored.Moves)+1)
 	})

@@ -1,10 +1,14 @@
 package custom
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
+
+	"github.com/parlor-games/parlor/engines/board"
 )
 
 // This file checks a game's types when the game is defined, for mistakes that would
@@ -15,6 +19,9 @@ type (
 	configurer    interface{ Configure() error }
 	parser[A any] interface{ Parse(text string) (A, error) }
 	rater[A any]  interface{ Rate(action A) float64 }
+	illustrator   interface{ Board(seat int) []board.Area }
+	picker[A any] interface{ Picks(action A) board.Picks }
+	prompter      interface{ Prompt() string }
 )
 
 // optional returns a value as the interface I, whichever kind of receiver its methods have.
@@ -35,6 +42,20 @@ func checkMethod[T, I any]() error {
 		return fmt.Errorf("the method %s of %v must be a %v", method.Name, t.Elem(), method.Type)
 	}
 	return nil
+}
+
+// checkBoardMethods passes over a game whose Board, if it has one, returns no areas. Such a
+// game may use these common names for methods of its own.
+func checkBoardMethods[V, A any]() error {
+	method, named := reflect.PointerTo(baseType[V]()).MethodByName("Board")
+	if !named || !slices.ContainsFunc(slices.Collect(method.Type.Outs()), isOfBoard) {
+		return nil
+	}
+	return cmp.Or(checkMethod[V, illustrator](), checkMethod[V, picker[A]](), checkMethod[V, prompter]())
+}
+
+func isOfBoard(t reflect.Type) bool {
+	return t == reflect.TypeFor[[]board.Area]() || t == reflect.TypeFor[board.Area]() || t == reflect.TypeFor[board.Board]()
 }
 
 func baseType[T any]() reflect.Type {

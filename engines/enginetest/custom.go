@@ -87,14 +87,27 @@ func checkCustomGolden(t *testing.T, s customSuite) {
 	var page strings.Builder
 	fmt.Fprintf(&page, "rules version %d\nconfig %s\n", info.RulesVersion, compact(t, game.setup.Config))
 	end, err := game.start.PlayOut(t.Context(), slices.Repeat([]string{engines.RandomBot}, game.setup.Seats), func(move engines.Move) {
-		fmt.Fprintf(&page, "\nseat %d> %s\n%s\n", move.Seat, text.Format(move.Action), tell(text, move.Seat, move.After, move.Effect))
-		fmt.Fprintf(&page, "sees %s\n", compact(t, move.After.View(move.Seat)))
+		view := move.After.View(move.Seat)
+		fmt.Fprintf(&page, "\nseat %d> %s\n%s\n", move.Seat, text.Format(move.Action), eventTexts(move))
+		fmt.Fprintf(&page, "%s\nsees %s\n", text.Board(view, move.Seat), compact(t, view))
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	fmt.Fprintf(&page, "\nstandings %v\n", end.Standings())
 	compareGolden(t, info.ID+".txt", page.String(), "If a rule or the state's JSON changed, raise the game's Version; then")
+}
+
+// eventTexts gives the events that the mover sees as they are stored. Unlike their story, they
+// change only with the game's rules.
+func eventTexts(move engines.Move) string {
+	var texts []string
+	for _, event := range visible(move.Effect.Events, move.Seat) {
+		if text := event.Payload.(*structpb.Struct).Fields["text"].GetStringValue(); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, " ")
 }
 
 // arbitraryMove makes up a number, a cell or a word.

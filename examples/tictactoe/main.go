@@ -2,7 +2,10 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/parlor-games/parlor/cmd/parlord/app"
+	"github.com/parlor-games/parlor/engines/board"
 	"github.com/parlor-games/parlor/engines/custom"
 	"github.com/parlor-games/parlor/engines/grid"
 )
@@ -17,14 +20,14 @@ var game = custom.Define(custom.Info{
 }, start)
 
 var (
-	board = grid.Grid{Columns: 3, Rows: 3}
+	field = grid.Grid{Columns: 3, Rows: 3}
 	lines = [][3]int{{0, 1, 2}, {3, 4, 5}, {6, 7, 8}, {0, 3, 6}, {1, 4, 7}, {2, 5, 8}, {0, 4, 8}, {2, 4, 6}}
 )
 
 // cell is an action: the cell to mark.
 type cell grid.Cell
 
-func (c cell) String() string { return board.Address(grid.Cell(c)) }
+func (c cell) String() string { return field.Address(grid.Cell(c)) }
 
 // state is a game in progress.
 type state struct {
@@ -48,7 +51,7 @@ func (s *state) Actions() (free []cell) {
 
 func (s *state) Apply(c cell) {
 	s.Cells[c] = s.Turn
-	if s.hasLine(s.Turn) || len(s.Actions()) == 0 {
+	if s.lineOf(s.Turn) != nil || len(s.Actions()) == 0 {
 		s.Turn = 0
 	} else {
 		s.Turn = 3 - s.Turn
@@ -58,26 +61,36 @@ func (s *state) Apply(c cell) {
 func (s *state) Scores() []int {
 	scores := make([]int, 2)
 	for i := range scores {
-		if s.hasLine(i + 1) {
+		if s.lineOf(i+1) != nil {
 			scores[i] = 1
 		}
 	}
 	return scores
 }
 
-func (s *state) hasLine(seat int) bool {
+// lineOf returns three cells in a line that a seat has marked, if there are any.
+func (s *state) lineOf(seat int) []int {
 	for _, line := range lines {
-		if s.Cells[line[0]] == seat && s.Cells[line[1]] == seat && s.Cells[line[2]] == seat {
-			return true
+		if seat != 0 && s.Cells[line[0]] == seat && s.Cells[line[1]] == seat && s.Cells[line[2]] == seat {
+			return line[:]
 		}
 	}
-	return false
+	return nil
 }
 
+// Board lets players press the cells. A move such as b2 picks the cell of that name.
+func (s *state) Board(int) []board.Area {
+	return []board.Area{field.Area("cells", func(c grid.Cell) board.Piece {
+		seat := s.Cells[c]
+		return board.Piece{Label: []string{"", "X", "O"}[seat], Color: board.SeatColor(seat), Marked: slices.Contains(s.lineOf(seat), int(c))}
+	})}
+}
+
+// String draws the game for those who play by text.
 func (s *state) String() string {
 	var marks []byte
 	for _, seat := range s.Cells {
 		marks = append(marks, ".XO"[seat])
 	}
-	return board.Draw(marks)
+	return field.Draw(marks)
 }
