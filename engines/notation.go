@@ -9,8 +9,8 @@ import (
 )
 
 // Notation is a game that can be played in plain text. [Rules] may implement it.
-// It is given only views and events, so it cannot give a secret away. It calls
-// players "Seat 1" and "Seat 2", and does not say whose turn it is or who won.
+// It is given only views and events, so it cannot give a secret away. It does not say
+// whose turn it is or who won.
 type Notation[C, A, V, E proto.Message] interface {
 	// Explain gives the rules under config, in enough detail to play by.
 	Explain(config C, seats int) string
@@ -26,7 +26,8 @@ type Notation[C, A, V, E proto.Message] interface {
 	// Format writes an action that Apply accepts, so that it parses to the same move.
 	Format(config C, action A) string
 
-	// Draw gives all that a view holds, in lines of ASCII with a legend.
+	// Draw gives all that a view holds, in lines of ASCII with a legend. It calls players
+	// "seat 1" and "seat 2".
 	Draw(config C, view V, viewer Seat) string
 
 	// Narrate describes an event in a sentence, or returns "" for one that adds nothing. Write

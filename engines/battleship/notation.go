@@ -66,23 +66,27 @@ func (rules) Draw(config *pb.Config, view *pb.View, viewer engines.Seat) string 
 	), "\n")
 }
 
+// spokenName writes a ship's name in prose. Braces become brackets, so that no name is read
+// as a reference to a seat.
+var spokenName = strings.NewReplacer("_", " ", "{", "(", "}", ")").Replace
+
 func (rules) Narrate(config *pb.Config, event *pb.Event) string {
 	switch kind := event.GetKind().(type) {
 	case *pb.Event_Placed:
 		if kind.Placed.GetReady() {
-			return fmt.Sprintf("Seat %d completed the fleet.", kind.Placed.GetSeat())
+			return fmt.Sprintf("{seat:%d} completed the fleet.", kind.Placed.GetSeat())
 		}
-		return fmt.Sprintf("Seat %d placed part of the fleet.", kind.Placed.GetSeat())
+		return fmt.Sprintf("{seat:%d} placed part of the fleet.", kind.Placed.GetSeat())
 	case *pb.Event_Positioned:
-		return "The fleet: " + placedText(config, kind.Positioned.GetShips()) + "."
+		return "The fleet then lay as follows: " + spokenName(placedText(config, kind.Positioned.GetShips())) + "."
 	case *pb.Event_Fired:
 		result := "a miss"
 		if kind.Fired.GetHit() {
 			result = "a hit"
 		}
-		return fmt.Sprintf("Seat %d fired at %s: %s.", kind.Fired.GetSeat(), kind.Fired.GetCell(), result)
+		return fmt.Sprintf("{seat:%d} fired at %s: %s.", kind.Fired.GetSeat(), kind.Fired.GetCell(), result)
 	case *pb.Event_Sank:
-		return fmt.Sprintf("Seat %d sank the %s.", kind.Sank.GetSeat(), kind.Sank.GetName())
+		return fmt.Sprintf("{seat:%d} sank the %s.", kind.Sank.GetSeat(), spokenName(kind.Sank.GetName()))
 	}
 	return ""
 }

@@ -104,15 +104,27 @@ func handText(hand *pb.Hand) string {
 	if len(cards) == 1 {
 		cards = append(cards, "??")
 	}
-	return strings.Join(cards, " ") + " = " + totalText(hand.GetTotal(), hand.GetSoft()) +
+	return strings.Join(cards, " ") + " = " + handSummary(hand)
+}
+
+// handSummary gives all about a hand but its cards: "soft 18, bet 10".
+func handSummary(hand *pb.Hand) string {
+	return totalText(hand.GetTotal(), hand.GetSoft()) +
 		notation.If(hand.GetBlackjack(), ", blackjack") + notation.If(hand.GetBust(), ", bust") +
 		notation.If(hand.GetBet() > 0, fmt.Sprint(", bet ", hand.GetBet())) +
 		notation.If(hand.GetDoubled(), ", doubled") + notation.If(hand.GetSurrendered(), ", surrendered")
 }
 
+var ranks = [...]string{"A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"}
+
+// cardText writes a card in ASCII, for Draw: "10h".
 func cardText(card *pb.Card) string {
-	ranks := [...]string{"A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"}
 	return ranks[card.GetRank()-1] + string("shdc"[card.GetSuit()-1])
+}
+
+// cardSymbol writes a card as it is printed: "10♥".
+func cardSymbol(card *pb.Card) string {
+	return ranks[card.GetRank()-1] + string([]rune("♠♥♦♣")[card.GetSuit()-1])
 }
 
 func totalText(total int32, soft bool) string {
@@ -135,46 +147,46 @@ func (rules) Narrate(_ *pb.Config, event *pb.Event) string {
 		GetTotal() int32
 		GetSoft() bool
 	}
-	drawn := func(d draw) string { return cardText(d.GetCard()) + ": " + totalText(d.GetTotal(), d.GetSoft()) + "." }
+	drawn := func(d draw) string { return cardSymbol(d.GetCard()) + ": " + totalText(d.GetTotal(), d.GetSoft()) + "." }
 
 	switch kind := event.GetKind().(type) {
 	case *pb.Event_RoundStarted:
 		bet := kind.RoundStarted.GetBet()
-		return fmt.Sprintf("Seat 1 began round %d%s.", kind.RoundStarted.GetRound(), notation.If(bet > 0, fmt.Sprint(", with a bet of ", bet)))
+		return fmt.Sprintf("{seat:1} began round %d%s.", kind.RoundStarted.GetRound(), notation.If(bet > 0, fmt.Sprint(", with a bet of ", bet)))
 	case *pb.Event_PlayerDrew:
-		return "Seat 1 drew " + drawn(kind.PlayerDrew)
+		return "{seat:1} drew " + drawn(kind.PlayerDrew)
 	case *pb.Event_DealerDrew:
 		return "The dealer drew " + drawn(kind.DealerDrew)
 	case *pb.Event_HoleCardShown:
 		return "The dealer turned up " + drawn(kind.HoleCardShown)
 	case *pb.Event_Stood:
-		return fmt.Sprintf("Seat 1 stood on %d.", kind.Stood.GetTotal())
+		return fmt.Sprintf("{seat:1} stood on %d.", kind.Stood.GetTotal())
 	case *pb.Event_Busted:
-		return fmt.Sprintf("Seat 1 went bust with %d.", kind.Busted.GetTotal())
+		return fmt.Sprintf("{seat:1} went bust with %d.", kind.Busted.GetTotal())
 	case *pb.Event_RoundEnded:
 		outcome := kind.RoundEnded.GetOutcome()
-		return fmt.Sprintf("Seat 1 %s, which makes %d.", deltaText(outcome.GetDelta()), kind.RoundEnded.GetPoints()) +
-			notation.If(outcome.GetInsuranceDelta() != 0, " That includes the insurance, which "+deltaText(outcome.GetInsuranceDelta())+".")
+		return fmt.Sprintf("{seat:1} %s, which made %d%s.", deltaText(outcome.GetDelta()), kind.RoundEnded.GetPoints(),
+			notation.If(outcome.GetInsuranceDelta() != 0, ", counting the insurance, which "+deltaText(outcome.GetInsuranceDelta())))
 	case *pb.Event_PlayerQuit:
-		return "Seat 1 left the table."
+		return "{seat:1} left the table."
 	case *pb.Event_InsuranceOffered:
-		return "Insurance costs " + notation.Count(kind.InsuranceOffered.GetCost(), "point") + "."
+		return "The dealer offered insurance for " + notation.Count(kind.InsuranceOffered.GetCost(), "point") + "."
 	case *pb.Event_InsuranceDecided:
 		if kind.InsuranceDecided.GetStake() == 0 {
-			return "Seat 1 declined insurance."
+			return "{seat:1} declined insurance."
 		}
-		return "Seat 1 took insurance."
+		return "{seat:1} took insurance."
 	case *pb.Event_DealerPeeked:
 		if kind.DealerPeeked.GetBlackjack() {
-			return "The dealer peeked, and has a blackjack."
+			return "The dealer peeked, and had a blackjack."
 		}
-		return "The dealer peeked, and has no blackjack."
+		return "The dealer peeked, and had no blackjack."
 	case *pb.Event_Doubled:
-		return fmt.Sprintf("Seat 1 doubled the bet to %d.", kind.Doubled.GetBet())
+		return fmt.Sprintf("{seat:1} doubled the bet to %d.", kind.Doubled.GetBet())
 	case *pb.Event_HandSplit:
-		return "Seat 1 split the pair."
+		return "{seat:1} split the pair."
 	case *pb.Event_Surrendered:
-		return "Seat 1 surrendered."
+		return "{seat:1} surrendered."
 	case *pb.Event_Shuffled:
 		return "The shoe was shuffled."
 	}

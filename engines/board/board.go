@@ -105,3 +105,6 @@ type Picks struct {
 
 // Pick returns the picks of a move that is made by pressing these pieces in order.
 func Pick(ids ...string) Picks { return Picks{IDs: ids} }
+
+// Note returns a piece that is only words, such as a score.
+func Note(id, text string) Piece { return Piece{ID: id, Shape: Text, Label: text} }

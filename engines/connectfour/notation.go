@@ -65,11 +65,11 @@ func cellText(cell *pb.Cell) string {
 func (rules) Narrate(_ *pb.Config, event *pb.Event) string {
 	switch kind := event.GetKind().(type) {
 	case *pb.Event_Dropped:
-		return fmt.Sprintf("Seat %d dropped a disc into column %d.", kind.Dropped.GetSeat(), kind.Dropped.GetColumn())
+		return fmt.Sprintf("{seat:%d} dropped a disc into column %d.", kind.Dropped.GetSeat(), kind.Dropped.GetColumn())
 	case *pb.Event_Connected:
-		return fmt.Sprintf("Seat %d made a line.", kind.Connected.GetSeat())
+		return fmt.Sprintf("{seat:%d} made a line.", kind.Connected.GetSeat())
 	case *pb.Event_Filled:
-		return "The board is full."
+		return "The board filled up."
 	}
 	return ""
 }

@@ -83,11 +83,11 @@ func (rules) Narrate(_ *memoryv1.Config, event *memoryv1.Event) string {
 	}
 	switch kind := event.GetKind().(type) {
 	case *memoryv1.Event_Turned:
-		return fmt.Sprintf("Seat %d turned card %d: %s.", kind.Turned.GetSeat(), kind.Turned.GetCard(), faceText(kind.Turned.GetFace()))
+		return fmt.Sprintf("{seat:%d} turned card %d: %s.", kind.Turned.GetSeat(), kind.Turned.GetCard(), faceText(kind.Turned.GetFace()))
 	case *memoryv1.Event_Matched:
-		return fmt.Sprintf("Seat %d took a pair: %s.", kind.Matched.GetSeat(), both(kind.Matched.GetCards()))
+		return fmt.Sprintf("{seat:%d} took a pair: %s.", kind.Matched.GetSeat(), both(kind.Matched.GetCards()))
 	case *memoryv1.Event_Missed:
-		return fmt.Sprintf("Seat %d found no pair in %s.", kind.Missed.GetSeat(), both(kind.Missed.GetCards()))
+		return fmt.Sprintf("{seat:%d} found no pair in %s.", kind.Missed.GetSeat(), both(kind.Missed.GetCards()))
 	}
 	return ""
 }

@@ -124,22 +124,22 @@ func (rules) Narrate(_ *pb.Config, event *pb.Event) string {
 	switch kind := event.GetKind().(type) {
 	case *pb.Event_Selected:
 		if kind.Selected.GetCell() == "" {
-			return "No cell is selected: only a covered cell of the board can be."
+			return "{seat:1} selected nothing, since only a covered cell of the board can be selected."
 		}
-		return "Seat 1 selected " + kind.Selected.GetCell() + "."
+		return "{seat:1} selected " + kind.Selected.GetCell() + "."
 	case *pb.Event_Marked:
 		did := map[pb.Mark_Marker]string{pb.Mark_DETECTED: "flagged", pb.Mark_SUSPECTED: "suspected", pb.Mark_NONE: "cleared the mark on"}
-		return fmt.Sprintf("Seat 1 %s %s.", did[kind.Marked.GetMarker()], kind.Marked.GetCell())
+		return fmt.Sprintf("{seat:1} %s %s.", did[kind.Marked.GetMarker()], kind.Marked.GetCell())
 	case *pb.Event_Uncovered:
 		cells := kind.Uncovered.GetCells()
 		if len(cells) > 1 {
-			return fmt.Sprintf("Seat 1 uncovered %s and %s.", cells[0], notation.Count(len(cells)-1, "more cell"))
+			return fmt.Sprintf("{seat:1} uncovered %s and %s.", cells[0], notation.Count(len(cells)-1, "more cell"))
 		}
-		return fmt.Sprintf("Seat 1 uncovered %s: %d.", cells[0], kind.Uncovered.GetNumbers()[0])
+		return fmt.Sprintf("{seat:1} uncovered %s: %d.", cells[0], kind.Uncovered.GetNumbers()[0])
 	case *pb.Event_Exploded:
-		return "Seat 1 set off a mine at " + strings.Join(kind.Exploded.GetCells(), " and ") + "."
+		return "{seat:1} set off a mine at " + strings.Join(kind.Exploded.GetCells(), " and ") + "."
 	case *pb.Event_Cleared:
-		return "Seat 1 cleared the board."
+		return "{seat:1} cleared the board."
 	}
 	return ""
 }
