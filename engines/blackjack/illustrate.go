@@ -70,10 +70,7 @@ func playerArea(view *pb.View, i int) board.Area {
 func handArea(id, title string, hand *pb.Hand) board.Area {
 	area := board.Area{ID: id, Title: title}
 	for i, card := range hand.GetCards() {
-		piece := board.Piece{
-			ID: fmt.Sprint(id, "-", i+1), Shape: board.Card, Label: cardSymbol(card),
-			Description: strings.ToLower(card.GetRank().String() + " of " + card.GetSuit().String()),
-		}
+		piece := board.Piece{ID: fmt.Sprint(id, "-", i+1), Shape: board.Card, Label: cardSymbol(card), Description: cardName(card)}
 		if card.GetSuit() == pb.Card_HEARTS || card.GetSuit() == pb.Card_DIAMONDS {
 			piece.Color = board.Red
 		}

@@ -127,6 +127,11 @@ func cardSymbol(card *pb.Card) string {
 	return ranks[card.GetRank()-1] + string([]rune("♠♥♦♣")[card.GetSuit()-1])
 }
 
+// cardName writes a card in words: "ten of hearts".
+func cardName(card *pb.Card) string {
+	return strings.ToLower(card.GetRank().String() + " of " + card.GetSuit().String())
+}
+
 func totalText(total int32, soft bool) string {
 	return notation.If(soft, "soft ") + strconv.Itoa(int(total))
 }
@@ -147,7 +152,9 @@ func (rules) Narrate(_ *pb.Config, event *pb.Event) string {
 		GetTotal() int32
 		GetSoft() bool
 	}
-	drawn := func(d draw) string { return cardSymbol(d.GetCard()) + ": " + totalText(d.GetTotal(), d.GetSoft()) + "." }
+	drawn := func(d draw) string {
+		return "the " + cardName(d.GetCard()) + ": " + totalText(d.GetTotal(), d.GetSoft()) + "."
+	}
 
 	switch kind := event.GetKind().(type) {
 	case *pb.Event_RoundStarted:

@@ -2,7 +2,7 @@
 //
 // It plays seeded games with every bot and checks, move by move, that games
 // end, that a refusal changes nothing, that state survives storing, that replay
-// gives the same game and views, and that nothing a viewer gets, grades and text
+// gives the same game and views, and that nothing a viewer gets, grades, text and boards
 // included, depends on what it may not know. One game is kept as a golden playthrough,
 // testdata/playthrough.txt, and in words as testdata/text.txt, so that a change shows
 // as a diff; set UPDATE_GOLDEN=1 to rewrite them.
@@ -99,6 +99,7 @@ func (s Suite[C, S, A]) Run(t *testing.T) {
 			t.Run("GradesAreFair", func(t *testing.T) { s.checkGrades(t, c) })
 			t.Run("EnvPlaysTheSameGame", func(t *testing.T) { s.checkEnv(t, c) })
 			t.Run("TextIsFaithful", func(t *testing.T) { s.checkText(t, c) })
+			t.Run("BoardsAreFaithful", func(t *testing.T) { s.checkBoards(t, c) })
 		})
 	}
 	t.Run("GoldenPlaythrough", s.checkGolden)
