@@ -7,6 +7,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/battleship/internal/layout"
+	"github.com/parlor-games/parlor/engines/grid"
 	pb "github.com/parlor-games/parlor/proto/parlor/battleship/v1"
 )
 
@@ -36,12 +37,21 @@ func (rules) Grade(ctx context.Context, t turn, action *pb.Action) (grade, []byt
 		return grade{}, nil, err
 	}
 	evidence := evidenceOf(t, notes)
-	odds, err := layout.Weigh(ctx, evidence, gradeEffort, t.Rand)
+	odds, err := gradersOdds(ctx, evidence)
 	if err != nil {
 		return grade{}, nil, err
 	}
-	best := evidence.AimBy(odds, played)
-	g := grade{Value: odds.Hit[played], BestAction: fireAction(t.Config, best), BestValue: odds.Hit[best], Exact: odds.Exact}
 	stored, err := proto.Marshal(notes)
-	return g.Judged(mistake, blunder), stored, err
+	return gradeShot(t.Config, evidence, odds, played), stored, err
+}
+
+// gradersOdds draws its own sample rather than the turn's, so that a hint can get the same odds.
+func gradersOdds(ctx context.Context, evidence layout.Evidence) (layout.Odds, error) {
+	return layout.Weigh(ctx, evidence, gradeEffort, engines.NewChance("").Stream("grade"))
+}
+
+func gradeShot(config *pb.Config, evidence layout.Evidence, odds layout.Odds, played grid.Cell) grade {
+	best := evidence.AimBy(odds, played)
+	g := grade{Value: odds.Hit[played], BestAction: fireAction(config, best), BestValue: odds.Hit[best], Exact: odds.Exact}
+	return g.Judged(mistake, blunder)
 }

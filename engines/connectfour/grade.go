@@ -44,12 +44,16 @@ func compareBySolver(ctx context.Context, t turn, column int) (grade, error) {
 func compareByLookahead(ctx context.Context, t turn, column int) (grade, error) {
 	options := lookaheadBoard(t).Rate(ctx, gradeEffort)
 	played := options[slices.IndexFunc(options, func(o lookahead.Option) bool { return o.Column == column })]
-	best := slices.MaxFunc(options, func(a, b lookahead.Option) int { return cmp.Compare(a.Rating, b.Rating) })
+	best := bestRated(options)
 	if played.Score() == best.Score() {
 		best = played
 	}
 	exact := !slices.ContainsFunc(options, func(o lookahead.Option) bool { return !o.Exact })
 	return grade{Value: float64(played.Score()), BestAction: dropIn(best.Column), BestValue: float64(best.Score()), Exact: exact}, ctx.Err()
+}
+
+func bestRated(options []lookahead.Option) lookahead.Option {
+	return slices.MaxFunc(options, func(a, b lookahead.Option) int { return cmp.Compare(a.Rating, b.Rating) })
 }
 
 func verdictOf(g grade, t turn) engines.Verdict {

@@ -20,6 +20,8 @@ type advice struct {
 	exact         bool
 	// appeal ranks columns of equal score.
 	appeal int
+	// faulted says that Grade prefers another column, so this one must not come first.
+	faulted bool
 }
 
 func (rules) Hint(ctx context.Context, t turn) (engines.Hint[*pb.Action], error) {
@@ -29,9 +31,7 @@ func (rules) Hint(ctx context.Context, t turn) (engines.Hint[*pb.Action], error)
 			columns = append(columns, advice{column: o.Column, score: o.Score(), exact: o.Exact(), appeal: o.Low})
 		}
 	} else {
-		for _, o := range lookaheadBoard(t).Rate(ctx, hintEffort) {
-			columns = append(columns, advice{column: o.Column, score: o.Score(), exact: o.Exact, appeal: o.Rating})
-		}
+		columns = adviseByLookahead(ctx, t)
 	}
 	if err := cancellation(ctx); err != nil {
 		return engines.Hint[*pb.Action]{}, err
@@ -44,12 +44,25 @@ func (rules) Hint(ctx context.Context, t turn) (engines.Hint[*pb.Action], error)
 	slices.SortStableFunc(columns, func(a, b advice) int {
 		return cmp.Or(b.score-a.score, b.appeal-a.appeal, offCentre(a)-offCentre(b))
 	})
+	first := slices.IndexFunc(columns, func(a advice) bool { return !a.faulted })
 	hint := engines.Hint[*pb.Action]{Exact: true}
-	for _, a := range columns {
+	for _, a := range slices.Concat(columns[first:first+1], columns[:first], columns[first+1:]) {
 		hint.Options = append(hint.Options, engines.Option[*pb.Action]{Action: dropIn(a.column), Value: float64(a.score)})
 		hint.Exact = hint.Exact && a.exact
 	}
 	return hint, nil
+}
+
+// adviseByLookahead makes the grader's short search even if time is up, and then a long one.
+func adviseByLookahead(ctx context.Context, t turn) (columns []advice) {
+	graded := lookaheadBoard(t).Rate(context.WithoutCancel(ctx), gradeEffort)
+	best := bestRated(graded)
+	for i, o := range lookaheadBoard(t).Rate(ctx, hintEffort) {
+		columns = append(columns, advice{
+			column: o.Column, score: o.Score(), exact: o.Exact, appeal: o.Rating, faulted: graded[i].Score() < best.Score(),
+		})
+	}
+	return columns
 }
 
 // cancellation returns the error of a context that was cancelled. A passed deadline is no

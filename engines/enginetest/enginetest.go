@@ -97,6 +97,7 @@ func (s Suite[C, S, A]) Run(t *testing.T) {
 			t.Run("BotsFinishReproducibly", func(t *testing.T) { s.checkBots(t, c) })
 			t.Run("HintsAreLegal", func(t *testing.T) { s.checkHints(t, c) })
 			t.Run("GradesAreFair", func(t *testing.T) { s.checkGrades(t, c) })
+			t.Run("HintsAreGradedBest", func(t *testing.T) { s.checkHintsGradeBest(t, c) })
 			t.Run("EnvPlaysTheSameGame", func(t *testing.T) { s.checkEnv(t, c) })
 			t.Run("TextIsFaithful", func(t *testing.T) { s.checkText(t, c) })
 			t.Run("BoardsAreFaithful", func(t *testing.T) { s.checkBoards(t, c) })

@@ -46,6 +46,27 @@ func (s Suite[C, S, A]) checkGrades(t *testing.T, c Case[C]) {
 	}
 }
 
+// checkHintsGradeBest checks that a player who follows a hint is never faulted for it.
+func (s Suite[C, S, A]) checkHintsGradeBest(t *testing.T, c Case[C]) {
+	const hintsPerGame = 4
+	game := s.play(t, c, "followed hints")
+	if game.start.GradeUnit() == "" {
+		t.Skip("the game has no grader")
+	}
+	stride := 1 + len(game.moves)/hintsPerGame
+	for i := stride / 2; i < len(game.moves); i += stride {
+		match, seat, events := game.before(i), game.moves[i].Seat, game.eventsBefore(i)
+		hint, err := match.Hint(t.Context(), seat, events)
+		if err != nil {
+			t.Fatalf("before move %d: %v", i+1, err)
+		}
+		hinted := engines.Move{Seat: seat, Action: hint.Options[0].Action}
+		if g := gradeOf(t, match, hinted, historyOf(events)); g.Verdict > engines.Best {
+			t.Fatalf("before move %d: the hinted {%v} is graded %+v", i+1, hinted.Action, g)
+		}
+	}
+}
+
 // checkGrade checks that the parts of a grade agree with each other.
 func checkGrade(t *testing.T, match engines.Match, move engines.Move, g grade, events []engines.Event[proto.Message]) {
 	t.Helper()
