@@ -39,13 +39,13 @@ func (rules) Configure(config *pb.Config, _ engines.Table) error {
 
 	switch board := boardOf(config); {
 	case board.Columns < minSide || board.Columns > maxSide:
-		return engines.InvalidConfig("columns", "a board has %d to %d columns, not %d", minSide, maxSide, board.Columns)
+		return engines.InvalidConfig("columns", "must be from %d to %d, not %d", minSide, maxSide, board.Columns)
 	case board.Rows < minSide || board.Rows > maxSide:
-		return engines.InvalidConfig("rows", "a board has %d to %d rows, not %d", minSide, maxSide, board.Rows)
+		return engines.InvalidConfig("rows", "must be from %d to %d, not %d", minSide, maxSide, board.Rows)
 	case config.Turns != pb.Config_AGAIN_ON_HIT && config.Turns != pb.Config_ALTERNATE:
-		return engines.InvalidConfig("turns", "turns is AGAIN_ON_HIT or ALTERNATE, not %d", config.Turns)
+		return engines.InvalidConfig("turns", "must be again on hit or alternate, not %d", config.Turns)
 	case len(config.Fleet) > layout.MaxShips:
-		return engines.InvalidConfig("fleet", "a fleet has at most %d ships, not %d", layout.MaxShips, len(config.Fleet))
+		return engines.InvalidConfig("fleet", "must have at most %d ships, not %d", layout.MaxShips, len(config.Fleet))
 	}
 	for i, ship := range config.Fleet {
 		ship.Name = strings.TrimSpace(ship.Name)
@@ -61,13 +61,13 @@ func checkShip(config *pb.Config, i int) error {
 	name, length := fieldOf("fleet", i, "name"), fieldOf("fleet", i, "length")
 	switch characters := utf8.RuneCountInString(ship.Name); {
 	case characters < 1 || characters > maxNameLength:
-		return engines.InvalidConfig(name, "a ship's name has 1 to %d characters, not %d", maxNameLength, characters)
+		return engines.InvalidConfig(name, "must have 1 to %d characters, not %d", maxNameLength, characters)
 	case !utf8.ValidString(ship.Name) || strings.ContainsFunc(ship.Name, plaintext.IsControl):
-		return engines.InvalidConfig(name, "the name %q has a control character or is not UTF-8; use plain text", ship.Name)
+		return engines.InvalidConfig(name, "must be plain text, without a tab, a line end or another control character")
 	case findShip(config, ship.Name) != i:
-		return engines.InvalidConfig(name, "two ships are named %q; give each a name of its own", ship.Name)
+		return engines.InvalidConfig(name, "is %q for two ships; give each a name of its own", ship.Name)
 	case ship.Length < 1 || ship.Length > longest:
-		return engines.InvalidConfig(length, "%q has length %d; on this board a ship's length is 1 to %d", ship.Name, ship.Length, longest)
+		return engines.InvalidConfig(length, "must be from 1 to %d on this board, not %d", longest, ship.Length)
 	}
 	return nil
 }
@@ -76,10 +76,10 @@ func checkRoom(config *pb.Config) error {
 	const advice = "use a larger board, or fewer or shorter ships"
 	board := boardOf(config)
 	if cells := fleetCells(config); cells > board.Cells() {
-		return engines.InvalidConfig("fleet", "the fleet covers %d cells and the board has %d; %s", cells, board.Cells(), advice)
+		return engines.InvalidConfig("fleet", "covers %d cells and the board has %d; %s", cells, board.Cells(), advice)
 	}
 	if _, ok := provenLayout(config); !ok {
-		return engines.InvalidConfig("fleet", "found no way to lay this fleet on %d columns and %d rows without overlap; %s", board.Columns, board.Rows, advice)
+		return engines.InvalidConfig("fleet", "could not be laid on %d columns and %d rows without overlap; %s", board.Columns, board.Rows, advice)
 	}
 	return nil
 }

@@ -21,8 +21,9 @@ func place(own side, placements []*pb.Placement) (effect, error) {
 			return effect{}, engines.InvalidAction(fieldOf("place.ships", i, "name"),
 				"the fleet has no ship %.40q; its ships are %s", placement.GetName(), namesOf(own.config.Fleet))
 		}
+		name, length := own.config.Fleet[ship].Name, int(own.config.Fleet[ship].Length)
 		if slices.Contains(given, ship) {
-			return effect{}, engines.Refuse(pb.Refusal_SHIP_PLACED, "%q is in this action twice; give each ship once", own.config.Fleet[ship].Name)
+			return effect{}, engines.Refuse(pb.Refusal_SHIP_PLACED, "%q is in this move twice; give each ship once", name).With("ship", name)
 		}
 		given = append(given, ship)
 		bow, err := own.board.Parse(placement.GetCell())
@@ -30,23 +31,24 @@ func place(own side, placements []*pb.Placement) (effect, error) {
 			return effect{}, engines.InvalidAction(fieldOf("place.ships", i, "cell"), "%v", err)
 		}
 
-		name, length := own.config.Fleet[ship].Name, int(own.config.Fleet[ship].Length)
 		berth, onBoard := layout.NewBerth(own.board, bow, length, placement.GetVertical())
 		switch {
 		case own.berth(ship).Placed():
-			return effect{}, engines.Refuse(pb.Refusal_SHIP_PLACED, "%q is already placed; %s", name, own.stillToPlace())
+			return effect{}, engines.Refuse(pb.Refusal_SHIP_PLACED, "%q is already placed; %s", name, own.stillToPlace()).With("ship", name)
 		case !onBoard:
 			edge, back := "right", "left"
 			if berth.Vertical() {
 				edge, back = "bottom", "up"
 			}
 			return effect{}, engines.Refuse(pb.Refusal_SHIP_OFF_BOARD,
-				"%q is %d long and would run over the %s edge from %s; move it %s or turn it", name, length, edge, own.board.Address(bow), back)
+				"%q is %d long and would run over the %s edge from %s; move it %s or turn it", name, length, edge, own.board.Address(bow), back).
+				With("ship", name).With("cell", own.board.Address(bow)).With("length", length)
 		}
 		for cell := range berth.Cells(own.board) {
 			if other, taken := own.shipAt(cell); taken {
-				return effect{}, engines.Refuse(pb.Refusal_SHIPS_OVERLAP,
-					"%q would overlap %q at %s; move it or turn it", name, own.config.Fleet[other].Name, own.board.Address(cell))
+				otherName, address := own.config.Fleet[other].Name, own.board.Address(cell)
+				return effect{}, engines.Refuse(pb.Refusal_SHIPS_OVERLAP, "%q would overlap %q at %s; move it or turn it", name, otherName, address).
+					With("ship", name).With("other", otherName).With("cell", address)
 			}
 		}
 		own.setBerth(ship, berth)

@@ -78,7 +78,7 @@ func (rules) Apply(config *pb.Config, state *pb.State, seat engines.Seat, action
 	case *pb.Action_Fire:
 		return fire(config, state, seat, kind.Fire.GetCell())
 	default:
-		return effect{}, engines.InvalidAction("", "the action is empty; give place, autoPlace or fire")
+		return effect{}, engines.InvalidAction("", "the action is empty; place ships, have them placed for you, or fire")
 	}
 }
 
@@ -91,9 +91,10 @@ func fire(config *pb.Config, state *pb.State, seat engines.Seat, address string)
 	address = target.board.Address(cell)
 	switch {
 	case !own.ready():
-		return effect{}, engines.Refuse(pb.Refusal_FLEET_INCOMPLETE, "place your fleet before you fire; %s", own.stillToPlace())
+		return effect{}, engines.Refuse(pb.Refusal_FLEET_INCOMPLETE, "place your fleet before you fire; %s", own.stillToPlace()).
+			With("unplaced", len(own.unplacedShips()))
 	case target.firedAt(cell):
-		return effect{}, engines.Refuse(pb.Refusal_ALREADY_FIRED, "you have already fired at %s; pick a cell that you have not tried", address)
+		return effect{}, engines.Refuse(pb.Refusal_ALREADY_FIRED, "you have already fired at %s; pick a cell that you have not tried", address).With("cell", address)
 	}
 
 	target.Shots = append(target.Shots, int32(cell))

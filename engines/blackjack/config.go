@@ -68,7 +68,7 @@ func checkBetLimit(field string, limit *int32, config *pb.Config, least int) err
 		return nil
 	}
 	if bet, step := int(*limit), tableRules(config).MinBet(); bet < least || bet > maxBet || bet%step != 0 {
-		return engines.InvalidConfig(field, wholeBets, field, step, least, maxBet, bet)
+		return engines.InvalidConfig(field, wholeBets, step, least, maxBet, bet)
 	}
 	return nil
 }
@@ -102,8 +102,7 @@ func refuseCasinoSettings(config *pb.Config) error {
 	fields := settings.ProtoReflect().Descriptor().Fields()
 	for i := range fields.Len() {
 		if field := fields.Get(i); settings.ProtoReflect().Has(field) {
-			return engines.InvalidConfig(field.JSONName(),
-				"%s is a setting of the CASINO rules, not of %s; leave it out or set rules to CASINO", field.JSONName(), config.Rules)
+			return engines.InvalidConfig(field.JSONName(), "is a setting of the casino rules only; leave it out, or choose those rules")
 		}
 	}
 	return nil
@@ -119,7 +118,7 @@ func fill[T any](field **T, value T) {
 
 func checkRange(field string, value *int32, least, most int) error {
 	if value != nil && (int(*value) < least || int(*value) > most) {
-		return engines.InvalidConfig(field, "%s must be from %d to %d, not %d", field, least, most, *value)
+		return engines.InvalidConfig(field, "must be from %d to %d, not %d", least, most, *value)
 	}
 	return nil
 }
@@ -131,7 +130,7 @@ func checkEnum(field string, value protoreflect.Enum) error {
 	}
 	var names []string
 	for i := 1; i < values.Len(); i++ {
-		names = append(names, string(values.Get(i).Name()))
+		names = append(names, strings.ReplaceAll(strings.ToLower(string(values.Get(i).Name())), "_", " "))
 	}
-	return engines.InvalidConfig(field, "%s must be one of %s, not %d", field, strings.Join(names, ", "), value.Number())
+	return engines.InvalidConfig(field, "must be one of %s, not %d", strings.Join(names, ", "), value.Number())
 }

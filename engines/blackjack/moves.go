@@ -68,35 +68,44 @@ func checkAction(p situation, action *pb.Action) error {
 	case !withinRound && !betweenRounds:
 		return engines.InvalidAction("move", "there is no move %d; %s", name, advice(p))
 	case withinRound && move != table.Hit && move != table.Stand && !casino:
-		return engines.InvalidAction("move", "%s is a move of the CASINO rules only; %s", name, advice(p))
+		return engines.InvalidAction("move", "%s is a move of the casino rules only; %s", moveText(name), advice(p))
 	case action.Bet != nil && !casino:
-		return engines.InvalidAction("bet", "only the CASINO rules take a bet; leave it out")
+		return engines.InvalidAction("bet", "only the casino rules take a bet; leave it out")
 	case action.Bet != nil && name != pb.Action_DEAL:
-		return engines.InvalidAction("bet", "only DEAL takes a bet; send %s without one", name)
+		return engines.InvalidAction("bet", "only a deal takes a bet; %s without one", moveText(name))
 	case betweenRounds && p.Playing():
-		return engines.Refuse(pb.Refusal_ROUND_IN_PROGRESS, "%s must wait until this round is over; %s", name, advice(p))
+		return refuse(p, name, pb.Refusal_ROUND_IN_PROGRESS, "you cannot "+moveText(name)+" until this round is over; "+advice(p))
 	case withinRound && !p.Playing():
-		return engines.Refuse(pb.Refusal_NO_ROUND_IN_PROGRESS, "there is no hand to play between rounds; %s", advice(p))
+		return refuse(p, name, pb.Refusal_NO_ROUND_IN_PROGRESS, "there is no hand to play between rounds; "+advice(p))
 	case name == pb.Action_QUIT && !p.mayQuit():
-		return engines.Refuse(pb.Refusal_TOO_FEW_ROUNDS, "you may quit after round %d, and have played %d; %s", p.config.GetMinRounds(), p.round, advice(p))
+		why := fmt.Sprintf("you may quit after round %d, and have played %d; %s", p.config.GetMinRounds(), p.round, advice(p))
+		return refuse(p, name, pb.Refusal_TOO_FEW_ROUNDS, why).With("minRounds", p.config.GetMinRounds()).With("rounds", p.round)
 	case action.Bet != nil:
 		return checkBet(p, int(action.GetBet()))
+	case withinRound && !p.Legal(move) && p.Allows(move):
+		why := fmt.Sprintf("that stakes %d more points, and you have %d that are not yet at stake; %s", p.Cost(move), p.Free(), advice(p))
+		return refuse(p, name, pb.Refusal_NOT_ENOUGH_POINTS, why).With("points", p.Free()).With("stake", p.Cost(move))
 	case withinRound && !p.Legal(move):
 		reason, why := objection(p.Position, move)
-		return engines.Refuse(reason, "%s; %s", why, advice(p))
+		return refuse(p, name, reason, why+"; "+advice(p))
 	}
 	return nil
 }
 
-const wholeBets = "%s must be a multiple of %d from %d to %d, so that every payout is whole, not %d"
+func refuse(p situation, move pb.Action_Move, reason pb.Refusal_Reason, message string) *engines.Refusal {
+	return engines.Refuse(reason, "%s", message).With("move", moveText(move)).With("legal", legalTexts(p))
+}
+
+const wholeBets = "must be a multiple of %d from %d to %d, so that every payout is whole, not %d"
 
 func checkBet(p situation, bet int) error {
 	step, least, most := p.Rules.MinBet(), lowestBet(p.config), highestBet(p.config)
 	switch {
 	case bet < least || bet > most || bet%step != 0:
-		return engines.InvalidAction("bet", wholeBets, "bet", step, least, most, bet)
+		return engines.InvalidAction("bet", "a bet "+wholeBets, step, least, most, bet)
 	case bet > p.Points:
-		return engines.Refuse(pb.Refusal_NOT_ENOUGH_POINTS, "you have %d points, too few to bet %d; bet at most %d", p.Points, bet, affordableBet(p))
+		why := fmt.Sprintf("you have %d points, too few to bet %d; bet at most %d", p.Points, bet, affordableBet(p))
+		return refuse(p, pb.Action_DEAL, pb.Refusal_NOT_ENOUGH_POINTS, why).With("points", p.Points).With("stake", bet)
 	}
 	return nil
 }
@@ -106,11 +115,9 @@ func affordableBet(p situation) int {
 	return min(highestBet(p.config), p.Points-p.Points%p.Rules.MinBet())
 }
 
-// objection explains why a move is not legal in the round being played.
+// objection explains why the rules do not allow a move in the round being played.
 func objection(p *table.Position, move table.Move) (pb.Refusal_Reason, string) {
 	switch {
-	case p.Allows(move):
-		return pb.Refusal_NOT_ENOUGH_POINTS, fmt.Sprintf("%s stakes %d more points, and you have %d that are not yet at stake", moveNames[move], p.Cost(move), p.Free())
 	case p.InsuranceOffered:
 		return pb.Refusal_INSURANCE_PENDING, "the dealer shows an ace, so insurance comes first"
 	case move == table.Hit:
@@ -158,15 +165,19 @@ func whyNoSplit(p *table.Position) string {
 	}
 }
 
-// advice lists the legal moves: "play HIT, STAND or DOUBLE".
-func advice(p situation) string {
-	var names []string
+func legalTexts(p situation) (names []string) {
 	for _, move := range appendLegalMoves(nil, p) {
-		names = append(names, move.String())
+		names = append(names, moveText(move))
 	}
+	return names
+}
+
+// advice lists the legal moves: "you can hit, stand or double".
+func advice(p situation) string {
+	names := legalTexts(p)
 	last := len(names) - 1
 	if last == 0 {
-		return "play " + names[0]
+		return "you can " + names[0]
 	}
-	return "play " + strings.Join(names[:last], ", ") + " or " + names[last]
+	return "you can " + strings.Join(names[:last], ", ") + " or " + names[last]
 }

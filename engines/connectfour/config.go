@@ -33,18 +33,18 @@ func (rules) Configure(config *pb.Config, _ engines.Table) error {
 	columns, rows, connect := config.GetColumns(), config.GetRows(), config.GetConnect()
 	switch {
 	case columns < minSide || columns > maxSide:
-		return engines.InvalidConfig("columns", "columns must be from %d to %d, not %d", minSide, maxSide, columns)
+		return engines.InvalidConfig("columns", "must be from %d to %d, not %d", minSide, maxSide, columns)
 	case rows < minSide || rows > maxSide:
-		return engines.InvalidConfig("rows", "rows must be from %d to %d, not %d", minSide, maxSide, rows)
+		return engines.InvalidConfig("rows", "must be from %d to %d, not %d", minSide, maxSide, rows)
 	case connect < minConnect || connect > max(columns, rows):
-		return engines.InvalidConfig("connect", "connect must be from %d to %d, the longer side of the board, not %d",
+		return engines.InvalidConfig("connect", "must be from %d to %d, the longer side of the board, not %d",
 			minConnect, max(columns, rows), connect)
 	case config.GetOpening() != "" && columns > maxOpeningColumns:
-		return engines.InvalidConfig("opening", "an opening has one digit a move, so it needs a board of at most %d columns, not %d",
+		return engines.InvalidConfig("opening", "has one digit a move, so it needs a board of at most %d columns, not %d",
 			maxOpeningColumns, columns)
 	}
 	if refusal := checkMoves(config, config.GetOpening()); refusal != nil {
-		return engines.InvalidConfig("opening", "in the opening, %s", refusal.Message)
+		return engines.InvalidConfig("opening", "%s", refusal.Problem)
 	}
 	return nil
 }
@@ -64,18 +64,20 @@ func checkMoves(config *pb.Config, digits string) *engines.Refusal {
 	b := boardAfter(config, nil)
 	for i, digit := range digits {
 		refuse := func(reason, format string, args ...any) *engines.Refusal {
-			return &engines.Refusal{Reason: reason, Field: "moves", Message: fmt.Sprintf("move %d ", i+1) + fmt.Sprintf(format, args...)}
+			message := fmt.Sprintf("move %d ", i+1) + fmt.Sprintf(format, args...)
+			return &engines.Refusal{Reason: reason, Field: "moves", Problem: "cannot be played: " + message, Message: message}
 		}
 		column := int(digit - '1')
 		if column < 0 || column >= b.Columns {
 			return refuse(engines.ReasonInvalidAction, "is %q; give each move as a digit from 1 to %d", digit, b.Columns)
 		}
 		if !b.hasRoom(column) {
-			return refuse(pb.Refusal_COLUMN_FULL.String(), "is in column %c, which is full; open columns are %s", digit, list(b.openColumns()))
+			return refuse(pb.Refusal_COLUMN_FULL.String(), "is in column %c, which is full; open columns are %s", digit, list(b.openColumns())).
+				With("column", column+1).With("open", b.openColumns())
 		}
 		b.drop(column, seatOf(i))
 		if b.winningLine() != nil {
-			return refuse(engines.ReasonGameOver, "wins the game for seat %d; stop before it", seatOf(i))
+			return refuse(engines.ReasonGameOver, "wins the game; stop before it")
 		}
 		if b.full() {
 			return refuse(engines.ReasonGameOver, "fills the board, for a draw; stop before it")

@@ -71,7 +71,8 @@ func (b *board) play(state *pb.State, seat engines.Seat, action *pb.Action) erro
 		return engines.InvalidAction("column", "column must be from 1 to %d, not %d", b.Columns, action.GetColumn())
 	}
 	if !b.hasRoom(column) {
-		return engines.Refuse(pb.Refusal_COLUMN_FULL, "column %d is full; open columns are %s", action.GetColumn(), list(b.openColumns()))
+		return engines.Refuse(pb.Refusal_COLUMN_FULL, "column %d is full; open columns are %s", action.GetColumn(), list(b.openColumns())).
+			With("column", action.GetColumn()).With("open", b.openColumns())
 	}
 	b.drop(column, seat)
 	state.Moves = append(state.Moves, byte(column))

@@ -70,10 +70,10 @@ func TestSuiteWithABoard(t *testing.T) {
 func TestBadConfigIsRefusedByName(t *testing.T) {
 	for config, want := range map[string]string{
 		`{"round": 2}`:                               `unknown field "round"; the settings are {"rounds":0}`,
-		`{"rounds": "2"}`:                            "rounds: must be of the type int, not a JSON string",
-		`{"rounds": 1.5}`:                            "rounds: must be of the type int",
+		`{"rounds": "2"}`:                            "rounds must be a whole number",
+		`{"rounds": 1.5}`:                            "rounds must be a whole number",
 		`{"rounds": 10}`:                             "from 1 to 9",
-		`{"rounds": 9007199254740993}`:               "rounds: must be a number smaller than 2^53",
+		`{"rounds": 9007199254740993}`:               "rounds must be a number smaller than 2^53",
 		`{"a": "` + strings.Repeat("x", 5000) + `"}`: "at most 4096 bytes",
 		`{"a": ` + strings.Repeat("[", 40) + strings.Repeat("]", 40) + `}`: "nested more than 32 deep",
 	} {
@@ -82,7 +82,7 @@ func TestBadConfigIsRefusedByName(t *testing.T) {
 	}
 	nan := &structpb.Struct{Fields: map[string]*structpb.Value{"rounds": structpb.NewNumberValue(math.NaN())}}
 	_, err := testgames.Auction.Configure(nan, engines.Table{})
-	wantError(t, err, true, "rounds: must be a number")
+	wantError(t, err, true, "rounds must be a number")
 }
 
 func TestBadActionIsRefusedWithWhatToDo(t *testing.T) {

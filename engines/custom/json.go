@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -96,12 +97,32 @@ func readConfig[C any](config object) (settings C, err error) {
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(&settings)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return settings, engines.InvalidConfig(wrong.Field, "must be of the type %v, not a JSON %.64s", wrong.Type.Kind(), wrong.Value)
+		return settings, engines.InvalidConfig(wrong.Field, "must be %s", valueOfKind(wrong.Type))
 	} else if err != nil {
 		var blank C
 		return settings, engines.InvalidConfig("", "%.100s; the settings are %s", strings.TrimPrefix(err.Error(), "json: "), encode(blank))
 	}
 	return settings, nil
+}
+
+// valueOfKind says what a setting of a Go type takes, for someone who does not know Go.
+func valueOfKind(t reflect.Type) string {
+	switch zero := reflect.Zero(t); {
+	case zero.CanInt() && t.Bits() == 64:
+		return "a whole number"
+	case zero.CanInt() || zero.CanUint():
+		return "a whole number within its range"
+	case zero.CanFloat():
+		return "a number"
+	case t.Kind() == reflect.Bool:
+		return "true or false"
+	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array:
+		return "a list"
+	case t.Kind() == reflect.String:
+		return "text"
+	default:
+		return "a group of named values"
+	}
 }
 
 func replace(message, with proto.Message) {

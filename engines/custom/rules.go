@@ -61,7 +61,10 @@ func (r *rules[C, S, A, V]) Configure(config object, _ engines.Table) error {
 		}
 		if c, ok := optional[configurer](&settings); ok {
 			if err := c.Configure(); err != nil {
-				return nil, engines.InvalidConfig("", "%v", err)
+				if _, refused := errors.AsType[*engines.Refusal](err); !refused {
+					err = engines.InvalidConfig("", "%v", err)
+				}
+				return nil, err
 			}
 		}
 		return toObject(encode(settings))

@@ -32,7 +32,7 @@ func (rules) Configure(config *memoryv1.Config, _ engines.Table) error {
 		config.Pairs = new(int32(defaultPairs))
 	}
 	if pairs := config.GetPairs(); pairs < minPairs || pairs > maxPairs {
-		return engines.InvalidConfig("pairs", "pairs is %d; it must be from %d to %d", pairs, minPairs, maxPairs)
+		return engines.InvalidConfig("pairs", "must be from %d to %d, not %d", minPairs, maxPairs, pairs)
 	}
 	if config.Delays == nil {
 		config.Delays = &memoryv1.Delays{}
@@ -57,7 +57,7 @@ func configureDelays(delays *memoryv1.Delays) error {
 			*delay.value = durationpb.New(delay.standard)
 		}
 		if d := *delay.value; !d.IsValid() || d.AsDuration() < 0 || d.AsDuration() > maxDelay {
-			return engines.InvalidConfig(delay.field, "%s must be a duration from 0s to %v", delay.field, maxDelay)
+			return engines.InvalidConfig(delay.field, "must be from 0 to %v seconds", maxDelay.Seconds())
 		}
 	}
 	return nil
@@ -65,7 +65,7 @@ func configureDelays(delays *memoryv1.Delays) error {
 
 func configureMinds(minds map[string]*memoryv1.Mind) error {
 	if len(minds) > maxMinds {
-		return engines.InvalidConfig("minds", "there are %d minds; give at most %d", len(minds), maxMinds)
+		return engines.InvalidConfig("minds", "must number at most %d, not %d", maxMinds, len(minds))
 	}
 	var taken []string
 	for _, builtIn := range builtInBots {
@@ -91,15 +91,15 @@ func configureMinds(minds map[string]*memoryv1.Mind) error {
 func checkMindName(name string, taken []string) error {
 	switch length := utf8.RuneCountInString(name); {
 	case length < 1 || length > maxNameLength:
-		return engines.InvalidConfig("minds", "a mind's name has %d characters; it must have 1 to %d", length, maxNameLength)
+		return engines.InvalidConfig("minds", "must have names of 1 to %d characters, not %d", maxNameLength, length)
 	case !utf8.ValidString(name) || strings.ContainsFunc(name, plaintext.IsControl):
-		return engines.InvalidConfig("minds", "the name %q must be text without control characters", name)
+		return engines.InvalidConfig("minds", "cannot have the name %q, which holds a control character", name)
 	case name != strings.TrimSpace(name):
-		return engines.InvalidConfig("minds", "the name %q must not begin or end with a space", name)
+		return engines.InvalidConfig("minds", "cannot have the name %q, which begins or ends with a space", name)
 	}
 	for _, other := range taken {
 		if strings.EqualFold(name, other) {
-			return engines.InvalidConfig("minds", "the name %q is taken by the bot %q; choose another", name, other)
+			return engines.InvalidConfig("minds", "cannot have the name %q, which is taken by the bot %q; choose another", name, other)
 		}
 	}
 	return nil

@@ -42,7 +42,7 @@ func Diagram(ctx context.Context, mind *memoryv1.Mind, cards int, seed string) (
 	}
 	cards = cmp.Or(cards, defaultDiagramCards)
 	if cards < 1 || cards > maxDiagramCards {
-		return Retention{}, engines.InvalidConfig("cards", "cards is %d; it must be from 1 to %d", cards, maxDiagramCards)
+		return Retention{}, engines.InvalidConfig("cards", "must be from 1 to %d, not %d", maxDiagramCards, cards)
 	}
 
 	// Nothing here is secret, so the quicker generator will do.

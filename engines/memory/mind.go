@@ -36,7 +36,7 @@ func completeMind(mind *memoryv1.Mind, field string) (*memoryv1.Mind, error) {
 		checkRange(complete.Div, field+".div"),
 	)
 	if err == nil && complete.Div.Min == 0 {
-		err = engines.InvalidConfig(field+".div", "%s.div starts at 0, which nothing can be divided by; give a min above 0", field)
+		err = engines.InvalidConfig(field+".div", "starts at 0, which nothing can be divided by; start it above 0")
 	}
 	return complete, err
 }
@@ -45,9 +45,9 @@ func checkRange(r *memoryv1.Range, field string) error {
 	allowed := func(x float64) bool { return x >= 0 && x <= math.MaxFloat64 } // and so not NaN
 	switch {
 	case !allowed(r.Min) || !allowed(r.Max):
-		return engines.InvalidConfig(field, "%s runs from %v to %v; both must be finite, and 0 or more", field, r.Min, r.Max)
+		return engines.InvalidConfig(field, "runs from %v to %v; both must be finite, and 0 or more", r.Min, r.Max)
 	case r.Min > r.Max:
-		return engines.InvalidConfig(field, "%s runs from %v down to %v; give a max of at least its min", field, r.Min, r.Max)
+		return engines.InvalidConfig(field, "runs from %v down to %v; put the smaller number first", r.Min, r.Max)
 	}
 	return nil
 }

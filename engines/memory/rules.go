@@ -72,9 +72,10 @@ func checkCard(state *memoryv1.State, card int32) error {
 	case card < 0 || card > cards:
 		return engines.InvalidAction("card", "there is no card %d; name one from 1 to %d", card, cards)
 	case state.TakenBy[card-1] != nobody:
-		return engines.Refuse(memoryv1.Refusal_CARD_TAKEN, "card %d was taken by seat %d; turn one that lies closed", card, state.TakenBy[card-1])
+		return engines.Refuse(memoryv1.Refusal_CARD_TAKEN, "card %d is already taken; turn one that lies closed", card).
+			With("card", card).With("seat", state.TakenBy[card-1])
 	case card == state.UpCard:
-		return engines.Refuse(memoryv1.Refusal_CARD_ALREADY_UP, "card %d is already up; turn another as your second card", card)
+		return engines.Refuse(memoryv1.Refusal_CARD_ALREADY_UP, "card %d is already up; turn another as your second card", card).With("card", card)
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package minesweeper
 
 import (
+	"strings"
+
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/grid"
 	pb "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
@@ -47,7 +49,7 @@ func configureBoard(config *pb.Config) error {
 	}
 	preset, ok := presets[config.Mode]
 	if !ok {
-		return engines.InvalidConfig("mode", "there is no mode %d; choose BEGINNER, INTERMEDIATE, EXPERT or CUSTOM", config.Mode)
+		return engines.InvalidConfig("mode", "must be beginner, intermediate, expert or custom, not %d", config.Mode)
 	}
 	return preset.fill(config)
 }
@@ -59,8 +61,8 @@ func (p preset) fill(config *pb.Config) error {
 		want  int32
 	}{{"columns", config.Columns, p.columns}, {"rows", config.Rows, p.rows}, {"mines", config.Mines, p.mines}} {
 		if field.given != nil && *field.given != field.want {
-			return engines.InvalidConfig(field.name, "%s has %d %s, not %d; leave %[3]s out, or choose the mode CUSTOM",
-				config.Mode, field.want, field.name, *field.given)
+			return engines.InvalidConfig(field.name, "must be %d on the %s board, not %d; choose a custom board for another number",
+				field.want, strings.ToLower(config.Mode.String()), *field.given)
 		}
 	}
 	config.Columns, config.Rows, config.Mines = new(p.columns), new(p.rows), new(p.mines)
@@ -68,27 +70,27 @@ func (p preset) fill(config *pb.Config) error {
 }
 
 func checkCustom(config *pb.Config) error {
-	const missing = "a custom board needs columns, rows and mines; add %s"
+	const missing = "is needed for a custom board"
 	columns, rows, mines := config.GetColumns(), config.GetRows(), config.GetMines()
 	switch cells := columns * rows; {
 	case config.Columns == nil:
-		return engines.InvalidConfig("columns", missing, "columns")
+		return engines.InvalidConfig("columns", missing)
 	case config.Rows == nil:
-		return engines.InvalidConfig("rows", missing, "rows")
+		return engines.InvalidConfig("rows", missing)
 	case config.Mines == nil:
-		return engines.InvalidConfig("mines", missing, "mines")
+		return engines.InvalidConfig("mines", missing)
 	case columns < 1 || columns > maxSide:
-		return engines.InvalidConfig("columns", "columns must be from 1 to %d, not %d", maxSide, columns)
+		return engines.InvalidConfig("columns", "must be from 1 to %d, not %d", maxSide, columns)
 	case rows < 1 || rows > maxSide:
-		return engines.InvalidConfig("rows", "rows must be from 1 to %d, not %d", maxSide, rows)
+		return engines.InvalidConfig("rows", "must be from 1 to %d, not %d", maxSide, rows)
 	case cells <= firstOpening:
 		return engines.InvalidConfig("", "a board needs at least %d cells, and %d×%d has %d; add columns or rows",
 			firstOpening+1, columns, rows, cells)
 	case mines < 1 || mines > cells-firstOpening:
-		return engines.InvalidConfig("mines", "mines must be from 1 to %d on a %d×%d board, not %d",
+		return engines.InvalidConfig("mines", "must be from 1 to %d on a %d×%d board, not %d",
 			cells-firstOpening, columns, rows, mines)
 	case config.NoGuess:
-		return engines.InvalidConfig("noGuess", "a custom board cannot be noGuess; leave it out, or choose the mode BEGINNER, INTERMEDIATE or EXPERT")
+		return engines.InvalidConfig("noGuess", "cannot go with a custom board; choose the beginner, intermediate or expert board")
 	}
 	return nil
 }
@@ -101,11 +103,11 @@ func configureOpening(config *pb.Config) error {
 	g := gridOf(config)
 	cell, err := g.Parse(config.GetOpening())
 	if err != nil {
-		return engines.InvalidConfig("opening", "%v", err)
+		return engines.InvalidConfig("opening", "must be a cell of the board: %v", err)
 	}
 	config.Opening = new(g.Address(cell))
 	if len(awayFrom(g, cell)) == int(config.GetMines()) {
-		return engines.InvalidConfig("opening", "every cell away from %s would be a mine, so the opening alone would win; ask for fewer mines",
+		return engines.InvalidConfig("opening", "would win the game alone, since every cell away from %s would be a mine; ask for fewer mines",
 			config.GetOpening())
 	}
 	return nil

@@ -105,7 +105,7 @@ func (b board) uncover(address string, chance engines.Chance) (effect, error) {
 	}
 	if b.detected.has(cell) {
 		return effect{}, engines.Refuse(pb.Refusal_CELL_MARKED,
-			"%s is flagged as a mine; clear its mark first, or uncover another cell", b.Address(cell))
+			"%s is flagged as a mine; take the flag off first, or uncover another cell", b.Address(cell)).With("cell", b.Address(cell))
 	}
 	if !b.minesLaid() {
 		b.layMines(cell, chance.Stream("mines"))
@@ -115,7 +115,7 @@ func (b board) uncover(address string, chance engines.Chance) (effect, error) {
 
 func (b board) mark(address string, marker pb.Mark_Marker) (effect, error) {
 	if marker != pb.Mark_DETECTED && marker != pb.Mark_SUSPECTED && marker != pb.Mark_NONE {
-		return effect{}, engines.InvalidAction("mark.marker", "the marker must be DETECTED, SUSPECTED or NONE")
+		return effect{}, engines.InvalidAction("mark.marker", "the marker must be detected, suspected or none")
 	}
 	cell, err := b.target("mark.cell", address)
 	if err != nil {
@@ -125,7 +125,8 @@ func (b board) mark(address string, marker pb.Mark_Marker) (effect, error) {
 	switch {
 	case marker == pb.Mark_DETECTED && b.minesLeft() == 0:
 		return effect{}, engines.Refuse(pb.Refusal_TOO_MANY_FLAGS,
-			"there are as many flags as mines (%d); clear one before you flag %s", b.config.GetMines(), b.Address(cell))
+			"there are as many flags as mines (%d); take one off before you flag %s", b.config.GetMines(), b.Address(cell)).
+			With("cell", b.Address(cell)).With("mines", b.config.GetMines())
 	case marker == pb.Mark_DETECTED:
 		b.detected.add(cell)
 	case marker == pb.Mark_SUSPECTED:
@@ -143,11 +144,13 @@ func (b board) chord(address string) (effect, error) {
 		return effect{}, engines.InvalidAction("chord.cell", "%v", err)
 	}
 	if !b.uncovered.has(cell) {
-		return effect{}, engines.Refuse(pb.Refusal_CELL_COVERED, "%s is covered; chord on an uncovered number", b.Address(cell))
+		return effect{}, engines.Refuse(pb.Refusal_CELL_COVERED,
+			"%s is covered; choose an uncovered number to open around", b.Address(cell)).With("cell", b.Address(cell))
 	}
 	if number, flags := b.around(cell, b.mines), b.around(cell, b.detected); flags != number {
 		return effect{}, engines.Refuse(pb.Refusal_WRONG_FLAG_COUNT,
-			"%s shows %d, but the flags around it number %d; make the two agree before you chord", b.Address(cell), number, flags)
+			"%s shows %d, but the flags around it number %d; make the two agree to open around it", b.Address(cell), number, flags).
+			With("cell", b.Address(cell)).With("number", number).With("flags", flags)
 	}
 	var others []grid.Cell
 	for neighbour := range b.Neighbours(cell) {
@@ -157,7 +160,7 @@ func (b board) chord(address string) (effect, error) {
 	}
 	if len(others) == 0 {
 		return effect{}, engines.Refuse(pb.Refusal_NOTHING_TO_UNCOVER,
-			"every cell around %s is uncovered or flagged; chord on another number", b.Address(cell))
+			"every cell around %s is uncovered or flagged; choose another number", b.Address(cell)).With("cell", b.Address(cell))
 	}
 	return b.open(others...), nil
 }
@@ -175,7 +178,7 @@ func (b board) target(field, address string) (grid.Cell, error) {
 		return 0, engines.InvalidAction(field, "%v", err)
 	}
 	if b.uncovered.has(cell) {
-		return 0, engines.Refuse(pb.Refusal_CELL_UNCOVERED, "%s is uncovered already; choose a covered cell", b.Address(cell))
+		return 0, engines.Refuse(pb.Refusal_CELL_UNCOVERED, "%s is uncovered already; choose a covered cell", b.Address(cell)).With("cell", b.Address(cell))
 	}
 	return cell, nil
 }

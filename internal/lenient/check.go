@@ -24,7 +24,7 @@ func Check(message proto.Message) error {
 func checkMessage(message protoreflect.Message) (err *Error) {
 	if unknown := message.GetUnknown(); len(unknown) > 0 {
 		number, _, _ := protowire.ConsumeTag(unknown)
-		return &Error{Problem: fmt.Sprintf("there is no field number %d; %s", number, validFields(message.Descriptor()))}
+		return fail("", "there is no field number %d; %s", number, validFields(message.Descriptor())).plainly("has a setting that the server does not know")
 	}
 	message.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
 		if err = checkField(field, value); err != nil {
@@ -67,7 +67,7 @@ func checkValue(field protoreflect.FieldDescriptor, value protoreflect.Value) *E
 	case field.Kind() == protoreflect.MessageKind:
 		return checkMessage(value.Message())
 	case field.Kind() == protoreflect.EnumKind && field.Enum().Values().ByNumber(value.Enum()) == nil:
-		return &Error{Problem: fmt.Sprintf("must be %s, not %d", validValues(field.Enum()), value.Enum())}
+		return notOfEnum("", field.Enum(), fmt.Sprint(value.Enum()))
 	}
 	return nil
 }

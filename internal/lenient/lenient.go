@@ -1,7 +1,7 @@
 // Package lenient reads protobuf JSON as people really type it, and drops nothing
 // silently. Beyond the standard mapping it accepts a byte order mark, empty input for {},
-// enum names in any letter case, booleans in quotes, whole numbers for text, and durations
-// such as "2m" or "1d". Its errors name what is wrong.
+// enum names in any letter case and with spaces for underscores, booleans in quotes, whole numbers
+// for text, and durations such as "2m" or "1d". Its errors name what is wrong.
 package lenient
 
 import (
@@ -22,8 +22,11 @@ import (
 // Error says what is wrong with the input, and where.
 type Error struct {
 	// Field is a JSON path, such as "seats[1].bot"; empty for the whole input.
-	Field   string
+	Field string
+	// Problem is for whoever wrote the JSON.
 	Problem string
+	// Plain is for whoever filled in a form: a phrase to follow the field's label, with no JSON in it.
+	Plain string
 	// TooLarge is set if the input is beyond a limit of [Shape].
 	TooLarge bool
 }
@@ -35,8 +38,15 @@ func (e *Error) Error() string {
 	return e.Field + ": " + e.Problem
 }
 
-func fail(field, format string, args ...any) error {
-	return &Error{Field: field, Problem: fmt.Sprintf(format, args...)}
+func fail(field, format string, args ...any) *Error {
+	problem := fmt.Sprintf(format, args...)
+	return &Error{Field: field, Problem: problem, Plain: problem}
+}
+
+// plainly sets Plain, where the problem itself would not do.
+func (e *Error) plainly(plain string) *Error {
+	e.Plain = plain
+	return e
 }
 
 // Unmarshal replaces message with what data says. Its error is an [*Error].
@@ -90,7 +100,7 @@ func standardMessage(raw json.RawMessage, message protoreflect.MessageDescriptor
 			field = message.Fields().ByTextName(name)
 		}
 		if field == nil {
-			return nil, fail(join(path, clip(name)), "there is no such field; %s", validFields(message))
+			return nil, fail(join(path, clip(name)), "there is no such field; %s", validFields(message)).plainly("is not a setting that the server knows")
 		}
 		if string(value) == "null" {
 			return value, nil
@@ -101,7 +111,7 @@ func standardMessage(raw json.RawMessage, message protoreflect.MessageDescriptor
 			slot = oneof
 		}
 		if other, taken := given[slot]; taken {
-			return nil, fail(join(path, name), "cannot be given together with %s", other)
+			return nil, fail(join(path, name), "cannot be given together with %s", other).plainly("cannot go with another value that was given")
 		}
 		given[slot] = name
 		return standardField(value, field, join(path, field.JSONName()))
@@ -117,7 +127,7 @@ func standardField(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 	case field.IsList():
 		var items []json.RawMessage
 		if json.Unmarshal(raw, &items) != nil {
-			return nil, fail(path, "must be a list, not %s", clip(string(raw)))
+			return nil, fail(path, "must be a list, not %s", clip(string(raw))).plainly("must be a list")
 		}
 		for i := range items {
 			var err error
@@ -136,7 +146,7 @@ func standardField(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 func rewriteObject(raw json.RawMessage, path string, rewrite func(name string, value json.RawMessage) (json.RawMessage, error)) (json.RawMessage, error) {
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	if first, err := decoder.Token(); err != nil || first != json.Delim('{') {
-		return nil, fail(path, "expected a JSON object, not %s", clip(string(raw)))
+		return nil, fail(path, "expected a JSON object, not %s", clip(string(raw))).plainly("must be a group of named values")
 	}
 	members := make(map[string]json.RawMessage)
 	for decoder.More() {
@@ -144,7 +154,7 @@ func rewriteObject(raw json.RawMessage, path string, rewrite func(name string, v
 		name, _ := token.(string)
 		var value json.RawMessage
 		if err != nil || decoder.Decode(&value) != nil {
-			return nil, fail(path, "malformed JSON")
+			return nil, fail(path, "malformed JSON").plainly("is malformed")
 		}
 		if _, twice := members[name]; twice {
 			return nil, fail(join(path, clip(name)), "is given twice")

@@ -37,7 +37,7 @@ func checkSurrogates(raw []byte, path string) error {
 		return nil
 	}
 	if rest := raw[len(wholeText.Find(raw)):]; len(rest) > 0 {
-		return fail(path, "%.6s is half of a character (a lone surrogate); was a text cut inside an emoji?", rest)
+		return fail(path, "%.6s is half of a character (a lone surrogate); was a text cut inside an emoji?", rest).plainly("has half of a character, such as an emoji that was cut")
 	}
 	return nil
 }

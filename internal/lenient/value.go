@@ -23,8 +23,8 @@ func standardValue(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 	if quoted && json.Unmarshal(raw, &text) == nil {
 		text = strings.TrimSpace(text)
 	}
-	mustBe := func(wanted string) (json.RawMessage, error) {
-		return nil, fail(path, "must be %s, not %s", wanted, clip(string(raw)))
+	mustBe := func(wanted, plain string) (json.RawMessage, error) {
+		return nil, fail(path, "must be %s, not %s", wanted, clip(string(raw))).plainly(plain)
 	}
 
 	switch field.Kind() {
@@ -33,7 +33,7 @@ func standardValue(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 		case "google.protobuf.Duration":
 			duration, ok := parseDuration(text)
 			if !ok {
-				return mustBe(`a duration with its unit, such as "1.5s"`)
+				return mustBe(`a duration with its unit, such as "1.5s"`, durationProblem(text))
 			}
 			return protojson.Marshal(durationpb.New(duration))
 		case "google.protobuf.Struct":
@@ -41,7 +41,7 @@ func standardValue(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 				return nil, err
 			}
 			if protojson.Unmarshal(raw, new(structpb.Struct)) != nil {
-				return mustBe("a JSON object with finite numbers and no name twice")
+				return mustBe("a JSON object with finite numbers and no name twice", "must be a group of named values, with finite numbers and no name twice")
 			}
 			return raw, nil
 		default:
@@ -52,29 +52,32 @@ func standardValue(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 		values := field.Enum().Values()
 		for i := range values.Len() {
 			value := values.Get(i)
-			if strings.EqualFold(string(value.Name()), text) || strconv.Itoa(int(value.Number())) == text {
+			if strings.EqualFold(string(value.Name()), strings.ReplaceAll(text, " ", "_")) || strconv.Itoa(int(value.Number())) == text {
 				return json.Marshal(value.Name())
 			}
 		}
-		return mustBe(validValues(field.Enum()))
+		return nil, notOfEnum(path, field.Enum(), clip(string(raw)))
 
 	case protoreflect.BoolKind:
 		if text = strings.ToLower(text); text != "true" && text != "false" {
-			return mustBe("true or false")
+			return mustBe("true or false", "must be true or false")
 		}
 		return json.RawMessage(text), nil
 
 	case protoreflect.Int32Kind:
 		number, err := strconv.ParseFloat(text, 64)
-		if err != nil || number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
-			return mustBe("a whole number of 32 bits")
+		if math.Abs(number) > math.MaxInt32 {
+			return mustBe("a whole number of 32 bits", outOfRange)
+		}
+		if err != nil || number != math.Trunc(number) {
+			return mustBe("a whole number of 32 bits", "must be a whole number")
 		}
 		return json.Marshal(int32(number))
 
 	case protoreflect.DoubleKind:
 		number, err := strconv.ParseFloat(text, 64)
 		if err != nil || math.IsInf(number, 0) || math.IsNaN(number) {
-			return mustBe("a finite number")
+			return mustBe("a finite number", "must be a finite number")
 		}
 		return json.Marshal(number)
 
@@ -83,7 +86,7 @@ func standardValue(raw json.RawMessage, field protoreflect.FieldDescriptor, path
 			return raw, checkSurrogates(raw, path)
 		}
 		if strings.Trim(text, "0123456789") != "" {
-			return mustBe("text in quotes")
+			return mustBe("text in quotes", "must be text")
 		}
 		return json.Marshal(text)
 
@@ -108,12 +111,25 @@ func parseDuration(text string) (time.Duration, bool) {
 	return duration, err == nil
 }
 
-func validValues(enum protoreflect.EnumDescriptor) string {
+const outOfRange = "is out of range"
+
+// durationProblem tells a number of seconds that is too large from text that is no duration.
+func durationProblem(text string) string {
+	if number, inSeconds := strings.CutSuffix(text, "s"); inSeconds {
+		if seconds, _ := strconv.ParseFloat(number, 64); math.Abs(seconds) > time.Duration(math.MaxInt64).Seconds() {
+			return outOfRange
+		}
+	}
+	return "must be a length of time with its unit, such as 30s or 2m"
+}
+
+func notOfEnum(path string, enum protoreflect.EnumDescriptor, given string) *Error {
 	var names []string
 	for i := range enum.Values().Len() {
 		if name := string(enum.Values().Get(i).Name()); !strings.HasSuffix(name, "_UNSPECIFIED") {
 			names = append(names, name)
 		}
 	}
-	return "one of " + strings.Join(names, ", ")
+	valid := strings.Join(names, ", ")
+	return fail(path, "must be one of %s, not %s", valid, given).plainly("must be one of " + strings.ReplaceAll(strings.ToLower(valid), "_", " "))
 }

@@ -20,7 +20,7 @@ func FromEngine(err error, path ...string) error {
 	if !ok {
 		return err
 	}
-	converted := &Error{Reason: refused.Reason, Message: refused.Message}
+	converted := &Error{Reason: refused.Reason, Message: refused.Message, Problem: refused.Problem, Metadata: refused.Metadata}
 	badValue := refused.Reason == engines.ReasonInvalidConfig || refused.Reason == engines.ReasonInvalidAction
 	if badValue && len(path) == 0 {
 		converted.Reason = parlorv1.Error_INVALID_REQUEST.String()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/parlor-games/parlor/engines"
@@ -24,8 +25,8 @@ func TestEnginesRefusalNamesItsFieldInTheRequest(t *testing.T) {
 		{&engines.Refusal{Reason: "COLUMN_FULL", Field: "moves", Message: "no"}, nil, "COLUMN_FULL", "moves"},
 	} {
 		got, ok := errors.AsType[*refusal.Error](refusal.FromEngine(c.err, c.path...))
-		if want := (refusal.Error{Reason: c.reason, Field: c.field, Message: "no"}); !ok || *got != want {
-			t.Errorf("%#v at %v: got %#v, want %#v", c.err, c.path, got, want)
+		if !ok || got.Reason != c.reason || got.Field != c.field || !strings.HasSuffix(got.Message, "no") {
+			t.Errorf("%#v at %v: got %#v, want %s of %q", c.err, c.path, got, c.reason, c.field)
 		}
 	}
 	for _, other := range []error{nil, io.EOF} {

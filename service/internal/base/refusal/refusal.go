@@ -4,6 +4,8 @@ package refusal
 
 import (
 	"fmt"
+	"maps"
+	"strconv"
 	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -17,11 +19,14 @@ import (
 
 const domain = "parlor"
 
-// Error tells a caller why a call failed. Its fields are those of [parlorv1.Error].
+// Error tells a caller why a call failed. Its fields are those of [parlorv1.Error], except
+// Problem, which is sent in the metadata together with the field.
 type Error struct {
 	Reason     string
 	Message    string
 	Field      string
+	Problem    string
+	Metadata   map[string]string
 	RetryDelay time.Duration
 }
 
@@ -31,19 +36,33 @@ func New(reason parlorv1.Error_Reason, format string, args ...any) *Error {
 }
 
 // Invalid refuses a request because of the field with the given JSON path, which
-// also starts the message.
+// also starts the message. The format gives the problem. Start it with a verb, as in "must be
+// from 1 to %d", since clients show it after their own label for the field.
 func Invalid(field, format string, args ...any) *Error {
-	e := New(parlorv1.Error_INVALID_REQUEST, "%s: %s", field, fmt.Sprintf(format, args...))
-	e.Field = field
-	return e
+	problem := fmt.Sprintf(format, args...)
+	return New(parlorv1.Error_INVALID_REQUEST, "%s: %s", field, problem).Of(field, problem)
+}
+
+// Of returns a copy of the error that blames a field, with a problem as in [Invalid].
+func (e *Error) Of(field, problem string) *Error {
+	blamed := *e
+	blamed.Field, blamed.Problem = field, problem
+	return &blamed
+}
+
+// With returns a copy of the error that has one more number in its metadata.
+func (e *Error) With(key string, value int32) *Error {
+	extended := *e
+	extended.Metadata = map[string]string{key: strconv.Itoa(int(value))}
+	maps.Copy(extended.Metadata, e.Metadata)
+	return &extended
 }
 
 // NeedsKey refuses a field that only the operator may set.
 func NeedsKey(field string) *Error {
-	e := New(parlorv1.Error_API_KEY_INVALID,
-		`%s needs the server's API key, as "x-api-key" and without a token or "x-parlor-player"; a server has one if it is started with --api-key`, field)
-	e.Field = field
-	return e
+	return New(parlorv1.Error_API_KEY_INVALID,
+		`%s needs the server's API key, as "x-api-key" and without a token or "x-parlor-player"; a server has one if it is started with --api-key`, field).
+		Of(field, "needs the server's API key")
 }
 
 // Later refuses a request that is worth repeating after delay.
@@ -82,9 +101,18 @@ func (e *Error) Code() codes.Code {
 	}
 }
 
+func (e *Error) metadata() map[string]string {
+	if e.Field == "" || e.Problem == "" {
+		return e.Metadata
+	}
+	all := map[string]string{"field": e.Field, "problem": e.Problem}
+	maps.Copy(all, e.Metadata)
+	return all
+}
+
 // GRPCStatus is how gRPC, and the gateway, send the error.
 func (e *Error) GRPCStatus() *status.Status {
-	details := []protoadapt.MessageV1{&errdetails.ErrorInfo{Domain: domain, Reason: e.Reason}}
+	details := []protoadapt.MessageV1{&errdetails.ErrorInfo{Domain: domain, Reason: e.Reason, Metadata: e.metadata()}}
 	if e.Field != "" {
 		violation := &errdetails.BadRequest_FieldViolation{Field: e.Field, Description: e.Message, Reason: e.Reason}
 		details = append(details, &errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{violation}})
@@ -102,7 +130,7 @@ func (e *Error) GRPCStatus() *status.Status {
 
 // Proto is how a Play stream sends the error.
 func (e *Error) Proto() *parlorv1.Error {
-	message := &parlorv1.Error{Code: int32(e.Code()), Message: e.Message, Reason: e.Reason, Field: e.Field}
+	message := &parlorv1.Error{Code: int32(e.Code()), Message: e.Message, Reason: e.Reason, Field: e.Field, Metadata: e.metadata()}
 	if e.RetryDelay > 0 {
 		message.RetryDelay = durationpb.New(e.RetryDelay)
 	}

@@ -34,7 +34,7 @@ func Check(field, text string, maxLength int) error {
 		return refusal.Invalid(field, "has %d characters; the most is %d", length, maxLength)
 	}
 	if strings.ContainsFunc(text, plaintext.IsControl) {
-		return refusal.Invalid(field, "must have no control characters, such as a line end or a tab")
+		return refusal.Invalid(field, "must not hold a tab, a line end or another control character")
 	}
 	return nil
 }

@@ -103,7 +103,7 @@ func translate(ctx context.Context, err error) error {
 		if bad.TooLarge {
 			reason = parlorv1.Error_TOO_LARGE
 		}
-		return &refusal.Error{Reason: reason.String(), Message: bad.Error(), Field: bad.Field}
+		return &refusal.Error{Reason: reason.String(), Message: bad.Error(), Field: bad.Field, Problem: bad.Plain}
 	}
 	switch {
 	case ctx.Err() != nil:
