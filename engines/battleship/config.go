@@ -63,7 +63,7 @@ func checkShip(config *pb.Config, i int) error {
 	case characters < 1 || characters > maxNameLength:
 		return engines.InvalidConfig(name, "must have 1 to %d characters, not %d", maxNameLength, characters)
 	case !utf8.ValidString(ship.Name) || strings.ContainsFunc(ship.Name, plaintext.IsControl):
-		return engines.InvalidConfig(name, "must be plain text, without a tab, a line end or another control character")
+		return engines.InvalidConfig(name, "must be plain text in UTF-8, without a tab, a line end or another control character")
 	case findShip(config, ship.Name) != i:
 		return engines.InvalidConfig(name, "is %q for two ships; give each a name of its own", ship.Name)
 	case ship.Length < 1 || ship.Length > longest:

@@ -123,21 +123,21 @@ func TestBadConfigIsRefusedWithItsReason(t *testing.T) {
 		config       *pb.Config
 		field, words string
 	}{
-		{custom(0, 10), "columns", "5 to 26 columns, not 0"},
+		{custom(0, 10), "columns", "5 to 26, not 0"},
 		{custom(27, 10), "columns", "not 27"},
-		{custom(10, 4), "rows", "5 to 26 rows, not 4"},
+		{custom(10, 4), "rows", "5 to 26, not 4"},
 		{custom(10, 27), "rows", "not 27"},
-		{&pb.Config{Turns: 7}, "turns", "AGAIN_ON_HIT or ALTERNATE"},
+		{&pb.Config{Turns: 7}, "turns", "again on hit or alternate"},
 		{custom(10, 10, slices.Repeat([]int32{1}, 11)...), "fleet", "at most 10 ships"},
 		{custom(5, 7, 2, 0), "fleet[1].length", "1 to 7"},
 		{custom(5, 7, 8), "fleet[0].length", "1 to 7"},
 		{custom(5, 5, 5, 5, 5, 5, 5, 1), "fleet", "covers 26 cells and the board has 25"},
-		{custom(11, 5, 6, 6, 6, 6, 6, 6), "fleet", "no way to lay"},
+		{custom(11, 5, 6, 6, 6, 6, 6, 6), "fleet", "could not be laid"},
 		{named(" "), "fleet[0].name", "1 to 32 characters"},
 		{named(strings.Repeat("é", 33)), "fleet[0].name", "not 33"},
-		{named("a\x1b[2J"), "fleet[0].name", `"a\x1b[2J" has a control character`},
+		{named("a\x1b[2J"), "fleet[0].name", "control character"},
 		{named("a\u202eb"), "fleet[0].name", "control character"},
-		{named("a\xffb"), "fleet[0].name", "not UTF-8"},
+		{named("a\xffb"), "fleet[0].name", "UTF-8"},
 		{named("Ægir", "æGIR "), "fleet[1].name", "two ships"},
 		{named("tug boat", "Tug-Boat"), "fleet[1].name", "two ships"},
 	} {
@@ -160,7 +160,7 @@ func TestIllegalActionIsRefusedWithItsReason(t *testing.T) {
 		action               *pb.Action
 		reason, field, words string
 	}{
-		{half, 1, &pb.Action{}, invalid, "", "place, autoPlace or fire"},
+		{half, 1, &pb.Action{}, invalid, "", "placed for you, or fire"},
 		{half, 1, placing(), invalid, "place.ships", "at least one"},
 		{half, 1, placing(across("b", "A1"), across("c", "A4")), invalid, "place.ships[1].name", "its ships are a, b"},
 		{half, 1, placing(across("b", "F1")), invalid, "place.ships[0].cell", "A1 to E5"},

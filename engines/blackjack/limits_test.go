@@ -45,7 +45,7 @@ func TestOnlyALimitRaisesTheRulesVersion(t *testing.T) {
 func TestQuitWaitsForMinRounds(t *testing.T) {
 	g := stacked(t, `{"minRounds": 1}`, "T9", "T8")
 	_, _, err := g.match.Act(player, parseAction(t, "QUIT"))
-	if refusal, ok := errors.AsType[*engines.Refusal](err); !ok || refusal.Reason != "TOO_FEW_ROUNDS" || !strings.HasSuffix(refusal.Message, "; play DEAL") {
+	if refusal, ok := errors.AsType[*engines.Refusal](err); !ok || refusal.Reason != "TOO_FEW_ROUNDS" || !strings.HasSuffix(refusal.Message, "; you can deal") {
 		t.Errorf("got %v, want TOO_FEW_ROUNDS with the advice to deal", err)
 	}
 	if actions, options := g.match.Actions(player), g.hint().Options; len(actions) != 1 || len(options) != 1 {

@@ -248,7 +248,7 @@ func TestBadConfigIsRefusedByField(t *testing.T) {
 		{&pb.Config{Columns: new(int32(10)), Opening: "1"}, "opening", "at most 9 columns"},
 		{&pb.Config{Columns: new(int32(4)), Opening: "15"}, "opening", "move 2 is '5'; give each move as a digit from 1 to 4"},
 		{&pb.Config{Opening: "4444444"}, "opening", "move 7 is in column 4, which is full"},
-		{&pb.Config{Opening: "1212121"}, "opening", "move 7 wins the game for seat 1"},
+		{&pb.Config{Opening: "1212121"}, "opening", "move 7 wins the game"},
 		{&pb.Config{Opening: drawn}, "opening", "move 42 fills the board"},
 	} {
 		_, err := connectfour.Game.Configure(c.config, engines.Table{})

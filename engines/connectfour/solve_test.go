@@ -95,8 +95,8 @@ func TestSolveRefusesWhatIsNoPosition(t *testing.T) {
 		{"4 é\x1b", "INVALID_ACTION", "move 2 is 'é'"},
 		{"4\x1b", "INVALID_ACTION", `move 2 is '\x1b'`},
 		{strings.Repeat("4", 60_000), "COLUMN_FULL", "move 7 is in column 4, which is full; open columns are 1, 2, 3, 5, 6, 7"},
-		{"12121213", "GAME_OVER", "move 7 wins the game for seat 1"},
-		{wonByTheLastDisc, "GAME_OVER", "move 42 wins the game for seat 2"},
+		{"12121213", "GAME_OVER", "move 7 wins the game"},
+		{wonByTheLastDisc, "GAME_OVER", "move 42 wins the game"},
 		{drawn, "GAME_OVER", "fills the board"},
 	} {
 		_, err := connectfour.Solve(t.Context(), c.moves, true)

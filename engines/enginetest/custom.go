@@ -75,6 +75,7 @@ func runCustom(t *testing.T, game *engines.Game, configs []any, checkSecrets fun
 			t.Run("BotsFinishReproducibly", func(t *testing.T) { s.checkBots(t, c) })
 			t.Run("HintsAreLegal", func(t *testing.T) { s.checkHints(t, c) })
 			t.Run("PlaysByText", func(t *testing.T) { s.checkText(t, c) })
+			t.Run("PlaysByBoard", func(t *testing.T) { s.checkBoards(t, c) })
 		})
 	}
 	t.Run("GoldenPlaythrough", func(t *testing.T) { checkCustomGolden(t, s) })

@@ -93,7 +93,7 @@ func checkMindName(name string, taken []string) error {
 	case length < 1 || length > maxNameLength:
 		return engines.InvalidConfig("minds", "must have names of 1 to %d characters, not %d", maxNameLength, length)
 	case !utf8.ValidString(name) || strings.ContainsFunc(name, plaintext.IsControl):
-		return engines.InvalidConfig("minds", "cannot have the name %q, which holds a control character", name)
+		return engines.InvalidConfig("minds", "cannot have the name %q, which is not plain text", name)
 	case name != strings.TrimSpace(name):
 		return engines.InvalidConfig("minds", "cannot have the name %q, which begins or ends with a space", name)
 	}

@@ -24,16 +24,16 @@ func TestBadConfigsAreRefusedByField(t *testing.T) {
 		{`{"pairs": 0}`, "pairs", "from 2 to 64"},
 		{`{"pairs": 1}`, "pairs", "from 2 to 64"},
 		{`{"pairs": 65}`, "pairs", "from 2 to 64"},
-		{`{"delays": {"secondCard": "-0.001s"}}`, "delays.secondCard", "0s to 10s"},
-		{`{"delays": {"reveal": "10.001s"}}`, "delays.reveal", "0s to 10s"},
-		{`{"delays": {"resultRow": "315576000000s"}}`, "delays.resultRow", "0s to 10s"},
+		{`{"delays": {"secondCard": "-0.001s"}}`, "delays.secondCard", "0 to 10 seconds"},
+		{`{"delays": {"reveal": "10.001s"}}`, "delays.reveal", "0 to 10 seconds"},
+		{`{"delays": {"resultRow": "315576000000s"}}`, "delays.resultRow", "0 to 10 seconds"},
 
 		{`{"minds": {"a": {}, "b": {}, "c": {}, "d": {}, "e": {}, "f": {}, "g": {}}}`, "minds", "at most 6"},
 		{`{"minds": {"": {}}}`, "minds", "1 to 64"},
 		{`{"minds": {"` + strings.Repeat("é", 65) + `": {}}}`, "minds", "1 to 64"},
-		{`{"minds": {"a\u001b[2J": {}}}`, "minds", `"a\x1b[2J" must be text without control characters`},
-		{`{"minds": {"a\u202eb": {}}}`, "minds", "control characters"},
-		{`{"minds": {"a\u2028b": {}}}`, "minds", "control characters"},
+		{`{"minds": {"a\u001b[2J": {}}}`, "minds", `"a\x1b[2J", which is not plain text`},
+		{`{"minds": {"a\u202eb": {}}}`, "minds", "not plain text"},
+		{`{"minds": {"a\u2028b": {}}}`, "minds", "not plain text"},
 		{`{"minds": {"best ": {}}}`, "minds", "space"},
 		{`{"minds": {"BEST": {}}}`, "minds", `taken by the bot "best"`},
 		{`{"minds": {"Random": {}}}`, "minds", `taken by the bot "random"`},
@@ -53,11 +53,11 @@ func TestBadConfigsAreRefusedByField(t *testing.T) {
 
 func TestValuesThatJSONCannotCarryAreRefusedToo(t *testing.T) {
 	_, err := memory.Game.Configure(&memoryv1.Config{Minds: map[string]*memoryv1.Mind{"\xff": nil}}, engines.Table{})
-	demandRefusal(t, err, engines.ReasonInvalidConfig, "minds", "must be text")
+	demandRefusal(t, err, engines.ReasonInvalidConfig, "minds", "not plain text")
 
 	mixedSigns := &durationpb.Duration{Seconds: 1, Nanos: -1}
 	_, err = memory.Game.Configure(&memoryv1.Config{Delays: &memoryv1.Delays{Reveal: mixedSigns}}, engines.Table{})
-	demandRefusal(t, err, engines.ReasonInvalidConfig, "delays.reveal", "0s to 10s")
+	demandRefusal(t, err, engines.ReasonInvalidConfig, "delays.reveal", "0 to 10 seconds")
 }
 
 func TestMindIsABotUnderItsNameInAnyLetterCase(t *testing.T) {

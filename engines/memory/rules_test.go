@@ -205,7 +205,7 @@ func TestEachIllegalCardHasItsOwnReason(t *testing.T) {
 		{0, engines.ReasonInvalidAction, "card", "from 1 to 6"},
 		{-1, engines.ReasonInvalidAction, "card", "from 1 to 6"},
 		{7, engines.ReasonInvalidAction, "card", "from 1 to 6"},
-		{2, "CARD_TAKEN", "", "card 2 was taken by seat 1"},
+		{2, "CARD_TAKEN", "", "card 2 is already taken"},
 		{3, "CARD_ALREADY_UP", "", "card 3 is already up"},
 	} {
 		_, _, err := tb.Act(1, &memoryv1.Action{Card: c.card})

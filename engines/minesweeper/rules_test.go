@@ -130,19 +130,19 @@ func TestConfigIsFilledIn(t *testing.T) {
 
 func TestBadConfigIsRefusedByName(t *testing.T) {
 	for _, c := range []struct{ config, field, says string }{
-		{`{"mode":9}`, "mode", "no mode 9"},
-		{`{"mode":"CUSTOM"}`, "columns", "add columns"},
-		{`{"columns":9,"mines":3}`, "rows", "add rows"},
-		{`{"columns":9,"rows":9}`, "mines", "add mines"},
-		{`{"mode":"EXPERT","columns":16}`, "columns", "EXPERT has 30 columns, not 16; leave columns out"},
-		{`{"mode":"BEGINNER","mines":0}`, "mines", "BEGINNER has 10 mines, not 0"},
+		{`{"mode":9}`, "mode", "or custom, not 9"},
+		{`{"mode":"CUSTOM"}`, "columns", "is needed"},
+		{`{"columns":9,"mines":3}`, "rows", "is needed"},
+		{`{"columns":9,"rows":9}`, "mines", "is needed"},
+		{`{"mode":"EXPERT","columns":16}`, "columns", "must be 30 on the expert board, not 16"},
+		{`{"mode":"BEGINNER","mines":0}`, "mines", "must be 10 on the beginner board, not 0"},
 		{`{"columns":0,"rows":9,"mines":1}`, "columns", "from 1 to 99"},
 		{`{"columns":-4,"rows":-4,"mines":1}`, "columns", "from 1 to 99"},
 		{`{"columns":9,"rows":100,"mines":1}`, "rows", "from 1 to 99"},
 		{`{"columns":3,"rows":3,"mines":1}`, "", "at least 10 cells"},
 		{`{"columns":5,"rows":5,"mines":0}`, "mines", "from 1 to 16"},
 		{`{"columns":5,"rows":5,"mines":17}`, "mines", "from 1 to 16"},
-		{`{"columns":9,"rows":9,"mines":10,"noGuess":true}`, "noGuess", "EXPERT"},
+		{`{"columns":9,"rows":9,"mines":10,"noGuess":true}`, "noGuess", "expert board"},
 	} {
 		_, err := Game.Configure(fromJSON(t, &pb.Config{}, c.config), engines.Table{})
 		refusal, ok := errors.AsType[*engines.Refusal](err)
@@ -223,8 +223,8 @@ func TestEachIllegalActionHasItsOwnReason(t *testing.T) {
 		{"uncover F1", "INVALID_ACTION", "A1 to E4"},
 		{"flag A5", "INVALID_ACTION", "A1 to E4"},
 		{"select B1,chord", "INVALID_ACTION", "A1 to E4"},
-		{"unspecified A1", "INVALID_ACTION", "DETECTED, SUSPECTED or NONE"},
-		{"scrawl A1", "INVALID_ACTION", "DETECTED, SUSPECTED or NONE"},
+		{"unspecified A1", "INVALID_ACTION", "detected, suspected or none"},
+		{"scrawl A1", "INVALID_ACTION", "detected, suspected or none"},
 		{"uncover", "NO_CELL_SELECTED", "select"},
 		{"select A1,flag,clear", "NO_CELL_SELECTED", "select"},
 		{"uncover B1,uncover b1", "CELL_UNCOVERED", "B1"},

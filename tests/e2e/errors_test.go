@@ -9,9 +9,11 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/parlor-games/parlor/clients/goclient"
 	blackjackv1 "github.com/parlor-games/parlor/proto/parlor/blackjack/v1"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service"
+	"github.com/parlor-games/parlor/tests/kit/testgames"
 )
 
 func badField(err error) string {
@@ -94,8 +96,50 @@ func TestBadRequestIsRefusedByNameAndChangesNothing(t *testing.T) {
 		if got.code != c.code || reason(err) != c.reason || badField(err) != c.field || !strings.Contains(status.Convert(err).Message(), c.says) {
 			t.Errorf("%s %.80s\n got %d %s\nwant %d %s about %q, saying %q", c.route, c.body, got.code, got.body, c.code, c.reason, c.field, c.says)
 		}
+		if values := goclient.Metadata(err); c.field != "" && (c.reason == invalid || c.reason == "INVALID_CONFIG") && c.body != "{}" {
+			wantEqual(t, "the field in the metadata", values["field"], c.field)
+			wantEqual(t, c.field+" has a problem", values["problem"] != "", true)
+		}
 	}
 	wantEqual(t, "the session", g.get(1), before)
+}
+
+func TestRefusalCarriesItsValuesOnEveryTransport(t *testing.T) {
+	g := start(t).create(`{"config": {"connectFour": {"opening": "111111"}}, "seats": [{}, {}]}`)
+	full := map[string]string{"column": "1", "open": "2,3,4,5,6,7"}
+	request := &pb.ActRequest{Id: g.id, Text: "1"}
+	wantEqual(t, "gRPC", goclient.Metadata(errOf(g.Act(g.as(1), request))), full)
+	wantEqual(t, "REST", goclient.Metadata(g.rest("POST "+g.path(":act"), `{"text": "1"}`, g.bearer(1)).err()), full)
+
+	play := must(g.Play(g.as(1)))
+	for _, message := range []string{`{"start": {"id": "` + g.id + `"}}`, `{"act": {"text": "1"}}`} {
+		wantReason(t, play.Send(parse[pb.PlayRequest](message)), "OK")
+	}
+	var refused *pb.Error
+	for refused == nil {
+		refused = must(play.Recv()).GetResult().GetError()
+	}
+	wantEqual(t, "Play", refused.Metadata, full)
+}
+
+func TestProblemOfAFieldReadsWellAfterItsLabel(t *testing.T) {
+	s := start(t, withGames(testgames.Auction))
+	for config, want := range map[string]string{
+		`"connectFour": {"rows": 3}`:                              "config.connectFour.rows must be from 4 to 16, not 3",
+		`"connectFour": {"rows": 2.5}`:                            "config.connectFour.rows must be a whole number",
+		`"connectFour": {"rows": 1e30}`:                           "config.connectFour.rows is out of range",
+		`"memory": {"delays": {"reveal": "11s"}}`:                 "config.memory.delays.reveal must be from 0 to 10 seconds",
+		`"memory": {"delays": {"reveal": "99999999999999s"}}`:     "config.memory.delays.reveal is out of range",
+		`"memory": {"delays": {"reveal": "soon"}}`:                "config.memory.delays.reveal must be a length of time with its unit, such as 30s or 2m",
+		`"battleship": {"turns": "x"}`:                            "config.battleship.turns must be one of again on hit, alternate",
+		`"battleship": {"turns": "again on hit", "rows": 1}`:      "config.battleship.rows must be from 5 to 26, not 1",
+		`"blackjack": {"decks": 2}`:                               "config.blackjack.decks is a setting of the casino rules only; leave it out, or choose those rules",
+		`"minesweeper": {"columns": 9, "rows": 9}`:                "config.minesweeper.mines is needed for a custom board",
+		`"custom": {"game": "auction", "value": {"rounds": "2"}}`: "config.custom.value.rounds must be a whole number",
+	} {
+		values := goclient.Metadata(s.rest("POST /v1/sessions", `{"config": {`+config+`}}`).err())
+		wantEqual(t, config, values["field"]+" "+values["problem"], want)
+	}
 }
 
 func TestTokensAreJudgedAlikeOverRESTAndGRPC(t *testing.T) {

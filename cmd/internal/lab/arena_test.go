@@ -126,7 +126,7 @@ func TestArenaSaysWhatIsWrongBeforeItPlays(t *testing.T) {
 		`minesweeper best best`:              "Minesweeper takes at most 1",
 		`memory best --games=0`:              "--games is 0",
 		`memory best --workers=0`:            "--workers is 0",
-		`memory best --config={"pairs":1}`:   "--config: pairs is 1; it must be from 2 to 64",
+		`memory best --config={"pairs":1}`:   "--config: pairs must be from 2 to 64, not 1",
 		`memory best --config={"piars":4}`:   `piars`,
 		`memory best --config={"pairs":`:     "--config: ",
 		`memory best --config={"memory":{}}`: "valid here are pairs, minds, delays",

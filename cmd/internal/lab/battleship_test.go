@@ -34,9 +34,9 @@ func TestRandomShotsTakeAsLongAsTheoryHasIt(t *testing.T) {
 
 func TestShotsRefusesBadArgumentsByName(t *testing.T) {
 	for want, args := range map[string][]string{
-		"its bots are random, hunter, best":     {"admiral"},
-		"--fleets is 0":                         {"--fleets", "0"},
-		"--config: a board has 5 to 26 columns": {"--config", `{"columns": 3}`},
+		"its bots are random, hunter, best":      {"admiral"},
+		"--fleets is 0":                          {"--fleets", "0"},
+		"--config: columns must be from 5 to 26": {"--config", `{"columns": 3}`},
 	} {
 		if _, err := runShots(t, args...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %q", args, err, want)
