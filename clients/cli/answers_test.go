@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/parse"
 	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
@@ -71,7 +72,7 @@ func TestBetMayHaveThousandsAndABadLineIsQuotedAsTyped(t *testing.T) {
 
 func TestVeryLongLineIsRefusedWholeAndTheNextIsRead(t *testing.T) {
 	ann := newUser(t, parlortest.Start(t).GRPCAddr)
-	for _, length := range []int{maxLineBytes, maxLineBytes + 1, 3*maxLineBytes + 1} {
+	for _, length := range []int{parse.MaxLineBytes, parse.MaxLineBytes + 1, 3*parse.MaxLineBytes + 1} {
 		long := "1" + strings.Repeat(" ", length-2) + "2"
 		output := ann.succeeds("#"+long+"\n"+long+"\r\n7", "play", "c4", "--name", "Ann", "--name", "Bob")
 		contains(t, output, "over the limit of 64 KiB", "Ann dropped a disc into column 7")
@@ -83,7 +84,7 @@ func TestVeryLongLineIsRefusedWholeAndTheNextIsRead(t *testing.T) {
 
 func TestBadLineHasAReasonInJSON(t *testing.T) {
 	ann := newUser(t, parlortest.Start(t).GRPCAddr)
-	long := strings.Repeat("x", maxLineBytes)
+	long := strings.Repeat("x", parse.MaxLineBytes)
 	for _, c := range []struct{ command, input, code, reason string }{
 		{"play c4", "four", "3", "INVALID_ACTION"},
 		{"play c4", "{oops", "3", "INVALID_ACTION"},
@@ -104,7 +105,7 @@ func TestPlacedShipIsNamedToItsOwnerAlone(t *testing.T) {
 	spectator := newUser(t, server.GRPCAddr).start("watch", ann.expect(idInOutput))
 	spectator.expect(idInOutput)
 	ann.say("patrol boat b7 down", "leave")
-	contains(t, ann.wait(), "The fleet: patrol boat B7 down.")
+	contains(t, ann.wait(), "patrol boat B7 down.")
 	spectator.expect("Ann placed part of the fleet")
 	if strings.Contains(spectator.String(), "B7") {
 		t.Errorf("the spectator saw:\n%s", spectator)
@@ -114,14 +115,14 @@ func TestPlacedShipIsNamedToItsOwnerAlone(t *testing.T) {
 func TestRefusalsAreInTheWordsOfTheCommandLine(t *testing.T) {
 	ann := newUser(t, parlortest.Start(t).GRPCAddr)
 	for _, c := range []struct{ command, input, want string }{
-		{"play c4 --turn-limit 0.01", "", "parlor: --turn-limit: must be"},
-		{"play c4 --on-timeout autoplay", "", "parlor: --on-timeout: needs a --turn-limit"},
-		{"play c4 --bot NOBODY", "", `parlor: --bot: `},
+		{"play c4 --turn-limit 0.01", "", "parlor: --turn-limit must be"},
+		{"play c4 --on-timeout autoplay", "", "parlor: --on-timeout needs"},
+		{"play c4 --bot NOBODY", "", `parlor: --bot `},
 		{"play c4 --bot NOBODY", "", `"NOBODY"`},
-		{"play c4 --name " + strings.Repeat("n", 99), "", "parlor: --name: has 99 characters"},
+		{"play c4 --name " + strings.Repeat("n", 99), "", "parlor: --name has 99 characters"},
 		{"play blackjack --max-rounds -1", "", "--max-rounds"},
 		{"play blackjack", "double", "Double is a move of the casino rules only"},
-		{"play memory --pairs 2 --name Ann --name Bob --seed 1", "1 2\n1 3\n1 4\n1", "taken by "},
+		{"play memory --pairs 2 --name Ann --name Bob --seed 1", "1 2\n1 3\n1 4\n1", "is already taken"},
 	} {
 		output, _ := ann.run(c.input, strings.Fields(c.command)...)
 		if contains(t, output, c.want); strings.Contains(output, "by seat") {
@@ -141,7 +142,7 @@ func TestResultSaysHowTheGameEnded(t *testing.T) {
 
 func TestInsuranceShowsItsPriceAndItsResult(t *testing.T) {
 	output := newUser(t, parlortest.Start(t).GRPCAddr).succeeds("deal 100\ninsure\nstand\n", "play", "blackjack", "--rules", "casino", "--seed", "s0")
-	contains(t, output, "Insurance costs 50 points", "the insurance, which lost 50 points")
+	contains(t, output, "insurance for 50 points", "the insurance, which lost 50 points")
 }
 
 func TestWaitingTableSaysHowToComeAndNamesItsClock(t *testing.T) {
@@ -155,5 +156,5 @@ func TestWaitingTableSaysHowToComeAndNamesItsClock(t *testing.T) {
 	guest.wait()
 	ann.say("y")
 	bob.start("resume", ann.expect(`gets back with:\s+parlor resume (\w+)`)).say("y")
-	ann.expect("The game began")
+	ann.expect("The game started")
 }

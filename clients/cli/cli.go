@@ -1,5 +1,7 @@
-// Package cli is the parlor command. It draws the views that a server sends, passes
-// typed moves on as text and shows the server's refusals; it knows no rule.
+// Package cli is the parlor command. It draws the boards and stories that a server sends,
+// passes typed moves on as text and shows the server's refusals; it knows no rule.
+//
+// This package has the commands. The packages under internal have what they stand on.
 package cli
 
 import (
@@ -10,12 +12,19 @@ import (
 	"io"
 	"os"
 	"slices"
-	"sync/atomic"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/parlor-games/parlor/clients/goclient"
+	"github.com/parlor-games/parlor/clients/cli/internal/games"
+	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
+	"github.com/parlor-games/parlor/clients/cli/internal/parse"
+	"github.com/parlor-games/parlor/clients/cli/internal/refusal"
+	"github.com/parlor-games/parlor/clients/cli/internal/remote"
+	"github.com/parlor-games/parlor/clients/cli/internal/style"
+	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
+	"github.com/parlor-games/parlor/clients/cli/internal/wallet"
 	"github.com/parlor-games/parlor/internal/version"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
@@ -34,49 +43,38 @@ const (
 	exitInterrupted = 130 // what shells report for a command ended by Ctrl-C
 )
 
-// errReported fails a command whose user has been told why already.
-var errReported = errors.New("failed")
-
 // Run carries out the arguments that follow the command's name, and returns the
 // exit status.
 func (p Program) Run(ctx context.Context, args []string) int {
-	a := &app{Program: p, colour: wantsColour(p.Stdout)}
-	defer a.disconnect()
-	root := a.rootCommand()
+	a := &app{term: terminal.New(p.Stdin, p.Stdout, p.Stderr), server: &remote.Server{}}
+	defer a.server.Disconnect()
+	root := rootCommand(a, p.Verify)
 	root.SetArgs(spellGame(args))
-	switch err := root.ExecuteContext(ctx); {
+	switch cmd, err := root.ExecuteContextC(ctx); {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:
 		return exitInterrupted
-	case errors.Is(err, errReported):
-	case a.json:
-		_ = printJSON(a.Stderr, "error", errorMessage(a.advise(err))) // there is nowhere else to say it
+	case errors.Is(err, terminal.ErrReported):
+	case a.term.JSON:
+		_ = terminal.PrintJSON(a.term.Stderr, "error", refusal.Message(a.server.Advise(err))) // there is nowhere else to say it
 	default:
-		fmt.Fprintln(a.Stderr, "parlor:", errorText(a.advise(a.reword(err, nil))))
+		fmt.Fprintln(a.term.Stderr, "parlor:", refusal.Text(a.server.Advise(refusal.OfFlag(err, cmd.Flags()))))
 	}
 	return exitFailed
 }
 
-// app is one run of the program.
+// app is what the commands of one run share.
 type app struct {
-	Program
-	colour bool
-
-	// The flags of every command.
-	endpoint
-	apiKey, token, configDir string
-	json                     bool
-
-	player player // of the token, unless that is a seat's
-
-	flags   *pflag.FlagSet // of the command that runs
-	client  *goclient.Client
-	reached atomic.Bool // whether the server has answered yet
-	console console     // nil unless the command reads lines
+	term   *terminal.Terminal
+	server *remote.Server
+	flags  *pflag.FlagSet // of the command that runs
 }
 
-func (a *app) rootCommand() *cobra.Command {
+// verifier is [Program.Verify].
+type verifier = func(*parlorv1.Session, []*parlorv1.Step) error
+
+func rootCommand(a *app, replay verifier) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "parlor",
 		Short: "Play and watch games on a Parlor server",
@@ -88,29 +86,29 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetIn(a.Stdin)
-	root.SetOut(a.Stdout)
-	root.SetErr(a.Stderr)
+	root.SetIn(a.term.Stdin)
+	root.SetOut(a.term.Stdout)
+	root.SetErr(a.term.Stderr)
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return invalidRequest(fmt.Errorf("%w\nSee %s --help.", err, cmd.CommandPath())) //nolint:revive,staticcheck // it is printed as it stands
+		return refusal.InvalidRequest(fmt.Errorf("%w\nSee %s --help.", err, cmd.CommandPath())) //nolint:revive,staticcheck // it is printed as it stands
 	})
 
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.Server, "server", cmp.Or(os.Getenv("PARLOR_SERVER"), defaultServer), "the server's gRPC `address`; or set PARLOR_SERVER")
-	flags.StringVar(&a.apiKey, "api-key", "", "the server's API `key`, if it has one; or set PARLOR_API_KEY")
-	flags.StringVar(&a.token, "token", "", "speak for the player, or the seat, of this `token`; or set PARLOR_TOKEN")
-	flags.BoolVar(&a.TLS, "tls", false, "connect with TLS")
-	flags.StringVar(&a.CAFile, "tls-ca", "", "connect with TLS, and trust the certificates in this PEM `file`")
-	flags.StringVar(&a.configDir, "config-dir", os.Getenv("PARLOR_CONFIG_DIR"), "keep seat tokens in this `folder`; or set PARLOR_CONFIG_DIR")
-	flags.BoolVar(&a.json, "json", false, "print JSON, one object a line")
+	flags.StringVar(&a.server.Endpoint.Server, "server", cmp.Or(os.Getenv("PARLOR_SERVER"), wallet.DefaultServer), "the server's gRPC `address`; or set PARLOR_SERVER")
+	flags.StringVar(&a.server.APIKey, "api-key", "", "the server's API `key`, if it has one; or set PARLOR_API_KEY")
+	flags.StringVar(&a.server.Token, "token", "", "speak for the player, or the seat, of this `token`; or set PARLOR_TOKEN")
+	flags.BoolVar(&a.server.Endpoint.TLS, "tls", false, "connect with TLS")
+	flags.StringVar(&a.server.Endpoint.CAFile, "tls-ca", "", "connect with TLS, and trust the certificates in this PEM `file`")
+	flags.StringVar(&a.server.ConfigDir, "config-dir", os.Getenv("PARLOR_CONFIG_DIR"), "keep seat tokens in this `folder`; or set PARLOR_CONFIG_DIR")
+	flags.BoolVar(&a.term.JSON, "json", false, "print JSON, one object a line")
 	_ = root.MarkPersistentFlagFilename("tls-ca") // these fail only for a flag that does not exist
 	_ = root.MarkPersistentFlagDirname("config-dir")
 
 	root.AddCommand(
-		a.gamesCommand(), a.playCommand(), a.joinCommand(), a.resumeCommand(), a.watchCommand(),
-		a.lobbyCommand(), a.historyCommand(), a.reviewCommand(), a.verifyCommand(), a.solveCommand(), a.diagramCommand(),
-		a.mcpCommand(), a.tokenCommand(), a.sessionsCommand(), a.abortCommand(), a.declineCommand(), a.tournamentCommand(), a.standingsCommand(),
+		gamesCommand(a), playCommand(a), joinCommand(a), resumeCommand(a), watchCommand(a),
+		lobbyCommand(a), historyCommand(a), reviewCommand(a), verifyCommand(a, replay), solveCommand(a), diagramCommand(a),
+		mcpCommand(a), tokenCommand(a), sessionsCommand(a), abortCommand(a), declineCommand(a), tournamentCommand(a), standingsCommand(a),
 	)
 	return root
 }
@@ -119,26 +117,14 @@ func (a *app) rootCommand() *cobra.Command {
 func (a *app) online(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.flags = cmd.Flags()
-		if a.json && a.flags.Changed("csv") {
-			return invalidRequest(errors.New("give --csv or --json, not both"))
+		if a.term.JSON && a.flags.Changed("csv") {
+			return refusal.InvalidRequest(errors.New("give --csv or --json, not both"))
 		}
-		if err := cmp.Or(a.readToken(), a.connect()); err != nil {
+		if err := a.server.Connect(); err != nil {
 			return err
 		}
 		return run(cmd.Context(), args)
 	}
-}
-
-// spellGame rewrites the game after "play", such as "Connect 4", as its command.
-func spellGame(args []string) []string {
-	args = append([]string{}, args...) // never nil, or cobra would read os.Args
-	start := slices.Index(args, "play") + 1
-	for end := min(start+2, len(args)); start > 0 && end > start; end-- {
-		if game, err := findGame(args[start:end]...); err == nil && squash(args[end-1]) != "" {
-			return slices.Replace(args, start, end, dashed(game.about().id))
-		}
-	}
-	return args
 }
 
 // needsID is the argument check of a command that takes one session.
@@ -147,4 +133,37 @@ func needsID(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("give one session id, as in: %s ID", cmd.CommandPath())
 	}
 	return nil
+}
+
+// withID makes a command of a function that needs the server and one session's id.
+func (a *app) withID(run func(ctx context.Context, id string) error) func(*cobra.Command, []string) error {
+	return a.online(func(ctx context.Context, args []string) error {
+		id, err := a.server.ResolveID(ctx, ordinal.At(args, 1))
+		if err != nil {
+			return err
+		}
+		return run(ctx, id)
+	})
+}
+
+// completeIDs offers a shell the sessions that the user has played.
+func (a *app) completeIDs(_ *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		for _, ticket := range wallet.In(a.server.ConfigDir).Tickets("") {
+			ids = append(ids, style.Scrub(ticket.ID))
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+// spellGame rewrites the game after "play", such as "Connect 4", as its command.
+func spellGame(args []string) []string {
+	args = append([]string{}, args...) // never nil, or cobra would read os.Args
+	start := slices.Index(args, "play") + 1
+	for end := min(start+2, len(args)); start > 0 && end > start; end-- {
+		if game, ok := games.Find(strings.Join(args[start:end], " ")); ok && parse.Squash(args[end-1]) != "" {
+			return slices.Replace(args, start, end, style.Dashed(game.ID))
+		}
+	}
+	return args
 }

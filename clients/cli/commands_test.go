@@ -15,17 +15,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/parlor-games/parlor/engines/catalog"
+	"github.com/parlor-games/parlor/clients/cli/internal/wallet"
 	"github.com/parlor-games/parlor/internal/plaintext"
-	"github.com/parlor-games/parlor/internal/wire"
-	battleshipv1 "github.com/parlor-games/parlor/proto/parlor/battleship/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service"
 	"github.com/parlor-games/parlor/tests/kit/parlortest"
@@ -126,9 +122,9 @@ func TestTLSTrustsOnlyWhatItIsToldTo(t *testing.T) {
 	contains(t, output, "certificate")
 
 	left := ann.succeeds("", "play", "mines", "--tls-ca", file)
-	contains(t, left, "parlor resume", "--config-dir "+quoted(ann.folder), "--tls-ca "+quoted(file))
+	contains(t, left, "parlor resume", "--config-dir "+wallet.Quoted(ann.folder), "--tls-ca "+wallet.Quoted(file))
 	output, _ = ann.run("", "resume")
-	contains(t, output, "over TLS", findID(left), "--tls-ca "+quoted(file))
+	contains(t, output, "over TLS", findID(left), "--tls-ca "+wallet.Quoted(file))
 	contains(t, ann.succeeds("", "resume", "--tls-ca", file), "Which cell?")
 }
 
@@ -169,8 +165,8 @@ func TestVerifyHoldsTheServerToTheSavedCommitment(t *testing.T) {
 func TestVerifyHoldsTheServerToTheGameThatWasSeen(t *testing.T) {
 	ann := newUser(t, parlortest.Start(t).GRPCAddr)
 	id := findID(ann.succeeds("a1\nc3\nresign\n", "play", "ships", "--name", "Ann", "--name", "Bob", "--fleet", "raft:2"))
-	saved := wallet(filepath.Join(ann.folder, "sessions"))
-	seen, err := saved.seen(id)
+	saved := wallet.In(ann.folder)
+	seen, err := saved.Seen(id)
 	if err != nil || len(seen) != 3 {
 		t.Fatalf("%d steps were saved, and %v; want two fleets and a resignation", len(seen), err)
 	}
@@ -183,7 +179,7 @@ func TestVerifyHoldsTheServerToTheGameThatWasSeen(t *testing.T) {
 		first := proto.CloneOf(seen[0])
 		alter(first)
 		cutOff := []byte(`"CAIQ` + "\n")
-		if err := errors.Join(saved.write(saved.path(id, seenSuffix), cutOff), saved.witness(id, append(seen[1:3:3], first))); err != nil {
+		if err := errors.Join(os.WriteFile(filepath.Join(ann.folder, "sessions", id+".seen"), cutOff, 0o600), saved.Witness(id, append(seen[1:3:3], first))); err != nil {
 			t.Fatal(err)
 		}
 		output, _ := ann.run("", "verify", id)
@@ -195,7 +191,7 @@ func TestTokensAreForTheUserAloneAndCanBeHandedOn(t *testing.T) {
 	server := parlortest.Start(t)
 	ann := newUser(t, server.GRPCAddr)
 	output := ann.succeeds("e5\n", "play", "mines", "--mode", "expert")
-	token := wallet(filepath.Join(ann.folder, "sessions")).tickets("")[0].Tokens[1]
+	token := wallet.In(ann.folder).Tickets("")[0].Tokens[1]
 	if strings.Contains(output, token) {
 		t.Error("the token was printed")
 	}
@@ -238,12 +234,23 @@ func (h hostile) ListSessions(context.Context, *parlorv1.ListSessionsRequest) (*
 }
 
 func (h hostile) ListSteps(context.Context, *parlorv1.ListStepsRequest) (*parlorv1.ListStepsResponse, error) {
-	joined := &parlorv1.Event{Kind: &parlorv1.Event_Joined{Joined: &parlorv1.Joined{Name: escapes}}}
-	return &parlorv1.ListStepsResponse{Steps: []*parlorv1.Step{{Events: []*parlorv1.Event{joined}}}}, nil
+	told := &parlorv1.Sentence{Parts: []*parlorv1.Sentence_Part{{Seat: 1}, {Text: escapes}}}
+	return &parlorv1.ListStepsResponse{Steps: []*parlorv1.Step{{Story: []*parlorv1.Sentence{told}}}}, nil
 }
 
 func (h hostile) ListGames(context.Context, *parlorv1.ListGamesRequest) (*parlorv1.ListGamesResponse, error) {
 	return &parlorv1.ListGamesResponse{Games: []*parlorv1.Game{{Id: h.session.GetGame(), Title: escapes}}}, nil
+}
+
+func (h hostile) GetBoard(context.Context, *parlorv1.GetBoardRequest) (*parlorv1.Board, error) {
+	board := &parlorv1.Board{}
+	for layout := range parlorv1.Area_Layout_name {
+		for shape := range parlorv1.Piece_Shape_name {
+			piece := &parlorv1.Piece{Id: escapes, Shape: parlorv1.Piece_Shape(shape), Label: escapes, Color: escapes}
+			board.Areas = append(board.Areas, &parlorv1.Area{Title: escapes, Layout: parlorv1.Area_Layout(layout), Pieces: []*parlorv1.Piece{piece}})
+		}
+	}
+	return board, nil
 }
 
 // serveOnly starts a hostile server of one session, and returns a user of it.
@@ -268,18 +275,10 @@ func TestNoSeatIsTakenInAGameWithoutText(t *testing.T) {
 	}
 }
 
-func TestSuggestedCommandsAreSafeToPaste(t *testing.T) {
-	got := endpoint{Server: "[::1]:9090", CAFile: "Ann's ca.pem"}.command("join", "x; echo $y")
-	if want := `parlor join 'x; echo $y' --server '[::1]:9090' --tls-ca 'Ann'\''s ca.pem'`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
 func TestNoTextFromTheServerCommandsTheTerminal(t *testing.T) {
 	ann := serveOnly(t, &parlorv1.Session{
 		Id: escapes, Game: "battleship", Status: parlorv1.Session_FINISHED, SeedSalt: escapes,
 		Seats: []*parlorv1.Seat{{Number: 1, Name: escapes}},
-		View:  wire.Wrap[*parlorv1.View]("battleship", &battleshipv1.View{Boards: []*battleshipv1.Board{{Sunk: []string{escapes}}}}),
 	})
 	for _, args := range []string{"games", "watch id", "watch error", "history id", "lobby", "verify id"} {
 		for _, format := range []string{"", " --json"} {
@@ -289,30 +288,5 @@ func TestNoTextFromTheServerCommandsTheTerminal(t *testing.T) {
 				t.Errorf("parlor %s printed %q", args+format, output)
 			}
 		}
-	}
-}
-
-func TestEverySettingOfEveryGameHasAFlag(t *testing.T) {
-	for _, engine := range catalog.Games() {
-		game, err := findGame(engine.Info().ID)
-		if err != nil {
-			t.Logf("%s is not offered by the command line", engine.Info().ID)
-			continue
-		}
-		cmd := &cobra.Command{}
-		game.settings(cmd)
-		var check func(protoreflect.FieldDescriptors)
-		check = func(fields protoreflect.FieldDescriptors) {
-			for i := range fields.Len() {
-				switch field := fields.Get(i); {
-				case cmd.Flag(dashed(field.Name())) != nil, cmd.Flag(strings.TrimSuffix(dashed(field.Name()), "s")) != nil:
-				case field.Name() == "delays":
-					check(field.Message().Fields())
-				default:
-					t.Errorf("%s has no flag", field.FullName())
-				}
-			}
-		}
-		check(engine.NewConfig().ProtoReflect().Descriptor().Fields())
 	}
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
+	"github.com/parlor-games/parlor/clients/cli/internal/refusal"
+	"github.com/parlor-games/parlor/clients/cli/internal/settings"
 	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
@@ -21,7 +24,7 @@ const rankedTurnLimit = time.Minute
 func addMatchFlags(cmd *cobra.Command) *parlorv1.MatchSessionRequest {
 	request := &parlorv1.MatchSessionRequest{}
 	cmd.Flags().Bool("match", false, "play whoever else asks for a match with the same settings")
-	addSettings(cmd, request, [][2]string{
+	settings.Add(cmd, request, [][2]string{
 		{"pool", "with --match: meet only those who give this `name` too"},
 		{"ranked", "with --match: make the game count; it has 60s for each move unless --turn-limit is given"},
 	})
@@ -32,16 +35,16 @@ func addMatchFlags(cmd *cobra.Command) *parlorv1.MatchSessionRequest {
 }
 
 // wantsMatch reports whether --match was given, and refuses the flags that need it otherwise.
-func (a *app) wantsMatch() (bool, error) {
+func wantsMatch(a *app) (bool, error) {
 	wanted, err := a.flags.GetBool("match")
 	if !wanted && (a.flags.Changed("pool") || a.flags.Changed("ranked")) {
-		return false, invalidRequest(errors.New("--pool and --ranked go with --match"))
+		return false, refusal.InvalidRequest(errors.New("--pool and --ranked go with --match"))
 	}
 	return wanted, err
 }
 
-// match finds someone to play with, on the terms of a session that would otherwise be created.
-func (a *app) match(ctx context.Context, request *parlorv1.MatchSessionRequest, terms *parlorv1.CreateSessionRequest) error {
+// findMatch finds someone to play with, on the terms of a session that would otherwise be created.
+func findMatch(ctx context.Context, a *app, request *parlorv1.MatchSessionRequest, terms *parlorv1.CreateSessionRequest) error {
 	request.Config, request.TurnLimit, request.OnTimeout = terms.GetConfig(), terms.GetTurnLimit(), terms.GetOnTimeout()
 	if request.GetRanked() {
 		request.TurnLimit = cmp.Or(request.GetTurnLimit(), durationpb.New(rankedTurnLimit))
@@ -49,38 +52,36 @@ func (a *app) match(ctx context.Context, request *parlorv1.MatchSessionRequest, 
 	switch names := len(terms.GetSeats()); {
 	case names > 1:
 		return errors.New("a match is for one person at this screen; give --name once")
-	case names == 1 && a.player.id != "":
+	case names == 1 && a.server.Player.ID != "":
 		return errors.New("a player is matched under the name in their token; leave --name out")
 	}
-	token, err := a.player.token, a.checkWallet()
+	token, err := a.server.Player.Token, a.server.Wallet.Check()
 	if err == nil && token == "" {
-		token, err = a.guestToken(ctx, at(terms.GetSeats(), 1).GetName())
+		token, err = a.server.GuestToken(ctx, ordinal.At(terms.GetSeats(), 1).GetName())
 	}
 	if err != nil {
 		return err
 	}
-	matched, err := a.client.MatchSession(ctx, request, goclient.Token(token))
+	matched, err := a.server.MatchSession(ctx, request, goclient.Token(token))
 	if err != nil {
 		return err
 	}
-	session, err := a.awaitOpponent(ctx, matched.GetSession(), token)
+	session, err := awaitOpponent(ctx, a, matched.GetSession(), token)
 	if err != nil {
 		return err
 	}
-	return a.sitAlone(ctx, session, token)
+	return sitAlone(ctx, a, session, token)
 }
 
 // awaitOpponent returns a matched session once it has begun. If the user gives up first,
-// the seat is given back, so that nobody is matched with an empty chair.
-func (a *app) awaitOpponent(ctx context.Context, session *parlorv1.Session, token string) (*parlorv1.Session, error) {
+// or closes the terminal, the seat is given back, so that nobody is matched with an empty chair.
+func awaitOpponent(ctx context.Context, a *app, session *parlorv1.Session, token string) (*parlorv1.Session, error) {
 	if session.GetStatus() != parlorv1.Session_WAITING {
 		return session, nil
 	}
-	if !a.json {
-		fmt.Fprintf(a.Stderr, "Waiting up to %v for someone who asks for the same match. Ctrl-C stops.\n", session.GetWaitLimit().AsDuration())
-	}
+	a.term.Remark(fmt.Sprintf("Waiting up to %v for someone who asks for the same match. Ctrl-C stops.", session.GetWaitLimit().AsDuration()))
 	var failure error
-	for frame, err := range a.client.Watch(ctx, &parlorv1.WatchSessionRequest{Id: session.GetId()}, goclient.Token(token)) {
+	for frame, err := range a.server.Watch(ctx, &parlorv1.WatchSessionRequest{Id: session.GetId()}, goclient.Token(token)) {
 		switch now := frame.GetSession(); {
 		case err != nil:
 			failure = err
@@ -94,6 +95,6 @@ func (a *app) awaitOpponent(ctx context.Context, session *parlorv1.Session, toke
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 	defer cancel()
-	_, _ = a.client.ResignSession(ctx, &parlorv1.ResignSessionRequest{Id: session.GetId()}, goclient.Token(token)) // otherwise the seat expires
+	_, _ = a.server.ResignSession(ctx, &parlorv1.ResignSessionRequest{Id: session.GetId()}, goclient.Token(token)) // otherwise the seat expires
 	return nil, failure
 }

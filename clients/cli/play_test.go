@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/wallet"
 	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
@@ -38,7 +38,7 @@ func TestEveryGameIsPlayedToTheEndWatchedAndVerified(t *testing.T) {
 
 			contains(t, player.wait(), game.ending)
 			contains(t, spectator.wait(), game.ending)
-			contains(t, ann.succeeds("", "history", id), "The game began", game.ending)
+			contains(t, ann.succeeds("", "history", id), "The game started", game.ending)
 			contains(t, ann.succeeds("", "verify", id), "matches the commitment", "follow from it", "the one saved", "seen here", "chose the seed")
 		})
 	}
@@ -107,19 +107,19 @@ func TestGameGoesOnAfterLeavingAndAfterARestartOfTheServer(t *testing.T) {
 func TestResumeNotesAGameThatEndedMeanwhile(t *testing.T) {
 	ann := newUser(t, parlortest.Start(t).GRPCAddr)
 	id := findID(ann.succeeds("", "play", "mines"))
-	saved := wallet(filepath.Join(ann.folder, "sessions"))
-	newUser(t, ann.server).succeeds("resign\n", "resume", id, "--token", saved.tickets(id)[0].Tokens[1])
+	saved := wallet.In(ann.folder)
+	newUser(t, ann.server).succeeds("resign\n", "resume", id, "--token", saved.Tickets(id)[0].Tokens[1])
 
 	output, _ := ann.run("", "resume")
 	contains(t, output, "no unfinished game")
-	if !saved.tickets(id)[0].Over {
+	if !saved.Tickets(id)[0].Over {
 		t.Error("every resume would ask the server about the game again")
 	}
 }
 
 func TestClockForfeitsAPlayerWhoSaysNothing(t *testing.T) {
 	player := newUser(t, parlortest.Start(t).GRPCAddr).start("play", "c4", "--turn-limit", "0.1")
-	player.expect(`(?s)You ran out of time.*You lost; medium won`)
+	player.expect(`(?s)Time ran out for you.*You lost; medium won`)
 }
 
 func TestMoveThatTheClockOvertookIsNotPlayedInTheNextPosition(t *testing.T) {

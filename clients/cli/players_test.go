@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/wallet"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service"
 	"github.com/parlor-games/parlor/tests/kit/parlortest"
@@ -139,8 +140,8 @@ func TestAbortTakesASeatOrTheKey(t *testing.T) {
 func TestAnAmbiguousPrefixIsRefused(t *testing.T) {
 	ann := newUser(t, parlortest.Start(t).GRPCAddr)
 	id := findID(ann.succeeds("", "play", "c4"))
-	twin := ticket{endpoint: endpoint{Server: ann.server}, ID: id[:5] + strings.Repeat("0", idLength-5), Tokens: map[int32]string{1: "x"}}
-	if err := (&app{configDir: ann.folder}).keep(twin, &parlorv1.Session{}); err != nil {
+	twin := wallet.Ticket{Endpoint: wallet.Endpoint{Server: ann.server}, ID: id[:5] + strings.Repeat("0", len(id)-5), Tokens: map[int32]string{1: "x"}}
+	if err := wallet.In(ann.folder).Keep(twin, &parlorv1.Session{}); err != nil {
 		t.Fatal(err)
 	}
 	ann.fails([]string{"history", id[:5]}, "2 sessions start with", twin.ID, id)
@@ -189,8 +190,8 @@ type stalling struct {
 	joined chan struct{}
 }
 
-func (s *stalling) GetSession(ctx context.Context, request *parlorv1.GetSessionRequest) (*parlorv1.GetSessionResponse, error) {
-	return s.server.GetSession(ctx, request)
+func (s *stalling) GetText(ctx context.Context, request *parlorv1.GetTextRequest) (*parlorv1.GetTextResponse, error) {
+	return s.server.GetText(ctx, request)
 }
 
 func (s *stalling) JoinSession(ctx context.Context, request *parlorv1.JoinSessionRequest) (*parlorv1.JoinSessionResponse, error) {
@@ -226,8 +227,11 @@ func TestAJoinThatWasInterruptedGetsItsSeatNextTime(t *testing.T) {
 	<-proxy.joined
 	interrupt()
 	contains(t, joining.String(), "the seat may be yours")
-	output, _ := bob.run("", "join", id) // it ends when the proxy refuses to stream
-	contains(t, output, "Player 1 to play", "Your seat is kept")
+	output, _ := bob.run("", "join", id) // it ends when the proxy refuses the table's first call
+	contains(t, output, "Your seat is kept")
+	if tickets := wallet.In(bob.folder).Tickets(id); len(tickets) != 1 || tickets[0].Tokens[2] == "" {
+		t.Errorf("the wallet holds %v, want the token of seat 2", tickets)
+	}
 }
 
 // The fixture was made by the first release: a wallet with a finished game and a running
@@ -245,11 +249,13 @@ func TestAWalletOfTheFirstReleaseStillWorks(t *testing.T) {
 	})
 	ann := newUser(t, server.GRPCAddr)
 	saved, _ := filepath.Glob("testdata/wallet1/sessions/*")
-	w := wallet(filepath.Join(ann.folder, "sessions"))
+	if err := wallet.In(ann.folder).Check(); err != nil { // it makes the folder
+		t.Fatal(err)
+	}
 	for _, path := range saved {
 		content, err := os.ReadFile(path)
 		if err == nil {
-			err = w.write(filepath.Join(string(w), filepath.Base(path)), bytes.ReplaceAll(content, []byte("127.0.0.1:39190"), []byte(server.GRPCAddr)))
+			err = os.WriteFile(filepath.Join(ann.folder, "sessions", filepath.Base(path)), bytes.ReplaceAll(content, []byte("127.0.0.1:39190"), []byte(server.GRPCAddr)), 0o600)
 		}
 		if err != nil {
 			t.Fatal(err)

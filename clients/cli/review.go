@@ -9,11 +9,16 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
+	"github.com/parlor-games/parlor/clients/cli/internal/refusal"
+	"github.com/parlor-games/parlor/clients/cli/internal/settings"
+	"github.com/parlor-games/parlor/clients/cli/internal/style"
+	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
 	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-func (a *app) reviewCommand() *cobra.Command {
+func reviewCommand(a *app) *cobra.Command {
 	var (
 		labels []string
 		asCSV  bool
@@ -31,37 +36,37 @@ key. --csv and --json give every graded move, and not only the mistakes.`,
   parlor review --label class:7b --csv > moves.csv`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args)+min(len(labels), 1) != 1 {
-				return invalidRequest(fmt.Errorf("give either one session id or --label, as in: %s ID", cmd.CommandPath()))
+				return refusal.InvalidRequest(fmt.Errorf("give either one session id or --label, as in: %s ID", cmd.CommandPath()))
 			}
 			return nil
 		},
 		ValidArgsFunction: a.completeIDs,
 		RunE: a.online(func(ctx context.Context, args []string) error {
 			if len(labels) > 0 {
-				return a.reviewLabelled(ctx, labels, asCSV)
+				return reviewLabelled(ctx, a, labels, asCSV)
 			}
-			id, err := a.resolveID(ctx, args[0])
+			id, err := a.server.ResolveID(ctx, args[0])
 			if err != nil {
 				return err
 			}
-			session, token, err := a.ownSeat(ctx, id) // only a seat may review a running game
+			session, token, err := a.server.OwnSeat(ctx, id) // only a seat may review a running game
 			if err != nil {
 				return err
 			}
 			if session.GetStatus() == parlorv1.Session_FINISHED {
-				token = a.unlessOperator(token)
+				token = a.server.UnlessOperator(token)
 			}
-			return a.reviewAll(ctx, []*parlorv1.Session{session}, token, asCSV)
+			return reviewAll(ctx, a, []*parlorv1.Session{session}, token, asCSV)
 		}),
 	}
-	addLabelFlag(cmd, &labels, "review the finished games with this `key:value`; repeat it for several")
+	settings.AddLabels(cmd, &labels, "review the finished games with this `key:value`; repeat it for several")
 	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV, with a row for each graded move")
 	return cmd
 }
 
 // reviewLabelled reviews the finished sessions that have some labels, oldest first.
-func (a *app) reviewLabelled(ctx context.Context, labels []string, asCSV bool) error {
-	found, err := a.listSessions(ctx, &parlorv1.ListSessionsRequest{Label: labels, Status: parlorv1.Session_FINISHED}, noLimit)
+func reviewLabelled(ctx context.Context, a *app, labels []string, asCSV bool) error {
+	found, err := a.server.Sessions(ctx, &parlorv1.ListSessionsRequest{Label: labels, Status: parlorv1.Session_FINISHED}, noLimit)
 	if err != nil {
 		return err
 	}
@@ -69,33 +74,33 @@ func (a *app) reviewLabelled(ctx context.Context, labels []string, asCSV bool) e
 		return errors.New("no finished game that you may see has that label; the API key sees all (use --api-key, or set PARLOR_API_KEY)")
 	}
 	slices.Reverse(found.GetSessions())
-	return a.reviewAll(ctx, found.GetSessions(), "", asCSV)
+	return reviewAll(ctx, a, found.GetSessions(), "", asCSV)
 }
 
 // reviewAll prints each review as soon as it is whole, so an interrupted run keeps what it has done.
-func (a *app) reviewAll(ctx context.Context, sessions []*parlorv1.Session, token string, asCSV bool) error {
+func reviewAll(ctx context.Context, a *app, sessions []*parlorv1.Session, token string, asCSV bool) error {
 	if asCSV {
-		if err := a.writeGradeHeadings(); err != nil {
+		if err := writeGradeHeadings(a); err != nil {
 			return err
 		}
 	}
-	bar := a.reviewProgress(sessions) // its errors are ignored: a bar that cannot be drawn is no reason to stop
+	bar := reviewProgress(a, sessions) // its errors are ignored: a bar that cannot be drawn is no reason to stop
 	var stepsDone int32
 	for i, session := range sessions {
-		review, err := a.review(ctx, session.GetId(), token, func(version int32) { _ = bar.Set(int(stepsDone + version)) })
+		review, err := fetchReview(ctx, a, session.GetId(), token, func(version int32) { _ = bar.Set(int(stepsDone + version)) })
 		_ = bar.Clear()
 		switch {
-		case len(sessions) > 1 && goclient.Reason(err) == parlorv1.Error_SESSION_NOT_FOUND.String():
-			_, err = fmt.Fprintf(a.Stderr, "parlor: %s was deleted meanwhile, and is left out\n", scrub(session.GetId()))
+		case len(sessions) > 1 && refusal.Is(err, parlorv1.Error_SESSION_NOT_FOUND):
+			_, err = fmt.Fprintf(a.term.Stderr, "parlor: %s was deleted meanwhile, and is left out\n", style.Scrub(session.GetId()))
 		case err != nil:
 		case asCSV:
-			err = a.writeGrades(session, review)
-		case a.json:
-			err = a.printReviewJSON(session, review)
+			err = writeGrades(a, session, review)
+		case a.term.JSON:
+			err = printReviewJSON(a, session, review)
 		case i > 0:
-			err = a.println("\n" + drawReview(scrubbed(session), scrubbed(review)))
+			err = a.term.Println("\n" + drawReview(style.Scrubbed(session), style.Scrubbed(review)))
 		default:
-			err = a.println(drawReview(scrubbed(session), scrubbed(review)))
+			err = a.term.Println(drawReview(style.Scrubbed(session), style.Scrubbed(review)))
 		}
 		if err != nil {
 			return err
@@ -107,27 +112,27 @@ func (a *app) reviewAll(ctx context.Context, sessions []*parlorv1.Session, token
 }
 
 // reviewProgress returns a bar that counts steps, and is drawn only on a terminal.
-func (a *app) reviewProgress(sessions []*parlorv1.Session) *progressbar.ProgressBar {
+func reviewProgress(a *app, sessions []*parlorv1.Session) *progressbar.ProgressBar {
 	var steps int
 	for _, session := range sessions {
 		steps += int(session.GetVersion())
 	}
-	_, visible := terminal(a.Stderr)
+	_, visible := terminal.File(a.term.Stderr)
 	return progressbar.NewOptions(steps,
-		progressbar.OptionSetWriter(a.Stderr),
+		progressbar.OptionSetWriter(a.term.Stderr),
 		progressbar.OptionSetVisibility(visible),
-		progressbar.OptionSetDescription("Grading "+count(len(sessions), "game")),
+		progressbar.OptionSetDescription("Grading "+style.Count(len(sessions), "game")),
 		progressbar.OptionSetWidth(30),
 		progressbar.OptionSetRenderBlankState(true),
 		progressbar.OptionClearOnFinish(),
 	)
 }
 
-// review joins the pages of a session's review, and tells how far each reaches.
-func (a *app) review(ctx context.Context, id, token string, reached func(version int32)) (*parlorv1.ReviewSessionResponse, error) {
+// fetchReview joins the pages of a session's review, and tells how far each reaches.
+func fetchReview(ctx context.Context, a *app, id, token string, reached func(version int32)) (*parlorv1.ReviewSessionResponse, error) {
 	whole, request := &parlorv1.ReviewSessionResponse{}, &parlorv1.ReviewSessionRequest{Id: id}
 	for {
-		page, err := a.client.ReviewSession(ctx, request, goclient.Token(token))
+		page, err := a.server.ReviewSession(ctx, request, goclient.Token(token))
 		if isOverload(err) && ctx.Err() == nil {
 			continue // the client gave up after a minute of retries, but a class's review is worth a longer wait
 		}
@@ -138,7 +143,7 @@ func (a *app) review(ctx context.Context, id, token string, reached func(version
 		if request.PageToken = page.GetNextPageToken(); request.PageToken == "" {
 			return whole, nil
 		}
-		reached(at(whole.Grades, int32(len(whole.Grades))).GetVersion())
+		reached(ordinal.At(whole.Grades, int32(len(whole.Grades))).GetVersion())
 	}
 }
 

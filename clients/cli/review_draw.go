@@ -7,21 +7,25 @@ import (
 
 	"charm.land/lipgloss/v2"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/draw"
+	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
+	"github.com/parlor-games/parlor/clients/cli/internal/style"
+	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
 // drawReview lists the moves that were not best, and sums up each seat.
 func drawReview(session *parlorv1.Session, review *parlorv1.ReviewSessionResponse) string {
-	s, unit := &scene{Session: session}, review.GetUnit()
-	title := dotted(bold.Render(dashed(session.GetGame())), session.GetId(), drawState(session))
+	s, unit := &draw.Scene{Session: session}, review.GetUnit()
+	title := style.Dotted(style.Bold.Render(style.Dashed(session.GetGame())), session.GetId(), drawState(session))
 	switch {
 	case unit == "":
-		return stack(title, "This game has no grades.")
+		return style.Stack(title, "This game has no grades.")
 	case len(review.GetGrades()) == 0:
-		return stack(title, "It has no move to grade.")
+		return style.Stack(title, "It has no move to grade.")
 	}
 
-	rows, legend := [][]string{headings("STEP", "SEAT", "VERDICT", "PLAYED", "VALUE", "BETTER", "VALUE")}, "Values: "+unit+"."
+	rows, legend := [][]string{style.Headings("STEP", "SEAT", "VERDICT", "PLAYED", "VALUE", "BETTER", "VALUE")}, "Values: "+unit+"."
 	for _, g := range review.GetGrades() {
 		if g.GetVerdict() == parlorv1.Grade_BEST {
 			continue
@@ -31,23 +35,23 @@ func drawReview(session *parlorv1.Session, review *parlorv1.ReviewSessionRespons
 			estimate, legend = "~", "Values: "+unit+"; ~ marks an estimate."
 		}
 		rows = append(rows, []string{
-			fmt.Sprint(g.GetVersion()), s.name(g.GetSeat()), verdictStyles[g.GetVerdict()].Render(dashed(g.GetVerdict().String())),
+			fmt.Sprint(g.GetVersion()), s.Name(g.GetSeat()), verdictStyles[g.GetVerdict()].Render(style.Dashed(g.GetVerdict().String())),
 			g.GetText(), estimate + gradeValue(g.GetValue(), unit), g.GetBestText(), estimate + gradeValue(g.GetBestValue(), unit),
 		})
 	}
-	mistakes := align(rows)
+	mistakes := style.Align(rows)
 	if len(rows) == 1 {
 		mistakes = "Every graded move was a best one."
 	}
-	return paragraphs(title, mistakes, drawSummaries(s, review), faint.Render(legend))
+	return style.Paragraphs(title, mistakes, drawSummaries(s, review), style.Faint.Render(legend))
 }
 
 var verdictStyles = map[parlorv1.Grade_Verdict]lipgloss.Style{
-	parlorv1.Grade_INACCURACY: blue, parlorv1.Grade_MISTAKE: yellow, parlorv1.Grade_BLUNDER: red,
+	parlorv1.Grade_INACCURACY: style.Blue, parlorv1.Grade_MISTAKE: style.Yellow, parlorv1.Grade_BLUNDER: style.Red,
 }
 
-func drawSummaries(s *scene, review *parlorv1.ReviewSessionResponse) string {
-	rows := [][]string{headings("SEAT", "MOVES", "BEST", "INACCURACIES", "MISTAKES", "BLUNDERS", "MEAN REGRET")}
+func drawSummaries(s *draw.Scene, review *parlorv1.ReviewSessionResponse) string {
+	rows := [][]string{style.Headings("SEAT", "MOVES", "BEST", "INACCURACIES", "MISTAKES", "BLUNDERS", "MEAN REGRET")}
 	for _, seat := range s.GetSeats() {
 		moves, regret, verdicts := 0, 0.0, map[parlorv1.Grade_Verdict]int{}
 		for _, g := range review.GetGrades() {
@@ -59,19 +63,19 @@ func drawSummaries(s *scene, review *parlorv1.ReviewSessionResponse) string {
 		if moves == 0 {
 			continue
 		}
-		row := []string{s.name(seat.GetNumber()), fmt.Sprint(moves)}
+		row := []string{s.Name(seat.GetNumber()), fmt.Sprint(moves)}
 		for verdict := parlorv1.Grade_BEST; verdict <= parlorv1.Grade_BLUNDER; verdict++ {
 			row = append(row, fmt.Sprint(verdicts[verdict]))
 		}
 		rows = append(rows, append(row, strings.TrimPrefix(gradeValue(regret/float64(moves), review.GetUnit()), "+")))
 	}
-	return align(rows)
+	return style.Align(rows)
 }
 
 func gradeValue(value float64, unit string) string {
 	switch {
 	case strings.HasPrefix(unit, "chance"):
-		return percent(value)
+		return style.Percent(value)
 	case value == 0:
 		return "0"
 	case value == math.Trunc(value):
@@ -80,15 +84,15 @@ func gradeValue(value float64, unit string) string {
 	return fmt.Sprintf("%+.3f", value)
 }
 
-func (a *app) writeGradeHeadings() error {
-	return writeCSV(a.Stdout, "id", "game", "version", "seat", "player_id", "bot", "name",
+func writeGradeHeadings(a *app) error {
+	return terminal.WriteCSV(a.term.Stdout, "id", "game", "version", "seat", "player_id", "bot", "name",
 		"move", "value", "best_move", "best_value", "regret", "unit", "verdict", "exact")
 }
 
-func (a *app) writeGrades(s *parlorv1.Session, review *parlorv1.ReviewSessionResponse) error {
+func writeGrades(a *app, s *parlorv1.Session, review *parlorv1.ReviewSessionResponse) error {
 	for _, g := range review.GetGrades() {
-		seat := at(s.GetSeats(), g.GetSeat())
-		if err := writeCSV(a.Stdout, s.GetId(), s.GetGame(), g.GetVersion(), g.GetSeat(), seat.GetPlayerId(), seat.GetBot(), seat.GetName(),
+		seat := ordinal.At(s.GetSeats(), g.GetSeat())
+		if err := terminal.WriteCSV(a.term.Stdout, s.GetId(), s.GetGame(), g.GetVersion(), g.GetSeat(), seat.GetPlayerId(), seat.GetBot(), seat.GetName(),
 			g.GetText(), g.GetValue(), g.GetBestText(), g.GetBestValue(), g.GetRegret(), review.GetUnit(), g.GetVerdict(), g.GetExact(),
 		); err != nil {
 			return err
@@ -98,9 +102,9 @@ func (a *app) writeGrades(s *parlorv1.Session, review *parlorv1.ReviewSessionRes
 }
 
 // printReviewJSON prints two lines, since a review does not say whose it is.
-func (a *app) printReviewJSON(session *parlorv1.Session, review *parlorv1.ReviewSessionResponse) error {
-	if err := printJSON(a.Stdout, "session", session); err != nil {
+func printReviewJSON(a *app, session *parlorv1.Session, review *parlorv1.ReviewSessionResponse) error {
+	if err := terminal.PrintJSON(a.term.Stdout, "session", session); err != nil {
 		return err
 	}
-	return printJSON(a.Stdout, "review", review)
+	return terminal.PrintJSON(a.term.Stdout, "review", review)
 }

@@ -101,5 +101,5 @@ func TestReviewSaysWhatItNeeds(t *testing.T) {
 	u.fails([]string{"review"}, "one session id or --label")
 	u.fails([]string{"review", "abcd", "--label", "a:b"}, "one session id or --label")
 	u.fails([]string{"review", "--label", "a:b"}, "no finished game", "--api-key")
-	u.fails([]string{"review", "--label", "ab", keyFlag}, "key:value")
+	u.fails([]string{"review", "--label", "ab", keyFlag}, "KEY:VALUE")
 }

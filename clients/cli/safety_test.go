@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/remote"
+	"github.com/parlor-games/parlor/clients/cli/internal/wallet"
 	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service"
@@ -38,10 +40,7 @@ func TestGuestOutlastsAnotherStoreAtItsAddress(t *testing.T) {
 		p, interrupt := u.startInterruptible("play", "c4", "--match")
 		defer interrupt()
 		p.expect("Waiting up to")
-		w := wallet(filepath.Join(u.folder, "sessions"))
-		files, _ := filepath.Glob(filepath.Join(string(w), "*.guest"))
-		prefix, _, _ := strings.Cut(filepath.Base(files[0]), ".")
-		return playerOf(w.guests(prefix)[0].Token).id
+		return remote.PlayerOf(wallet.In(u.folder).Guests(wallet.Endpoint{Server: u.server}, "")[0].Token).ID
 	}
 	before := guestID()
 	first.Stop()

@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/sys/unix"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
 	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
@@ -53,7 +54,7 @@ func (p *process) page(pattern string) string {
 
 // pressEnter presses it as a person does who has read the page.
 func (p *process) pressEnter() {
-	time.Sleep(2 * doublePress)
+	time.Sleep(2 * terminal.DoublePress)
 	p.say("")
 }
 

@@ -9,11 +9,14 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/games"
+	"github.com/parlor-games/parlor/clients/cli/internal/settings"
+	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
 	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-func (a *app) sessionsCommand() *cobra.Command {
+func sessionsCommand(a *app) *cobra.Command {
 	var (
 		request            = &parlorv1.ListSessionsRequest{}
 		limit              int32
@@ -31,39 +34,39 @@ that you may see instead, which with the API key is every game.`,
 		RunE: a.online(func(ctx context.Context, _ []string) (err error) {
 			mine := !all && request.GetPlayerId() == "" && len(request.GetLabel()) == 0
 			if mine || request.GetToAct() && request.GetPlayerId() == "" {
-				request.PlayerId = a.player.id
+				request.PlayerId = a.server.Player.ID
 			}
 			if asCSV && !a.flags.Changed("limit") {
 				limit = noLimit
 			}
 			var found *parlorv1.ListSessionsResponse
-			switch fromWallet := mine && a.player.id == ""; {
+			switch fromWallet := mine && a.server.Player.ID == ""; {
 			case limit < 1:
 				return errLimit
 			case follow && fromWallet:
 				return errors.New("--follow needs a player's --token, or --player, --label or --all")
 			case follow:
-				return a.followSessions(ctx, request, asCSV)
+				return followSessions(ctx, a, request, asCSV)
 			case fromWallet:
-				found, err = a.walletSessions(ctx, request, limit)
+				found, err = walletSessions(ctx, a, request, limit)
 			default:
-				found, err = a.listSessions(ctx, request, limit)
+				found, err = a.server.Sessions(ctx, request, limit)
 			}
 			switch {
 			case err != nil:
 				return err
 			case asCSV:
-				return errors.Join(a.writeSessionHeadings(), a.writeSessions(found.GetSessions()...))
+				return errors.Join(writeSessionHeadings(a), writeSessions(a, found.GetSessions()...))
 			}
-			return report(a, found, drawSessions)
+			return terminal.Report(a.term, found, drawSessions)
 		}),
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&all, "all", false, "list every game that you may see")
-	flags.Func("player", "list the games of the player with this `id`", setText(&request.PlayerId))
-	addLabelFlag(cmd, &request.Label, "list the games with this `key:value`; repeat it for several")
-	addGameFlag(cmd, &request.Game, "list only this `game`")
-	addSettings(cmd, request, [][2]string{
+	flags.Func("player", "list the games of the player with this `id`", settings.SetText(&request.PlayerId))
+	settings.AddLabels(cmd, &request.Label, "list the games with this `key:value`; repeat it for several")
+	games.AddFlag(cmd, &request.Game, "list only this `game`")
+	settings.Add(cmd, request, [][2]string{
 		{"status", "list only games that are `waiting`, active or finished"},
 		{"to_act", "list only games that wait for the player: to move, or to join"},
 	})
@@ -77,13 +80,13 @@ that you may see instead, which with the API key is every game.`,
 }
 
 // walletSessions lists the sessions that were played from this computer, the last used first.
-func (a *app) walletSessions(ctx context.Context, filter *parlorv1.ListSessionsRequest, limit int32) (*parlorv1.ListSessionsResponse, error) {
+func walletSessions(ctx context.Context, a *app, filter *parlorv1.ListSessionsRequest, limit int32) (*parlorv1.ListSessionsResponse, error) {
 	found, listed := &parlorv1.ListSessionsResponse{}, map[string]bool{}
-	for _, ticket := range a.ticketsHere("") {
+	for _, ticket := range a.server.Tickets("") {
 		if len(found.Sessions) == int(limit) {
 			break
 		}
-		session, err := a.session(ctx, ticket.ID, ticket.firstToken())
+		session, err := a.server.Session(ctx, ticket.ID, ticket.FirstToken())
 		switch code := status.Code(err); {
 		case code == codes.Unauthenticated, code == codes.NotFound: // the seat was given back, or the session deleted
 		case err != nil:
@@ -101,21 +104,21 @@ func (a *app) walletSessions(ctx context.Context, filter *parlorv1.ListSessionsR
 }
 
 // followSessions prints each matching session that changes, until it is interrupted.
-func (a *app) followSessions(ctx context.Context, filter *parlorv1.ListSessionsRequest, asCSV bool) error {
-	show := func(session *parlorv1.Session) error { return report(a, session, drawChange) }
+func followSessions(ctx context.Context, a *app, filter *parlorv1.ListSessionsRequest, asCSV bool) error {
+	show := func(session *parlorv1.Session) error { return terminal.Report(a.term, session, drawChange) }
 	if asCSV {
-		show = func(session *parlorv1.Session) error { return a.writeSessions(session) }
-		if err := a.writeSessionHeadings(); err != nil {
+		show = func(session *parlorv1.Session) error { return writeSessions(a, session) }
+		if err := writeSessionHeadings(a); err != nil {
 			return err
 		}
 	}
 	request := &parlorv1.WatchSessionsRequest{PlayerId: filter.GetPlayerId(), Label: filter.GetLabel(), Game: filter.GetGame()}
 	shown := map[string]int32{} // the feed may repeat a version
-	for frame, err := range a.client.Feed(ctx, request, goclient.Token(a.listingToken(request.GetPlayerId()))) {
+	for frame, err := range a.server.Feed(ctx, request, goclient.Token(a.server.ListingToken(request.GetPlayerId()))) {
 		if err != nil {
 			return err
 		}
-		a.reached.Store(true)
+		a.server.Reached()
 		for _, session := range frame.GetSessions() {
 			if shown[session.GetId()] == session.GetVersion() {
 				continue

@@ -7,6 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/draw"
+	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
+	"github.com/parlor-games/parlor/clients/cli/internal/style"
+	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -14,17 +18,17 @@ func drawSessions(found *parlorv1.ListSessionsResponse) string {
 	if len(found.GetSessions()) == 0 {
 		return "There are no such games."
 	}
-	rows := [][]string{headings("ID", "GAME", "AGE", "SEATS", "STATE")}
+	rows := [][]string{style.Headings("ID", "GAME", "AGE", "SEATS", "STATE")}
 	for _, s := range found.GetSessions() {
-		rows = append(rows, []string{s.GetId(), dashed(s.GetGame()), roughly(time.Since(s.GetCreateTime().AsTime())), drawSeats(s), drawState(s)})
+		rows = append(rows, []string{s.GetId(), style.Dashed(s.GetGame()), roughly(time.Since(s.GetCreateTime().AsTime())), drawSeats(s), drawState(s)})
 	}
-	return stack(align(rows), drawMore(found))
+	return style.Stack(style.Align(rows), drawMore(found))
 }
 
 // drawChange is the line of a session that has just changed.
 func drawChange(s *parlorv1.Session) string {
 	return strings.Join([]string{
-		faint.Render(lastChange(s).Local().Format(time.TimeOnly)), s.GetId(), dashed(s.GetGame()), drawSeats(s), drawState(s),
+		style.Faint.Render(lastChange(s).Local().Format(time.TimeOnly)), s.GetId(), style.Dashed(s.GetGame()), drawSeats(s), drawState(s),
 	}, "  ")
 }
 
@@ -34,28 +38,28 @@ func lastChange(s *parlorv1.Session) time.Time {
 
 // drawState says whom a session waits for, or how it ended.
 func drawState(session *parlorv1.Session) string {
-	s := &scene{Session: session, seat: session.GetYou(), alone: true}
+	s := &draw.Scene{Session: session, Seat: session.GetYou(), Alone: true}
 	switch won := winners(session); {
 	case isInvited(session):
-		return green.Render("you are invited")
+		return style.Green.Render("you are invited")
 	case slices.Contains(s.GetToAct(), s.GetYou()):
-		return green.Render("your turn")
+		return style.Green.Render("your turn")
 	case s.GetStatus() == parlorv1.Session_ACTIVE:
-		return s.names(s.GetToAct()) + " to play"
-	case !s.over():
+		return s.Names(s.GetToAct()) + " to play"
+	case !s.Over():
 		return "waiting"
 	case slices.Contains(won, s.GetYou()):
 		return "you won"
 	case len(won) > 0:
-		return s.names(won) + " won"
+		return s.Names(won) + " won"
 	}
-	switch at(s.GetOutcome().GetResults(), max(1, s.GetYou())).GetResult() {
+	switch ordinal.At(s.GetOutcome().GetResults(), max(1, s.GetYou())).GetResult() {
 	case parlorv1.SeatResult_DRAW:
 		return "drawn"
 	case parlorv1.SeatResult_LOSS:
 		return "lost"
 	default:
-		return dashed(s.GetOutcome().GetReason().String())
+		return style.Dashed(s.GetOutcome().GetReason().String())
 	}
 }
 
@@ -68,13 +72,13 @@ func winners(s *parlorv1.Session) (seats []int32) {
 	return seats
 }
 
-func (a *app) writeSessionHeadings() error {
-	return writeCSV(a.Stdout, "id", "game", "status", "version", "created", "updated", "labels", "outcome",
+func writeSessionHeadings(a *app) error {
+	return terminal.WriteCSV(a.term.Stdout, "id", "game", "status", "version", "created", "updated", "labels", "outcome",
 		"seat", "player_id", "bot", "name", "to_act", "result", "score")
 }
 
 // writeSessions writes a row of CSV for each seat, so that sessions of any size have the same columns.
-func (a *app) writeSessions(sessions ...*parlorv1.Session) error {
+func writeSessions(a *app, sessions ...*parlorv1.Session) error {
 	for _, s := range sessions {
 		var labels []string
 		for _, key := range slices.Sorted(maps.Keys(s.GetLabels())) {
@@ -82,10 +86,10 @@ func (a *app) writeSessions(sessions ...*parlorv1.Session) error {
 		}
 		for _, seat := range s.GetSeats() {
 			var outcome, result, score any = "", "", ""
-			if r := at(s.GetOutcome().GetResults(), seat.GetNumber()); r != nil {
+			if r := ordinal.At(s.GetOutcome().GetResults(), seat.GetNumber()); r != nil {
 				outcome, result, score = s.GetOutcome().GetReason(), r.GetResult(), r.GetScore()
 			}
-			if err := writeCSV(a.Stdout, s.GetId(), s.GetGame(), s.GetStatus(), s.GetVersion(),
+			if err := terminal.WriteCSV(a.term.Stdout, s.GetId(), s.GetGame(), s.GetStatus(), s.GetVersion(),
 				s.GetCreateTime().AsTime().Format(time.RFC3339), lastChange(s).Format(time.RFC3339), strings.Join(labels, " "), outcome,
 				seat.GetNumber(), seat.GetPlayerId(), seat.GetBot(), seat.GetName(), slices.Contains(s.GetToAct(), seat.GetNumber()), result, score,
 			); err != nil {

@@ -11,12 +11,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/games"
+	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
+	"github.com/parlor-games/parlor/clients/cli/internal/settings"
+	"github.com/parlor-games/parlor/clients/cli/internal/style"
+	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
 	"github.com/parlor-games/parlor/clients/cli/internal/tournament"
 	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-func (a *app) standingsCommand() *cobra.Command {
+func standingsCommand(a *app) *cobra.Command {
 	var asCSV bool
 	request := &parlorv1.ListStandingsRequest{}
 	cmd := &cobra.Command{
@@ -30,54 +35,54 @@ func (a *app) standingsCommand() *cobra.Command {
 			if len(args) == 1 {
 				request.Label, request.Ranked = append(request.Label, tournament.Label(tournamentName(args[0]))), true
 			}
-			if err := a.fillStandingsRequest(ctx, request); err != nil {
+			if err := fillStandingsRequest(ctx, a, request); err != nil {
 				return err
 			}
-			standings, err := a.standings(ctx, request, a.unlessOperator(a.player.token))
+			standings, err := fetchStandings(ctx, a, request, a.server.UnlessOperator(a.server.Player.Token))
 			if err != nil {
 				return err
 			}
 			if asCSV {
 				if since := describeSince(standings); since != "" {
-					fmt.Fprintln(a.Stderr, since)
+					fmt.Fprintln(a.term.Stderr, since)
 				}
-				return a.writeStandings(standings)
+				return writeStandings(a, standings)
 			}
-			return report(a, standings, drawStandings)
+			return terminal.Report(a.term, standings, drawStandings)
 		}),
 	}
-	addGameFlag(cmd, &request.Game, "the `game` (default: that of the label's newest session)")
-	addLabelFlag(cmd, &request.Label, "count the games with this `key:value`; repeat it for several")
-	addSettings(cmd, request, [][2]string{{"ranked", "count only ranked games"}})
+	games.AddFlag(cmd, &request.Game, "the `game` (default: that of the label's newest session)")
+	settings.AddLabels(cmd, &request.Label, "count the games with this `key:value`; repeat it for several")
+	settings.Add(cmd, request, [][2]string{{"ranked", "count only ranked games"}})
 	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV")
 	return cmd
 }
 
 // fillStandingsRequest supplies the label or the game, if it was left out.
-func (a *app) fillStandingsRequest(ctx context.Context, request *parlorv1.ListStandingsRequest) error {
+func fillStandingsRequest(ctx context.Context, a *app, request *parlorv1.ListStandingsRequest) error {
 	switch {
 	case request.GetGame() == "" && len(request.GetLabel()) == 0:
 		return errors.New("name a tournament, or give --game or --label")
 	case len(request.GetLabel()) == 0:
 		request.Label = []string{"pool:default"}
 	case request.GetGame() == "":
-		newest, err := a.listSessions(ctx, &parlorv1.ListSessionsRequest{Label: request.GetLabel()}, 1)
+		newest, err := a.server.Sessions(ctx, &parlorv1.ListSessionsRequest{Label: request.GetLabel()}, 1)
 		if err != nil {
 			return err
 		}
-		if request.Game = at(newest.GetSessions(), 1).GetGame(); request.Game == "" {
+		if request.Game = ordinal.At(newest.GetSessions(), 1).GetGame(); request.Game == "" {
 			return fmt.Errorf("you can see no game under %s; check the spelling, and give the --api-key or an entrant's --token, or for a pool its --game",
-				list(request.GetLabel(), "and"))
+				style.List(request.GetLabel(), "and"))
 		}
 	}
 	return nil
 }
 
-// standings joins all pages into one.
-func (a *app) standings(ctx context.Context, request *parlorv1.ListStandingsRequest, token string) (*parlorv1.ListStandingsResponse, error) {
+// fetchStandings joins all pages into one.
+func fetchStandings(ctx context.Context, a *app, request *parlorv1.ListStandingsRequest, token string) (*parlorv1.ListStandingsResponse, error) {
 	all := &parlorv1.ListStandingsResponse{}
 	for request.PageSize = 1000; ; {
-		page, err := a.client.ListStandings(ctx, request, goclient.Token(token))
+		page, err := a.server.ListStandings(ctx, request, goclient.Token(token))
 		if err != nil {
 			return nil, err
 		}
@@ -91,12 +96,12 @@ func (a *app) standings(ctx context.Context, request *parlorv1.ListStandingsRequ
 
 func drawStandings(standings *parlorv1.ListStandingsResponse) string {
 	if len(standings.GetRows()) == 0 {
-		return joinFilled(" ", []string{"No such game has finished yet.", describeSince(standings)})
+		return style.Join(" ", []string{"No such game has finished yet.", describeSince(standings)})
 	}
 	rated := slices.ContainsFunc(standings.GetRows(), func(row *parlorv1.Standing) bool { return row.Rating != nil })
-	rows := [][]string{headings("#", "ENTRANT", "MEAN SCORE", "GAMES", "WON", "DRAWN", "LOST", "UNPLAYED")}
+	rows := [][]string{style.Headings("#", "ENTRANT", "MEAN SCORE", "GAMES", "WON", "DRAWN", "LOST", "UNPLAYED")}
 	if rated {
-		rows[0][2] = faint.Render("RATING")
+		rows[0][2] = style.Faint.Render("RATING")
 	}
 	for i, row := range standings.GetRows() {
 		figure := ""
@@ -108,8 +113,8 @@ func drawStandings(standings *parlorv1.ListStandingsResponse) string {
 		counts := strings.Fields(fmt.Sprint(row.GetGames(), row.GetWins(), row.GetDraws(), row.GetLosses(), row.GetUnplayed()))
 		rows = append(rows, append([]string{fmt.Sprint(i + 1), entrantName(row), figure}, counts...))
 	}
-	notes := []string{"From " + count(standings.GetSessionCount(), "game") + ". Margins are at 95%.", describeSince(standings)}
-	return stack(align(rows), faint.Render(joinFilled(" ", notes)))
+	notes := []string{"From " + style.Count(standings.GetSessionCount(), "game") + ". Margins are at 95%.", describeSince(standings)}
+	return style.Stack(style.Align(rows), style.Faint.Render(style.Join(" ", notes)))
 }
 
 // describeSince says which sessions the server's limit left out, or gives "" if it left out none.
@@ -125,7 +130,7 @@ func describeSince(standings *parlorv1.ListStandingsResponse) string {
 }
 
 func withMargin(value, margin fixed) string {
-	return joinFilled(" ± ", []string{string(value), string(margin)})
+	return style.Join(" ± ", []string{string(value), string(margin)})
 }
 
 // entrantName shows the id beside a name that differs, since anyone may choose any name.
@@ -151,11 +156,11 @@ func decimal(number *float64, places int) fixed {
 	return fixed(fmt.Sprintf("%.*f", places, *number))
 }
 
-func (a *app) writeStandings(standings *parlorv1.ListStandingsResponse) error {
-	err := writeCSV(a.Stdout, "rank", "player_id", "bot", "name", "games", "wins", "draws", "losses", "unplayed",
+func writeStandings(a *app, standings *parlorv1.ListStandingsResponse) error {
+	err := terminal.WriteCSV(a.term.Stdout, "rank", "player_id", "bot", "name", "games", "wins", "draws", "losses", "unplayed",
 		"mean_score", "score_margin", "rating", "rating_margin")
 	for i, row := range standings.GetRows() {
-		err = cmp.Or(err, writeCSV(a.Stdout, i+1, row.GetPlayerId(), row.GetBot(), row.GetName(),
+		err = cmp.Or(err, terminal.WriteCSV(a.term.Stdout, i+1, row.GetPlayerId(), row.GetBot(), row.GetName(),
 			row.GetGames(), row.GetWins(), row.GetDraws(), row.GetLosses(), row.GetUnplayed(),
 			decimal(&row.MeanScore, 2), decimal(row.ScoreMargin, 2), decimal(row.Rating, 1), decimal(row.RatingMargin, 1)))
 	}

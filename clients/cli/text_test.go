@@ -54,7 +54,7 @@ func TestEveryCommandTakesAnAddedGameByTheNameThatPeopleType(t *testing.T) {
 	}
 }
 
-func TestGameThatCannotBeDrawnIsPlayedByText(t *testing.T) {
+func TestGameThatDescribesNoBoardShowsItsText(t *testing.T) {
 	server := parlortest.Start(t, withNim)
 	ann := newUser(t, server.GRPCAddr)
 	contains(t, ann.succeeds("", "games"), "parlor play last-stone")
@@ -67,16 +67,16 @@ func TestGameThatCannotBeDrawnIsPlayedByText(t *testing.T) {
 	host.say("2", "n")
 	host.expect(`(Bob to play)`)
 	guest.say("2", "n")
-	contains(t, host.wait(), "4 stones", "Seat 1 (you) plays 2.", "2 stones", "You lost; Bob won.")
+	contains(t, host.wait(), "4 stones", "You played 2.", "2 stones", "You lost; Bob won.")
 	contains(t, ann.succeeds("", "history", id), "Ann play", "Bob play", "Bob won.")
 }
 
-func TestBoardByTextIsNeverAheadOfTheStory(t *testing.T) {
+func TestBoardIsNeverAheadOfTheStory(t *testing.T) {
 	ann := newUser(t, parlortest.Start(t, withNim).GRPCAddr)
-	// The bot answers at once, often before the board after Ann's move has been fetched.
+	// The bot answers at once, often before Ann's move has been shown.
 	for range 20 {
 		output := ann.succeeds("2\nn\n", "play", "last-stone", "--settings", `{"extra": 2}`, "--bot", "best")
-		if before, _, told := strings.Cut(output, "best plays 2."); !told || strings.Contains(before, "0 stones") {
+		if before, _, told := strings.Cut(output, "best played 2."); !told || strings.Contains(before, "0 stones") {
 			t.Fatalf("the last board should follow the last move:\n%s", output)
 		}
 	}

@@ -14,6 +14,11 @@ import (
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/games"
+	"github.com/parlor-games/parlor/clients/cli/internal/parse"
+	"github.com/parlor-games/parlor/clients/cli/internal/settings"
+	"github.com/parlor-games/parlor/clients/cli/internal/style"
+	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
 	"github.com/parlor-games/parlor/clients/cli/internal/tournament"
 	"github.com/parlor-games/parlor/internal/lenient"
 	"github.com/parlor-games/parlor/internal/plaintext"
@@ -25,7 +30,7 @@ type tournamentFlags struct {
 	game, settings, playersFile, tokensFile string
 }
 
-func (a *app) tournamentCommand() *cobra.Command {
+func tournamentCommand(a *app) *cobra.Command {
 	var given tournamentFlags
 	plan := tournament.Plan{Terms: &parlorv1.CreateSessionRequest{TurnLimit: durationpb.New(30 * time.Second), WaitLimit: durationpb.New(15 * time.Minute)}}
 	cmd := &cobra.Command{
@@ -45,23 +50,23 @@ Stop it at any time: the same command goes on where it was.`,
 			return nil
 		},
 		RunE: a.online(func(ctx context.Context, args []string) error {
-			plan.Name, plan.Key = tournamentName(args[0]), a.apiKey
-			if err := a.completePlan(ctx, &plan, given); err != nil {
+			plan.Name, plan.Key = tournamentName(args[0]), a.server.APIKey
+			if err := completePlan(ctx, a, &plan, given); err != nil {
 				return err
 			}
-			return a.runTournament(ctx, plan, given.tokensFile)
+			return runTournament(ctx, a, plan, given.tokensFile)
 		}),
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	addGameFlag(cmd, &given.game, "the `game` to play")
+	games.AddFlag(cmd, &given.game, "the `game` to play")
 	flags.StringArrayVar(&plan.Players, "player", nil, "enter the player with this `id`; repeat it for several")
 	flags.StringVar(&given.playersFile, "players", "", "enter the players in this `file`, which has an id on each line; - is standard input")
 	flags.StringArrayVar(&plan.Bots, "bot", nil, "enter this `bot`; repeat it for several")
 	flags.IntVar(&plan.Games, "games", 10, "the `number` of games for each pairing, which is even, or of deals for each entrant")
 	flags.StringVar(&given.settings, "settings", "", "the game's settings in `JSON`, such as '{\"mode\": \"expert\"}'")
 	flags.StringVar(&plan.Seed, "seed", "", "give every entrant the same deals, drawn from this `text` and the API key")
-	addSettings(cmd, plan.Terms, [][2]string{
+	settings.Add(cmd, plan.Terms, [][2]string{
 		{"turn_limit", "the `time` for each move, after which the game is lost (default 30s)"},
 		{"wait_limit", "the `time` after which the tournament goes on without a player who has not come (default 15m)"},
 	})
@@ -77,17 +82,17 @@ func tournamentName(text string) string {
 }
 
 // completePlan reads the flags that need a file or the server's catalog.
-func (a *app) completePlan(ctx context.Context, plan *tournament.Plan, given tournamentFlags) (err error) {
+func completePlan(ctx context.Context, a *app, plan *tournament.Plan, given tournamentFlags) (err error) {
 	switch {
-	case a.apiKey == "":
+	case a.server.APIKey == "":
 		return errors.New("a tournament needs the server's API key; set PARLOR_API_KEY")
 	case given.game == "":
-		return errors.New("give --game: " + list(gameNames(), "or"))
+		return errors.New("give --game: " + style.List(games.Names(), "or"))
 	}
-	if plan.Players, err = a.readPlayers(plan.Players, given.playersFile); err != nil {
+	if plan.Players, err = readPlayers(a, plan.Players, given.playersFile); err != nil {
 		return err
 	}
-	if plan.Game, err = a.offer(ctx, given.game); err != nil {
+	if plan.Game, err = findOffer(ctx, a, given.game); err != nil {
 		return err
 	}
 	var bots []string
@@ -96,7 +101,7 @@ func (a *app) completePlan(ctx context.Context, plan *tournament.Plan, given tou
 	}
 	for i, name := range plan.Bots {
 		if plan.Bots[i] = strings.ToLower(strings.TrimSpace(name)); !slices.Contains(bots, plan.Bots[i]) {
-			return fmt.Errorf("--bot: %s has no bot %q; it has %s", plan.Game.GetTitle(), name, list(bots, "and"))
+			return fmt.Errorf("--bot: %s has no bot %q; it has %s", plan.Game.GetTitle(), name, style.List(bots, "and"))
 		}
 	}
 
@@ -112,62 +117,60 @@ func (a *app) completePlan(ctx context.Context, plan *tournament.Plan, given tou
 	return nil
 }
 
-func (a *app) runTournament(ctx context.Context, plan tournament.Plan, tokensFile string) error {
-	t, err := tournament.Open(ctx, a.client, plan)
+func runTournament(ctx context.Context, a *app, plan tournament.Plan, tokensFile string) error {
+	t, err := tournament.Open(ctx, a.server.Client, plan)
 	if err != nil {
 		return err
 	}
 	defer t.Close()
-	if err := a.handOutTokens(ctx, plan.Players, tokensFile); err != nil {
+	if err := handOutTokens(ctx, a, plan.Players, tokensFile); err != nil {
 		return err
 	}
 
-	meter := progressMeter{out: a.Stderr, quiet: a.json}
+	meter := progressMeter{out: a.term.Stderr, quiet: a.term.JSON}
 	progress, err := t.Run(ctx, meter.show)
 	meter.end(progress)
 	if err != nil {
-		if !a.json {
-			fmt.Fprintln(a.Stderr, "Games that have begun go on. For the rest, run the same command again.")
-		}
+		a.term.Remark("Games that have begun go on. For the rest, run the same command again.")
 		return err
 	}
-	standings, err := a.standings(ctx, &parlorv1.ListStandingsRequest{Game: plan.Game.GetId(), Label: []string{tournament.Label(plan.Name)}, Ranked: true}, "")
+	standings, err := fetchStandings(ctx, a, &parlorv1.ListStandingsRequest{Game: plan.Game.GetId(), Label: []string{tournament.Label(plan.Name)}, Ranked: true}, "")
 	if err == nil {
-		err = report(a, standings, drawStandings)
+		err = terminal.Report(a.term, standings, drawStandings)
 	}
 	if err != nil || progress.Played == progress.Total {
 		return err
 	}
 	why := "they were aborted"
 	if len(progress.Absent) > 0 {
-		why = list(progress.Absent, "and") + " did not come, or declined"
+		why = style.List(progress.Absent, "and") + " did not come, or declined"
 	}
-	return fmt.Errorf("%d of %s are not played, since %s; to offer them again, run the same command again", progress.Total-progress.Played, count(progress.Total, "game"), why)
+	return fmt.Errorf("%d of %s are not played, since %s; to offer them again, run the same command again", progress.Total-progress.Played, style.Count(progress.Total, "game"), why)
 }
 
 // handOutTokens prints a token for each player, or writes them to a file.
-func (a *app) handOutTokens(ctx context.Context, players []string, file string) error {
+func handOutTokens(ctx context.Context, a *app, players []string, file string) error {
 	var sheet bytes.Buffer
-	_ = writeCSV(&sheet, "player_id", "token") // a buffer takes everything
-	rows := [][]string{headings("PLAYER", "TOKEN")}
+	_ = terminal.WriteCSV(&sheet, "player_id", "token") // a buffer takes everything
+	rows := [][]string{style.Headings("PLAYER", "TOKEN")}
 	for _, id := range players {
-		issued, err := a.client.IssueToken(ctx, &parlorv1.IssueTokenRequest{PlayerId: id})
-		if err == nil && a.json && file == "" {
-			err = printJSON(a.Stdout, "", issued)
+		issued, err := a.server.IssueToken(ctx, &parlorv1.IssueTokenRequest{PlayerId: id})
+		if err == nil && a.term.JSON && file == "" {
+			err = terminal.PrintJSON(a.term.Stdout, "", issued)
 		}
 		if err != nil {
 			return err
 		}
-		_ = writeCSV(&sheet, id, issued.GetToken())
-		rows = append(rows, []string{id, scrub(issued.GetToken())})
+		_ = terminal.WriteCSV(&sheet, id, issued.GetToken())
+		rows = append(rows, []string{id, style.Scrub(issued.GetToken())})
 	}
 	switch {
 	case file != "":
 		if err := writeSecret(file, sheet.Bytes()); err != nil {
 			return fmt.Errorf("--tokens: %w", err)
 		}
-	case len(players) > 0 && !a.json:
-		return a.println(align(rows) + "\n")
+	case len(players) > 0 && !a.term.JSON:
+		return a.term.Println(style.Align(rows) + "\n")
 	}
 	return nil
 }
@@ -194,4 +197,30 @@ func writeSecret(path string, content []byte) (err error) {
 	}
 	_, err = file.Write(content)
 	return err
+}
+
+// readPlayers returns the players of the flags, and then those of a file, if one is named.
+func readPlayers(a *app, ids []string, file string) ([]string, error) {
+	for _, id := range ids {
+		if err := parse.CheckPlayerID(id); err != nil {
+			return nil, fmt.Errorf("--player: %w", err)
+		}
+	}
+	if file == "" {
+		return ids, nil
+	}
+	in := a.term.Stdin
+	if file != "-" {
+		opened, err := os.Open(file)
+		if err != nil {
+			return nil, fmt.Errorf("--players: %w", err)
+		}
+		defer opened.Close()
+		in = opened
+	}
+	listed, err := parse.Players(in)
+	if err != nil {
+		return nil, fmt.Errorf("--players %s: %w", file, err)
+	}
+	return slices.Concat(ids, listed), nil
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/style"
+	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
 	"github.com/parlor-games/parlor/clients/cli/internal/tournament"
 )
 
@@ -25,7 +27,7 @@ func (m *progressMeter) show(p tournament.Progress) {
 	if m.quiet || line == m.shown {
 		return
 	}
-	if file, ok := terminal(m.out); ok {
+	if file, ok := terminal.File(m.out); ok {
 		width, _, _ := term.GetSize(int(file.Fd())) // 0 if it is unknown
 		fmt.Fprint(m.out, "\r", ansi.EraseEntireLine, ansi.Truncate(line, max(width, 20)-1, "…"))
 	} else if time.Since(m.shownAt) >= 5*time.Second {
@@ -40,21 +42,21 @@ func (m *progressMeter) show(p tournament.Progress) {
 func (m *progressMeter) end(p tournament.Progress) {
 	m.shownAt = time.Time{}
 	m.show(p)
-	if _, ok := terminal(m.out); ok && !m.quiet {
+	if _, ok := terminal.File(m.out); ok && !m.quiet {
 		fmt.Fprint(m.out, "\n\n")
 	}
 }
 
 func describeProgress(p tournament.Progress) string {
-	line := fmt.Sprintf("%d of %s played", p.Played, count(p.Total, "game"))
+	line := fmt.Sprintf("%d of %s played", p.Played, style.Count(p.Total, "game"))
 	if p.Running > 0 {
 		line += fmt.Sprintf(", %d running", p.Running)
 	}
 	if len(p.Late) > 0 {
-		line += "; waiting for " + list(p.Late, "and")
+		line += "; waiting for " + style.List(p.Late, "and")
 	}
 	if len(p.Absent) > 0 {
-		line += "; left out: " + list(p.Absent, "and")
+		line += "; left out: " + style.List(p.Absent, "and")
 	}
-	return scrub(line)
+	return style.Scrub(line)
 }

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
+	"github.com/parlor-games/parlor/clients/cli/internal/parse"
 	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/tests/kit/parlortest"
@@ -44,7 +46,7 @@ func (o organiser) enter(players ...string) {
 		agents.Go(func() {
 			err := o.client.RunAgent(o.t.Context(), nil, func(ctx context.Context, session *parlorv1.Session) (*parlorv1.Action, error) {
 				legal, err := o.client.ListActions(ctx, &parlorv1.ListActionsRequest{Id: session.GetId()}, goclient.AsPlayer(id))
-				return at(legal.GetActions(), 1), err
+				return ordinal.At(legal.GetActions(), 1), err
 			}, goclient.AsPlayer(id))
 			if o.t.Context().Err() == nil {
 				o.t.Errorf("%s stopped: %v", id, err)
@@ -195,7 +197,7 @@ func TestAFileOfPlayersIsReadAsPeopleSaveIt(t *testing.T) {
 		"\n":                                           "no id",
 		strings.Repeat("ann\n", 1<<19):                 "over the limit",
 	} {
-		ids, err := parsePlayers(strings.NewReader(text))
+		ids, err := parse.Players(strings.NewReader(text))
 		if got := fmt.Sprint(ids, err); !strings.Contains(got, cmp.Or(cause, "[ann bob] <nil>")) {
 			t.Errorf("%.40q gave %.100s; want %s", text, got, cmp.Or(cause, "ann and bob"))
 		}

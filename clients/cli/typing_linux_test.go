@@ -89,11 +89,3 @@ func TestNeitherASecondEnterNorTheUpArrowShowsTheOtherFleet(t *testing.T) {
 		t.Errorf("after Ann's move the screen showed:\n%s", after)
 	}
 }
-
-func TestDoublePressOfEnterIsOnePress(t *testing.T) {
-	keys := strings.NewReader("4\r\r\r5\r")
-	s := newScreen(keys, io.Discard, func() (int, int) { return 80, 24 }, strings.Clone, func() {})
-	if first, second := <-s.lines(), <-s.lines(); first.text != "4" || second.text != "5" {
-		t.Errorf("got %q and %q", first.text, second.text)
-	}
-}

@@ -23,7 +23,7 @@ type sessionArgs struct {
 	Session string `json:"session" jsonschema:"the session's id"`
 }
 
-func (s *server) token(id string) grpc.CallOption { return goclient.Token(s.seats.Token(id)) }
+func (s *server) token(id string) grpc.CallOption { return goclient.Token(s.seats.token(id)) }
 
 type lookArgs struct {
 	Session string `json:"session" jsonschema:"the session's id"`
@@ -64,7 +64,7 @@ func (s *server) resign(ctx context.Context, args sessionArgs) (string, error) {
 		return "", err
 	}
 	if resigned.GetSession().GetStatus() == parlorv1.Session_WAITING {
-		s.seats.Ended(args.Session)
+		s.seats.ended(args.Session)
 		return "You gave your seat back.", nil
 	}
 	return s.show(ctx, args.Session, false)
@@ -123,7 +123,7 @@ func (s *server) show(ctx context.Context, id string, withRules bool) (string, e
 	case len(moves) > 0:
 		parts = append(parts, "Legal moves: "+strings.Join(moves, " | "))
 	case session.GetStatus() == parlorv1.Session_FINISHED:
-		s.seats.Ended(id)
+		s.seats.ended(id)
 		parts = append(parts, "Call review to see how you played.")
 	default:
 		parts = append(parts, "Call look with wait set to true.")

@@ -72,7 +72,7 @@ func (s *server) newGame(ctx context.Context, args newGameArgs) (string, error) 
 			return "", fmt.Errorf("config: %w; shape it like the default config that list_games shows", err)
 		}
 	}
-	session, err := s.seats.Create(ctx, request)
+	session, err := s.seats.create(ctx, request)
 	if err != nil {
 		return "", err
 	}
@@ -105,7 +105,7 @@ type joinGameArgs struct {
 }
 
 func (s *server) joinGame(ctx context.Context, args joinGameArgs) (string, error) {
-	session, err := s.seats.Join(ctx, args.Session, args.Name)
+	session, err := s.seats.join(ctx, args.Session, args.Name)
 	if err != nil {
 		return "", err
 	}

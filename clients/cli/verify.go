@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/parlor-games/parlor/clients/cli/internal/style"
+	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
+	"github.com/parlor-games/parlor/clients/cli/internal/wallet"
+	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+)
+
+func verifyCommand(a *app, replay verifier) *cobra.Command {
+	var commitment string
+	cmd := &cobra.Command{
+		Use:   "verify ID",
+		Short: "Replay a finished game, and check that it was fair",
+		Long: `Replay a finished game from its revealed seed, and check the seed's commitment,
+every event, the final view and the outcome. If you played it here, also check
+that the history is the game that you saw.
+
+That proves that no card or mine moved after the commitment was given. It does
+not prove how the seed was picked.`,
+		Args:              needsID,
+		ValidArgsFunction: a.completeIDs,
+		RunE: a.withID(func(ctx context.Context, id string) error {
+			return verifySession(ctx, a, replay, id, strings.TrimSpace(commitment))
+		}),
+	}
+	cmd.Flags().StringVar(&commitment, "commitment", "", "the `hash` that you noted during the game (default: the one that this command saved)")
+	return cmd
+}
+
+func verifySession(ctx context.Context, a *app, replay verifier, id, noted string) error {
+	session, err := a.server.Session(ctx, id, "")
+	if err != nil {
+		return err
+	}
+	if session.GetStatus() != parlorv1.Session_FINISHED {
+		return errors.New("the game is not over, so its seed is still secret; verify it afterwards")
+	}
+	saved, err := a.server.Wallet.Commitment(id)
+	seen, unread := a.server.Wallet.Seen(id)
+	if err := errors.Join(err, unread); err != nil {
+		return fmt.Errorf("read what was saved during the game: %w", err)
+	}
+	noted = cmp.Or(noted, saved)
+	if noted != "" && !strings.EqualFold(noted, session.GetSeedCommitment()) {
+		return fmt.Errorf("not verified: the commitment was %q during the game, but is now %q", noted, session.GetSeedCommitment())
+	}
+
+	var history []*parlorv1.Step
+	for step, err := range a.server.History(ctx, id) {
+		if err != nil {
+			return err
+		}
+		if step.GetVersion() <= session.GetVersion() { // a restart may have come since
+			history = append(history, step)
+		}
+	}
+	if err := replay(session, history); err != nil {
+		return fmt.Errorf("not verified: %w", err)
+	}
+	stepsSeen, err := wallet.CheckSeen(seen, history)
+	if err != nil {
+		return fmt.Errorf("not verified: %w", err)
+	}
+
+	if a.term.JSON {
+		return terminal.PrintJSON(a.term.Stdout, "", &structpb.Struct{Fields: map[string]*structpb.Value{
+			"id":              structpb.NewStringValue(id),
+			"verified":        structpb.NewBoolValue(true),
+			"steps":           structpb.NewNumberValue(float64(len(history))),
+			"stepsSeen":       structpb.NewNumberValue(float64(stepsSeen)),
+			"commitmentSaved": structpb.NewBoolValue(noted != ""),
+			"seedChosen":      structpb.NewBoolValue(session.GetSeedChosen()),
+		}})
+	}
+	tick, warning := style.Green.Render("✓ "), style.Yellow.Render("! ")
+	lines := []string{
+		tick + "The revealed seed matches the commitment.",
+		tick + fmt.Sprintf("All %d steps, the final view and the outcome follow from it.", len(history)),
+		tick + "The commitment is the one saved before the seed was revealed.",
+	}
+	if noted == "" {
+		lines[2] = warning + "No commitment was saved here during the game, so this shows only that\n" +
+			"  the server's story is consistent. If you noted one, give --commitment."
+	}
+	if stepsSeen > 0 {
+		lines = append(lines, tick+fmt.Sprintf("The history agrees with the %s seen here during the game.", style.Count(stepsSeen, "step")))
+	} else {
+		lines = append(lines, warning+"The game was not played here; check that parlor history tells it as it went.")
+	}
+	if session.GetSeedChosen() {
+		lines = append(lines, warning+"The creator chose the seed, and so could know every secret of chance.")
+	}
+	return a.term.Println(style.Stack(lines...))
+}
