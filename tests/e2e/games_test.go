@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -105,6 +106,31 @@ func playAuction(t *testing.T, store string) {
 	wantEqual(t, "hands shown after resigning", len(valueOf((&table{server: s, id: resigned}).get(spectator).View)["hands"].([]any)), 2)
 }
 
+func TestAddedGameIsPlayedFromItsBoard(t *testing.T) {
+	game := testgames.Cards()
+	g := start(t, withGames(game)).create(`{"game": "cards", "seats": [{}, {}]}`)
+	for turn, picks := range []int{3, 2, 1, 0, 3, 2} {
+		seat := int32(1 + turn%2)
+		board := must(g.GetBoard(g.as(seat), &pb.GetBoardRequest{Id: g.id}))
+		for _, card := range board.Areas[0].Pieces {
+			wantEqual(t, "a card of the other hand", []any{card.FaceDown, card.Label, card.Description}, []any{true, "", "face-down card"})
+		}
+		move := board.Moves[slices.IndexFunc(board.Moves, func(m *pb.Move) bool { return len(m.Picks) == picks })]
+		wantEqual(t, move.Text+" is in any order", move.AnyOrder, picks == 3)
+		must(g.Act(g.as(seat), &pb.ActRequest{Id: g.id, Text: move.Text}))
+
+		table := must(g.GetBoard(t.Context(), &pb.GetBoardRequest{Id: g.id})).Areas[2].Pieces
+		for _, id := range move.Picks {
+			wantEqual(t, id+" is on the table", slices.ContainsFunc(table, func(p *pb.Piece) bool { return p.Id == id }), true)
+		}
+	}
+	steps := must(g.ListSteps(t.Context(), &pb.ListStepsRequest{Id: g.id, After: 1, Story: true})).Steps
+	wantEqual(t, "the seat that the story names", steps[1].Story[0].Parts[0].Seat, int32(2))
+	if err := verify.With(game)(g.get(spectator), g.history(spectator)); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestSessionOfAnAddedGameMovesThroughAServerWithoutIt(t *testing.T) {
 	from, to := service.Config{Store: t.TempDir()}, service.Config{Store: t.TempDir()}
 	s := start(t, withStore(from.Store), withGames(testgames.Auction))
@@ -158,16 +184,25 @@ func TestFaultyGameFailsOnlyItsOwnSession(t *testing.T) {
 		fail(func() error {
 			return errOf(s.CreateSession(t.Context(), parse[pb.CreateSessionRequest](`{"config": {"custom": {"game": "trap", "value": {"fault": "`+fault+` in start"}}}}`)))
 		})
-		for _, place := range []string{"apply", "toact", "scores", "actions", "string"} {
+		for _, place := range []string{"apply", "toact", "scores", "actions", "string", "board"} {
 			g := s.create(twoSeats)
 			tables++
 
 			play := func() error { return errOf(s.Act(g.as(1), &pb.ActRequest{Id: g.id, Text: fault + " in " + place})) }
-			if place != "actions" && place != "string" {
+			if place == "apply" || place == "toact" || place == "scores" {
 				fail(play)
 				continue
 			}
 			wantReason(t, play(), "OK")
+			if fault == "panic" {
+				wantReason(t, errOf(s.GetBoard(g.as(2), &pb.GetBoardRequest{Id: g.id})), "INTERNAL")
+			}
+			if place == "board" {
+				fail(func() error {
+					return errOf(must(s.WatchSession(g.as(2), &pb.WatchSessionRequest{Id: g.id, Board: true})).Recv())
+				})
+				continue
+			}
 			fail(func() error { return errOf(s.GetText(g.as(2), &pb.GetTextRequest{Id: g.id})) })
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/board"
 	"github.com/parlor-games/parlor/engines/custom"
 )
 
@@ -50,6 +51,8 @@ func (t *trap) ToAct() int        { t.spring("toact"); return t.Turn }
 func (t *trap) Actions() []string { t.spring("actions"); return []string{"pass", "end"} }
 func (t *trap) Scores() []int     { t.spring("scores"); return []int{0, 0} }
 func (t *trap) String() string    { t.spring("string"); return t.Fault }
+
+func (t *trap) Board(int) []board.Area { t.spring("board"); return nil }
 
 func (t *trap) Parse(text string) (string, error) {
 	if text == "nothing" {
