@@ -70,7 +70,7 @@ func TestReplayShowsABlunderAndADoubleClickForksOnce(t *testing.T) {
 	p.see(".refusal", "This is a replay")
 
 	p.keys(kb.ArrowRight)
-	p.see(".headline", "Ann plays column 1. Blunder: column 3 was best. Score: +18 against")
+	p.see(".headline", "Ann made a blunder: column 3 was best. Score: +18 against")
 	p.want(column(1)+"[data-mark=played]", 1)
 	p.want(column(3)+"[data-mark=better]", 1)
 	p.see(`.summary[data-seat="1"]`, "1 blunder")
@@ -88,9 +88,11 @@ func TestReplayShowsABlunderAndADoubleClickForksOnce(t *testing.T) {
 	p.do(chromedp.Reload())
 	p.atStep(2)
 
+	p.see("#outlook", "Ann and Bo keep their seats.")
 	p.click("[name=fork]")
 	p.pressAgain()
-	p.see(".table:not(.replay) .headline", "")
+	p.see(".table:not(.replay) .headline", "Bo, your turn")
+	p.see(`.seats [data-seat="1"]`, "Annhere")
 	p.see(`.disc[data-seat="1"]`, "")
 	p.see(labelled("Column 1")+` .disc[data-seat="1"]`, "")
 	if forks := await[[]int](p, `[performance.getEntriesByType("resource").filter((e) => e.name.endsWith(":fork")).length]`)[0]; forks != 1 {
@@ -100,15 +102,53 @@ func TestReplayShowsABlunderAndADoubleClickForksOnce(t *testing.T) {
 
 func TestTryAgainGoesOnFromBeforeTheMistake(t *testing.T) {
 	p := open(t, finished(t, serve(t), `{"config": {"connectFour": {"opening": "4455"}}, `+annAndBo+`}`, "1")+"?step=2")
+	p.see("#outlook", "You play for Bo. The bot “best” plays for Ann. “Try again” starts from before this move, with you for Ann.")
 	p.click("[name=retry]:enabled")
 	p.see(".headline", "Your turn")
 	p.want(".disc[data-seat]", 4)
 }
 
+func TestABotsMistakeIsNotOfferedToTryAgain(t *testing.T) {
+	p := open(t, serve(t).URL+"/games/connect_four")
+	p.start("seat2", "bot:random", "opening", "445", "seed", "a")
+	p.turn()
+	p.click(".resign")
+	p.click("dialog .danger")
+	p.click("a.review")
+	p.graded()
+	p.click("[name=next-fault]")
+	p.see(".headline", "random made a")
+	p.want("[name=retry]:disabled", 1)
+	p.see("#outlook", "You keep your seat.")
+	p.click("[name=fork]")
+	p.see(`.table:not(.replay) .seats [data-seat="1"]`, "you")
+	p.see(`.seats [data-seat="2"]`, "random")
+}
+
+func TestReplayNamesNoShipThatTheShooterWasNotTold(t *testing.T) {
+	config := `"config": {"battleship": {"announceSunk": false, "fleet": [{"name": "skiff", "length": 2}, {"name": "yawl", "length": 2}]}}`
+	moves := []string{"place skiff A1 h", "place yawl A3 h", "place skiff A1 h", "place yawl A3 h", "A1", "B1"}
+	p := open(t, finished(t, serve(t), `{`+config+`, `+annAndBo+`}`, moves...)+"?step=7&seat=1")
+	p.see(".headline strong", "Ann fired at B1")
+	if told := p.text(".headline strong") + p.text(".steps [aria-current]"); strings.Contains(told, "skiff") {
+		t.Errorf("the shooter is told %q", told)
+	}
+	// Every step has words, even one that was a secret from the viewer.
+	if steps := p.text(".steps"); strings.Contains(steps, "…") || p.count(".steps span:empty") > 0 {
+		t.Errorf("a step has no words: %s", steps)
+	}
+	p.click(`.viewers [value="2"]`)
+	p.see(".steps", "skiff at A1")
+
+	// The bar sticks to the foot of a short window, and still covers no part of the chart.
+	p.phone(375, 500)
+	await[bool](p, `$(".transport").getBoundingClientRect().bottom <= $(".swing").getBoundingClientRect().top`)
+}
+
 func TestBattleshipReplayShowsWhatEachSeatKnew(t *testing.T) {
 	p := open(t, finished(t, serve(t), `{"game": "battleship", "seed": "a", `+annAndBo+`}`, "auto", "auto", "A1")+"?step=4")
 	p.phone(390, 720)
-	p.see(".headline", "Ann fires at A1")
+	p.see(".headline", "Ann fired at A1")
 	p.see("[data-mark=better]", "")
 	p.want(`[aria-label="Bo’s fleet"] [data-mark=better]`, 1)
 	p.want(".waters .hull", 0)
@@ -124,7 +164,7 @@ func TestBattleshipReplayShowsWhatEachSeatKnew(t *testing.T) {
 
 func TestMemoryReplayShowsTheCardsThatHadBeenSeen(t *testing.T) {
 	p := open(t, finished(t, serve(t), `{"config": {"memory": {"pairs": 8}}, "seed": "a", `+annAndBo+`}`, "1", "2", "3", "1")+"?step=3")
-	p.see(".headline", "No pair.")
+	p.see(".headline", "found no pair")
 	p.want(".memory .up", 2)
 	p.keys(kb.ArrowRight)
 	p.atStep(4)
@@ -152,7 +192,7 @@ func TestLongReplayFetchesOnlyTheViewsThatItShows(t *testing.T) {
 	p.atStep(1)
 	p.graded()
 	p.enter("step", "1101")
-	p.see(".steps [aria-current]", "1101I9 is flagged.")
+	p.see(".steps [aria-current]", "flagged I9.")
 	p.see(labelled("I9")+`[data-symbol="F"]`, "")
 	p.want(".steps li", 200)
 	if calls := await[[]int](p, `[performance.getEntriesByType("resource").filter((e) => e.name.includes("views=true")).length]`)[0]; calls != 2 {

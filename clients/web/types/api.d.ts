@@ -14,6 +14,7 @@ declare namespace Parlor {
     defaultConfig: OfGame;
     bots: Bot[];
     defaultBot: string;
+    perfectInformation: boolean;
   }
 
   interface Bot {
@@ -121,6 +122,7 @@ declare namespace Parlor {
     events: Event[];
     autoplayed: boolean;
     view?: OfGame;
+    board?: Board;
     /** Empty unless it was asked for. */
     story: Sentence[];
   }
@@ -139,6 +141,39 @@ declare namespace Parlor {
   interface Frame {
     steps: Step[];
     session?: Session;
+    board?: Board;
+  }
+
+  interface Board {
+    version: number;
+    areas: Area[];
+    moves: Move[];
+    prompt: string;
+  }
+
+  interface Area {
+    id: string;
+    title: string;
+    seat: number;
+    layout: "GRID" | "ROW" | "PILE";
+    columns: number;
+    pieces: Piece[];
+  }
+
+  interface Piece {
+    id: string;
+    shape: "CELL" | "DISC" | "CARD" | "DIE" | "TEXT";
+    label: string;
+    color: string;
+    faceDown: boolean;
+    marked: boolean;
+    description: string;
+  }
+
+  interface Move {
+    text: string;
+    picks: string[];
+    anyOrder: boolean;
   }
 
   interface Hint {
@@ -153,21 +188,12 @@ declare namespace Parlor {
     action: OfGame;
     value: number;
     bestAction: OfGame;
+    text: string;
     bestText: string;
     bestValue: number;
     regret: number;
     verdict: "BEST" | "INACCURACY" | "MISTAKE" | "BLUNDER";
     exact: boolean;
-  }
-
-  interface Text {
-    version: number;
-    rules: string;
-    board: string;
-    story: string[];
-    more: boolean;
-    syntax: string;
-    moves: string[];
   }
 
   type Mind = Record<"add" | "mult" | "sub" | "div", { min: number; max: number }>;
@@ -182,6 +208,6 @@ declare namespace Parlor {
   interface Status {
     code: number;
     message: string;
-    details?: { reason?: string; fieldViolations?: { field: string }[] }[];
+    details?: { reason?: string; metadata?: Record<string, string> }[];
   }
 }

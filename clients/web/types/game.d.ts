@@ -6,6 +6,8 @@ declare namespace Web {
     key: string;
     /** One line for the menu. */
     tagline: string;
+    /** The game is drawn from the boards that the server describes, which take the place of its views. */
+    described?: boolean;
     /** Seats see different things, so people at one screen must pass it. */
     secret?: boolean;
     /** A picture for the menu. */
@@ -62,8 +64,10 @@ declare namespace Web {
     /** The seat that this screen can act for now, or 0. */
     actor(): number;
     name(seat: number): string;
-    /** The newest position in the server's words, with the story of the steps after a version. */
-    text(after: number): Promise<Parlor.Text>;
+    /** "You" for the only seat at this screen, and otherwise the name. */
+    who(seat: number): string;
+    /** How moves are typed. */
+    syntax(): Promise<string>;
     /** Waits out an animation, unless the player moves on or prefers reduced motion. */
     pause(ms: number): Promise<void>;
     /** Waits for the player to take something in, unless they move on. */
@@ -91,16 +95,16 @@ declare namespace Web {
     prompt?(view: View): string;
     /** Why a game ended by its rules, where the board does not show it. */
     ending?(view: View): string;
-    /** Handles a key, in lower case, pressed anywhere but in a text field. */
-    key?(key: string): void;
+    /** Handles a key, in lower case, pressed anywhere but in a text field. True keeps it from the table. */
+    key?(key: string): boolean | void;
 
     // A replay alone calls the rest.
     /** The element on which to mark a seat's move. One that is added for it goes at the next draw. */
     locate?(action: Action, seat: number): Element | undefined;
+    /** The same for a move that is given as text, with the view in which it was chosen. */
+    locateByText?(text: string, before: View): Element[];
     /** Adds to the view that is drawn what the events so far have shown. */
     recall?(events: Event[]): void;
-    /** Fetches what the board needs beside views. */
-    load?(): Promise<void>;
   }
 
   interface Option<Action> {

@@ -127,10 +127,18 @@ export const getHint = (access) => request("GET", `${path(access)}/hint`, access
 
 /**
  * @param {Access} access
- * @param {number} after
- * @returns {Promise<Parlor.Text>}
+ * @param {number} [version] the newest by default
+ * @returns {Promise<Parlor.Board>}
  */
-export const getText = (access, after) => request("GET", `${path(access)}/text${query({ after: `${after}` })}`, access);
+export const getBoard = (access, version) =>
+  request("GET", `${path(access)}/board${query({ version: `${version ?? ""}` })}`, access);
+
+/**
+ * How the session's moves are typed.
+ * @param {Access} access
+ * @returns {Promise<string>}
+ */
+export const getSyntax = async (access) => (await request("GET", `${path(access)}/text`, access)).syntax;
 
 /**
  * @param {Access} access
@@ -164,15 +172,15 @@ export const fork = (access, body, apiKey) =>
 export const drawDiagram = (body, apiKey, signal) => request("POST", "/v1/memory:diagram", { body, apiKey, signal });
 
 /**
- * Delivers every step after `after`, once and in order, until the signal aborts.
+ * Delivers every step after `after` with its story, once and in order, until the signal aborts.
  * @param {Access} access
- * @param {number} after
+ * @param {{after: number, board?: boolean}} wanted
  * @param {(frame: Parlor.Frame) => void} onFrame
  * @param {(refusal: Refusal) => void} onRefusal the stream cannot go on
  */
-export function watch(access, after, onFrame, onRefusal) {
+export function watch(access, { after, board }, onFrame, onRefusal) {
   const { token = "", signal } = access;
-  const options = { follow: "true", story: "true", access_token: token };
+  const options = { follow: "true", story: "true", board: board ? "true" : "", access_token: token };
   const resume = () => `${path(access)}:watch${query({ after: String(after), ...options })}`;
   /** @param {Parlor.Frame} frame */
   const receive = (frame) => {

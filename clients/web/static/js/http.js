@@ -33,9 +33,12 @@ export class Refusal extends Error {
   /** @param {Parlor.Status} status */
   constructor(status) {
     super(status.message);
-    this.reason = status.details?.find((detail) => detail.reason)?.reason ?? "";
+    const info = status.details?.find((detail) => detail.reason);
+    this.reason = info?.reason ?? "";
+    /** Its values, such as the `problem` of a field. */
+    this.metadata = info?.metadata ?? {};
     /** The JSON path of the field at fault, if one is. */
-    this.field = status.details?.find((detail) => detail.fieldViolations)?.fieldViolations?.[0].field ?? "";
+    this.field = this.metadata.field ?? "";
   }
 }
 

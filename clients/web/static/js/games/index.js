@@ -1,12 +1,12 @@
-// The one list of games that this client can draw. Any other is played by text.
+// The one list of games that have their own art. Any other gets the general board.
 
 import { h } from "../dom.js";
 import battleship from "./battleship.js";
 import blackjack from "./blackjack.js";
 import connectFour from "./connect-four.js";
+import general from "./general.js";
 import memory from "./memory.js";
 import minesweeper from "./minesweeper.js";
-import text from "./text.js";
 
 /** @type {Map<string, Web.AnyGame>} by the game's id */
 export const games = new Map(Object.entries({ blackjack, connect_four: connectFour, memory, minesweeper, battleship }));
@@ -15,7 +15,14 @@ export const games = new Map(Object.entries({ blackjack, connect_four: connectFo
  * @param {string} id a game's
  * @returns {Web.AnyGame}
  */
-export const moduleOf = (id) => games.get(id) ?? text;
+export const moduleOf = (id) => games.get(id) ?? general;
+
+/**
+ * The module for a game's table and replay.
+ * @param {Parlor.Game} game
+ * @returns {Web.AnyGame}
+ */
+export const moduleFor = (game) => games.get(game.id) ?? { ...general, secret: !game.perfectInformation };
 
 /** @param {string} id */
 export const art = (id) => h("div", { class: "art surface", "data-game": id, "aria-hidden": "true" }, moduleOf(id).art());

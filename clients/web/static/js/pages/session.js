@@ -1,10 +1,11 @@
 // The page of one session. Its address is the invitation and the spectators' link alike.
 
 import { getSession, listGames } from "../api.js";
-import { moduleOf } from "../games/index.js";
+import { moduleFor } from "../games/index.js";
 import { withGuest } from "../guest.js";
 import { attempt, Refusal } from "../http.js";
 import { claimReservedSeats, finishJoining } from "../seats.js";
+import { withBoard } from "../table/boards.js";
 import { Seating } from "../table/seating.js";
 import { table } from "../table/table.js";
 
@@ -29,6 +30,8 @@ export async function sessionPage(signal, id) {
   }
   const game = (await listGames(signal)).find((candidate) => candidate.id === session.game);
   if (!game) throw new Refusal({ code: 0, message: "This server no longer has that game." });
+  const module = moduleFor(game);
+  session = await withBoard(module, seating, session);
   signal.throwIfAborted();
-  return table(game, moduleOf(game.id), seating, session, signal);
+  return table(game, module, seating, session, signal);
 }

@@ -45,7 +45,7 @@ export function controls({ version, seek, seekFault, leave }, signal) {
   addEventListener("keydown", onKey, { signal });
 
   return {
-    element: h("div", "transport", slider, h("div", "row", ...buttons, counter)),
+    element: h("div", "transport", h("div", "row", ...buttons, counter), slider),
     /** @param {number} last */
     draw(last) {
       const place = `${version().toLocaleString("en")} of ${last.toLocaleString("en")}`;

@@ -1,7 +1,7 @@
 // The page of a finished session's replay. Its address keeps the step and the seat whose view is shown.
 
 import { getSession, listGames } from "../api.js";
-import { moduleOf } from "../games/index.js";
+import { moduleFor } from "../games/index.js";
 import { withGuest } from "../guest.js";
 import { Refusal } from "../http.js";
 import { Seating } from "../table/seating.js";
@@ -15,5 +15,5 @@ export async function replayPage(signal, id) {
   if (!session.outcome) throw new Refusal({ code: 0, message: "This game is not over, so it has no replay yet." });
   const seating = new Seating(session, signal);
   signal.throwIfAborted();
-  return replay(game, moduleOf(game.id), session, seating.access(seating.held[0] ?? 0), seating.held);
+  return replay(game, moduleFor(game), session, seating.access(seating.held[0] ?? 0), seating.held);
 }

@@ -9,9 +9,12 @@ const mostBlocks = 12;
 
 export class Past {
   #access;
-  /** @type {Map<string, (Parlor.OfGame | undefined)[]>} by seat and place, the least recently used first */
+  #module;
+  /** The seat whose steps were last asked for. */
+  #seat = 0;
+  /** @type {Map<string, unknown[]>} by seat and place, the least recently used first */
   #blocks = new Map();
-  /** @type {Parlor.Step[]} those that have arrived, without views; version 1 is at 0 */
+  /** @type {Parlor.Step[]} those that have arrived, with stories but no views; version 1 is at 0 */
   steps = [];
   /** @type {Map<number, Parlor.Grade>} by version, oldest first */
   grades = new Map();
@@ -24,19 +27,27 @@ export class Past {
 
   /**
    * @param {import("../api.js").Access} access
+   * @param {Web.AnyGame} module
    * @param {Parlor.Session} session
    */
-  constructor(access, session) {
+  constructor(access, module, session) {
+    this.#module = module;
     this.#access = access;
     this.last = session.version;
   }
 
-  /** @param {() => void} arrived hears of each page */
-  async loadSteps(arrived) {
+  /**
+   * Loads the steps as a seat knew them then, in place of those of any other seat.
+   * @param {number} seat 0 for a spectator
+   * @param {() => void} arrived hears of each page
+   */
+  async loadSteps(seat, arrived) {
+    this.#seat = seat;
     let pageToken = "";
     do {
-      const page = await listSteps(this.#access, { pageSize: "1000", story: "true", pageToken });
-      this.steps.push(...page.steps);
+      const page = await listSteps(this.#access, { pageSize: "1000", story: "true", seat: `${seat}`, pageToken });
+      if (this.#seat !== seat) return;
+      for (const step of page.steps) this.steps[step.version - 1] = step;
       this.last = page.steps.find((step) => step.events.some((event) => event.finished))?.version ?? this.last;
       pageToken = page.nextPageToken;
       arrived();
@@ -77,16 +88,17 @@ export class Past {
    * @param {number} seat
    */
   async #fetchBlock(after, seat) {
+    const { described, key } = this.#module;
     const views = [];
     // Large views make a page shorter than was asked.
     for (let more = true; more && views.length < blockSize; ) {
       const page = await listSteps(this.#access, {
         after: `${after + views.length}`,
         pageSize: `${blockSize - views.length}`,
-        views: "true",
+        [described ? "boards" : "views"]: "true",
         seat: `${seat}`,
       });
-      views.push(...page.steps.map((step) => step.view));
+      views.push(...page.steps.map((step) => (described ? step.board : step.view?.[key])));
       more = page.nextPageToken !== "";
     }
     return views;

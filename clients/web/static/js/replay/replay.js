@@ -1,6 +1,5 @@
 // A finished session on the screen, at any of its steps, with the grade of the move that led there.
 
-import { getText } from "../api.js";
 import { button, fill, h, oneAtATime, say, set } from "../dom.js";
 import { refusalNote } from "../form.js";
 import { attempt } from "../http.js";
@@ -10,10 +9,10 @@ import { explain } from "../refusals.js";
 import { go, setTitle } from "../router.js";
 import { seatItems } from "../table/panels.js";
 import { storyOf } from "../table/story.js";
-import { headline, nameOf } from "../table/wording.js";
+import { headline, nameOf, youOrName } from "../table/wording.js";
 import { chart } from "./chart.js";
 import { controls } from "./controls.js";
-import { playFrom } from "./fork.js";
+import { lineUp, playFrom } from "./fork.js";
 import { Past } from "./past.js";
 import { scrollWithin } from "./scroll.js";
 import { stepList } from "./step-list.js";
@@ -33,7 +32,7 @@ const meanings = { RANKED: "One of these players is in a game that counts. The r
 export function replay(game, module, session, access, held) {
   const { signal } = access;
   const { key } = module;
-  const past = new Past(access, session);
+  const past = new Past(access, module, session);
   const asked = new URLSearchParams(location.search);
   const numbers = session.seats.map((seat) => seat.number);
   /** The step and the seat that were last asked for. The screen follows as soon as their view is here. */
@@ -46,6 +45,8 @@ export function replay(game, module, session, access, held) {
   let addressTimer = 0;
   /** @param {number} seat */
   const name = (seat) => nameOf(session, seat);
+  /** @param {number} seat */
+  const who = (seat) => youOrName(session, held, seat);
 
   const refusal = refusalNote();
   const board = module.board(
@@ -55,7 +56,8 @@ export function replay(game, module, session, access, held) {
       refuse: (text) => say(refusal, text),
       actor: () => 0,
       name,
-      text: (after) => getText(access, after),
+      who,
+      syntax: async () => "",
       pause: async () => {},
       hold: async () => {},
     },
@@ -75,10 +77,13 @@ export function replay(game, module, session, access, held) {
   const viewers = [...numbers, 0].map((seat) =>
     button(h("bdi", {}, seat ? name(seat) : "Spectator"), () => lookAs(seat), { class: "button small", value: seat }),
   );
-  const fromHere = () => playFrom(access, game, session, shown, ownSeat());
-  const beforeFault = () => playFrom(access, game, session, shown - 1, past.grades.get(shown)?.seat ?? ownSeat());
-  const playOn = button("Play from here", command(fromHere), { class: "button primary", name: "fork" });
-  const retry = button("Try again", command(beforeFault), { name: "retry", title: "Play on from before this mistake" });
+  /** @param {number} after the last step that is kept */
+  const forkAt = (after) => lineUp(game, session, held, (module.secret && viewer) || past.steps[after]?.seat || 1);
+  const fromHere = () => playFrom(access, shown, forkAt(shown).seats);
+  const beforeFault = () => playFrom(access, shown - 1, lineUp(game, session, held, past.steps[shown - 1].seat).seats);
+  const playOn = button("Play from here", command(fromHere), { class: "button primary", name: "fork", "aria-describedby": "outlook" });
+  const retry = button("Try again", command(beforeFault), { name: "retry", "aria-describedby": "outlook" });
+  const outlook = h("p", { id: "outlook", class: "muted" });
   playOn.disabled = retry.disabled = true;
   const back = { class: "button quiet square", href: urlOf(`/sessions/${session.id}`), "aria-label": "Back to the table" };
   const element = h(
@@ -96,10 +101,11 @@ export function replay(game, module, session, access, held) {
         h("div", "notes", h("p", { class: "connection", role: "status" }), refusal, h("p", "sending", "Loading…")),
       ),
       h("div", "layers", surface),
-      swing.element,
+      // The bar sticks to the foot of the window, where it would cover a chart that came before it.
       transport.element,
+      swing.element,
     ),
-    h("div", "row actions", playOn, retry),
+    h("div", "row actions", playOn, retry, outlook),
     h(
       "div",
       "more panel",
@@ -125,6 +131,7 @@ export function replay(game, module, session, access, held) {
   function lookAs(seat) {
     viewer = seat;
     seek(version);
+    run(() => past.loadSteps(seat, refresh));
   }
 
   const faults = () => [...past.grades.values()].filter(isFault);
@@ -157,7 +164,10 @@ export function replay(game, module, session, access, held) {
       set(element, { "data-pending": true });
       for (let at = 0, seat = 0; at !== version || seat !== viewer; ) {
         [at, seat] = [version, viewer];
-        draw(at, seat, (await past.view(at, seat))?.[key]);
+        const grade = past.grades.get(at);
+        // Only the board on which a move was chosen tells its pieces.
+        const before = board.locateByText && isFault(grade) && (await past.view(at - 1, grade.seat));
+        draw(at, seat, await past.view(at, seat), before);
       }
     }).finally(() => set(element, { "data-pending": false })),
   );
@@ -168,6 +178,7 @@ export function replay(game, module, session, access, held) {
   /** @param {Parlor.Step} step */
   function describe(step) {
     return storyOf(step, session, held)
+      .filter(({ event }) => !event?.created || step.story.length === 1)
       .map(({ text }) => text)
       .join(" ");
   }
@@ -176,8 +187,9 @@ export function replay(game, module, session, access, held) {
    * @param {number} at
    * @param {number} seat
    * @param {unknown} view undefined before the game began
+   * @param {unknown} before the mover's view before the step, if the board needs it to mark a fault
    */
-  function draw(at, seat, view) {
+  function draw(at, seat, view, before) {
     shown = at;
     const over = at >= past.last;
     const next = past.steps[at]?.seat;
@@ -190,29 +202,49 @@ export function replay(game, module, session, access, held) {
     board.element.hidden = !view;
     if (view) board.draw(view, then);
     if (view) board.recall?.(past.steps.slice(0, at).flatMap(gameEvents));
-    markMoves(grade);
+    markMoves(grade, before);
     fill(seats, ...seatItems(then, held, (number) => (view ? board.score?.(view, number) : "")));
-    say(title, ending?.title ?? (step ? describe(step) : "…"));
-    const judged = grade && judgement(grade, past.unit, module.spell?.(grade.bestText) ?? grade.bestText);
+    say(title, ending?.title ?? (step ? describe(step) : ""));
+    const judged = grade && judgement(grade, past.unit, who(grade.seat), module.spell?.(grade.bestText) ?? grade.bestText);
     say(verdict, [ending?.detail, judged].filter(Boolean).join(" "));
     set(element, { "data-version": at, "data-viewer": seat, "data-verdict": grade?.verdict });
     for (const choice of viewers) set(choice, { "aria-pressed": String(choice.value === `${seat}`) });
-    set(playOn, { disabled: over || !view, title: over && "The game is over here. Go back a step." });
-    set(retry, { disabled: !isFault(grade) });
+    drawForks(!over && Boolean(view), grade);
     list.point(at);
   }
 
-  /** @param {Parlor.Grade | undefined} grade */
-  function markMoves(grade) {
+  /**
+   * Offers to play on, and says what that would do.
+   * @param {boolean} running whether the game can go on from the step that is drawn
+   * @param {Parlor.Grade | undefined} grade
+   */
+  function drawForks(running, grade) {
+    // People keep their seats, so they can try only their own moves again.
+    const retriable = isFault(grade) && (!held.length || held.includes(grade.seat));
+    set(playOn, { disabled: !running });
+    set(retry, { disabled: !retriable });
+    const here = running ? `A new game starts from this step. ${forkAt(shown).words}` : "Choose a step of the game to play on from.";
+    const again = retriable && `“Try again” starts from before this move${held.length ? "" : `, with you for ${name(grade.seat)}`}.`;
+    say(outlook, [here, again].filter(Boolean).join(" "));
+  }
+
+  /**
+   * @param {Parlor.Grade | undefined} grade
+   * @param {unknown} before
+   */
+  function markMoves(grade, before) {
     const fresh = grade !== marked;
     marked = grade;
     for (const old of surface.querySelectorAll("[data-mark]")) old.removeAttribute("data-mark");
     if (!isFault(grade)) return;
-    board.locate?.(grade.action[key], grade.seat)?.setAttribute("data-mark", "played");
-    const better = board.locate?.(grade.bestAction[key], grade.seat);
-    better?.setAttribute("data-mark", "better");
-    const pane = better?.closest(".scroller");
-    if (fresh && better && pane) scrollWithin(pane, better);
+    /** @type {(action: Parlor.OfGame, text: string) => Element[]} */
+    const locate = (action, text) =>
+      [before ? board.locateByText?.(text, before) : board.locate?.(action[key], grade.seat)].flat().filter((found) => !!found);
+    for (const played of locate(grade.action, grade.text)) played.setAttribute("data-mark", "played");
+    const better = locate(grade.bestAction, grade.bestText);
+    for (const part of better) part.setAttribute("data-mark", "better");
+    const pane = better[0]?.closest(".scroller");
+    if (fresh && pane) scrollWithin(pane, better[0]);
   }
 
   /** Shows the steps and grades that have just arrived. */
@@ -229,11 +261,6 @@ export function replay(game, module, session, access, held) {
     follow();
   }
 
-  /** The seat to play in a fork: the one looked through, the only one that was played here, or the next to move. */
-  function ownSeat() {
-    return (module.secret && viewer) || (held.length === 1 && held[0]) || past.steps[shown]?.seat || 1;
-  }
-
   /** @param {() => Promise<unknown>} task */
   function command(task) {
     return oneAtATime(() => run(task));
@@ -241,14 +268,13 @@ export function replay(game, module, session, access, held) {
 
   /** @param {() => Promise<unknown>} task */
   function run(task) {
-    return attempt(task, (problem) => say(refusal, explain(problem, { name, meanings })));
+    return attempt(task, (problem) => say(refusal, explain(problem, { meanings })));
   }
 
   setTitle(`Replay · ${game.title}`);
   version = Math.max(1, Math.trunc(Number(asked.get("step"))) || 1);
   refresh();
-  run(() => past.loadSteps(refresh));
-  run(async () => board.load?.().then(refresh));
+  run(() => past.loadSteps(viewer, refresh));
   run(() => past.loadGrades(refresh));
   return element;
 }

@@ -6,9 +6,9 @@ import { capitalized, count, percent, signed } from "../words.js";
 
 /** The verdicts that find fault, mildest first, with the signs that chess gives them. */
 export const faults = {
-  INACCURACY: { sign: "?!", plural: "inaccuracies" },
-  MISTAKE: { sign: "?", plural: "mistakes" },
-  BLUNDER: { sign: "??", plural: "blunders" },
+  INACCURACY: { sign: "?!", one: "an inaccuracy", plural: "inaccuracies" },
+  MISTAKE: { sign: "?", one: "a mistake", plural: "mistakes" },
+  BLUNDER: { sign: "??", one: "a blunder", plural: "blunders" },
 };
 
 /** @typedef {Parlor.Grade & {verdict: keyof faults}} Fault */
@@ -25,10 +25,11 @@ const isChance = (unit) => unit.startsWith("chance");
 /**
  * @param {Parlor.Grade} grade
  * @param {string} unit
+ * @param {string} mover a name, or "You"
  * @param {string} best the better move, in words
  */
-export function judgement(grade, unit, best) {
-  if (!isFault(grade)) return grade.exact ? "A best move." : "A best move, by an estimate.";
+export function judgement(grade, unit, mover, best) {
+  if (!isFault(grade)) return `${mover} made a best move${grade.exact ? "" : ", by an estimate"}.`;
   const values = [grade.bestValue, grade.value];
   /** @param {number} digits */
   const written = (digits) =>
@@ -39,7 +40,7 @@ export function judgement(grade, unit, best) {
   const [better, played] = new Set(written(0)).size > 1 ? written(0) : written(1);
   const measure = isChance(unit) || unit === "score" ? capitalized(unit) : `Value in ${unit}`;
   const comparison = `${measure}: ${grade.exact ? "" : "about "}${better} against ${played}.`;
-  return `${capitalized(grade.verdict)}: ${best} was best. ${comparison}`;
+  return `${mover} made ${faults[grade.verdict].one}: ${best} was best. ${comparison}`;
 }
 
 /**

@@ -28,7 +28,7 @@ export class Playback {
    * @param {object} show
    * @param {(event: Parlor.Event) => Promise<void>} show.animate
    * @param {(step: Parlor.Step) => void} show.record
-   * @param {(session: Parlor.Session) => void} show.draw
+   * @param {(session: Parlor.Session) => Promise<void>} show.draw
    */
   constructor(after, version, signal, show) {
     this.#queued = this.#told = after;
@@ -59,7 +59,7 @@ export class Playback {
       // Drawing a session again could swallow a click.
       if (!session || session.version <= this.#drawn || this.#signal.aborted) return;
       this.#playing = this.#drawn = session.version;
-      this.#show.draw(session);
+      await this.#show.draw(session);
     };
     this.#queue = this.#queue.then(play).catch(reportError);
   }

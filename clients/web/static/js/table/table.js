@@ -1,7 +1,7 @@
 // A session on the screen. Only the server's frames are drawn: a click sends an action, and its
 // effect comes back as steps like anyone else's.
 
-import { getSession, getText, watch } from "../api.js";
+import { getSession, getSyntax, watch } from "../api.js";
 import { fill, h, say, set, sleep } from "../dom.js";
 import { refusalNote } from "../form.js";
 import { attempt, observers } from "../http.js";
@@ -11,6 +11,7 @@ import { hasModifier, isTyping } from "../presses.js";
 import { explain } from "../refusals.js";
 import { go, reload, setTitle } from "../router.js";
 import { join, noteEnd } from "../seats.js";
+import { withBoard } from "./boards.js";
 import { commands } from "./commands.js";
 import { invitation, search, showHandover } from "./covers.js";
 import { hints } from "./hints.js";
@@ -19,7 +20,7 @@ import { fairPlay, morePanel, moveList, seatItems, turnClock } from "./panels.js
 import { Playback } from "./playback.js";
 import { followRematch } from "./rematch.js";
 import { storyOf } from "./story.js";
-import { headline, isEmpty, isMatched, nameOf, rematchNews, whyNoMove } from "./wording.js";
+import { headline, isEmpty, isMatched, nameOf, rematchNews, whyNoMove, youOrName } from "./wording.js";
 
 /** @import { Refusal } from "../http.js" */
 
@@ -103,9 +104,10 @@ export function table(game, module, seating, first, signal) {
     refuse: (text) => say(refusal, text),
     actor: () => actorIn(latest),
     name: (seat) => nameOf(latest, seat),
+    who: (seat) => youOrName(latest, held, seat),
     pause: (ms) => playback.pause(ms),
     hold: (ms) => playback.hold(ms),
-    text: (after) => getText(seating.access(shown.you), after),
+    syntax: () => getSyntax(seating.access(shown.you)),
   };
 
   /** @param {Parlor.Session} session */
@@ -139,15 +141,28 @@ export function table(game, module, seating, first, signal) {
     sitting = new AbortController();
     const current = AbortSignal.any([signal, sitting.signal]);
     const after = Math.max(0, session.version - recentSteps);
+    /** @type {Parlor.Frame[]} those with a board that playback has not passed */
+    let streamed = [];
+    /** @param {Parlor.Session} next */
+    const drawNext = async (next) => {
+      streamed = streamed.filter((frame) => frame.board && frame.board.version >= next.version);
+      const drawable = await withBoard(module, seating, next, streamed[0]);
+      if (!current.aborted) draw(drawable);
+    };
     /** @param {Parlor.Frame} frame */
     const receive = (frame) => {
       if (current.aborted) return;
+      if (frame.board) streamed.push(frame);
       if (frame.session && frame.session.version > latest.version) latest = frame.session;
       if (seating.movedIn(latest)) reload();
       else playback.add(frame);
     };
     latest = session;
-    playback = new Playback(after, session.version, current, { animate, record, draw });
+    playback = new Playback(after, session.version, current, {
+      animate,
+      record,
+      draw: (next) => attempt(() => drawNext(next), showRefusal),
+    });
     outbox = new Outbox({ answered: receive, changed: () => set(element, { "data-pending": !outbox.empty }) });
     board = module.board(forBoard, session.config[module.key]);
     fill(surface, board.element);
@@ -170,7 +185,7 @@ export function table(game, module, seating, first, signal) {
       if (problem.reason === "TOKEN_INVALID" || problem.reason === "SESSION_NOT_FOUND") reload();
       else say(refusal, `${explain(problem)} Reload the page to go on.`);
     };
-    watch(access, after, onFrame, onRefusal);
+    watch(access, { after, board: module.described }, onFrame, onRefusal);
   }
 
   /** @param {Parlor.Event} event */
@@ -280,7 +295,8 @@ export function table(game, module, seating, first, signal) {
       const hide = () => covering === wanted && !signal.aborted && sit({ ...shown, you: 0, view: undefined });
       sleep(lastLook, signal).then(hide);
     } else if (next) {
-      showHandover(cover, session, next, () => run(async () => sit(await getSession(seating.access(next)))));
+      const show = async () => sit(await withBoard(module, seating, await getSession(seating.access(next))));
+      showHandover(cover, session, next, () => run(show));
     }
     surface.inert = cover.hasChildNodes();
   }
@@ -294,7 +310,7 @@ export function table(game, module, seating, first, signal) {
   function showRefusal(problem) {
     // The headline says so already, and says why.
     if (problem.reason === "GAME_OVER" && latest.outcome) return;
-    say(refusal, explain(problem, { form: element, name: forBoard.name }));
+    say(refusal, explain(problem, { form: element }));
   }
 
   /** @param {() => Promise<unknown>} task */
@@ -306,8 +322,8 @@ export function table(game, module, seating, first, signal) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     if (isTyping(event) || hasModifier(event) || event.defaultPrevented || document.querySelector("dialog")) return;
-    if (event.key === "Escape" && !event.repeat) go("/");
-    else if (!surface.inert) board.key?.(event.key.toLowerCase());
+    const used = !surface.inert && board.key?.(event.key.toLowerCase());
+    if (!used && event.key === "Escape" && !event.repeat) go("/");
   }
 
   addEventListener("keydown", onKey, { signal });

@@ -21,6 +21,14 @@ export function nameOf(session, seat) {
 }
 
 /**
+ * What to call a seat at the start of a sentence: "You" if it is the only one played at this screen.
+ * @param {Parlor.Session} session
+ * @param {number[]} held
+ * @param {number} seat
+ */
+export const youOrName = (session, held, seat) => (held.length === 1 && held[0] === seat ? "You" : nameOf(session, seat));
+
+/**
  * How the seats that are out of the game left it. The outcome tells only of the step that ended the
  * game, so at a larger table it may not hold for all of them.
  * @param {Parlor.Session} session
