@@ -37,7 +37,7 @@ func TestBlackjackEdgeNamesABadArgument(t *testing.T) {
 	for says, args := range map[string][]string{
 		"--rounds is 0":                     {"--rounds", "0"},
 		"its bots are random, dealer, best": {"shark"},
-		"decks is a setting of the CASINO":  {"--config", `{"decks": 2}`},
+		"decks is a setting of the casino":  {"--config", `{"decks": 2}`},
 	} {
 		if _, err := runBlackjackEdge(t, args...); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%v: got %v, want an error that says %q", args, err, says)
