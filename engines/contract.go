@@ -50,12 +50,22 @@ func (m Match) checkToAct(toAct []Seat) error {
 	if !slices.IsSorted(toAct) || !m.hasSeat(toAct[0]) || !m.hasSeat(toAct[len(toAct)-1]) {
 		return m.fault("ToAct returned %v, which are not seats from 1 to %d in order", toAct, m.seats)
 	}
+	mayAct := m.game.rules.MayAct(m.config, m.state)
+	if !slices.IsSorted(mayAct) || slices.ContainsFunc(mayAct, func(seat Seat) bool { return !m.hasSeat(seat) || slices.Contains(toAct, seat) }) {
+		return m.fault("after %d moves MayAct returned %v, which must be seats from 1 to %d in order, and none of ToAct's %v", m.moves, mayAct, m.seats, toAct)
+	}
 	return nil
 }
 
 func (m Match) checkStandings() error {
 	if n := len(m.game.rules.Standings(m.config, m.state)); n != m.seats {
 		return m.fault("Standings has %d entries for %d seats", n, m.seats)
+	}
+	places, teams := m.game.rules.Rank(m.config, m.state)
+	for _, numbers := range [][]int{places, teams} {
+		if numbers != nil && (len(numbers) != m.seats || slices.Min(numbers) < 1) {
+			return m.fault("the places are %v and the teams %v; each needs a number from 1 for each of the %d seats", places, teams, m.seats)
+		}
 	}
 	return nil
 }

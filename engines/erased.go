@@ -19,6 +19,8 @@ type anyRules interface {
 	Settler[message, message, message]
 	HistoryTrimmer[message, message]
 	Versioner[message]
+	Ranker[message, message]
+	Interrupter[message, message]
 
 	encoding(config message) (anyEncoding, bool)
 	applyQuietly(config, state message, seat Seat, action message, chance Chance) error
@@ -57,6 +59,13 @@ func (e erased[C, S, A, V, E]) ToAct(config, state message) []Seat {
 	return e.rules.ToAct(config.(C), state.(S))
 }
 
+func (e erased[C, S, A, V, E]) MayAct(config, state message) []Seat {
+	if interrupter, ok := e.rules.(Interrupter[C, S]); ok {
+		return interrupter.MayAct(config.(C), state.(S))
+	}
+	return nil
+}
+
 func (e erased[C, S, A, V, E]) View(config, state message, viewer Viewer) message {
 	return e.rules.View(config.(C), state.(S), viewer)
 }
@@ -67,6 +76,13 @@ func (e erased[C, S, A, V, E]) Actions(config, view message, seat Seat) []messag
 
 func (e erased[C, S, A, V, E]) Standings(config, state message) []Standing {
 	return e.rules.Standings(config.(C), state.(S))
+}
+
+func (e erased[C, S, A, V, E]) Rank(config, state message) (places, teams []int) {
+	if ranker, ok := e.rules.(Ranker[C, S]); ok {
+		return ranker.Rank(config.(C), state.(S))
+	}
+	return nil, nil
 }
 
 func (e erased[C, S, A, V, E]) Bots(config message) []anyBot {
@@ -111,12 +127,13 @@ func (e erased[C, S, A, V, E]) RulesVersion(config message) int {
 
 func (erased[C, S, A, V, E]) typed(turn anyTurn) Turn[C, V, E] {
 	return Turn[C, V, E]{
-		Config: turn.Config.(C),
-		Seat:   turn.Seat,
-		View:   turn.View.(V),
-		Notes:  turn.Notes,
-		Events: convert(turn.Events, func(event message) E { return event.(E) }),
-		Rand:   turn.Rand,
+		Config:  turn.Config.(C),
+		Seat:    turn.Seat,
+		View:    turn.View.(V),
+		Notes:   turn.Notes,
+		Events:  convert(turn.Events, func(event message) E { return event.(E) }),
+		MayWait: turn.MayWait,
+		Rand:    turn.Rand,
 	}
 }
 

@@ -52,13 +52,13 @@ func (m Match) Act(seat Seat, action proto.Message) (Match, Effect[proto.Message
 	return next, effect, nil
 }
 
-// CheckTurn returns a [Refusal] unless seat is to act.
+// CheckTurn returns a [Refusal] unless seat is to act, or may act out of turn.
 func (m Match) CheckTurn(seat Seat) error {
 	toAct := m.sharedToAct()
 	switch {
 	case len(toAct) == 0:
 		return &Refusal{Reason: ReasonGameOver, Message: "the game is over; restart it to play again"}
-	case !slices.Contains(toAct, seat):
+	case !m.canAct(seat):
 		numbers := convert(toAct, func(s Seat) string { return strconv.Itoa(int(s)) })
 		return &Refusal{Reason: ReasonNotYourTurn, Message: "it is not your turn; wait for seat " + strings.Join(numbers, " and ")}
 	}
@@ -66,7 +66,7 @@ func (m Match) CheckTurn(seat Seat) error {
 }
 
 // Resign takes seats out of the game, all at the same moment. That ends the match unless
-// two seats or more are left; it then goes on, and someone must keep moving for those that
+// two sides or more are left; it then goes on, and someone must keep moving for those that
 // resigned. It changes nothing once the match is over, and ignores a seat that the match
 // does not have.
 func (m Match) Resign(seats ...Seat) Match {
@@ -107,8 +107,21 @@ func (m Match) Settle() (Match, Effect[proto.Message]) {
 	return m, m.game.rules.Settle(clone(m.config), m.state)
 }
 
-// ToAct returns the seats that may act now; none once the match is over.
+// ToAct returns the seats that must act now; none once the match is over.
 func (m Match) ToAct() []Seat { return slices.Clone(m.sharedToAct()) }
+
+// MayAct returns the seats that are allowed to act out of turn; none once the match is over.
+func (m Match) MayAct() []Seat {
+	if m.Over() {
+		return nil
+	}
+	// Whoever moves for a seat that has resigned does only what the game needs.
+	return slices.DeleteFunc(slices.Clone(m.game.rules.MayAct(m.config, m.state)), m.HasResigned)
+}
+
+func (m Match) canAct(seat Seat) bool {
+	return slices.Contains(m.sharedToAct(), seat) || slices.Contains(m.MayAct(), seat)
+}
 
 func (m Match) sharedToAct() []Seat {
 	if m.calledOff || m.conceded() {
@@ -120,57 +133,17 @@ func (m Match) sharedToAct() []Seat {
 // Over reports whether the match has ended, by its rules or early.
 func (m Match) Over() bool { return len(m.sharedToAct()) == 0 }
 
-// conceded reports whether resignations ended the match.
-func (m Match) conceded() bool {
-	return !m.calledOff && len(m.resigned) > 0 && m.seats-len(m.resigned) < 2
-}
-
 // View returns what seat, or a [Spectator], may know.
 func (m Match) View(seat Seat) proto.Message {
 	return m.game.rules.View(m.config, m.state, Viewer{Seat: seat, Over: m.Over()})
 }
 
-// Actions lists legal actions of seat; none unless it is to act.
+// Actions lists legal actions of seat; none unless it can act now.
 func (m Match) Actions(seat Seat) []proto.Message {
-	if !slices.Contains(m.sharedToAct(), seat) {
+	if !m.canAct(seat) {
 		return nil
 	}
 	return m.game.rules.Actions(m.config, m.View(seat), seat)
-}
-
-// Standings gives each seat's score, and its result were the match to end now,
-// in seat order.
-func (m Match) Standings() []Standing {
-	standings := m.game.rules.Standings(m.config, m.state)
-	if len(m.resigned) == 0 && !m.calledOff {
-		return standings
-	}
-
-	// The game's own results may favour a seat that has left, so rank the rest anew.
-	var scores []int
-	for i, standing := range standings {
-		if !m.HasResigned(Seat(i + 1)) {
-			scores = append(scores, standing.Score)
-		}
-	}
-	slices.Sort(scores)
-	slices.Reverse(scores)
-	for i := range standings {
-		standing := &standings[i]
-		switch {
-		case m.HasResigned(Seat(i + 1)):
-			standing.Result = Loss
-		case m.calledOff:
-			standing.Result = NoResult
-		case standing.Score < scores[0]:
-			standing.Result = Loss
-		case len(scores) > 1 && scores[1] == scores[0]:
-			standing.Result = Draw
-		default:
-			standing.Result = Win
-		}
-	}
-	return standings
 }
 
 // Snapshot is all of a match that changes, in a form fit to store. It holds the

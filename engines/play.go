@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -21,7 +22,8 @@ type BotSeat struct {
 	Unread []Event[proto.Message]
 }
 
-// Think asks a bot for its move, without playing it.
+// Think asks a bot for its move, without playing it. A bot that may act out of turn returns a
+// nil action if it would rather wait.
 func (m Match) Think(ctx context.Context, player BotSeat) (action proto.Message, notes []byte, err error) {
 	if err := m.CheckTurn(player.Seat); err != nil {
 		return nil, nil, err
@@ -32,12 +34,37 @@ func (m Match) Think(ctx context.Context, player BotSeat) (action proto.Message,
 			turn.Notes = player.Notes
 			action, notes, err := bot.Move(ctx, turn)
 			if err == nil && !action.ProtoReflect().IsValid() {
+				if turn.MayWait {
+					return nil, player.Notes, nil
+				}
 				return nil, nil, m.fault("the bot %s chose no action", bot.Name)
 			}
 			return action, notes, err
 		}
 	}
 	return nil, nil, fmt.Errorf("%s has no bot %q", m.game.info.Title, player.Bot)
+}
+
+// Choice is a bot's move, not played yet, and the notes that go with it.
+type Choice struct {
+	Seat   Seat
+	Action proto.Message
+	Notes  []byte
+}
+
+// FirstToMove asks bots in turn, and returns the move of the first that does not wait. If all
+// of them wait, the choice has no action.
+func (m Match) FirstToMove(ctx context.Context, players []BotSeat) (Choice, error) {
+	for _, player := range players {
+		action, notes, err := m.Think(ctx, player)
+		if err != nil {
+			return Choice{}, fmt.Errorf("bot %s in seat %d: %w", player.Bot, player.Seat, err)
+		}
+		if action != nil {
+			return Choice{player.Seat, action, notes}, nil
+		}
+	}
+	return Choice{}, nil
 }
 
 // Hint values the options of seat, given the latest events of the match: all of
@@ -67,7 +94,7 @@ func (m Match) Pause(seat Seat) time.Duration {
 }
 
 func (m Match) turn(seat Seat, events []Event[proto.Message], random *rand.Rand) anyTurn {
-	return anyTurn{Config: m.config, Seat: seat, View: m.View(seat), Events: visibleTo(seat, events), Rand: random}
+	return anyTurn{Config: m.config, Seat: seat, View: m.View(seat), Events: visibleTo(seat, events), MayWait: !slices.Contains(m.sharedToAct(), seat), Rand: random}
 }
 
 func visibleTo(seat Seat, events []Event[proto.Message]) (payloads []proto.Message) {
@@ -102,11 +129,15 @@ func (m Match) PlayOut(ctx context.Context, bots []string, watch func(Move)) (Ma
 		if err := ctx.Err(); err != nil {
 			return m, err
 		}
-		player := &players[toAct[0]-1]
-		action, notes, err := m.Think(ctx, *player)
-		if err != nil {
-			return m, fmt.Errorf("bot %s in seat %d: %w", player.Bot, player.Seat, err)
+		var asked []BotSeat
+		for _, seat := range append(m.MayAct(), toAct[0]) {
+			asked = append(asked, players[seat-1])
 		}
+		choice, err := m.FirstToMove(ctx, asked)
+		if err != nil {
+			return m, err
+		}
+		player, action, notes := &players[choice.Seat-1], choice.Action, choice.Notes
 		next, effect, err := m.Act(player.Seat, action)
 		if err != nil {
 			return m, fmt.Errorf("bot %s in seat %d played {%v}: %w", player.Bot, player.Seat, action, err)

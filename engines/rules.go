@@ -38,12 +38,12 @@ type Rules[C, S, A, V, E proto.Message] interface {
 	// to act.
 	Start(config C, seats int, chance Chance) S
 
-	// Apply plays one action of a seat that is to act, by changing state, and
+	// Apply plays one action of a seat that may act now, by changing state, and
 	// returns at least one event. It refuses with [InvalidAction] or [Refuse]; the
 	// state is then thrown away.
 	Apply(config C, state S, seat Seat, action A, chance Chance) (Effect[E], error)
 
-	// ToAct returns the seats that may act now, in order; none once the game
+	// ToAct returns the seats that must act now, in order; none once the game
 	// has come to its end.
 	ToAct(config C, state S) []Seat
 
@@ -187,6 +187,8 @@ type Turn[C, V, E proto.Message] struct {
 	// Events are those that the seat saw since the notes were written, starting
 	// with the events of that last move.
 	Events []E
+	// MayWait says that the seat is acting out of turn. A bot then returns a nil action to wait.
+	MayWait bool
 	// Rand is the only randomness to use.
 	Rand *rand.Rand
 }

@@ -22,6 +22,8 @@ type Replay struct {
 	version int
 	match   engines.Match
 	started bool
+	// moved has a bit for each seat that has made a move.
+	moved   uint64
 	outcome *parlorv1.Outcome // nil until the history says that the game is over
 	nextID  string
 }
@@ -109,7 +111,11 @@ func (r *Replay) step(step *parlorv1.Step) error {
 			reason, err = r.resign(engines.Seat(kind.Resigned.GetSeat()))
 		case *parlorv1.Event_TimedOut:
 			seats := wire.Seats[engines.Seat](kind.TimedOut.GetSeats())
-			if err = r.checkLate(seats, kind.TimedOut.GetForfeited()); err == nil && kind.TimedOut.GetForfeited() {
+			switch err = r.checkLate(seats, kind.TimedOut); {
+			case err != nil:
+			case kind.TimedOut.GetAbsent():
+				r.match, reason = r.match.CallOff(), parlorv1.Outcome_ABANDONED
+			case kind.TimedOut.GetForfeited():
 				r.match, reason = r.match.Resign(seats...), parlorv1.Outcome_TIMED_OUT
 			}
 			late = slices.Contains(seats, seat)
@@ -137,7 +143,7 @@ func (r *Replay) step(step *parlorv1.Step) error {
 			want = append(want, r.wrap(settlement)...)
 		}
 		r.outcome = wire.Outcome(r.match, reason)
-		if claimed := lastOutcome(events); r.session.GetConfig().GetCustom() != nil && isUnscored(claimed, r.outcome) {
+		if claimed := lastOutcome(events); isUnplaced(claimed, r.outcome) || r.session.GetConfig().GetCustom() != nil && isUnscored(claimed, r.outcome) {
 			r.outcome = claimed
 		}
 		want = append(want, &parlorv1.Event{Kind: &parlorv1.Event_Finished{Finished: &parlorv1.Finished{Outcome: r.outcome}}})
@@ -158,12 +164,22 @@ func (r *Replay) mayLackSettlement(last *parlorv1.Step) bool {
 	return r.session.GetUpdateTime() == nil || last.GetVersion() < r.session.GetVersion()
 }
 
+// isUnplaced reports whether claimed is an outcome without its places, as servers of store
+// formats 1 and 2 wrote it.
+func isUnplaced(claimed, placed *parlorv1.Outcome) bool {
+	unplaced := proto.CloneOf(placed)
+	for _, result := range unplaced.Results {
+		result.Place = 0
+	}
+	return proto.Equal(claimed, unplaced)
+}
+
 // isUnscored reports whether claimed is an abandoned game's outcome without its scores. A
 // server that lacks an added game expires its sessions so.
 func isUnscored(claimed, scored *parlorv1.Outcome) bool {
 	unscored := proto.CloneOf(scored)
 	for _, result := range unscored.Results {
-		result.Score = 0
+		result.Score, result.Team = 0, 0
 	}
 	return scored.Reason == parlorv1.Outcome_ABANDONED && proto.Equal(claimed, unscored)
 }
@@ -194,16 +210,21 @@ func (r *Replay) resign(seat engines.Seat) (parlorv1.Outcome_Reason, error) {
 
 // checkLate refuses a timeout of seats whose clock was not running, or one whose penalty
 // differs from the session's terms.
-func (r *Replay) checkLate(seats []engines.Seat, forfeited bool) error {
+func (r *Replay) checkLate(seats []engines.Seat, event *parlorv1.TimedOut) error {
 	switch agreed := r.session.GetOnTimeout(); {
-	case r.session.GetTurnLimit() == nil:
+	case r.session.GetTurnLimit() == nil && r.session.GetTimeBank() == nil:
 		return errors.New("a seat ran out of time, but the session has no clock")
-	case forfeited != (agreed == parlorv1.Session_FORFEIT):
+	case event.GetAbsent() && (event.GetForfeited() || r.session.GetLabels()["pool"] == ""):
+		return errors.New("a seat ran out of time and was excused, but the session was not matched")
+	case !event.GetAbsent() && event.GetForfeited() != (agreed == parlorv1.Session_FORFEIT):
 		return fmt.Errorf("a seat ran out of time, but what followed was not the session's %v", agreed)
 	}
 	for _, seat := range seats {
-		if r.match.CheckTurn(seat) != nil {
+		if !slices.Contains(r.match.ToAct(), seat) {
 			return fmt.Errorf("seat %d ran out of time, but was not to act", seat)
+		}
+		if event.GetAbsent() && r.moved&(1<<seat) != 0 {
+			return fmt.Errorf("seat %d was excused as absent, but had moved", seat)
 		}
 	}
 	return nil
@@ -225,7 +246,7 @@ func (r *Replay) act(step *parlorv1.Step, late bool) ([]*parlorv1.Event, error) 
 	if err != nil {
 		return nil, fmt.Errorf("the rules refuse the action of seat %d: %w", seat, err)
 	}
-	r.match = match
+	r.match, r.moved = match, r.moved|1<<seat
 	return r.wrap(effect), nil
 }
 

@@ -61,11 +61,13 @@ func Field(game string) string {
 // Outcome describes a match that ended for the given reason.
 func Outcome(match engines.Match, reason parlorv1.Outcome_Reason) *parlorv1.Outcome {
 	outcome := &parlorv1.Outcome{Reason: reason}
-	for i, standing := range match.Standings() {
+	for i, standing := range match.Placings() {
 		outcome.Results = append(outcome.Results, &parlorv1.SeatResult{
 			Seat:   int32(i + 1),
 			Result: parlorv1.SeatResult_Result(parlorv1.SeatResult_Result_value[standing.Result.String()]),
 			Score:  int32(standing.Score),
+			Place:  int32(standing.Place),
+			Team:   int32(standing.Team),
 		})
 	}
 	return outcome

@@ -151,7 +151,7 @@ type Board struct {
 	Version int32 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
 	// What there is to see, in the order to show it.
 	Areas []*Area `protobuf:"bytes,2,rep,name=areas,proto3" json:"areas,omitempty"`
-	// The caller's legal moves, as ListActions gives them; none unless it is to act.
+	// The caller's legal moves, as ListActions gives them; none unless it may act now.
 	Moves []*Move `protobuf:"bytes,3,rep,name=moves,proto3" json:"moves,omitempty"`
 	// What to ask of the caller, such as "Which column?". It may be empty.
 	Prompt        string `protobuf:"bytes,4,opt,name=prompt,proto3" json:"prompt,omitempty"`

@@ -33,8 +33,8 @@ const (
 	Outcome_RESIGNED Outcome_Reason = 2
 	// A forfeit on time ended it.
 	Outcome_TIMED_OUT Outcome_Reason = 3
-	// It expired, was aborted, was given up before it began, or had a bot that
-	// kept failing.
+	// It expired, was aborted, was given up before it began, or was matched with someone
+	// who never moved.
 	Outcome_ABANDONED Outcome_Reason = 4
 	// It reached 100,000 steps.
 	Outcome_STEP_LIMIT Outcome_Reason = 5
@@ -379,13 +379,17 @@ func (x *Resigned) GetSeat() int32 {
 	return 0
 }
 
-// The deadline passed.
+// Seats ran out of time.
 type TimedOut struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The seats that were late.
 	Seats []int32 `protobuf:"varint,1,rep,packed,name=seats,proto3" json:"seats,omitempty"`
-	// True if they forfeit. Otherwise this step goes on with a move made for the seat.
-	Forfeited     bool `protobuf:"varint,2,opt,name=forfeited,proto3" json:"forfeited,omitempty"`
+	// True if they forfeit. Otherwise, unless they were `absent`, this step goes on with a
+	// move made for the seat.
+	Forfeited bool `protobuf:"varint,2,opt,name=forfeited,proto3" json:"forfeited,omitempty"`
+	// True if the session was matched, and these seats had not moved yet. Nobody loses a game
+	// that they never saw, so the session is abandoned instead.
+	Absent        bool `protobuf:"varint,3,opt,name=absent,proto3" json:"absent,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -430,6 +434,13 @@ func (x *TimedOut) GetSeats() []int32 {
 func (x *TimedOut) GetForfeited() bool {
 	if x != nil {
 		return x.Forfeited
+	}
+	return false
+}
+
+func (x *TimedOut) GetAbsent() bool {
+	if x != nil {
+		return x.Absent
 	}
 	return false
 }
@@ -637,7 +648,13 @@ type SeatResult struct {
 	// Its result.
 	Result SeatResult_Result `protobuf:"varint,2,opt,name=result,proto3,enum=parlor.v1.SeatResult_Result" json:"result,omitempty"`
 	// Its score, as the game counts it.
-	Score         int32 `protobuf:"varint,3,opt,name=score,proto3" json:"score,omitempty"`
+	Score int32 `protobuf:"varint,3,opt,name=score,proto3" json:"score,omitempty"`
+	// 1 is first, and seats may share a place. A seat or team that plays against the game has
+	// place 2 if it loses. It is 0 with the result NONE, and in a game that a server of store
+	// format 1 or 2 finished.
+	Place int32 `protobuf:"varint,4,opt,name=place,proto3" json:"place,omitempty"`
+	// The seat's team, from 1; 0 in a game without teams.
+	Team          int32 `protobuf:"varint,5,opt,name=team,proto3" json:"team,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -693,6 +710,20 @@ func (x *SeatResult) GetScore() int32 {
 	return 0
 }
 
+func (x *SeatResult) GetPlace() int32 {
+	if x != nil {
+		return x.Place
+	}
+	return 0
+}
+
+func (x *SeatResult) GetTeam() int32 {
+	if x != nil {
+		return x.Team
+	}
+	return 0
+}
+
 var File_parlor_v1_lifecycle_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_lifecycle_proto_rawDesc = "" +
@@ -707,10 +738,11 @@ const file_parlor_v1_lifecycle_proto_rawDesc = "" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\"\t\n" +
 	"\aStarted\"\x1e\n" +
 	"\bResigned\x12\x12\n" +
-	"\x04seat\x18\x01 \x01(\x05R\x04seat\">\n" +
+	"\x04seat\x18\x01 \x01(\x05R\x04seat\"V\n" +
 	"\bTimedOut\x12\x14\n" +
 	"\x05seats\x18\x01 \x03(\x05R\x05seats\x12\x1c\n" +
-	"\tforfeited\x18\x02 \x01(\bR\tforfeited\"\x11\n" +
+	"\tforfeited\x18\x02 \x01(\bR\tforfeited\x12\x16\n" +
+	"\x06absent\x18\x03 \x01(\bR\x06absent\"\x11\n" +
 	"\x0fDeadlineRenewed\"8\n" +
 	"\bFinished\x12,\n" +
 	"\aoutcome\x18\x01 \x01(\v2\x12.parlor.v1.OutcomeR\aoutcome\"O\n" +
@@ -727,12 +759,14 @@ const file_parlor_v1_lifecycle_proto_rawDesc = "" +
 	"\tTIMED_OUT\x10\x03\x12\r\n" +
 	"\tABANDONED\x10\x04\x12\x0e\n" +
 	"\n" +
-	"STEP_LIMIT\x10\x05\"\xb5\x01\n" +
+	"STEP_LIMIT\x10\x05\"\xdf\x01\n" +
 	"\n" +
 	"SeatResult\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x124\n" +
 	"\x06result\x18\x02 \x01(\x0e2\x1c.parlor.v1.SeatResult.ResultR\x06result\x12\x14\n" +
-	"\x05score\x18\x03 \x01(\x05R\x05score\"G\n" +
+	"\x05score\x18\x03 \x01(\x05R\x05score\x12\x14\n" +
+	"\x05place\x18\x04 \x01(\x05R\x05place\x12\x12\n" +
+	"\x04team\x18\x05 \x01(\x05R\x04team\"G\n" +
 	"\x06Result\x12\x16\n" +
 	"\x12RESULT_UNSPECIFIED\x10\x00\x12\a\n" +
 	"\x03WIN\x10\x01\x12\b\n" +

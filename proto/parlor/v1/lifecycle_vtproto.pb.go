@@ -240,6 +240,16 @@ func (m *TimedOut) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.Absent {
+		i--
+		if m.Absent {
+			dAtA[i] = 1
+		} else {
+			dAtA[i] = 0
+		}
+		i--
+		dAtA[i] = 0x18
+	}
 	if m.Forfeited {
 		i--
 		if m.Forfeited {
@@ -480,6 +490,16 @@ func (m *SeatResult) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.Team != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.Team))
+		i--
+		dAtA[i] = 0x28
+	}
+	if m.Place != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.Place))
+		i--
+		dAtA[i] = 0x20
+	}
 	if m.Score != 0 {
 		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.Score))
 		i--
@@ -581,6 +601,9 @@ func (m *TimedOut) SizeVT() (n int) {
 	if m.Forfeited {
 		n += 2
 	}
+	if m.Absent {
+		n += 2
+	}
 	n += len(m.unknownFields)
 	return n
 }
@@ -659,6 +682,12 @@ func (m *SeatResult) SizeVT() (n int) {
 	}
 	if m.Score != 0 {
 		n += 1 + protohelpers.SizeOfVarint(uint64(m.Score))
+	}
+	if m.Place != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.Place))
+	}
+	if m.Team != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.Team))
 	}
 	n += len(m.unknownFields)
 	return n

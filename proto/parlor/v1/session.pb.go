@@ -137,7 +137,7 @@ func (Session_Hints) EnumDescriptor() ([]byte, []int) {
 type Session_OnTimeout int32
 
 const (
-	// The session has no clock. In a request with a turn limit: FORFEIT.
+	// The session has no clock. In a request with a clock: FORFEIT.
 	Session_ON_TIMEOUT_UNSPECIFIED Session_OnTimeout = 0
 	// It loses, as if it had resigned.
 	Session_FORFEIT Session_OnTimeout = 1
@@ -206,7 +206,7 @@ type Session struct {
 	Seats []*Seat `protobuf:"bytes,7,rep,name=seats,proto3" json:"seats,omitempty"`
 	// The caller's seat; 0 for a spectator.
 	You int32 `protobuf:"varint,8,opt,name=you,proto3" json:"you,omitempty"`
-	// The seats that may act now; empty unless the session is ACTIVE.
+	// The seats that the game is waiting for; empty unless the session is ACTIVE.
 	ToAct []int32 `protobuf:"varint,9,rep,packed,name=to_act,json=toAct,proto3" json:"to_act,omitempty"`
 	// The game as the caller may know it. ListSessions leaves it out, and so does
 	// WatchSessions without `views`.
@@ -226,11 +226,11 @@ type Session struct {
 	Listed bool `protobuf:"varint,16,opt,name=listed,proto3" json:"listed,omitempty"`
 	// Whether seats may ask for hints.
 	Hints Session_Hints `protobuf:"varint,17,opt,name=hints,proto3,enum=parlor.v1.Session_Hints" json:"hints,omitempty"`
-	// The time for each action; unset without a clock.
+	// The time for each action; unset without such a limit.
 	TurnLimit *durationpb.Duration `protobuf:"bytes,18,opt,name=turn_limit,json=turnLimit,proto3" json:"turn_limit,omitempty"`
 	// What happens when the deadline passes.
 	OnTimeout Session_OnTimeout `protobuf:"varint,19,opt,name=on_timeout,json=onTimeout,proto3,enum=parlor.v1.Session_OnTimeout" json:"on_timeout,omitempty"`
-	// When the people to act run out of time; unset while no clock runs. Bots are not timed.
+	// The earliest of the seats' deadlines; unset while no clock runs.
 	Deadline *timestamppb.Timestamp `protobuf:"bytes,20,opt,name=deadline,proto3" json:"deadline,omitempty"`
 	// When the session was created. Always set.
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,21,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
@@ -249,7 +249,19 @@ type Session struct {
 	// How long it may wait for its seats; unset if the server's setting applies.
 	WaitLimit *durationpb.Duration `protobuf:"bytes,27,opt,name=wait_limit,json=waitLimit,proto3" json:"wait_limit,omitempty"`
 	// True if each successor moves everyone on by one seat.
-	RotateSeats   bool `protobuf:"varint,28,opt,name=rotate_seats,json=rotateSeats,proto3" json:"rotate_seats,omitempty"`
+	RotateSeats bool `protobuf:"varint,28,opt,name=rotate_seats,json=rotateSeats,proto3" json:"rotate_seats,omitempty"`
+	// The seats that are allowed to act now, but need not. They have legal moves, and no clock.
+	MayAct []int32 `protobuf:"varint,29,rep,packed,name=may_act,json=mayAct,proto3" json:"may_act,omitempty"`
+	// Each seat's total thinking time; unset without one.
+	TimeBank *durationpb.Duration `protobuf:"bytes,30,opt,name=time_bank,json=timeBank,proto3" json:"time_bank,omitempty"`
+	// What each move that advances the game adds to its seat's bank; unset for nothing.
+	Increment *durationpb.Duration `protobuf:"bytes,31,opt,name=increment,proto3" json:"increment,omitempty"`
+	// The least time before a bot moves; unset for the game's own pace.
+	BotPause *durationpb.Duration `protobuf:"bytes,32,opt,name=bot_pause,json=botPause,proto3" json:"bot_pause,omitempty"`
+	// True if frames list the seats that are connected, in `present`.
+	Presence bool `protobuf:"varint,33,opt,name=presence,proto3" json:"presence,omitempty"`
+	// The bot that takes the empty seats of a matched session when its wait ends, if any.
+	FillBot       string `protobuf:"bytes,34,opt,name=fill_bot,json=fillBot,proto3" json:"fill_bot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -480,6 +492,48 @@ func (x *Session) GetRotateSeats() bool {
 	return false
 }
 
+func (x *Session) GetMayAct() []int32 {
+	if x != nil {
+		return x.MayAct
+	}
+	return nil
+}
+
+func (x *Session) GetTimeBank() *durationpb.Duration {
+	if x != nil {
+		return x.TimeBank
+	}
+	return nil
+}
+
+func (x *Session) GetIncrement() *durationpb.Duration {
+	if x != nil {
+		return x.Increment
+	}
+	return nil
+}
+
+func (x *Session) GetBotPause() *durationpb.Duration {
+	if x != nil {
+		return x.BotPause
+	}
+	return nil
+}
+
+func (x *Session) GetPresence() bool {
+	if x != nil {
+		return x.Presence
+	}
+	return false
+}
+
+func (x *Session) GetFillBot() string {
+	if x != nil {
+		return x.FillBot
+	}
+	return ""
+}
+
 // A place at the table.
 type Seat struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -501,7 +555,13 @@ type Seat struct {
 	PlayerId string `protobuf:"bytes,7,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
 	// True if the clock made the seat's last move. Its next action must then have
 	// `if_version`, so that a move that came too late is not played in a later position.
-	Autoplayed    bool `protobuf:"varint,8,opt,name=autoplayed,proto3" json:"autoplayed,omitempty"`
+	Autoplayed bool `protobuf:"varint,8,opt,name=autoplayed,proto3" json:"autoplayed,omitempty"`
+	// When the seat runs out of time, by its turn limit or its bank. It is set only while the
+	// seat's clock runs, which is while a person must act there.
+	Deadline *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=deadline,proto3" json:"deadline,omitempty"`
+	// What the seat's bank held at the session's `update_time`. It has been running down
+	// since then if `deadline` is set. Unset for a bot, and in a session without a bank.
+	TimeLeft      *durationpb.Duration `protobuf:"bytes,10,opt,name=time_left,json=timeLeft,proto3" json:"time_left,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -590,6 +650,20 @@ func (x *Seat) GetAutoplayed() bool {
 		return x.Autoplayed
 	}
 	return false
+}
+
+func (x *Seat) GetDeadline() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Deadline
+	}
+	return nil
+}
+
+func (x *Seat) GetTimeLeft() *durationpb.Duration {
+	if x != nil {
+		return x.TimeLeft
+	}
+	return nil
 }
 
 // One change of a session. It is on disk before anyone hears of it, and a
@@ -713,7 +787,7 @@ func (x *Step) GetBoard() *Board {
 	return nil
 }
 
-// One message of a stream. An empty frame is a heartbeat.
+// One message of a stream. A frame without steps or a session is a heartbeat.
 type Frame struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The steps after those of the previous frame, in order.
@@ -723,7 +797,10 @@ type Frame struct {
 	Session *Session `protobuf:"bytes,2,opt,name=session,proto3" json:"session,omitempty"`
 	// The board that goes with `session`, if the request asks for it. A board of over 96 KiB
 	// is left out; get that one with GetBoard.
-	Board         *Board `protobuf:"bytes,3,opt,name=board,proto3" json:"board,omitempty"`
+	Board *Board `protobuf:"bytes,3,opt,name=board,proto3" json:"board,omitempty"`
+	// In a session with `presence`, the people's seats that have had a stream or a long poll
+	// open in the last 10 s. Every frame has the whole list, and a change of it sends a frame.
+	Present       []int32 `protobuf:"varint,4,rep,packed,name=present,proto3" json:"present,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -779,12 +856,18 @@ func (x *Frame) GetBoard() *Board {
 	return nil
 }
 
+func (x *Frame) GetPresent() []int32 {
+	if x != nil {
+		return x.Present
+	}
+	return nil
+}
+
 var File_parlor_v1_session_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_session_proto_rawDesc = "" +
 	"\n" +
-	"\x17parlor/v1/session.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15parlor/v1/board.proto\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\"\xef\n" +
-	"\n" +
+	"\x17parlor/v1/session.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15parlor/v1/board.proto\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\"\xe8\f\n" +
 	"\aSession\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x12#\n" +
@@ -821,7 +904,13 @@ const file_parlor_v1_session_proto_rawDesc = "" +
 	"\x06ranked\x18\x1a \x01(\bR\x06ranked\x128\n" +
 	"\n" +
 	"wait_limit\x18\x1b \x01(\v2\x19.google.protobuf.DurationR\twaitLimit\x12!\n" +
-	"\frotate_seats\x18\x1c \x01(\bR\vrotateSeats\x1a9\n" +
+	"\frotate_seats\x18\x1c \x01(\bR\vrotateSeats\x12\x17\n" +
+	"\amay_act\x18\x1d \x03(\x05R\x06mayAct\x126\n" +
+	"\ttime_bank\x18\x1e \x01(\v2\x19.google.protobuf.DurationR\btimeBank\x127\n" +
+	"\tincrement\x18\x1f \x01(\v2\x19.google.protobuf.DurationR\tincrement\x126\n" +
+	"\tbot_pause\x18  \x01(\v2\x19.google.protobuf.DurationR\bbotPause\x12\x1a\n" +
+	"\bpresence\x18! \x01(\bR\bpresence\x12\x19\n" +
+	"\bfill_bot\x18\" \x01(\tR\afillBot\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"G\n" +
@@ -838,7 +927,7 @@ const file_parlor_v1_session_proto_rawDesc = "" +
 	"\tOnTimeout\x12\x1a\n" +
 	"\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\v\n" +
 	"\aFORFEIT\x10\x01\x12\f\n" +
-	"\bAUTOPLAY\x10\x02\"\xc7\x01\n" +
+	"\bAUTOPLAY\x10\x02\"\xb7\x02\n" +
 	"\x04Seat\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x05R\x06number\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x10\n" +
@@ -849,7 +938,10 @@ const file_parlor_v1_session_proto_rawDesc = "" +
 	"\tplayer_id\x18\a \x01(\tR\bplayerId\x12\x1e\n" +
 	"\n" +
 	"autoplayed\x18\b \x01(\bR\n" +
-	"autoplayed\"\xd1\x02\n" +
+	"autoplayed\x126\n" +
+	"\bdeadline\x18\t \x01(\v2\x1a.google.protobuf.TimestampR\bdeadline\x126\n" +
+	"\ttime_left\x18\n" +
+	" \x01(\v2\x19.google.protobuf.DurationR\btimeLeft\"\xd1\x02\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12.\n" +
@@ -861,11 +953,12 @@ const file_parlor_v1_session_proto_rawDesc = "" +
 	"autoplayed\x12#\n" +
 	"\x04view\x18\a \x01(\v2\x0f.parlor.v1.ViewR\x04view\x12)\n" +
 	"\x05story\x18\b \x03(\v2\x13.parlor.v1.SentenceR\x05story\x12&\n" +
-	"\x05board\x18\t \x01(\v2\x10.parlor.v1.BoardR\x05board\"\x84\x01\n" +
+	"\x05board\x18\t \x01(\v2\x10.parlor.v1.BoardR\x05board\"\x9e\x01\n" +
 	"\x05Frame\x12%\n" +
 	"\x05steps\x18\x01 \x03(\v2\x0f.parlor.v1.StepR\x05steps\x12,\n" +
 	"\asession\x18\x02 \x01(\v2\x12.parlor.v1.SessionR\asession\x12&\n" +
-	"\x05board\x18\x03 \x01(\v2\x10.parlor.v1.BoardR\x05boardB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
+	"\x05board\x18\x03 \x01(\v2\x10.parlor.v1.BoardR\x05board\x12\x18\n" +
+	"\apresent\x18\x04 \x03(\x05R\apresentB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
 
 var (
 	file_parlor_v1_session_proto_rawDescOnce sync.Once
@@ -915,20 +1008,25 @@ var file_parlor_v1_session_proto_depIdxs = []int32{
 	12, // 11: parlor.v1.Session.update_time:type_name -> google.protobuf.Timestamp
 	7,  // 12: parlor.v1.Session.labels:type_name -> parlor.v1.Session.LabelsEntry
 	11, // 13: parlor.v1.Session.wait_limit:type_name -> google.protobuf.Duration
-	12, // 14: parlor.v1.Step.time:type_name -> google.protobuf.Timestamp
-	13, // 15: parlor.v1.Step.events:type_name -> parlor.v1.Event
-	14, // 16: parlor.v1.Step.action:type_name -> parlor.v1.Action
-	9,  // 17: parlor.v1.Step.view:type_name -> parlor.v1.View
-	15, // 18: parlor.v1.Step.story:type_name -> parlor.v1.Sentence
-	16, // 19: parlor.v1.Step.board:type_name -> parlor.v1.Board
-	5,  // 20: parlor.v1.Frame.steps:type_name -> parlor.v1.Step
-	3,  // 21: parlor.v1.Frame.session:type_name -> parlor.v1.Session
-	16, // 22: parlor.v1.Frame.board:type_name -> parlor.v1.Board
-	23, // [23:23] is the sub-list for method output_type
-	23, // [23:23] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	11, // 14: parlor.v1.Session.time_bank:type_name -> google.protobuf.Duration
+	11, // 15: parlor.v1.Session.increment:type_name -> google.protobuf.Duration
+	11, // 16: parlor.v1.Session.bot_pause:type_name -> google.protobuf.Duration
+	12, // 17: parlor.v1.Seat.deadline:type_name -> google.protobuf.Timestamp
+	11, // 18: parlor.v1.Seat.time_left:type_name -> google.protobuf.Duration
+	12, // 19: parlor.v1.Step.time:type_name -> google.protobuf.Timestamp
+	13, // 20: parlor.v1.Step.events:type_name -> parlor.v1.Event
+	14, // 21: parlor.v1.Step.action:type_name -> parlor.v1.Action
+	9,  // 22: parlor.v1.Step.view:type_name -> parlor.v1.View
+	15, // 23: parlor.v1.Step.story:type_name -> parlor.v1.Sentence
+	16, // 24: parlor.v1.Step.board:type_name -> parlor.v1.Board
+	5,  // 25: parlor.v1.Frame.steps:type_name -> parlor.v1.Step
+	3,  // 26: parlor.v1.Frame.session:type_name -> parlor.v1.Session
+	16, // 27: parlor.v1.Frame.board:type_name -> parlor.v1.Board
+	28, // [28:28] is the sub-list for method output_type
+	28, // [28:28] is the sub-list for method input_type
+	28, // [28:28] is the sub-list for extension type_name
+	28, // [28:28] is the sub-list for extension extendee
+	0,  // [0:28] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_session_proto_init() }

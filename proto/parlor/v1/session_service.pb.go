@@ -40,7 +40,8 @@ type CreateSessionRequest struct {
 	// The time for each action that advances the game, from 0.1 s to 30 days. No
 	// clock by default.
 	TurnLimit *durationpb.Duration `protobuf:"bytes,6,opt,name=turn_limit,json=turnLimit,proto3" json:"turn_limit,omitempty"`
-	// What happens when that time runs out; FORFEIT by default. Needs `turn_limit`.
+	// What happens when a seat runs out of time; FORFEIT by default. Needs `turn_limit` or
+	// `time_bank`.
 	OnTimeout Session_OnTimeout `protobuf:"varint,7,opt,name=on_timeout,json=onTimeout,proto3,enum=parlor.v1.Session_OnTimeout" json:"on_timeout,omitempty"`
 	// Makes the call safe to repeat. A repeat returns the tokens again, so this must
 	// be a random UUID, kept secret.
@@ -56,7 +57,17 @@ type CreateSessionRequest struct {
 	// days. By default the server's setting.
 	WaitLimit *durationpb.Duration `protobuf:"bytes,12,opt,name=wait_limit,json=waitLimit,proto3" json:"wait_limit,omitempty"`
 	// Has each successor move everyone on by one seat.
-	RotateSeats   bool `protobuf:"varint,13,opt,name=rotate_seats,json=rotateSeats,proto3" json:"rotate_seats,omitempty"`
+	RotateSeats bool `protobuf:"varint,13,opt,name=rotate_seats,json=rotateSeats,proto3" json:"rotate_seats,omitempty"`
+	// Each seat's total thinking time, from 0.1 s to 30 days. It may go with `turn_limit`.
+	TimeBank *durationpb.Duration `protobuf:"bytes,14,opt,name=time_bank,json=timeBank,proto3" json:"time_bank,omitempty"`
+	// What each move that advances the game adds to its seat's bank, up to 30 days. Needs
+	// `time_bank`.
+	Increment *durationpb.Duration `protobuf:"bytes,15,opt,name=increment,proto3" json:"increment,omitempty"`
+	// The least time before a bot moves, up to a minute, so that people can follow and can
+	// act out of turn.
+	BotPause *durationpb.Duration `protobuf:"bytes,16,opt,name=bot_pause,json=botPause,proto3" json:"bot_pause,omitempty"`
+	// Has frames list the seats that are connected.
+	Presence      bool `protobuf:"varint,17,opt,name=presence,proto3" json:"presence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -178,6 +189,34 @@ func (x *CreateSessionRequest) GetWaitLimit() *durationpb.Duration {
 func (x *CreateSessionRequest) GetRotateSeats() bool {
 	if x != nil {
 		return x.RotateSeats
+	}
+	return false
+}
+
+func (x *CreateSessionRequest) GetTimeBank() *durationpb.Duration {
+	if x != nil {
+		return x.TimeBank
+	}
+	return nil
+}
+
+func (x *CreateSessionRequest) GetIncrement() *durationpb.Duration {
+	if x != nil {
+		return x.Increment
+	}
+	return nil
+}
+
+func (x *CreateSessionRequest) GetBotPause() *durationpb.Duration {
+	if x != nil {
+		return x.BotPause
+	}
+	return nil
+}
+
+func (x *CreateSessionRequest) GetPresence() bool {
+	if x != nil {
+		return x.Presence
 	}
 	return false
 }
@@ -955,7 +994,7 @@ type MatchSessionRequest struct {
 	// Whom to meet: up to 128 characters, and "default" unless given. It becomes the
 	// label "pool".
 	Pool string `protobuf:"bytes,4,opt,name=pool,proto3" json:"pool,omitempty"`
-	// Makes the game count. Needs `turn_limit`, and the game's default config.
+	// Makes the game count. Needs `turn_limit` or `time_bank`, and the game's default config.
 	Ranked bool `protobuf:"varint,5,opt,name=ranked,proto3" json:"ranked,omitempty"`
 	// As in CreateSessionRequest.
 	TurnLimit *durationpb.Duration `protobuf:"bytes,6,opt,name=turn_limit,json=turnLimit,proto3" json:"turn_limit,omitempty"`
@@ -965,7 +1004,18 @@ type MatchSessionRequest struct {
 	WaitLimit *durationpb.Duration `protobuf:"bytes,8,opt,name=wait_limit,json=waitLimit,proto3" json:"wait_limit,omitempty"`
 	// Makes the call safe to repeat: any text of up to 128 characters that this player
 	// has not used.
-	RequestId     string `protobuf:"bytes,9,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,9,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// As in CreateSessionRequest.
+	TimeBank *durationpb.Duration `protobuf:"bytes,10,opt,name=time_bank,json=timeBank,proto3" json:"time_bank,omitempty"`
+	// As in CreateSessionRequest.
+	Increment *durationpb.Duration `protobuf:"bytes,11,opt,name=increment,proto3" json:"increment,omitempty"`
+	// As in CreateSessionRequest.
+	BotPause *durationpb.Duration `protobuf:"bytes,12,opt,name=bot_pause,json=botPause,proto3" json:"bot_pause,omitempty"`
+	// Changes nothing, since a matched session always has presence.
+	Presence bool `protobuf:"varint,13,opt,name=presence,proto3" json:"presence,omitempty"`
+	// The bot that takes the empty seats when `wait_limit` ends, so that the game starts.
+	// Needs the right to create.
+	FillBot       string `protobuf:"bytes,14,opt,name=fill_bot,json=fillBot,proto3" json:"fill_bot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1059,6 +1109,41 @@ func (x *MatchSessionRequest) GetWaitLimit() *durationpb.Duration {
 func (x *MatchSessionRequest) GetRequestId() string {
 	if x != nil {
 		return x.RequestId
+	}
+	return ""
+}
+
+func (x *MatchSessionRequest) GetTimeBank() *durationpb.Duration {
+	if x != nil {
+		return x.TimeBank
+	}
+	return nil
+}
+
+func (x *MatchSessionRequest) GetIncrement() *durationpb.Duration {
+	if x != nil {
+		return x.Increment
+	}
+	return nil
+}
+
+func (x *MatchSessionRequest) GetBotPause() *durationpb.Duration {
+	if x != nil {
+		return x.BotPause
+	}
+	return nil
+}
+
+func (x *MatchSessionRequest) GetPresence() bool {
+	if x != nil {
+		return x.Presence
+	}
+	return false
+}
+
+func (x *MatchSessionRequest) GetFillBot() string {
+	if x != nil {
+		return x.FillBot
 	}
 	return ""
 }
@@ -3019,7 +3104,7 @@ var File_parlor_v1_session_service_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fparlor/v1/session_service.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x15parlor/v1/board.proto\x1a\x15parlor/v1/error.proto\x1a\x15parlor/v1/games.proto\x1a\x17parlor/v1/session.proto\"\xea\x04\n" +
+	"\x1fparlor/v1/session_service.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x15parlor/v1/board.proto\x1a\x15parlor/v1/error.proto\x1a\x15parlor/v1/games.proto\x1a\x17parlor/v1/session.proto\"\xaf\x06\n" +
 	"\x14CreateSessionRequest\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12,\n" +
 	"\x05seats\x18\x02 \x03(\v2\x16.parlor.v1.SeatRequestR\x05seats\x12\x12\n" +
@@ -3038,7 +3123,11 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\x06ranked\x18\v \x01(\bR\x06ranked\x128\n" +
 	"\n" +
 	"wait_limit\x18\f \x01(\v2\x19.google.protobuf.DurationR\twaitLimit\x12!\n" +
-	"\frotate_seats\x18\r \x01(\bR\vrotateSeats\x1a9\n" +
+	"\frotate_seats\x18\r \x01(\bR\vrotateSeats\x126\n" +
+	"\ttime_bank\x18\x0e \x01(\v2\x19.google.protobuf.DurationR\btimeBank\x127\n" +
+	"\tincrement\x18\x0f \x01(\v2\x19.google.protobuf.DurationR\tincrement\x126\n" +
+	"\tbot_pause\x18\x10 \x01(\v2\x19.google.protobuf.DurationR\bbotPause\x12\x1a\n" +
+	"\bpresence\x18\x11 \x01(\bR\bpresence\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"~\n" +
@@ -3095,7 +3184,7 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"request_id\x18\x04 \x01(\tR\trequestId\"Y\n" +
 	"\x13JoinSessionResponse\x12,\n" +
 	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\x12\x14\n" +
-	"\x05token\x18\x02 \x01(\tR\x05token\"\xe6\x02\n" +
+	"\x05token\x18\x02 \x01(\tR\x05token\"\xc6\x04\n" +
 	"\x13MatchSessionRequest\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12)\n" +
 	"\x06config\x18\x02 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12\x14\n" +
@@ -3109,7 +3198,13 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\n" +
 	"wait_limit\x18\b \x01(\v2\x19.google.protobuf.DurationR\twaitLimit\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\t \x01(\tR\trequestId\"D\n" +
+	"request_id\x18\t \x01(\tR\trequestId\x126\n" +
+	"\ttime_bank\x18\n" +
+	" \x01(\v2\x19.google.protobuf.DurationR\btimeBank\x127\n" +
+	"\tincrement\x18\v \x01(\v2\x19.google.protobuf.DurationR\tincrement\x126\n" +
+	"\tbot_pause\x18\f \x01(\v2\x19.google.protobuf.DurationR\bbotPause\x12\x1a\n" +
+	"\bpresence\x18\r \x01(\bR\bpresence\x12\x19\n" +
+	"\bfill_bot\x18\x0e \x01(\tR\afillBot\"D\n" +
 	"\x14MatchSessionResponse\x12,\n" +
 	"\asession\x18\x01 \x01(\v2\x12.parlor.v1.SessionR\asession\"\xc1\x01\n" +
 	"\n" +
@@ -3354,86 +3449,92 @@ var file_parlor_v1_session_service_proto_depIdxs = []int32{
 	48, // 4: parlor.v1.CreateSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
 	44, // 5: parlor.v1.CreateSessionRequest.labels:type_name -> parlor.v1.CreateSessionRequest.LabelsEntry
 	47, // 6: parlor.v1.CreateSessionRequest.wait_limit:type_name -> google.protobuf.Duration
-	49, // 7: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
-	3,  // 8: parlor.v1.CreateSessionResponse.tokens:type_name -> parlor.v1.SeatToken
-	49, // 9: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
-	50, // 10: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
-	49, // 11: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
-	49, // 12: parlor.v1.WatchSessionsResponse.sessions:type_name -> parlor.v1.Session
-	49, // 13: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
-	45, // 14: parlor.v1.MatchSessionRequest.config:type_name -> parlor.v1.Config
-	47, // 15: parlor.v1.MatchSessionRequest.turn_limit:type_name -> google.protobuf.Duration
-	48, // 16: parlor.v1.MatchSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
-	47, // 17: parlor.v1.MatchSessionRequest.wait_limit:type_name -> google.protobuf.Duration
-	49, // 18: parlor.v1.MatchSessionResponse.session:type_name -> parlor.v1.Session
-	51, // 19: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
-	49, // 20: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
-	52, // 21: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
-	17, // 22: parlor.v1.BatchActRequest.requests:type_name -> parlor.v1.BatchAction
-	51, // 23: parlor.v1.BatchAction.action:type_name -> parlor.v1.Action
-	19, // 24: parlor.v1.BatchActResponse.results:type_name -> parlor.v1.BatchResult
-	53, // 25: parlor.v1.BatchResult.error:type_name -> parlor.v1.Error
-	49, // 26: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
-	52, // 27: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
-	22, // 28: parlor.v1.PlayRequest.start:type_name -> parlor.v1.WatchSessionRequest
-	24, // 29: parlor.v1.PlayRequest.act:type_name -> parlor.v1.PlayAction
-	51, // 30: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
-	26, // 31: parlor.v1.PlayResponse.result:type_name -> parlor.v1.PlayResult
-	54, // 32: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
-	53, // 33: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
-	52, // 34: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
-	51, // 35: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
-	49, // 36: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
-	49, // 37: parlor.v1.AbortSessionResponse.session:type_name -> parlor.v1.Session
-	49, // 38: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
-	1,  // 39: parlor.v1.ForkSessionRequest.seats:type_name -> parlor.v1.SeatRequest
-	49, // 40: parlor.v1.ForkSessionResponse.session:type_name -> parlor.v1.Session
-	3,  // 41: parlor.v1.ForkSessionResponse.tokens:type_name -> parlor.v1.SeatToken
-	0,  // 42: parlor.v1.SessionService.CreateSession:input_type -> parlor.v1.CreateSessionRequest
-	4,  // 43: parlor.v1.SessionService.GetSession:input_type -> parlor.v1.GetSessionRequest
-	6,  // 44: parlor.v1.SessionService.ListSessions:input_type -> parlor.v1.ListSessionsRequest
-	8,  // 45: parlor.v1.SessionService.WatchSessions:input_type -> parlor.v1.WatchSessionsRequest
-	10, // 46: parlor.v1.SessionService.JoinSession:input_type -> parlor.v1.JoinSessionRequest
-	12, // 47: parlor.v1.SessionService.MatchSession:input_type -> parlor.v1.MatchSessionRequest
-	14, // 48: parlor.v1.SessionService.Act:input_type -> parlor.v1.ActRequest
-	16, // 49: parlor.v1.SessionService.BatchAct:input_type -> parlor.v1.BatchActRequest
-	20, // 50: parlor.v1.SessionService.WaitTurn:input_type -> parlor.v1.WaitTurnRequest
-	22, // 51: parlor.v1.SessionService.WatchSession:input_type -> parlor.v1.WatchSessionRequest
-	23, // 52: parlor.v1.SessionService.Play:input_type -> parlor.v1.PlayRequest
-	27, // 53: parlor.v1.SessionService.ListSteps:input_type -> parlor.v1.ListStepsRequest
-	29, // 54: parlor.v1.SessionService.ListActions:input_type -> parlor.v1.ListActionsRequest
-	31, // 55: parlor.v1.SessionService.GetBoard:input_type -> parlor.v1.GetBoardRequest
-	32, // 56: parlor.v1.SessionService.GetText:input_type -> parlor.v1.GetTextRequest
-	34, // 57: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
-	36, // 58: parlor.v1.SessionService.AbortSession:input_type -> parlor.v1.AbortSessionRequest
-	38, // 59: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
-	40, // 60: parlor.v1.SessionService.ForkSession:input_type -> parlor.v1.ForkSessionRequest
-	42, // 61: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
-	2,  // 62: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
-	5,  // 63: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
-	7,  // 64: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
-	9,  // 65: parlor.v1.SessionService.WatchSessions:output_type -> parlor.v1.WatchSessionsResponse
-	11, // 66: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
-	13, // 67: parlor.v1.SessionService.MatchSession:output_type -> parlor.v1.MatchSessionResponse
-	15, // 68: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
-	18, // 69: parlor.v1.SessionService.BatchAct:output_type -> parlor.v1.BatchActResponse
-	21, // 70: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
-	54, // 71: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
-	25, // 72: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
-	28, // 73: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
-	30, // 74: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
-	55, // 75: parlor.v1.SessionService.GetBoard:output_type -> parlor.v1.Board
-	33, // 76: parlor.v1.SessionService.GetText:output_type -> parlor.v1.GetTextResponse
-	35, // 77: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
-	37, // 78: parlor.v1.SessionService.AbortSession:output_type -> parlor.v1.AbortSessionResponse
-	39, // 79: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
-	41, // 80: parlor.v1.SessionService.ForkSession:output_type -> parlor.v1.ForkSessionResponse
-	43, // 81: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
-	62, // [62:82] is the sub-list for method output_type
-	42, // [42:62] is the sub-list for method input_type
-	42, // [42:42] is the sub-list for extension type_name
-	42, // [42:42] is the sub-list for extension extendee
-	0,  // [0:42] is the sub-list for field type_name
+	47, // 7: parlor.v1.CreateSessionRequest.time_bank:type_name -> google.protobuf.Duration
+	47, // 8: parlor.v1.CreateSessionRequest.increment:type_name -> google.protobuf.Duration
+	47, // 9: parlor.v1.CreateSessionRequest.bot_pause:type_name -> google.protobuf.Duration
+	49, // 10: parlor.v1.CreateSessionResponse.session:type_name -> parlor.v1.Session
+	3,  // 11: parlor.v1.CreateSessionResponse.tokens:type_name -> parlor.v1.SeatToken
+	49, // 12: parlor.v1.GetSessionResponse.session:type_name -> parlor.v1.Session
+	50, // 13: parlor.v1.ListSessionsRequest.status:type_name -> parlor.v1.Session.Status
+	49, // 14: parlor.v1.ListSessionsResponse.sessions:type_name -> parlor.v1.Session
+	49, // 15: parlor.v1.WatchSessionsResponse.sessions:type_name -> parlor.v1.Session
+	49, // 16: parlor.v1.JoinSessionResponse.session:type_name -> parlor.v1.Session
+	45, // 17: parlor.v1.MatchSessionRequest.config:type_name -> parlor.v1.Config
+	47, // 18: parlor.v1.MatchSessionRequest.turn_limit:type_name -> google.protobuf.Duration
+	48, // 19: parlor.v1.MatchSessionRequest.on_timeout:type_name -> parlor.v1.Session.OnTimeout
+	47, // 20: parlor.v1.MatchSessionRequest.wait_limit:type_name -> google.protobuf.Duration
+	47, // 21: parlor.v1.MatchSessionRequest.time_bank:type_name -> google.protobuf.Duration
+	47, // 22: parlor.v1.MatchSessionRequest.increment:type_name -> google.protobuf.Duration
+	47, // 23: parlor.v1.MatchSessionRequest.bot_pause:type_name -> google.protobuf.Duration
+	49, // 24: parlor.v1.MatchSessionResponse.session:type_name -> parlor.v1.Session
+	51, // 25: parlor.v1.ActRequest.action:type_name -> parlor.v1.Action
+	49, // 26: parlor.v1.ActResponse.session:type_name -> parlor.v1.Session
+	52, // 27: parlor.v1.ActResponse.steps:type_name -> parlor.v1.Step
+	17, // 28: parlor.v1.BatchActRequest.requests:type_name -> parlor.v1.BatchAction
+	51, // 29: parlor.v1.BatchAction.action:type_name -> parlor.v1.Action
+	19, // 30: parlor.v1.BatchActResponse.results:type_name -> parlor.v1.BatchResult
+	53, // 31: parlor.v1.BatchResult.error:type_name -> parlor.v1.Error
+	49, // 32: parlor.v1.WaitTurnResponse.session:type_name -> parlor.v1.Session
+	52, // 33: parlor.v1.WaitTurnResponse.steps:type_name -> parlor.v1.Step
+	22, // 34: parlor.v1.PlayRequest.start:type_name -> parlor.v1.WatchSessionRequest
+	24, // 35: parlor.v1.PlayRequest.act:type_name -> parlor.v1.PlayAction
+	51, // 36: parlor.v1.PlayAction.action:type_name -> parlor.v1.Action
+	26, // 37: parlor.v1.PlayResponse.result:type_name -> parlor.v1.PlayResult
+	54, // 38: parlor.v1.PlayResponse.frame:type_name -> parlor.v1.Frame
+	53, // 39: parlor.v1.PlayResult.error:type_name -> parlor.v1.Error
+	52, // 40: parlor.v1.ListStepsResponse.steps:type_name -> parlor.v1.Step
+	51, // 41: parlor.v1.ListActionsResponse.actions:type_name -> parlor.v1.Action
+	49, // 42: parlor.v1.ResignSessionResponse.session:type_name -> parlor.v1.Session
+	49, // 43: parlor.v1.AbortSessionResponse.session:type_name -> parlor.v1.Session
+	49, // 44: parlor.v1.RestartSessionResponse.session:type_name -> parlor.v1.Session
+	1,  // 45: parlor.v1.ForkSessionRequest.seats:type_name -> parlor.v1.SeatRequest
+	49, // 46: parlor.v1.ForkSessionResponse.session:type_name -> parlor.v1.Session
+	3,  // 47: parlor.v1.ForkSessionResponse.tokens:type_name -> parlor.v1.SeatToken
+	0,  // 48: parlor.v1.SessionService.CreateSession:input_type -> parlor.v1.CreateSessionRequest
+	4,  // 49: parlor.v1.SessionService.GetSession:input_type -> parlor.v1.GetSessionRequest
+	6,  // 50: parlor.v1.SessionService.ListSessions:input_type -> parlor.v1.ListSessionsRequest
+	8,  // 51: parlor.v1.SessionService.WatchSessions:input_type -> parlor.v1.WatchSessionsRequest
+	10, // 52: parlor.v1.SessionService.JoinSession:input_type -> parlor.v1.JoinSessionRequest
+	12, // 53: parlor.v1.SessionService.MatchSession:input_type -> parlor.v1.MatchSessionRequest
+	14, // 54: parlor.v1.SessionService.Act:input_type -> parlor.v1.ActRequest
+	16, // 55: parlor.v1.SessionService.BatchAct:input_type -> parlor.v1.BatchActRequest
+	20, // 56: parlor.v1.SessionService.WaitTurn:input_type -> parlor.v1.WaitTurnRequest
+	22, // 57: parlor.v1.SessionService.WatchSession:input_type -> parlor.v1.WatchSessionRequest
+	23, // 58: parlor.v1.SessionService.Play:input_type -> parlor.v1.PlayRequest
+	27, // 59: parlor.v1.SessionService.ListSteps:input_type -> parlor.v1.ListStepsRequest
+	29, // 60: parlor.v1.SessionService.ListActions:input_type -> parlor.v1.ListActionsRequest
+	31, // 61: parlor.v1.SessionService.GetBoard:input_type -> parlor.v1.GetBoardRequest
+	32, // 62: parlor.v1.SessionService.GetText:input_type -> parlor.v1.GetTextRequest
+	34, // 63: parlor.v1.SessionService.ResignSession:input_type -> parlor.v1.ResignSessionRequest
+	36, // 64: parlor.v1.SessionService.AbortSession:input_type -> parlor.v1.AbortSessionRequest
+	38, // 65: parlor.v1.SessionService.RestartSession:input_type -> parlor.v1.RestartSessionRequest
+	40, // 66: parlor.v1.SessionService.ForkSession:input_type -> parlor.v1.ForkSessionRequest
+	42, // 67: parlor.v1.SessionService.DeleteSession:input_type -> parlor.v1.DeleteSessionRequest
+	2,  // 68: parlor.v1.SessionService.CreateSession:output_type -> parlor.v1.CreateSessionResponse
+	5,  // 69: parlor.v1.SessionService.GetSession:output_type -> parlor.v1.GetSessionResponse
+	7,  // 70: parlor.v1.SessionService.ListSessions:output_type -> parlor.v1.ListSessionsResponse
+	9,  // 71: parlor.v1.SessionService.WatchSessions:output_type -> parlor.v1.WatchSessionsResponse
+	11, // 72: parlor.v1.SessionService.JoinSession:output_type -> parlor.v1.JoinSessionResponse
+	13, // 73: parlor.v1.SessionService.MatchSession:output_type -> parlor.v1.MatchSessionResponse
+	15, // 74: parlor.v1.SessionService.Act:output_type -> parlor.v1.ActResponse
+	18, // 75: parlor.v1.SessionService.BatchAct:output_type -> parlor.v1.BatchActResponse
+	21, // 76: parlor.v1.SessionService.WaitTurn:output_type -> parlor.v1.WaitTurnResponse
+	54, // 77: parlor.v1.SessionService.WatchSession:output_type -> parlor.v1.Frame
+	25, // 78: parlor.v1.SessionService.Play:output_type -> parlor.v1.PlayResponse
+	28, // 79: parlor.v1.SessionService.ListSteps:output_type -> parlor.v1.ListStepsResponse
+	30, // 80: parlor.v1.SessionService.ListActions:output_type -> parlor.v1.ListActionsResponse
+	55, // 81: parlor.v1.SessionService.GetBoard:output_type -> parlor.v1.Board
+	33, // 82: parlor.v1.SessionService.GetText:output_type -> parlor.v1.GetTextResponse
+	35, // 83: parlor.v1.SessionService.ResignSession:output_type -> parlor.v1.ResignSessionResponse
+	37, // 84: parlor.v1.SessionService.AbortSession:output_type -> parlor.v1.AbortSessionResponse
+	39, // 85: parlor.v1.SessionService.RestartSession:output_type -> parlor.v1.RestartSessionResponse
+	41, // 86: parlor.v1.SessionService.ForkSession:output_type -> parlor.v1.ForkSessionResponse
+	43, // 87: parlor.v1.SessionService.DeleteSession:output_type -> parlor.v1.DeleteSessionResponse
+	68, // [68:88] is the sub-list for method output_type
+	48, // [48:68] is the sub-list for method input_type
+	48, // [48:48] is the sub-list for extension type_name
+	48, // [48:48] is the sub-list for extension extendee
+	0,  // [0:48] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_session_service_proto_init() }

@@ -105,7 +105,7 @@ type SessionServiceClient interface {
 	Play(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[PlayRequest, PlayResponse], error)
 	// Returns a session's history, oldest first.
 	ListSteps(ctx context.Context, in *ListStepsRequest, opts ...grpc.CallOption) (*ListStepsResponse, error)
-	// Lists legal actions of the caller; none unless it is to act. Actions that only
+	// Lists legal actions of the caller; none unless it is in `to_act` or `may_act`. Actions that only
 	// rearrange, such as marking a cell, may be left out, but picking from the list
 	// at random finishes every game.
 	ListActions(ctx context.Context, in *ListActionsRequest, opts ...grpc.CallOption) (*ListActionsResponse, error)
@@ -431,7 +431,7 @@ type SessionServiceServer interface {
 	Play(grpc.BidiStreamingServer[PlayRequest, PlayResponse]) error
 	// Returns a session's history, oldest first.
 	ListSteps(context.Context, *ListStepsRequest) (*ListStepsResponse, error)
-	// Lists legal actions of the caller; none unless it is to act. Actions that only
+	// Lists legal actions of the caller; none unless it is in `to_act` or `may_act`. Actions that only
 	// rearrange, such as marking a cell, may be left out, but picking from the list
 	// at random finishes every game.
 	ListActions(context.Context, *ListActionsRequest) (*ListActionsResponse, error)

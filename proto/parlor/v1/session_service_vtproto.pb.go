@@ -47,6 +47,50 @@ func (m *CreateSessionRequest) MarshalToSizedBufferVT(dAtA []byte) (int, error) 
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.Presence {
+		i--
+		if m.Presence {
+			dAtA[i] = 1
+		} else {
+			dAtA[i] = 0
+		}
+		i--
+		dAtA[i] = 0x1
+		i--
+		dAtA[i] = 0x88
+	}
+	if m.BotPause != nil {
+		size, err := (*durationpb.Duration)(m.BotPause).MarshalToSizedBufferVT(dAtA[:i])
+		if err != nil {
+			return 0, err
+		}
+		i -= size
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(size))
+		i--
+		dAtA[i] = 0x1
+		i--
+		dAtA[i] = 0x82
+	}
+	if m.Increment != nil {
+		size, err := (*durationpb.Duration)(m.Increment).MarshalToSizedBufferVT(dAtA[:i])
+		if err != nil {
+			return 0, err
+		}
+		i -= size
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(size))
+		i--
+		dAtA[i] = 0x7a
+	}
+	if m.TimeBank != nil {
+		size, err := (*durationpb.Duration)(m.TimeBank).MarshalToSizedBufferVT(dAtA[:i])
+		if err != nil {
+			return 0, err
+		}
+		i -= size
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(size))
+		i--
+		dAtA[i] = 0x72
+	}
 	if m.RotateSeats {
 		i--
 		if m.RotateSeats {
@@ -867,6 +911,53 @@ func (m *MatchSessionRequest) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 	if m.unknownFields != nil {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
+	}
+	if len(m.FillBot) > 0 {
+		i -= len(m.FillBot)
+		copy(dAtA[i:], m.FillBot)
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(len(m.FillBot)))
+		i--
+		dAtA[i] = 0x72
+	}
+	if m.Presence {
+		i--
+		if m.Presence {
+			dAtA[i] = 1
+		} else {
+			dAtA[i] = 0
+		}
+		i--
+		dAtA[i] = 0x68
+	}
+	if m.BotPause != nil {
+		size, err := (*durationpb.Duration)(m.BotPause).MarshalToSizedBufferVT(dAtA[:i])
+		if err != nil {
+			return 0, err
+		}
+		i -= size
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(size))
+		i--
+		dAtA[i] = 0x62
+	}
+	if m.Increment != nil {
+		size, err := (*durationpb.Duration)(m.Increment).MarshalToSizedBufferVT(dAtA[:i])
+		if err != nil {
+			return 0, err
+		}
+		i -= size
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(size))
+		i--
+		dAtA[i] = 0x5a
+	}
+	if m.TimeBank != nil {
+		size, err := (*durationpb.Duration)(m.TimeBank).MarshalToSizedBufferVT(dAtA[:i])
+		if err != nil {
+			return 0, err
+		}
+		i -= size
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(size))
+		i--
+		dAtA[i] = 0x52
 	}
 	if len(m.RequestId) > 0 {
 		i -= len(m.RequestId)
@@ -2745,6 +2836,21 @@ func (m *CreateSessionRequest) SizeVT() (n int) {
 	if m.RotateSeats {
 		n += 2
 	}
+	if m.TimeBank != nil {
+		l = (*durationpb.Duration)(m.TimeBank).SizeVT()
+		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
+	if m.Increment != nil {
+		l = (*durationpb.Duration)(m.Increment).SizeVT()
+		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
+	if m.BotPause != nil {
+		l = (*durationpb.Duration)(m.BotPause).SizeVT()
+		n += 2 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
+	if m.Presence {
+		n += 3
+	}
 	n += len(m.unknownFields)
 	return n
 }
@@ -3044,6 +3150,25 @@ func (m *MatchSessionRequest) SizeVT() (n int) {
 		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
 	}
 	l = len(m.RequestId)
+	if l > 0 {
+		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
+	if m.TimeBank != nil {
+		l = (*durationpb.Duration)(m.TimeBank).SizeVT()
+		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
+	if m.Increment != nil {
+		l = (*durationpb.Duration)(m.Increment).SizeVT()
+		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
+	if m.BotPause != nil {
+		l = (*durationpb.Duration)(m.BotPause).SizeVT()
+		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
+	if m.Presence {
+		n += 2
+	}
+	l = len(m.FillBot)
 	if l > 0 {
 		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
 	}

@@ -34,7 +34,9 @@ type ListStandingsRequest struct {
 	// 100 by default; more than 1,000 counts as 1,000.
 	PageSize int32 `protobuf:"varint,4,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// The `next_page_token` of the previous page.
-	PageToken     string `protobuf:"bytes,5,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageToken string `protobuf:"bytes,5,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Asks for this player's row alone.
+	PlayerId      string `protobuf:"bytes,6,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -100,6 +102,13 @@ func (x *ListStandingsRequest) GetPageSize() int32 {
 func (x *ListStandingsRequest) GetPageToken() string {
 	if x != nil {
 		return x.PageToken
+	}
+	return ""
+}
+
+func (x *ListStandingsRequest) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
 	}
 	return ""
 }
@@ -215,7 +224,13 @@ type Standing struct {
 	// seats against someone else.
 	Rating *float64 `protobuf:"fixed64,11,opt,name=rating,proto3,oneof" json:"rating,omitempty"`
 	// The 95% margin of `rating`, measured from the mean of all ratings.
-	RatingMargin  *float64 `protobuf:"fixed64,12,opt,name=rating_margin,json=ratingMargin,proto3,oneof" json:"rating_margin,omitempty"`
+	RatingMargin *float64 `protobuf:"fixed64,12,opt,name=rating_margin,json=ratingMargin,proto3,oneof" json:"rating_margin,omitempty"`
+	// The row's position, from 1. Rows whose results are equal share one.
+	Rank int32 `protobuf:"varint,13,opt,name=rank,proto3" json:"rank,omitempty"`
+	// The mean place in the games; 0 without a game.
+	MeanPlace float64 `protobuf:"fixed64,14,opt,name=mean_place,json=meanPlace,proto3" json:"mean_place,omitempty"`
+	// The games in which they ran out of time.
+	Timeouts      int32 `protobuf:"varint,15,opt,name=timeouts,proto3" json:"timeouts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -334,25 +349,47 @@ func (x *Standing) GetRatingMargin() float64 {
 	return 0
 }
 
+func (x *Standing) GetRank() int32 {
+	if x != nil {
+		return x.Rank
+	}
+	return 0
+}
+
+func (x *Standing) GetMeanPlace() float64 {
+	if x != nil {
+		return x.MeanPlace
+	}
+	return 0
+}
+
+func (x *Standing) GetTimeouts() int32 {
+	if x != nil {
+		return x.Timeouts
+	}
+	return 0
+}
+
 var File_parlor_v1_standings_service_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_standings_service_proto_rawDesc = "" +
 	"\n" +
-	"!parlor/v1/standings_service.proto\x12\tparlor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x94\x01\n" +
+	"!parlor/v1/standings_service.proto\x12\tparlor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb1\x01\n" +
 	"\x14ListStandingsRequest\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12\x14\n" +
 	"\x05label\x18\x02 \x03(\tR\x05label\x12\x16\n" +
 	"\x06ranked\x18\x03 \x01(\bR\x06ranked\x12\x1b\n" +
 	"\tpage_size\x18\x04 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x05 \x01(\tR\tpageToken\"\x94\x02\n" +
+	"page_token\x18\x05 \x01(\tR\tpageToken\x12\x1b\n" +
+	"\tplayer_id\x18\x06 \x01(\tR\bplayerId\"\x94\x02\n" +
 	"\x15ListStandingsResponse\x12'\n" +
 	"\x04rows\x18\x01 \x03(\v2\x13.parlor.v1.StandingR\x04rows\x12#\n" +
 	"\rsession_count\x18\x02 \x01(\x05R\fsessionCount\x12&\n" +
 	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\x129\n" +
 	"\n" +
 	"since_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tsinceTime\x12J\n" +
-	"\x13unplayed_since_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x11unplayedSinceTime\"\xfd\x02\n" +
+	"\x13unplayed_since_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x11unplayedSinceTime\"\xcc\x03\n" +
 	"\bStanding\x12\x1b\n" +
 	"\tplayer_id\x18\x01 \x01(\tR\bplayerId\x12\x10\n" +
 	"\x03bot\x18\x02 \x01(\tR\x03bot\x12\x12\n" +
@@ -367,7 +404,11 @@ const file_parlor_v1_standings_service_proto_rawDesc = "" +
 	"\fscore_margin\x18\n" +
 	" \x01(\x01H\x00R\vscoreMargin\x88\x01\x01\x12\x1b\n" +
 	"\x06rating\x18\v \x01(\x01H\x01R\x06rating\x88\x01\x01\x12(\n" +
-	"\rrating_margin\x18\f \x01(\x01H\x02R\fratingMargin\x88\x01\x01B\x0f\n" +
+	"\rrating_margin\x18\f \x01(\x01H\x02R\fratingMargin\x88\x01\x01\x12\x12\n" +
+	"\x04rank\x18\r \x01(\x05R\x04rank\x12\x1d\n" +
+	"\n" +
+	"mean_place\x18\x0e \x01(\x01R\tmeanPlace\x12\x1a\n" +
+	"\btimeouts\x18\x0f \x01(\x05R\btimeoutsB\x0f\n" +
 	"\r_score_marginB\t\n" +
 	"\a_ratingB\x10\n" +
 	"\x0e_rating_margin2f\n" +

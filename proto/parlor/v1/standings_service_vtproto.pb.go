@@ -49,6 +49,13 @@ func (m *ListStandingsRequest) MarshalToSizedBufferVT(dAtA []byte) (int, error) 
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if len(m.PlayerId) > 0 {
+		i -= len(m.PlayerId)
+		copy(dAtA[i:], m.PlayerId)
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(len(m.PlayerId)))
+		i--
+		dAtA[i] = 0x32
+	}
 	if len(m.PageToken) > 0 {
 		i -= len(m.PageToken)
 		copy(dAtA[i:], m.PageToken)
@@ -197,6 +204,22 @@ func (m *Standing) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.Timeouts != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.Timeouts))
+		i--
+		dAtA[i] = 0x78
+	}
+	if m.MeanPlace != 0 {
+		i -= 8
+		binary.LittleEndian.PutUint64(dAtA[i:], uint64(math.Float64bits(float64(m.MeanPlace))))
+		i--
+		dAtA[i] = 0x71
+	}
+	if m.Rank != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.Rank))
+		i--
+		dAtA[i] = 0x68
+	}
 	if m.RatingMargin != nil {
 		i -= 8
 		binary.LittleEndian.PutUint64(dAtA[i:], uint64(math.Float64bits(float64(*m.RatingMargin))))
@@ -296,6 +319,10 @@ func (m *ListStandingsRequest) SizeVT() (n int) {
 	if l > 0 {
 		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
 	}
+	l = len(m.PlayerId)
+	if l > 0 {
+		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
 	n += len(m.unknownFields)
 	return n
 }
@@ -375,6 +402,15 @@ func (m *Standing) SizeVT() (n int) {
 	}
 	if m.RatingMargin != nil {
 		n += 9
+	}
+	if m.Rank != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.Rank))
+	}
+	if m.MeanPlace != 0 {
+		n += 9
+	}
+	if m.Timeouts != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.Timeouts))
 	}
 	n += len(m.unknownFields)
 	return n

@@ -37,7 +37,7 @@ class Board(google.protobuf.message.Message):
         """What there is to see, in the order to show it."""
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Move]:
-        """The caller's legal moves, as ListActions gives them; none unless it is to act."""
+        """The caller's legal moves, as ListActions gives them; none unless it may act now."""
     prompt: builtins.str
     """What to ask of the caller, such as "Which column?". It may be empty."""
     def __init__(

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19parlor/v1/lifecycle.proto\x12\tparlor.v1\"\t\n\x07\x43reated\"7\n\x06Joined\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"\x14\n\x04Left\x12\x0c\n\x04seat\x18\x01 \x01(\x05\"\t\n\x07Started\"\x18\n\x08Resigned\x12\x0c\n\x04seat\x18\x01 \x01(\x05\",\n\x08TimedOut\x12\r\n\x05seats\x18\x01 \x03(\x05\x12\x11\n\tforfeited\x18\x02 \x01(\x08\"\x11\n\x0f\x44\x65\x61\x64lineRenewed\"/\n\x08\x46inished\x12#\n\x07outcome\x18\x01 \x01(\x0b\x32\x12.parlor.v1.Outcome\"6\n\tRestarted\x12\x17\n\x0fnext_session_id\x18\x01 \x01(\t\x12\x10\n\x08\x64\x65\x63lined\x18\x02 \x01(\x08\"\xc9\x01\n\x07Outcome\x12)\n\x06reason\x18\x01 \x01(\x0e\x32\x19.parlor.v1.Outcome.Reason\x12&\n\x07results\x18\x02 \x03(\x0b\x32\x15.parlor.v1.SeatResult\"k\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\r\n\tCOMPLETED\x10\x01\x12\x0c\n\x08RESIGNED\x10\x02\x12\r\n\tTIMED_OUT\x10\x03\x12\r\n\tABANDONED\x10\x04\x12\x0e\n\nSTEP_LIMIT\x10\x05\"\xa0\x01\n\nSeatResult\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12,\n\x06result\x18\x02 \x01(\x0e\x32\x1c.parlor.v1.SeatResult.Result\x12\r\n\x05score\x18\x03 \x01(\x05\"G\n\x06Result\x12\x16\n\x12RESULT_UNSPECIFIED\x10\x00\x12\x07\n\x03WIN\x10\x01\x12\x08\n\x04LOSS\x10\x02\x12\x08\n\x04\x44RAW\x10\x03\x12\x08\n\x04NONE\x10\x04\x42\x39Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19parlor/v1/lifecycle.proto\x12\tparlor.v1\"\t\n\x07\x43reated\"7\n\x06Joined\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"\x14\n\x04Left\x12\x0c\n\x04seat\x18\x01 \x01(\x05\"\t\n\x07Started\"\x18\n\x08Resigned\x12\x0c\n\x04seat\x18\x01 \x01(\x05\"<\n\x08TimedOut\x12\r\n\x05seats\x18\x01 \x03(\x05\x12\x11\n\tforfeited\x18\x02 \x01(\x08\x12\x0e\n\x06\x61\x62sent\x18\x03 \x01(\x08\"\x11\n\x0f\x44\x65\x61\x64lineRenewed\"/\n\x08\x46inished\x12#\n\x07outcome\x18\x01 \x01(\x0b\x32\x12.parlor.v1.Outcome\"6\n\tRestarted\x12\x17\n\x0fnext_session_id\x18\x01 \x01(\t\x12\x10\n\x08\x64\x65\x63lined\x18\x02 \x01(\x08\"\xc9\x01\n\x07Outcome\x12)\n\x06reason\x18\x01 \x01(\x0e\x32\x19.parlor.v1.Outcome.Reason\x12&\n\x07results\x18\x02 \x03(\x0b\x32\x15.parlor.v1.SeatResult\"k\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\r\n\tCOMPLETED\x10\x01\x12\x0c\n\x08RESIGNED\x10\x02\x12\r\n\tTIMED_OUT\x10\x03\x12\r\n\tABANDONED\x10\x04\x12\x0e\n\nSTEP_LIMIT\x10\x05\"\xbd\x01\n\nSeatResult\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12,\n\x06result\x18\x02 \x01(\x0e\x32\x1c.parlor.v1.SeatResult.Result\x12\r\n\x05score\x18\x03 \x01(\x05\x12\r\n\x05place\x18\x04 \x01(\x05\x12\x0c\n\x04team\x18\x05 \x01(\x05\"G\n\x06Result\x12\x16\n\x12RESULT_UNSPECIFIED\x10\x00\x12\x07\n\x03WIN\x10\x01\x12\x08\n\x04LOSS\x10\x02\x12\x08\n\x04\x44RAW\x10\x03\x12\x08\n\x04NONE\x10\x04\x42\x39Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,19 +43,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RESIGNED']._serialized_start=141
   _globals['_RESIGNED']._serialized_end=165
   _globals['_TIMEDOUT']._serialized_start=167
-  _globals['_TIMEDOUT']._serialized_end=211
-  _globals['_DEADLINERENEWED']._serialized_start=213
-  _globals['_DEADLINERENEWED']._serialized_end=230
-  _globals['_FINISHED']._serialized_start=232
-  _globals['_FINISHED']._serialized_end=279
-  _globals['_RESTARTED']._serialized_start=281
-  _globals['_RESTARTED']._serialized_end=335
-  _globals['_OUTCOME']._serialized_start=338
-  _globals['_OUTCOME']._serialized_end=539
-  _globals['_OUTCOME_REASON']._serialized_start=432
-  _globals['_OUTCOME_REASON']._serialized_end=539
-  _globals['_SEATRESULT']._serialized_start=542
-  _globals['_SEATRESULT']._serialized_end=702
-  _globals['_SEATRESULT_RESULT']._serialized_start=631
-  _globals['_SEATRESULT_RESULT']._serialized_end=702
+  _globals['_TIMEDOUT']._serialized_end=227
+  _globals['_DEADLINERENEWED']._serialized_start=229
+  _globals['_DEADLINERENEWED']._serialized_end=246
+  _globals['_FINISHED']._serialized_start=248
+  _globals['_FINISHED']._serialized_end=295
+  _globals['_RESTARTED']._serialized_start=297
+  _globals['_RESTARTED']._serialized_end=351
+  _globals['_OUTCOME']._serialized_start=354
+  _globals['_OUTCOME']._serialized_end=555
+  _globals['_OUTCOME_REASON']._serialized_start=448
+  _globals['_OUTCOME_REASON']._serialized_end=555
+  _globals['_SEATRESULT']._serialized_start=558
+  _globals['_SEATRESULT']._serialized_end=747
+  _globals['_SEATRESULT_RESULT']._serialized_start=676
+  _globals['_SEATRESULT_RESULT']._serialized_end=747
 # @@protoc_insertion_point(module_scope)

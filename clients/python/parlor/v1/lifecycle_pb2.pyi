@@ -108,24 +108,32 @@ global___Resigned = Resigned
 
 @typing_extensions.final
 class TimedOut(google.protobuf.message.Message):
-    """The deadline passed."""
+    """Seats ran out of time."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     SEATS_FIELD_NUMBER: builtins.int
     FORFEITED_FIELD_NUMBER: builtins.int
+    ABSENT_FIELD_NUMBER: builtins.int
     @property
     def seats(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
         """The seats that were late."""
     forfeited: builtins.bool
-    """True if they forfeit. Otherwise this step goes on with a move made for the seat."""
+    """True if they forfeit. Otherwise, unless they were `absent`, this step goes on with a
+    move made for the seat.
+    """
+    absent: builtins.bool
+    """True if the session was matched, and these seats had not moved yet. Nobody loses a game
+    that they never saw, so the session is abandoned instead.
+    """
     def __init__(
         self,
         *,
         seats: collections.abc.Iterable[builtins.int] | None = ...,
         forfeited: builtins.bool = ...,
+        absent: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing_extensions.Literal["forfeited", b"forfeited", "seats", b"seats"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["absent", b"absent", "forfeited", b"forfeited", "seats", b"seats"]) -> None: ...
 
 global___TimedOut = TimedOut
 
@@ -207,8 +215,8 @@ class Outcome(google.protobuf.message.Message):
         TIMED_OUT: Outcome._Reason.ValueType  # 3
         """A forfeit on time ended it."""
         ABANDONED: Outcome._Reason.ValueType  # 4
-        """It expired, was aborted, was given up before it began, or had a bot that
-        kept failing.
+        """It expired, was aborted, was given up before it began, or was matched with someone
+        who never moved.
         """
         STEP_LIMIT: Outcome._Reason.ValueType  # 5
         """It reached 100,000 steps."""
@@ -225,8 +233,8 @@ class Outcome(google.protobuf.message.Message):
     TIMED_OUT: Outcome.Reason.ValueType  # 3
     """A forfeit on time ended it."""
     ABANDONED: Outcome.Reason.ValueType  # 4
-    """It expired, was aborted, was given up before it began, or had a bot that
-    kept failing.
+    """It expired, was aborted, was given up before it began, or was matched with someone
+    who never moved.
     """
     STEP_LIMIT: Outcome.Reason.ValueType  # 5
     """It reached 100,000 steps."""
@@ -288,19 +296,30 @@ class SeatResult(google.protobuf.message.Message):
     SEAT_FIELD_NUMBER: builtins.int
     RESULT_FIELD_NUMBER: builtins.int
     SCORE_FIELD_NUMBER: builtins.int
+    PLACE_FIELD_NUMBER: builtins.int
+    TEAM_FIELD_NUMBER: builtins.int
     seat: builtins.int
     """The seat."""
     result: global___SeatResult.Result.ValueType
     """Its result."""
     score: builtins.int
     """Its score, as the game counts it."""
+    place: builtins.int
+    """1 is first, and seats may share a place. A seat or team that plays against the game has
+    place 2 if it loses. It is 0 with the result NONE, and in a game that a server of store
+    format 1 or 2 finished.
+    """
+    team: builtins.int
+    """The seat's team, from 1; 0 in a game without teams."""
     def __init__(
         self,
         *,
         seat: builtins.int = ...,
         result: global___SeatResult.Result.ValueType = ...,
         score: builtins.int = ...,
+        place: builtins.int = ...,
+        team: builtins.int = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing_extensions.Literal["result", b"result", "score", b"score", "seat", b"seat"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["place", b"place", "result", b"result", "score", b"score", "seat", b"seat", "team", b"team"]) -> None: ...
 
 global___SeatResult = SeatResult

@@ -86,7 +86,7 @@ class Session(google.protobuf.message.Message):
     class _OnTimeoutEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[Session._OnTimeout.ValueType], builtins.type):
         DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
         ON_TIMEOUT_UNSPECIFIED: Session._OnTimeout.ValueType  # 0
-        """The session has no clock. In a request with a turn limit: FORFEIT."""
+        """The session has no clock. In a request with a clock: FORFEIT."""
         FORFEIT: Session._OnTimeout.ValueType  # 1
         """It loses, as if it had resigned."""
         AUTOPLAY: Session._OnTimeout.ValueType  # 2
@@ -96,7 +96,7 @@ class Session(google.protobuf.message.Message):
         """What happens to a seat that lets the deadline pass."""
 
     ON_TIMEOUT_UNSPECIFIED: Session.OnTimeout.ValueType  # 0
-    """The session has no clock. In a request with a turn limit: FORFEIT."""
+    """The session has no clock. In a request with a clock: FORFEIT."""
     FORFEIT: Session.OnTimeout.ValueType  # 1
     """It loses, as if it had resigned."""
     AUTOPLAY: Session.OnTimeout.ValueType  # 2
@@ -146,6 +146,12 @@ class Session(google.protobuf.message.Message):
     RANKED_FIELD_NUMBER: builtins.int
     WAIT_LIMIT_FIELD_NUMBER: builtins.int
     ROTATE_SEATS_FIELD_NUMBER: builtins.int
+    MAY_ACT_FIELD_NUMBER: builtins.int
+    TIME_BANK_FIELD_NUMBER: builtins.int
+    INCREMENT_FIELD_NUMBER: builtins.int
+    BOT_PAUSE_FIELD_NUMBER: builtins.int
+    PRESENCE_FIELD_NUMBER: builtins.int
+    FILL_BOT_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Unguessable, and safe in a URL. Whoever has it may watch, and take an open seat."""
     game: builtins.str
@@ -168,7 +174,7 @@ class Session(google.protobuf.message.Message):
     """The caller's seat; 0 for a spectator."""
     @property
     def to_act(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """The seats that may act now; empty unless the session is ACTIVE."""
+        """The seats that the game is waiting for; empty unless the session is ACTIVE."""
     @property
     def view(self) -> parlor.v1.games_pb2.View:
         """The game as the caller may know it. ListSessions leaves it out, and so does
@@ -193,12 +199,12 @@ class Session(google.protobuf.message.Message):
     """Whether seats may ask for hints."""
     @property
     def turn_limit(self) -> google.protobuf.duration_pb2.Duration:
-        """The time for each action; unset without a clock."""
+        """The time for each action; unset without such a limit."""
     on_timeout: global___Session.OnTimeout.ValueType
     """What happens when the deadline passes."""
     @property
     def deadline(self) -> google.protobuf.timestamp_pb2.Timestamp:
-        """When the people to act run out of time; unset while no clock runs. Bots are not timed."""
+        """The earliest of the seats' deadlines; unset while no clock runs."""
     @property
     def create_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
         """When the session was created. Always set."""
@@ -224,6 +230,22 @@ class Session(google.protobuf.message.Message):
         """How long it may wait for its seats; unset if the server's setting applies."""
     rotate_seats: builtins.bool
     """True if each successor moves everyone on by one seat."""
+    @property
+    def may_act(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """The seats that are allowed to act now, but need not. They have legal moves, and no clock."""
+    @property
+    def time_bank(self) -> google.protobuf.duration_pb2.Duration:
+        """Each seat's total thinking time; unset without one."""
+    @property
+    def increment(self) -> google.protobuf.duration_pb2.Duration:
+        """What each move that advances the game adds to its seat's bank; unset for nothing."""
+    @property
+    def bot_pause(self) -> google.protobuf.duration_pb2.Duration:
+        """The least time before a bot moves; unset for the game's own pace."""
+    presence: builtins.bool
+    """True if frames list the seats that are connected, in `present`."""
+    fill_bot: builtins.str
+    """The bot that takes the empty seats of a matched session when its wait ends, if any."""
     def __init__(
         self,
         *,
@@ -255,9 +277,15 @@ class Session(google.protobuf.message.Message):
         ranked: builtins.bool = ...,
         wait_limit: google.protobuf.duration_pb2.Duration | None = ...,
         rotate_seats: builtins.bool = ...,
+        may_act: collections.abc.Iterable[builtins.int] | None = ...,
+        time_bank: google.protobuf.duration_pb2.Duration | None = ...,
+        increment: google.protobuf.duration_pb2.Duration | None = ...,
+        bot_pause: google.protobuf.duration_pb2.Duration | None = ...,
+        presence: builtins.bool = ...,
+        fill_bot: builtins.str = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing_extensions.Literal["config", b"config", "create_time", b"create_time", "deadline", b"deadline", "expire_time", b"expire_time", "outcome", b"outcome", "turn_limit", b"turn_limit", "update_time", b"update_time", "view", b"view", "wait_limit", b"wait_limit"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["config", b"config", "create_time", b"create_time", "deadline", b"deadline", "expire_time", b"expire_time", "game", b"game", "hints", b"hints", "id", b"id", "labels", b"labels", "listed", b"listed", "next_session_id", b"next_session_id", "on_timeout", b"on_timeout", "outcome", b"outcome", "ranked", b"ranked", "rotate_seats", b"rotate_seats", "rules_version", b"rules_version", "seats", b"seats", "seed", b"seed", "seed_chosen", b"seed_chosen", "seed_commitment", b"seed_commitment", "seed_salt", b"seed_salt", "status", b"status", "to_act", b"to_act", "turn_limit", b"turn_limit", "update_time", b"update_time", "version", b"version", "view", b"view", "wait_limit", b"wait_limit", "you", b"you"]) -> None: ...
+    def HasField(self, field_name: typing_extensions.Literal["bot_pause", b"bot_pause", "config", b"config", "create_time", b"create_time", "deadline", b"deadline", "expire_time", b"expire_time", "increment", b"increment", "outcome", b"outcome", "time_bank", b"time_bank", "turn_limit", b"turn_limit", "update_time", b"update_time", "view", b"view", "wait_limit", b"wait_limit"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing_extensions.Literal["bot_pause", b"bot_pause", "config", b"config", "create_time", b"create_time", "deadline", b"deadline", "expire_time", b"expire_time", "fill_bot", b"fill_bot", "game", b"game", "hints", b"hints", "id", b"id", "increment", b"increment", "labels", b"labels", "listed", b"listed", "may_act", b"may_act", "next_session_id", b"next_session_id", "on_timeout", b"on_timeout", "outcome", b"outcome", "presence", b"presence", "ranked", b"ranked", "rotate_seats", b"rotate_seats", "rules_version", b"rules_version", "seats", b"seats", "seed", b"seed", "seed_chosen", b"seed_chosen", "seed_commitment", b"seed_commitment", "seed_salt", b"seed_salt", "status", b"status", "time_bank", b"time_bank", "to_act", b"to_act", "turn_limit", b"turn_limit", "update_time", b"update_time", "version", b"version", "view", b"view", "wait_limit", b"wait_limit", "you", b"you"]) -> None: ...
 
 global___Session = Session
 
@@ -275,6 +303,8 @@ class Seat(google.protobuf.message.Message):
     RESIGNED_FIELD_NUMBER: builtins.int
     PLAYER_ID_FIELD_NUMBER: builtins.int
     AUTOPLAYED_FIELD_NUMBER: builtins.int
+    DEADLINE_FIELD_NUMBER: builtins.int
+    TIME_LEFT_FIELD_NUMBER: builtins.int
     number: builtins.int
     """Its number, from 1."""
     name: builtins.str
@@ -297,6 +327,16 @@ class Seat(google.protobuf.message.Message):
     """True if the clock made the seat's last move. Its next action must then have
     `if_version`, so that a move that came too late is not played in a later position.
     """
+    @property
+    def deadline(self) -> google.protobuf.timestamp_pb2.Timestamp:
+        """When the seat runs out of time, by its turn limit or its bank. It is set only while the
+        seat's clock runs, which is while a person must act there.
+        """
+    @property
+    def time_left(self) -> google.protobuf.duration_pb2.Duration:
+        """What the seat's bank held at the session's `update_time`. It has been running down
+        since then if `deadline` is set. Unset for a bot, and in a session without a bank.
+        """
     def __init__(
         self,
         *,
@@ -308,8 +348,11 @@ class Seat(google.protobuf.message.Message):
         resigned: builtins.bool = ...,
         player_id: builtins.str = ...,
         autoplayed: builtins.bool = ...,
+        deadline: google.protobuf.timestamp_pb2.Timestamp | None = ...,
+        time_left: google.protobuf.duration_pb2.Duration | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing_extensions.Literal["autoplayed", b"autoplayed", "bot", b"bot", "name", b"name", "number", b"number", "open", b"open", "player_id", b"player_id", "ready", b"ready", "resigned", b"resigned"]) -> None: ...
+    def HasField(self, field_name: typing_extensions.Literal["deadline", b"deadline", "time_left", b"time_left"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing_extensions.Literal["autoplayed", b"autoplayed", "bot", b"bot", "deadline", b"deadline", "name", b"name", "number", b"number", "open", b"open", "player_id", b"player_id", "ready", b"ready", "resigned", b"resigned", "time_left", b"time_left"]) -> None: ...
 
 global___Seat = Seat
 
@@ -378,13 +421,14 @@ global___Step = Step
 
 @typing_extensions.final
 class Frame(google.protobuf.message.Message):
-    """One message of a stream. An empty frame is a heartbeat."""
+    """One message of a stream. A frame without steps or a session is a heartbeat."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     STEPS_FIELD_NUMBER: builtins.int
     SESSION_FIELD_NUMBER: builtins.int
     BOARD_FIELD_NUMBER: builtins.int
+    PRESENT_FIELD_NUMBER: builtins.int
     @property
     def steps(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Step]:
         """The steps after those of the previous frame, in order."""
@@ -398,14 +442,20 @@ class Frame(google.protobuf.message.Message):
         """The board that goes with `session`, if the request asks for it. A board of over 96 KiB
         is left out; get that one with GetBoard.
         """
+    @property
+    def present(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """In a session with `presence`, the people's seats that have had a stream or a long poll
+        open in the last 10 s. Every frame has the whole list, and a change of it sends a frame.
+        """
     def __init__(
         self,
         *,
         steps: collections.abc.Iterable[global___Step] | None = ...,
         session: global___Session | None = ...,
         board: parlor.v1.board_pb2.Board | None = ...,
+        present: collections.abc.Iterable[builtins.int] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing_extensions.Literal["board", b"board", "session", b"session"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["board", b"board", "session", b"session", "steps", b"steps"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["board", b"board", "present", b"present", "session", b"session", "steps", b"steps"]) -> None: ...
 
 global___Frame = Frame

@@ -56,6 +56,10 @@ class CreateSessionRequest(google.protobuf.message.Message):
     RANKED_FIELD_NUMBER: builtins.int
     WAIT_LIMIT_FIELD_NUMBER: builtins.int
     ROTATE_SEATS_FIELD_NUMBER: builtins.int
+    TIME_BANK_FIELD_NUMBER: builtins.int
+    INCREMENT_FIELD_NUMBER: builtins.int
+    BOT_PAUSE_FIELD_NUMBER: builtins.int
+    PRESENCE_FIELD_NUMBER: builtins.int
     @property
     def config(self) -> parlor.v1.games_pb2.Config:
         """The game and its settings. Give this or `game`."""
@@ -78,7 +82,9 @@ class CreateSessionRequest(google.protobuf.message.Message):
         clock by default.
         """
     on_timeout: parlor.v1.session_pb2.Session.OnTimeout.ValueType
-    """What happens when that time runs out; FORFEIT by default. Needs `turn_limit`."""
+    """What happens when a seat runs out of time; FORFEIT by default. Needs `turn_limit` or
+    `time_bank`.
+    """
     request_id: builtins.str
     """Makes the call safe to repeat. A repeat returns the tokens again, so this must
     be a random UUID, kept secret.
@@ -99,6 +105,21 @@ class CreateSessionRequest(google.protobuf.message.Message):
         """
     rotate_seats: builtins.bool
     """Has each successor move everyone on by one seat."""
+    @property
+    def time_bank(self) -> google.protobuf.duration_pb2.Duration:
+        """Each seat's total thinking time, from 0.1 s to 30 days. It may go with `turn_limit`."""
+    @property
+    def increment(self) -> google.protobuf.duration_pb2.Duration:
+        """What each move that advances the game adds to its seat's bank, up to 30 days. Needs
+        `time_bank`.
+        """
+    @property
+    def bot_pause(self) -> google.protobuf.duration_pb2.Duration:
+        """The least time before a bot moves, up to a minute, so that people can follow and can
+        act out of turn.
+        """
+    presence: builtins.bool
+    """Has frames list the seats that are connected."""
     def __init__(
         self,
         *,
@@ -115,9 +136,13 @@ class CreateSessionRequest(google.protobuf.message.Message):
         ranked: builtins.bool = ...,
         wait_limit: google.protobuf.duration_pb2.Duration | None = ...,
         rotate_seats: builtins.bool = ...,
+        time_bank: google.protobuf.duration_pb2.Duration | None = ...,
+        increment: google.protobuf.duration_pb2.Duration | None = ...,
+        bot_pause: google.protobuf.duration_pb2.Duration | None = ...,
+        presence: builtins.bool = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing_extensions.Literal["config", b"config", "turn_limit", b"turn_limit", "wait_limit", b"wait_limit"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["config", b"config", "game", b"game", "hints", b"hints", "labels", b"labels", "listed", b"listed", "on_timeout", b"on_timeout", "ranked", b"ranked", "request_id", b"request_id", "rotate_seats", b"rotate_seats", "seats", b"seats", "seed", b"seed", "turn_limit", b"turn_limit", "wait_limit", b"wait_limit"]) -> None: ...
+    def HasField(self, field_name: typing_extensions.Literal["bot_pause", b"bot_pause", "config", b"config", "increment", b"increment", "time_bank", b"time_bank", "turn_limit", b"turn_limit", "wait_limit", b"wait_limit"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing_extensions.Literal["bot_pause", b"bot_pause", "config", b"config", "game", b"game", "hints", b"hints", "increment", b"increment", "labels", b"labels", "listed", b"listed", "on_timeout", b"on_timeout", "presence", b"presence", "ranked", b"ranked", "request_id", b"request_id", "rotate_seats", b"rotate_seats", "seats", b"seats", "seed", b"seed", "time_bank", b"time_bank", "turn_limit", b"turn_limit", "wait_limit", b"wait_limit"]) -> None: ...
 
 global___CreateSessionRequest = CreateSessionRequest
 
@@ -481,6 +506,11 @@ class MatchSessionRequest(google.protobuf.message.Message):
     ON_TIMEOUT_FIELD_NUMBER: builtins.int
     WAIT_LIMIT_FIELD_NUMBER: builtins.int
     REQUEST_ID_FIELD_NUMBER: builtins.int
+    TIME_BANK_FIELD_NUMBER: builtins.int
+    INCREMENT_FIELD_NUMBER: builtins.int
+    BOT_PAUSE_FIELD_NUMBER: builtins.int
+    PRESENCE_FIELD_NUMBER: builtins.int
+    FILL_BOT_FIELD_NUMBER: builtins.int
     game: builtins.str
     """A game's id, for its defaults. Give this or `config`."""
     @property
@@ -493,7 +523,7 @@ class MatchSessionRequest(google.protobuf.message.Message):
     label "pool".
     """
     ranked: builtins.bool
-    """Makes the game count. Needs `turn_limit`, and the game's default config."""
+    """Makes the game count. Needs `turn_limit` or `time_bank`, and the game's default config."""
     @property
     def turn_limit(self) -> google.protobuf.duration_pb2.Duration:
         """As in CreateSessionRequest."""
@@ -505,6 +535,21 @@ class MatchSessionRequest(google.protobuf.message.Message):
     request_id: builtins.str
     """Makes the call safe to repeat: any text of up to 128 characters that this player
     has not used.
+    """
+    @property
+    def time_bank(self) -> google.protobuf.duration_pb2.Duration:
+        """As in CreateSessionRequest."""
+    @property
+    def increment(self) -> google.protobuf.duration_pb2.Duration:
+        """As in CreateSessionRequest."""
+    @property
+    def bot_pause(self) -> google.protobuf.duration_pb2.Duration:
+        """As in CreateSessionRequest."""
+    presence: builtins.bool
+    """Changes nothing, since a matched session always has presence."""
+    fill_bot: builtins.str
+    """The bot that takes the empty seats when `wait_limit` ends, so that the game starts.
+    Needs the right to create.
     """
     def __init__(
         self,
@@ -518,9 +563,14 @@ class MatchSessionRequest(google.protobuf.message.Message):
         on_timeout: parlor.v1.session_pb2.Session.OnTimeout.ValueType = ...,
         wait_limit: google.protobuf.duration_pb2.Duration | None = ...,
         request_id: builtins.str = ...,
+        time_bank: google.protobuf.duration_pb2.Duration | None = ...,
+        increment: google.protobuf.duration_pb2.Duration | None = ...,
+        bot_pause: google.protobuf.duration_pb2.Duration | None = ...,
+        presence: builtins.bool = ...,
+        fill_bot: builtins.str = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing_extensions.Literal["config", b"config", "turn_limit", b"turn_limit", "wait_limit", b"wait_limit"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["config", b"config", "game", b"game", "on_timeout", b"on_timeout", "pool", b"pool", "ranked", b"ranked", "request_id", b"request_id", "seats", b"seats", "turn_limit", b"turn_limit", "wait_limit", b"wait_limit"]) -> None: ...
+    def HasField(self, field_name: typing_extensions.Literal["bot_pause", b"bot_pause", "config", b"config", "increment", b"increment", "time_bank", b"time_bank", "turn_limit", b"turn_limit", "wait_limit", b"wait_limit"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing_extensions.Literal["bot_pause", b"bot_pause", "config", b"config", "fill_bot", b"fill_bot", "game", b"game", "increment", b"increment", "on_timeout", b"on_timeout", "pool", b"pool", "presence", b"presence", "ranked", b"ranked", "request_id", b"request_id", "seats", b"seats", "time_bank", b"time_bank", "turn_limit", b"turn_limit", "wait_limit", b"wait_limit"]) -> None: ...
 
 global___MatchSessionRequest = MatchSessionRequest
 

@@ -267,7 +267,7 @@ class SessionServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ListActions(self, request, context):
-        """Lists legal actions of the caller; none unless it is to act. Actions that only
+        """Lists legal actions of the caller; none unless it is in `to_act` or `may_act`. Actions that only
         rearrange, such as marking a cell, may be left out, but picking from the list
         at random finishes every game.
         """

@@ -131,7 +131,7 @@ class SessionServiceStub:
         parlor.v1.session_service_pb2.ListActionsRequest,
         parlor.v1.session_service_pb2.ListActionsResponse,
     ]
-    """Lists legal actions of the caller; none unless it is to act. Actions that only
+    """Lists legal actions of the caller; none unless it is in `to_act` or `may_act`. Actions that only
     rearrange, such as marking a cell, may be left out, but picking from the list
     at random finishes every game.
     """
@@ -301,7 +301,7 @@ class SessionServiceAsyncStub:
         parlor.v1.session_service_pb2.ListActionsRequest,
         parlor.v1.session_service_pb2.ListActionsResponse,
     ]
-    """Lists legal actions of the caller; none unless it is to act. Actions that only
+    """Lists legal actions of the caller; none unless it is in `to_act` or `may_act`. Actions that only
     rearrange, such as marking a cell, may be left out, but picking from the list
     at random finishes every game.
     """
@@ -497,7 +497,7 @@ class SessionServiceServicer(metaclass=abc.ABCMeta):
         request: parlor.v1.session_service_pb2.ListActionsRequest,
         context: _ServicerContext,
     ) -> typing.Union[parlor.v1.session_service_pb2.ListActionsResponse, collections.abc.Awaitable[parlor.v1.session_service_pb2.ListActionsResponse]]:
-        """Lists legal actions of the caller; none unless it is to act. Actions that only
+        """Lists legal actions of the caller; none unless it is in `to_act` or `may_act`. Actions that only
         rearrange, such as marking a cell, may be left out, but picking from the list
         at random finishes every game.
         """

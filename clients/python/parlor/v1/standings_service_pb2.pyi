@@ -29,6 +29,7 @@ class ListStandingsRequest(google.protobuf.message.Message):
     RANKED_FIELD_NUMBER: builtins.int
     PAGE_SIZE_FIELD_NUMBER: builtins.int
     PAGE_TOKEN_FIELD_NUMBER: builtins.int
+    PLAYER_ID_FIELD_NUMBER: builtins.int
     game: builtins.str
     """The game's id. Required."""
     @property
@@ -40,6 +41,8 @@ class ListStandingsRequest(google.protobuf.message.Message):
     """100 by default; more than 1,000 counts as 1,000."""
     page_token: builtins.str
     """The `next_page_token` of the previous page."""
+    player_id: builtins.str
+    """Asks for this player's row alone."""
     def __init__(
         self,
         *,
@@ -48,8 +51,9 @@ class ListStandingsRequest(google.protobuf.message.Message):
         ranked: builtins.bool = ...,
         page_size: builtins.int = ...,
         page_token: builtins.str = ...,
+        player_id: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing_extensions.Literal["game", b"game", "label", b"label", "page_size", b"page_size", "page_token", b"page_token", "ranked", b"ranked"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["game", b"game", "label", b"label", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "ranked", b"ranked"]) -> None: ...
 
 global___ListStandingsRequest = ListStandingsRequest
 
@@ -113,6 +117,9 @@ class Standing(google.protobuf.message.Message):
     SCORE_MARGIN_FIELD_NUMBER: builtins.int
     RATING_FIELD_NUMBER: builtins.int
     RATING_MARGIN_FIELD_NUMBER: builtins.int
+    RANK_FIELD_NUMBER: builtins.int
+    MEAN_PLACE_FIELD_NUMBER: builtins.int
+    TIMEOUTS_FIELD_NUMBER: builtins.int
     player_id: builtins.str
     """The player; empty for a bot."""
     bot: builtins.str
@@ -139,6 +146,12 @@ class Standing(google.protobuf.message.Message):
     """
     rating_margin: builtins.float
     """The 95% margin of `rating`, measured from the mean of all ratings."""
+    rank: builtins.int
+    """The row's position, from 1. Rows whose results are equal share one."""
+    mean_place: builtins.float
+    """The mean place in the games; 0 without a game."""
+    timeouts: builtins.int
+    """The games in which they ran out of time."""
     def __init__(
         self,
         *,
@@ -154,9 +167,12 @@ class Standing(google.protobuf.message.Message):
         score_margin: builtins.float | None = ...,
         rating: builtins.float | None = ...,
         rating_margin: builtins.float | None = ...,
+        rank: builtins.int = ...,
+        mean_place: builtins.float = ...,
+        timeouts: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing_extensions.Literal["_rating", b"_rating", "_rating_margin", b"_rating_margin", "_score_margin", b"_score_margin", "rating", b"rating", "rating_margin", b"rating_margin", "score_margin", b"score_margin"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["_rating", b"_rating", "_rating_margin", b"_rating_margin", "_score_margin", b"_score_margin", "bot", b"bot", "draws", b"draws", "games", b"games", "losses", b"losses", "mean_score", b"mean_score", "name", b"name", "player_id", b"player_id", "rating", b"rating", "rating_margin", b"rating_margin", "score_margin", b"score_margin", "unplayed", b"unplayed", "wins", b"wins"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["_rating", b"_rating", "_rating_margin", b"_rating_margin", "_score_margin", b"_score_margin", "bot", b"bot", "draws", b"draws", "games", b"games", "losses", b"losses", "mean_place", b"mean_place", "mean_score", b"mean_score", "name", b"name", "player_id", b"player_id", "rank", b"rank", "rating", b"rating", "rating_margin", b"rating_margin", "score_margin", b"score_margin", "timeouts", b"timeouts", "unplayed", b"unplayed", "wins", b"wins"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing_extensions.Literal["_rating", b"_rating"]) -> typing_extensions.Literal["rating"] | None: ...
     @typing.overload

@@ -44,7 +44,7 @@ type Session struct {
 	CalledOff bool `protobuf:"varint,8,opt,name=called_off,json=calledOff,proto3" json:"called_off,omitempty"`
 	// How it ended. Kept, so that no later change of rules can alter it.
 	Outcome *v1.Outcome `protobuf:"bytes,9,opt,name=outcome,proto3" json:"outcome,omitempty"`
-	// When the people to act run out of time.
+	// The earliest of the seats' deadlines. In formats 1 and 2, the deadline of all people to act.
 	Deadline int64 `protobuf:"varint,10,opt,name=deadline,proto3" json:"deadline,omitempty"`
 	// When the next bot is to move.
 	BotTime int64 `protobuf:"varint,11,opt,name=bot_time,json=botTime,proto3" json:"bot_time,omitempty"`
@@ -59,7 +59,10 @@ type Session struct {
 	// How many of the newest steps only renewed a deadline.
 	Renewals int32 `protobuf:"varint,16,opt,name=renewals,proto3" json:"renewals,omitempty"`
 	// The seats that are to act, for a server that lacks the game. Formats 1 and 2 have none.
-	ToAct         []int32 `protobuf:"varint,17,rep,packed,name=to_act,json=toAct,proto3" json:"to_act,omitempty"`
+	ToAct []int32 `protobuf:"varint,17,rep,packed,name=to_act,json=toAct,proto3" json:"to_act,omitempty"`
+	// The seats that left the session unplayed, by aborting it or by never moving in a matched
+	// game. Those that never became ready, or resigned before the start, are not listed.
+	Absent        []int32 `protobuf:"varint,18,rep,packed,name=absent,proto3" json:"absent,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -213,6 +216,13 @@ func (x *Session) GetToAct() []int32 {
 	return nil
 }
 
+func (x *Session) GetAbsent() []int32 {
+	if x != nil {
+		return x.Absent
+	}
+	return nil
+}
+
 // What is fixed when a session is created.
 type Terms struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -249,7 +259,17 @@ type Terms struct {
 	// True if each successor moves everyone on by one seat.
 	RotateSeats bool `protobuf:"varint,16,opt,name=rotate_seats,json=rotateSeats,proto3" json:"rotate_seats,omitempty"`
 	// A hash of the terms on which matching fills the seats; empty if it does not.
-	MatchKey      string `protobuf:"bytes,17,opt,name=match_key,json=matchKey,proto3" json:"match_key,omitempty"`
+	MatchKey string `protobuf:"bytes,17,opt,name=match_key,json=matchKey,proto3" json:"match_key,omitempty"`
+	// Microseconds in each seat's bank at the start; 0 without a bank.
+	TimeBank int64 `protobuf:"varint,18,opt,name=time_bank,json=timeBank,proto3" json:"time_bank,omitempty"`
+	// Microseconds that each move adds to it.
+	Increment int64 `protobuf:"varint,19,opt,name=increment,proto3" json:"increment,omitempty"`
+	// The least microseconds before a bot moves.
+	BotPause int64 `protobuf:"varint,20,opt,name=bot_pause,json=botPause,proto3" json:"bot_pause,omitempty"`
+	// True if frames list the seats that are connected.
+	Presence bool `protobuf:"varint,21,opt,name=presence,proto3" json:"presence,omitempty"`
+	// The bot that takes the empty seats when the wait for them ends.
+	FillBot       string `protobuf:"bytes,22,opt,name=fill_bot,json=fillBot,proto3" json:"fill_bot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -403,6 +423,41 @@ func (x *Terms) GetMatchKey() string {
 	return ""
 }
 
+func (x *Terms) GetTimeBank() int64 {
+	if x != nil {
+		return x.TimeBank
+	}
+	return 0
+}
+
+func (x *Terms) GetIncrement() int64 {
+	if x != nil {
+		return x.Increment
+	}
+	return 0
+}
+
+func (x *Terms) GetBotPause() int64 {
+	if x != nil {
+		return x.BotPause
+	}
+	return 0
+}
+
+func (x *Terms) GetPresence() bool {
+	if x != nil {
+		return x.Presence
+	}
+	return false
+}
+
+func (x *Terms) GetFillBot() string {
+	if x != nil {
+		return x.FillBot
+	}
+	return ""
+}
+
 // A place at the table.
 type Seat struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -431,7 +486,15 @@ type Seat struct {
 	// Hashes of the latest requests that matched the player here, to find the session by when one is repeated.
 	RequestTags []string `protobuf:"bytes,12,rep,name=request_tags,json=requestTags,proto3" json:"request_tags,omitempty"`
 	// True if the clock made the seat's last move.
-	Autoplayed    bool `protobuf:"varint,13,opt,name=autoplayed,proto3" json:"autoplayed,omitempty"`
+	Autoplayed bool `protobuf:"varint,13,opt,name=autoplayed,proto3" json:"autoplayed,omitempty"`
+	// When the seat's clock started; 0 unless it runs.
+	ClockStart int64 `protobuf:"varint,14,opt,name=clock_start,json=clockStart,proto3" json:"clock_start,omitempty"`
+	// When the seat runs out of time; 0 unless its clock runs.
+	Deadline int64 `protobuf:"varint,15,opt,name=deadline,proto3" json:"deadline,omitempty"`
+	// Microseconds in its bank, not counting the time since clock_start.
+	TimeLeft int64 `protobuf:"varint,16,opt,name=time_left,json=timeLeft,proto3" json:"time_left,omitempty"`
+	// True if it has ever run out of time.
+	TimedOut      bool `protobuf:"varint,17,opt,name=timed_out,json=timedOut,proto3" json:"timed_out,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -553,6 +616,34 @@ func (x *Seat) GetRequestTags() []string {
 func (x *Seat) GetAutoplayed() bool {
 	if x != nil {
 		return x.Autoplayed
+	}
+	return false
+}
+
+func (x *Seat) GetClockStart() int64 {
+	if x != nil {
+		return x.ClockStart
+	}
+	return 0
+}
+
+func (x *Seat) GetDeadline() int64 {
+	if x != nil {
+		return x.Deadline
+	}
+	return 0
+}
+
+func (x *Seat) GetTimeLeft() int64 {
+	if x != nil {
+		return x.TimeLeft
+	}
+	return 0
+}
+
+func (x *Seat) GetTimedOut() bool {
+	if x != nil {
+		return x.TimedOut
 	}
 	return false
 }
@@ -707,7 +798,7 @@ var File_parlor_storage_v1_storage_proto protoreflect.FileDescriptor
 
 const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\n" +
-	"\x1fparlor/storage/v1/storage.proto\x12\x11parlor.storage.v1\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\x1a\x17parlor/v1/session.proto\"\xb8\x04\n" +
+	"\x1fparlor/storage/v1/storage.proto\x12\x11parlor.storage.v1\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\x1a\x17parlor/v1/session.proto\"\xd0\x04\n" +
 	"\aSession\x12.\n" +
 	"\x05terms\x18\x01 \x01(\v2\x18.parlor.storage.v1.TermsR\x05terms\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x05R\aversion\x121\n" +
@@ -729,7 +820,8 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"updateTime\x12\x18\n" +
 	"\astalled\x18\x0f \x03(\x05R\astalled\x12\x1a\n" +
 	"\brenewals\x18\x10 \x01(\x05R\brenewals\x12\x15\n" +
-	"\x06to_act\x18\x11 \x03(\x05R\x05toAct\"\x9d\x05\n" +
+	"\x06to_act\x18\x11 \x03(\x05R\x05toAct\x12\x16\n" +
+	"\x06absent\x18\x12 \x03(\x05R\x06absent\"\xac\x06\n" +
 	"\x05Terms\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12#\n" +
 	"\rrules_version\x18\x02 \x01(\x05R\frulesVersion\x12\x12\n" +
@@ -753,10 +845,15 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\n" +
 	"wait_limit\x18\x0f \x01(\x03R\twaitLimit\x12!\n" +
 	"\frotate_seats\x18\x10 \x01(\bR\vrotateSeats\x12\x1b\n" +
-	"\tmatch_key\x18\x11 \x01(\tR\bmatchKey\x1a9\n" +
+	"\tmatch_key\x18\x11 \x01(\tR\bmatchKey\x12\x1b\n" +
+	"\ttime_bank\x18\x12 \x01(\x03R\btimeBank\x12\x1c\n" +
+	"\tincrement\x18\x13 \x01(\x03R\tincrement\x12\x1b\n" +
+	"\tbot_pause\x18\x14 \x01(\x03R\bbotPause\x12\x1a\n" +
+	"\bpresence\x18\x15 \x01(\bR\bpresence\x12\x19\n" +
+	"\bfill_bot\x18\x16 \x01(\tR\afillBot\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x83\x03\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xfa\x03\n" +
 	"\x04Seat\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03bot\x18\x02 \x01(\tR\x03bot\x12\x14\n" +
@@ -773,7 +870,12 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\frequest_tags\x18\f \x03(\tR\vrequestTags\x12\x1e\n" +
 	"\n" +
 	"autoplayed\x18\r \x01(\bR\n" +
-	"autoplayed\"\xc5\x01\n" +
+	"autoplayed\x12\x1f\n" +
+	"\vclock_start\x18\x0e \x01(\x03R\n" +
+	"clockStart\x12\x1a\n" +
+	"\bdeadline\x18\x0f \x01(\x03R\bdeadline\x12\x1b\n" +
+	"\ttime_left\x18\x10 \x01(\x03R\btimeLeft\x12\x1b\n" +
+	"\ttimed_out\x18\x11 \x01(\bR\btimedOut\"\xc5\x01\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12\x12\n" +
