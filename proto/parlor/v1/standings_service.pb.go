@@ -124,10 +124,10 @@ type ListStandingsResponse struct {
 	NextPageToken string `protobuf:"bytes,3,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	// Set if there are more games than standings count, which is 250,000 for the game
 	// and the first label. Sessions that were created before this time are left out.
-	SinceTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=since_time,json=sinceTime,proto3" json:"since_time,omitempty"`
+	SinceTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=since_time,json=sinceTime,proto3,oneof" json:"since_time,omitempty"`
 	// Set if the unplayed sessions reach that limit on their own. Those that were
 	// created before this time are left out.
-	UnplayedSinceTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=unplayed_since_time,json=unplayedSinceTime,proto3" json:"unplayed_since_time,omitempty"`
+	UnplayedSinceTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=unplayed_since_time,json=unplayedSinceTime,proto3,oneof" json:"unplayed_since_time,omitempty"`
 	unknownFields     protoimpl.UnknownFields
 	sizeCache         protoimpl.SizeCache
 }
@@ -382,14 +382,16 @@ const file_parlor_v1_standings_service_proto_rawDesc = "" +
 	"\tpage_size\x18\x04 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x05 \x01(\tR\tpageToken\x12\x1b\n" +
-	"\tplayer_id\x18\x06 \x01(\tR\bplayerId\"\x94\x02\n" +
+	"\tplayer_id\x18\x06 \x01(\tR\bplayerId\"\xc5\x02\n" +
 	"\x15ListStandingsResponse\x12'\n" +
 	"\x04rows\x18\x01 \x03(\v2\x13.parlor.v1.StandingR\x04rows\x12#\n" +
 	"\rsession_count\x18\x02 \x01(\x05R\fsessionCount\x12&\n" +
-	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\x129\n" +
+	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\x12>\n" +
 	"\n" +
-	"since_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tsinceTime\x12J\n" +
-	"\x13unplayed_since_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x11unplayedSinceTime\"\xcc\x03\n" +
+	"since_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampH\x00R\tsinceTime\x88\x01\x01\x12O\n" +
+	"\x13unplayed_since_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampH\x01R\x11unplayedSinceTime\x88\x01\x01B\r\n" +
+	"\v_since_timeB\x16\n" +
+	"\x14_unplayed_since_time\"\xcc\x03\n" +
 	"\bStanding\x12\x1b\n" +
 	"\tplayer_id\x18\x01 \x01(\tR\bplayerId\x12\x10\n" +
 	"\x03bot\x18\x02 \x01(\tR\x03bot\x12\x12\n" +
@@ -452,6 +454,7 @@ func file_parlor_v1_standings_service_proto_init() {
 	if File_parlor_v1_standings_service_proto != nil {
 		return
 	}
+	file_parlor_v1_standings_service_proto_msgTypes[1].OneofWrappers = []any{}
 	file_parlor_v1_standings_service_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

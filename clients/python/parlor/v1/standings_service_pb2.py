@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!parlor/v1/standings_service.proto\x12\tparlor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"}\n\x14ListStandingsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x03(\t\x12\x0e\n\x06ranked\x18\x03 \x01(\x08\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\x12\x11\n\tplayer_id\x18\x06 \x01(\t\"\xd3\x01\n\x15ListStandingsResponse\x12!\n\x04rows\x18\x01 \x03(\x0b\x32\x13.parlor.v1.Standing\x12\x15\n\rsession_count\x18\x02 \x01(\x05\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12.\n\nsince_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x37\n\x13unplayed_since_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xc8\x02\n\x08Standing\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\r\n\x05games\x18\x04 \x01(\x05\x12\x0c\n\x04wins\x18\x05 \x01(\x05\x12\r\n\x05\x64raws\x18\x06 \x01(\x05\x12\x0e\n\x06losses\x18\x07 \x01(\x05\x12\x10\n\x08unplayed\x18\x08 \x01(\x05\x12\x12\n\nmean_score\x18\t \x01(\x01\x12\x19\n\x0cscore_margin\x18\n \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06rating\x18\x0b \x01(\x01H\x01\x88\x01\x01\x12\x1a\n\rrating_margin\x18\x0c \x01(\x01H\x02\x88\x01\x01\x12\x0c\n\x04rank\x18\r \x01(\x05\x12\x12\n\nmean_place\x18\x0e \x01(\x01\x12\x10\n\x08timeouts\x18\x0f \x01(\x05\x42\x0f\n\r_score_marginB\t\n\x07_ratingB\x10\n\x0e_rating_margin2f\n\x10StandingsService\x12R\n\rListStandings\x12\x1f.parlor.v1.ListStandingsRequest\x1a .parlor.v1.ListStandingsResponseB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!parlor/v1/standings_service.proto\x12\tparlor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"}\n\x14ListStandingsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x03(\t\x12\x0e\n\x06ranked\x18\x03 \x01(\x08\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\x12\x11\n\tplayer_id\x18\x06 \x01(\t\"\x84\x02\n\x15ListStandingsResponse\x12!\n\x04rows\x18\x01 \x03(\x0b\x32\x13.parlor.v1.Standing\x12\x15\n\rsession_count\x18\x02 \x01(\x05\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x33\n\nsince_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.TimestampH\x00\x88\x01\x01\x12<\n\x13unplayed_since_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.TimestampH\x01\x88\x01\x01\x42\r\n\x0b_since_timeB\x16\n\x14_unplayed_since_time\"\xc8\x02\n\x08Standing\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\r\n\x05games\x18\x04 \x01(\x05\x12\x0c\n\x04wins\x18\x05 \x01(\x05\x12\r\n\x05\x64raws\x18\x06 \x01(\x05\x12\x0e\n\x06losses\x18\x07 \x01(\x05\x12\x10\n\x08unplayed\x18\x08 \x01(\x05\x12\x12\n\nmean_score\x18\t \x01(\x01\x12\x19\n\x0cscore_margin\x18\n \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06rating\x18\x0b \x01(\x01H\x01\x88\x01\x01\x12\x1a\n\rrating_margin\x18\x0c \x01(\x01H\x02\x88\x01\x01\x12\x0c\n\x04rank\x18\r \x01(\x05\x12\x12\n\nmean_place\x18\x0e \x01(\x01\x12\x10\n\x08timeouts\x18\x0f \x01(\x05\x42\x0f\n\r_score_marginB\t\n\x07_ratingB\x10\n\x0e_rating_margin2f\n\x10StandingsService\x12R\n\rListStandings\x12\x1f.parlor.v1.ListStandingsRequest\x1a .parlor.v1.ListStandingsResponseB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,9 +36,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTSTANDINGSREQUEST']._serialized_start=81
   _globals['_LISTSTANDINGSREQUEST']._serialized_end=206
   _globals['_LISTSTANDINGSRESPONSE']._serialized_start=209
-  _globals['_LISTSTANDINGSRESPONSE']._serialized_end=420
-  _globals['_STANDING']._serialized_start=423
-  _globals['_STANDING']._serialized_end=751
-  _globals['_STANDINGSSERVICE']._serialized_start=753
-  _globals['_STANDINGSSERVICE']._serialized_end=855
+  _globals['_LISTSTANDINGSRESPONSE']._serialized_end=469
+  _globals['_STANDING']._serialized_start=472
+  _globals['_STANDING']._serialized_end=800
+  _globals['_STANDINGSSERVICE']._serialized_start=802
+  _globals['_STANDINGSSERVICE']._serialized_end=904
 # @@protoc_insertion_point(module_scope)
