@@ -158,8 +158,8 @@ func TestSessionThatExpiredWithoutItsGameStillVerifies(t *testing.T) {
 	g := s.create(`{"game": "crowd", "seats": [{}, {}]}`)
 	s.Stop()
 
-	s = start(t, store)
-	s.awaitMetric("parlor_steps_total 1")
+	s = start(t, store, func(c *service.Config) { c.ActiveExpiry = 2 * time.Second })
+	s.awaitMetric("parlor_steps_total 2") // the restart renews the expiry once
 	s.Stop()
 
 	g.server = start(t, store, withGames(crowdGame))

@@ -147,14 +147,14 @@ var rights = []right{
 		rpc: "AbortSession", request: aboutSession,
 		want: gets{byKey: asSpectator, byPlayer: asSeat1, byKeyAsPlayer: asSeat1, bySeat: asSeat2, byOtherSeat: badToken, byRest: needsSeat},
 	},
-	{rpc: "GetSession", request: `{"id": "$ID", "version": 1, "seat": 1}`, want: gets{byPlayer: asSeat1, byKeyAsPlayer: asSeat1, byOtherSeat: badToken, byRest: "GAME_RUNNING"}},
+	{rpc: "GetSession", request: `{"id": "$ID", "version": 1, "seat": 1}`, want: gets{byKey: asSeat1, byPlayer: asSeat1, byKeyAsPlayer: asSeat1, byOtherSeat: badToken, byRest: "GAME_RUNNING"}},
 	{rpc: "ReviewSession", request: aboutSession, want: gets{byPlayer: "OK", byKeyAsPlayer: "OK", bySeat: "OK", byOtherSeat: badToken, byRest: "GAME_RUNNING"}},
 	{rpc: "ReviewSession", request: aboutSession, state: pb.Session_FINISHED, want: gets{byOtherSeat: badToken, byRest: "OK"}},
 	{
 		rpc: "ForkSession", request: aboutSession, state: pb.Session_FINISHED,
-		want:          gets{byPlayer: asSeat1, byKeyAsPlayer: asSeat1, bySeat: asSeat2, byKey: asSeat1, byKeyAsOther: asSeat1, byOtherSeat: badToken, byRest: needsKey},
-		keyless:       gets{byNobody: asSeat1, byOtherPlayer: asSeat1, byGuest: asSeat1},
-		playersCreate: gets{byOtherPlayer: asSeat1, byGuest: asSeat1},
+		want:          gets{byKey: asSeat1, byKeyAsPlayer: asSeat1, byKeyAsOther: asSeat1, byRest: needsKey},
+		keyless:       gets{bySeat: asSeat2, byOtherSeat: badToken, byRest: asSeat1},
+		playersCreate: gets{byPlayer: asSeat1, byOtherPlayer: asSeat1, byGuest: asSeat1},
 	},
 	{rpc: "DeleteSession", request: aboutSession, want: forTheKey},
 

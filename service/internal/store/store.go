@@ -102,7 +102,11 @@ type Store interface {
 	// until if none is earlier.
 	Claim(ctx context.Context, now, until time.Time, limit int) (ids []string, next time.Time, err error)
 
-	// Listen reports other replicas' writes until ctx ends, calling changed from
+	// Announce tells the other replicas, through their Listen, who is connected to this one.
+	// It stores nothing, and a replica may miss it.
+	Announce(ctx context.Context, present []Presence) error
+
+	// Listen reports other replicas' writes and announcements until ctx ends, calling changed from
 	// one goroutine. A store that has no replicas may return at once.
 	Listen(ctx context.Context, changed func(Change))
 
@@ -214,4 +218,13 @@ type Change struct {
 	ID string
 	// Version is the session's new version, or 0 if it was deleted.
 	Version int
+	// Holder, unless empty, makes this an announcement of a [Presence], and no write.
+	Holder string
+}
+
+// Presence is someone who is connected to a session.
+type Presence struct {
+	SessionID string
+	// Holder stands for the person, in at most 64 ASCII letters and digits.
+	Holder string
 }

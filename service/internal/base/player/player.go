@@ -24,6 +24,9 @@ type Player struct {
 // IsGuest reports whether the server generated an id, rather than a back end.
 func IsGuest(id string) bool { return strings.HasPrefix(id, guestPrefix) }
 
+// GuestName returns the name of a guest who has given none, such as "Guest 7K2Q".
+func GuestName(id string) string { return "Guest " + strings.ToUpper(id[max(0, len(id)-4):]) }
+
 // NewGuest returns the id of a new guest.
 func NewGuest() string { return guestPrefix + strings.ToLower(rand.Text()) }
 

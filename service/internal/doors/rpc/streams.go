@@ -77,7 +77,7 @@ func (s *sessionService) follow(ctx context.Context, start *parlorv1.WatchSessio
 	for silent := false; ; {
 		frame, watchErr := watcher.Next(ctx)
 		if frame == nil && silent && watchErr == nil {
-			frame = new(parlorv1.Frame)
+			frame = watcher.Heartbeat()
 		}
 		if frame != nil || result != nil {
 			if err := send(&parlorv1.PlayResponse{Result: result, Frame: frame}); err != nil {

@@ -1,8 +1,6 @@
 package reader
 
 import (
-	"slices"
-
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/paging"
@@ -22,7 +20,7 @@ func (r *Reader) Actions(request *parlorv1.ListActionsRequest) (*parlorv1.ListAc
 	}
 
 	response := &parlorv1.ListActionsResponse{Version: s.Record().Version}
-	if !slices.Contains(s.PeopleToAct(), viewer) {
+	if !s.CanAct(viewer) {
 		return response, nil
 	}
 	actions := s.Match().Actions(viewer)

@@ -2,7 +2,6 @@ package reader
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
@@ -53,7 +52,7 @@ func (r *Reader) Text(ctx context.Context, request *parlorv1.GetTextRequest) (*p
 	for _, step := range s.ShowSteps(steps, r.viewer) {
 		response.Story = append(response.Story, narrator.Line(step))
 	}
-	if slices.Contains(s.PeopleToAct(), r.viewer) {
+	if s.CanAct(r.viewer) {
 		actions := s.Match().Actions(r.viewer)
 		for _, action := range actions[:min(len(actions), paging.MaxSize)] {
 			response.Moves = append(response.Moves, text.Format(action))

@@ -31,6 +31,7 @@ func (m *Matcher) newTicket(caller session.Caller, request *parlorv1.MatchSessio
 		Game: request.Game, Config: request.Config, Seats: []*parlorv1.SeatRequest{{Open: true}},
 		Ranked: request.Ranked, Hints: parlorv1.Session_FORBIDDEN,
 		TurnLimit: request.TurnLimit, OnTimeout: request.OnTimeout, WaitLimit: request.WaitLimit,
+		TimeBank: request.TimeBank, Increment: request.Increment, BotPause: request.BotPause,
 	})
 	if err != nil {
 		return nil, err
@@ -38,12 +39,13 @@ func (m *Matcher) newTicket(caller session.Caller, request *parlorv1.MatchSessio
 	t := &ticket{session.Entrant{Caller: caller, Game: game, Terms: terms, Seats: cmp.Or(int(request.Seats), max(2, game.Info().DefaultSeats))}}
 	pool := cmp.Or(request.Pool, defaultPool)
 	terms.Labels, terms.WaitLimit = map[string]string{session.PoolLabel: pool}, cmp.Or(terms.WaitLimit, defaultMatchWait.Microseconds())
-	if err := cmp.Or(session.CheckLabel("pool", session.PoolLabel, pool), usertext.Check("requestId", request.RequestId, session.MaxRequestIDLength), t.check()); err != nil {
+	if err := cmp.Or(session.CheckLabel("pool", session.PoolLabel, pool), usertext.Check("requestId", request.RequestId, session.MaxRequestIDLength), t.check(), t.readFillBot(request.FillBot)); err != nil {
 		return nil, err
 	}
 
 	encoded, err := proto.MarshalOptions{Deterministic: true}.Marshal(terms)
 	terms.MatchKey = session.DeriveID(fmt.Sprint("match ", t.Seats), string(encoded))
+	terms.Presence = true
 	if request.RequestId != "" {
 		t.RequestTag = "r:" + session.DeriveID(caller.Player.ID, request.RequestId)
 	}
@@ -57,8 +59,8 @@ func (t *ticket) check() error {
 		return refusal.Invalid("game", "%s is played alone; create a session instead", info.Title)
 	case t.Seats < fewest || t.Seats > info.MaxSeats:
 		return refusal.Invalid("seats", "must be from %d to %d for %s", fewest, info.MaxSeats, info.Title)
-	case t.Terms.Ranked && t.Terms.TurnLimit == 0:
-		return refusal.Invalid("turnLimit", `a ranked match needs one, such as "60s"`)
+	case t.Terms.Ranked && t.Terms.TurnLimit == 0 && t.Terms.TimeBank == 0:
+		return refusal.Invalid("turnLimit", "is needed in a ranked match, unless that has a time bank")
 	}
 	defaults, err := t.Game.Configure(nil, engines.Table{})
 	switch _, config := wire.Unwrap(t.Terms.Config); {
@@ -68,12 +70,32 @@ func (t *ticket) check() error {
 		return refusal.Invalid("config", "a ranked match is played with the game's defaults; give game instead")
 	case t.Caller.NoCreate:
 		// A config can set up any position, so choosing one is as good as creating a session.
-		refused := refusal.New(parlorv1.Error_API_KEY_INVALID,
-			"without the right to create sessions, a player is matched with the game's defaults; give game instead of config. The operator can grant that right with --players-create")
-		refused.Field = "config"
-		return refused
+		return needsRightToCreate("config", "give game, to be matched with the game's defaults")
 	}
 	return nil
+}
+
+func (t *ticket) readFillBot(name string) error {
+	if name == "" {
+		return nil
+	}
+	_, config := wire.Unwrap(t.Terms.Config)
+	bot, err := t.Game.FindBot(config, name)
+	if err != nil {
+		return refusal.Invalid("fillBot", "%v", err)
+	}
+	if t.Terms.FillBot = bot.Name; t.Caller.NoCreate {
+		// A player could copy a strong bot's moves into a ranked game.
+		return needsRightToCreate("fillBot", "a player is matched only with other players")
+	}
+	return nil
+}
+
+func needsRightToCreate(field, otherwise string) error {
+	refused := refusal.New(parlorv1.Error_API_KEY_INVALID,
+		"%s needs the right to create sessions, which the operator can grant with --players-create; without it, %s", field, otherwise)
+	refused.Field = field
+	return refused
 }
 
 // findMatch returns the session in which the ticket's request has a seat already, or nil.

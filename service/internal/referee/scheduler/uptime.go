@@ -127,11 +127,30 @@ func (u *Uptime) pulse() pulse {
 	return pulse{now, u.outageEnd}
 }
 
+// OutageEnd returns when the last outage ended, here or on another replica.
+func (u *Uptime) OutageEnd() (end time.Time) {
+	for _, server := range u.servers(time.Time{}) {
+		end = later(end, server.OutageEnd)
+	}
+	return end
+}
+
+// Turn is the time that players had for something.
+type Turn struct {
+	Start, Deadline time.Time
+	// Banked says that every moment of the turn costs the player, so that an outage at any
+	// point of it counts, and not only one near the deadline.
+	Banked bool
+}
+
 // Interrupted reports whether an outage may have kept players from meeting a deadline that
-// has passed, for which they had the time from start. It first waits until every server is
-// done with the moves that reached it before the deadline.
-func (u *Uptime) Interrupted(ctx context.Context, start, deadline time.Time) (bool, error) {
-	lastChance := later(start, deadline.Add(-reconnectTime))
+// has passed. It first waits until every server is done with the moves that reached it
+// before the deadline.
+func (u *Uptime) Interrupted(ctx context.Context, turn Turn) (bool, error) {
+	start, deadline, lastChance := turn.Start, turn.Deadline, turn.Start
+	if !turn.Banked {
+		lastChance = later(start, deadline.Add(-reconnectTime))
+	}
 	for began := time.Now(); ; {
 		pending := false
 		for _, server := range u.servers(later(start, deadline.Add(-maxHold))) {

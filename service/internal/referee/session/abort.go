@@ -40,8 +40,11 @@ func (d *draft) abort(seat engines.Seat, operator bool) error {
 	case !slices.ContainsFunc(d.record.Seats, (*storagev1.Seat).GetYetToMove):
 		return refusal.New(parlorv1.Error_GAME_RUNNING, "everyone has moved, so it is too late to abort; finish the game, or resign")
 	}
-	d.step.Seat = int32(seat)
-	d.callOff(parlorv1.Outcome_ABANDONED)
+	if d.step.Seat = int32(seat); seat == engines.Spectator {
+		d.abandon()
+	} else {
+		d.abandon(seat)
+	}
 	return nil
 }
 

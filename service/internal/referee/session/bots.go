@@ -67,7 +67,7 @@ func (r *Referee) offerBotTurn(s *Session, now time.Time) {
 	if !due(s.record.BotTime, now) || b.running == nil {
 		return
 	}
-	player, job := s.botJob()
+	players, job := s.botJob()
 	if b.perKind[job.Kind] >= maxTurnsOfAKind {
 		return
 	}
@@ -78,7 +78,7 @@ func (r *Referee) offerBotTurn(s *Session, now time.Time) {
 	b.perKind[job.Kind]++
 	r.running.Go(func() {
 		defer b.release(s.id, job.Kind, turn)
-		r.attempt(ctx, s.id, func() error { return r.moveBot(ctx, s, player, job) })
+		r.attempt(ctx, s.id, func() error { return r.moveBot(ctx, s, players, job) })
 	})
 }
 
@@ -94,41 +94,52 @@ func (b *bots) release(id, kind string, turn *botTurn) {
 	}
 }
 
-// botJob returns the bot that is to move, and how to schedule it. The job's Kind shares
+// botJob returns the bots to ask for a move, and how to schedule that. The job's Kind shares
 // workers fairly between games with and without people. Its Owner includes the config, so
 // that one costly board does not starve the others.
-func (s *Session) botJob() (engines.BotSeat, workers.Job) {
-	seat, _ := s.botToAct()
-	player := engines.BotSeat{Seat: seat, Bot: cmp.Or(s.seat(seat).Bot, engines.RandomBot), Notes: s.seat(seat).Notes}
-	kind := fmt.Sprintln(s.GameID(), player.Bot, s.hasPeople())
+func (s *Session) botJob() (players []engines.BotSeat, _ workers.Job) {
+	for _, seat := range s.botsToAsk() {
+		players = append(players, engines.BotSeat{Seat: seat, Bot: cmp.Or(s.seat(seat).Bot, engines.RandomBot), Notes: s.seat(seat).Notes})
+	}
+	kind := fmt.Sprintln(s.GameID(), players[0].Bot, s.hasPeople())
 	config, _ := proto.MarshalOptions{Deterministic: true}.Marshal(s.record.Terms.Config) // it has been stored, so it encodes
-	return player, workers.Job{Kind: kind, Owner: kind + string(config), MaxRun: maxThinkTime}
+	return players, workers.Job{Kind: kind, Owner: kind + string(config), MaxRun: maxThinkTime}
 }
 
-// moveBot has a bot think about s, and plays its move unless the session has moved
-// on meanwhile. Should two replicas play the same turn, the gate lets one through.
-func (r *Referee) moveBot(ctx context.Context, s *Session, player engines.BotSeat, job workers.Job) (err error) {
-	if player.Unread, err = r.GameEvents(ctx, s, int(s.seat(player.Seat).NotesVersion), s.Version()); err != nil {
-		return err
+// moveBot has bots think about s, and plays the move of the first that makes one, unless the
+// session has moved on meanwhile. Should two replicas play the same turn, the gate lets one through.
+func (r *Referee) moveBot(ctx context.Context, s *Session, players []engines.BotSeat, job workers.Job) (err error) {
+	for i, player := range players {
+		if players[i].Unread, err = r.GameEvents(ctx, s, int(s.seat(player.Seat).NotesVersion), s.Version()); err != nil {
+			return err
+		}
 	}
-	type thought struct {
-		action proto.Message
-		notes  []byte
-	}
-	move, err := workers.Do(ctx, r.bots.pool, job, func(ctx context.Context) (thought, error) {
-		action, notes, err := s.match.Think(ctx, player)
-		return thought{action, notes}, err
+	choice, err := workers.Do(ctx, r.bots.pool, job, func(ctx context.Context) (engines.Choice, error) {
+		return s.match.FirstToMove(ctx, players)
 	})
 	if err != nil {
 		return err
+	}
+	if choice.Action == nil {
+		return r.letBotsWait(ctx, s)
 	}
 	_, err = r.submit(ctx, change{id: s.id, decide: func(d *draft, _ engines.Seat) error {
 		if !d.follows(s) {
 			return nil
 		}
-		seat := d.editSeat(player.Seat)
-		seat.Notes, seat.NotesVersion, d.step.Autoplayed = move.notes, s.record.Version, seat.Bot == ""
-		return d.play(player.Seat, move.action)
+		seat := d.editSeat(choice.Seat)
+		seat.Notes, seat.NotesVersion, d.step.Autoplayed = choice.Notes, s.record.Version, seat.Bot == ""
+		return d.play(choice.Seat, choice.Action)
 	}})
 	return err
+}
+
+// letBotsWait takes the bots' turn out of the session's wake-up. Waiting makes no step.
+func (r *Referee) letBotsWait(ctx context.Context, s *Session) error {
+	stored, err := r.loadRecord(ctx, s.id)
+	if err != nil || stored.Version != s.Version() {
+		return err
+	}
+	stored.WakeTime = earliest(s.record.Deadline, s.record.ExpireTime)
+	return r.reindex(ctx, stored)
 }

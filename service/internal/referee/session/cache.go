@@ -211,6 +211,15 @@ func (cs *caches) publish(d *draft, stepBytes int) {
 	}
 }
 
+// wake makes a session's watchers look again, though it has no new step.
+func (cs *caches) wake(id string) {
+	if c := cs.find(id); c != nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.signal()
+	}
+}
+
 // invalidate tells watchers of a change that was made elsewhere, or may have been.
 func (cs *caches) invalidate(change store.Change) {
 	if change.ID != "" {

@@ -1,96 +1,97 @@
 package session
 
 import (
-	"context"
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/internal/wire"
-	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
-	"github.com/parlor-games/parlor/service/internal/store"
+	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 )
 
-// maxOverdue is the longest that a running server takes to notice a deadline. A longer
-// delay means that the server that had claimed the deadline died.
-const maxOverdue = 5 * time.Second
+// Each person's seat has a clock of its own, which runs while the seat must act. Times here
+// are in microseconds, as they are stored.
 
-// enforceDeadline commits the steps that a deadline causes if it had passed when a change
-// arrived, and returns the session after them.
-func (r *Referee) enforceDeadline(ctx context.Context, s *Session, c change) (*Session, error) {
-	for due(s.record.Deadline, c.arrival) {
-		excused, err := r.isExcused(ctx, s, c)
-		if err != nil {
-			return nil, err
-		}
-		d := s.draft()
-		if excused {
-			d.announce(deadlineRenewed())
-			d.renewClock, d.record.Renewals = true, s.record.Renewals+1
-		} else if err := d.timeOut(ctx); err != nil {
-			return nil, err
-		}
-		if err := r.commit(d, nil); err != nil {
-			return nil, err
-		}
-		s = d.Session
+func hasClock(terms *storagev1.Terms) bool { return terms.TurnLimit != 0 || terms.TimeBank != 0 }
+
+// runClocks stops and starts the seats' clocks after a step. Time before outageEnd is not
+// charged to any bank.
+func (d *draft) runClocks(now, outageEnd int64, pace time.Duration) {
+	terms := d.record.Terms
+	if !hasClock(terms) {
+		return
 	}
-	return s, nil
+	toAct := d.PeopleToAct()
+	for i, seat := range d.record.Seats {
+		number := engines.Seat(i + 1)
+		mustAct, moved := slices.Contains(toAct, number), number == d.advancedBy
+		if running := seat.ClockStart != 0; running == mustAct && !moved || seat.Bot != "" {
+			continue
+		}
+		seat = d.editSeat(number)
+		if terms.TimeBank != 0 && seat.ClockStart != 0 {
+			// The time that the server took to store the move is not the player's.
+			seat.TimeLeft -= min(seat.TimeLeft, max(0, cmp.Or(d.arrival, now)-max(seat.ClockStart, outageEnd)))
+		}
+		if moved {
+			seat.TimeLeft = min(seat.TimeLeft+terms.Increment, maxClock.Microseconds())
+		}
+		if seat.ClockStart, seat.Deadline = 0, 0; mustAct {
+			startClock(seat, terms, now)
+		}
+		if mustAct && (d.step.Autoplayed || seat.Autoplayed) {
+			// Or an unattended game with a short clock would run faster than one of bots.
+			seat.Deadline = max(seat.Deadline, now+pace.Microseconds())
+		}
+	}
+	d.record.Deadline = firstDeadline(d.record.Seats)
 }
 
-// isExcused reports whether an outage or a fault in the game may have kept the players from
-// meeting the deadline.
-func (r *Referee) isExcused(ctx context.Context, s *Session, c change) (bool, error) {
-	deadline := time.UnixMicro(s.record.Deadline)
-	turnStart := time.UnixMicro(s.record.Deadline - s.record.Terms.TurnLimit)
-	interrupted, err := r.uptime.Interrupted(ctx, turnStart, deadline)
-	if err != nil {
-		return false, err
+func startClock(seat *storagev1.Seat, terms *storagev1.Terms, now int64) {
+	limit := terms.TurnLimit
+	if terms.TimeBank != 0 && (limit == 0 || seat.TimeLeft < limit) {
+		limit = seat.TimeLeft
 	}
-	// Only the store knows of a failure, since a failure makes no step.
-	stored, err := r.loadRecord(ctx, s.id)
-	switch {
-	case err != nil:
-		return false, err
-	case stored.Version != s.Version():
-		return false, store.ErrConflict
-	case isFailing(&stored):
-		// What fails may be the clock's own move. Renewing at each retry would fill the log.
-		return c.seated || s.record.Terms.OnTimeout != parlorv1.Session_AUTOPLAY, nil
-	}
-	return interrupted || c.arrival.Sub(deadline) > maxOverdue, nil
+	seat.ClockStart, seat.Deadline = now, now+limit
 }
 
-// timeOut drafts the step for a deadline that the players have missed.
-func (d *draft) timeOut(ctx context.Context) error {
-	late := d.PeopleToAct()
-	switch d.record.Terms.OnTimeout {
-	case parlorv1.Session_AUTOPLAY:
-		seat := late[0]
-		action, _, err := d.match.Think(ctx, engines.BotSeat{Seat: seat, Bot: engines.RandomBot})
-		if err != nil {
-			return err
+// renewClocks gives each running clock its turn's time back. It changes the record's seats.
+func renewClocks(record *storagev1.Session, now int64) {
+	if record.Deadline == 0 {
+		return
+	}
+	for _, seat := range record.Seats {
+		if seat.ClockStart != 0 {
+			startClock(seat, record.Terms, now)
 		}
-		d.announce(timedOut(late[:1], false))
-		d.step.Autoplayed = true
-		err = d.play(seat, action)
-		d.editSeat(seat).Autoplayed = true
-		// A step holds one action, so the deadline stays until each late seat has been autoplayed.
-		d.renewClock = len(late) == 1
-		return err
+	}
+	// A record of format 1 or 2 has no clocks in its seats until its game is resumed.
+	record.Deadline = cmp.Or(firstDeadline(record.Seats), now+record.Terms.TurnLimit)
+}
 
-	default:
-		d.announce(timedOut(late, true))
-		d.match = d.match.Resign(late...)
-		d.finishIfOver(parlorv1.Outcome_TIMED_OUT)
-		return nil
+// splitDeadline gives the one deadline of formats 1 and 2 to each person who is to act.
+func (s *Session) splitDeadline() {
+	if deadline := s.record.Deadline; deadline != 0 && firstDeadline(s.record.Seats) == 0 {
+		for _, number := range s.PeopleToAct() {
+			s.seat(number).ClockStart, s.seat(number).Deadline = deadline-s.record.Terms.TurnLimit, deadline
+		}
 	}
 }
 
-func timedOut(seats []engines.Seat, forfeited bool) *parlorv1.Event {
-	event := &parlorv1.TimedOut{Seats: wire.Seats[int32](seats), Forfeited: forfeited}
-	return &parlorv1.Event{Kind: &parlorv1.Event_TimedOut{TimedOut: event}}
+func firstDeadline(seats []*storagev1.Seat) (first int64) {
+	for _, seat := range seats {
+		if seat.Deadline != 0 && (first == 0 || seat.Deadline < first) {
+			first = seat.Deadline
+		}
+	}
+	return first
 }
 
-func deadlineRenewed() *parlorv1.Event {
-	return &parlorv1.Event{Kind: &parlorv1.Event_DeadlineRenewed{DeadlineRenewed: &parlorv1.DeadlineRenewed{}}}
+// timeLeft returns what a seat's bank held at the newest step.
+func timeLeft(seat *storagev1.Seat, updateTime int64) time.Duration {
+	left := seat.TimeLeft
+	if seat.ClockStart != 0 {
+		left = max(0, left-(updateTime-seat.ClockStart))
+	}
+	return time.Duration(left) * time.Microsecond
 }

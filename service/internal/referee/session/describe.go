@@ -1,8 +1,6 @@
 package session
 
 import (
-	"slices"
-
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -40,7 +38,8 @@ func (s *Session) AddStories(steps []*parlorv1.Step) {
 // Board returns the board as viewer may know it.
 func (s *Session) Board(viewer engines.Seat) *parlorv1.Board {
 	b := s.match.Board(viewer)
-	if !slices.Contains(s.toAct(), viewer) || s.match.HasResigned(viewer) {
+	// A bot's seat keeps its moves, for a review of the game to point at.
+	if s.waiting() || s.match.HasResigned(viewer) {
 		b.Moves, b.Prompt = nil, ""
 	}
 	return wire.Board(b, s.record.Version)

@@ -23,8 +23,15 @@ type draft struct {
 	// previousTime is the time of the previous step. It tells apart two histories that have
 	// reached the same version, as after a restore.
 	previousTime int64
-	// renewClock gives the people to act a whole turn limit from now.
-	renewClock bool
+	// earlierRenewals is the previous version's count of renewals.
+	earlierRenewals int32
+
+	// advancedBy is the seat whose move advanced the game, if any.
+	advancedBy engines.Seat
+	// arrival is when the move or the timeout came; 0 stands for the time of the step.
+	arrival int64
+	// renewed gives every running clock its turn's time back.
+	renewed bool
 }
 
 func (s *Session) draft() *draft {
@@ -32,8 +39,10 @@ func (s *Session) draft() *draft {
 }
 
 func newDraft(id string, derived *termsCache, record *storagev1.Session, match engines.Match) *draft {
+	d := &draft{Session: newSession(id, derived, record, match), previousTime: record.UpdateTime, earlierRenewals: record.Renewals}
 	record.Version, record.Renewals = record.Version+1, 0
-	return &draft{Session: newSession(id, derived, record, match), step: &storagev1.Step{Version: record.Version}, previousTime: record.UpdateTime}
+	d.step = &storagev1.Step{Version: record.Version}
+	return d
 }
 
 // nextStep ends the step, and begins another of the same write.
@@ -65,7 +74,9 @@ func (d *draft) play(seat engines.Seat, action proto.Message) error {
 	if err != nil {
 		return err
 	}
-	d.match, d.renewClock = match, !effect.Rearranged
+	if d.match = match; !effect.Rearranged {
+		d.advancedBy = seat
+	}
 	d.step.Seat, d.step.Action = int32(seat), wire.Wrap[*parlorv1.Action](d.GameID(), action)
 	if d.seat(seat).YetToMove {
 		d.editSeat(seat).YetToMove = false
@@ -89,7 +100,10 @@ func (d *draft) startIfReady() {
 	if !slices.ContainsFunc(d.record.Seats, func(seat *storagev1.Seat) bool { return !seat.Ready }) {
 		d.record.Status = parlorv1.Session_ACTIVE
 		for i, seat := range d.record.Seats {
-			d.editSeat(engines.Seat(i + 1)).YetToMove = seat.Bot == ""
+			if seat.Bot == "" {
+				person := d.editSeat(engines.Seat(i + 1))
+				person.YetToMove, person.TimeLeft = true, d.record.Terms.TimeBank
+			}
 		}
 		d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Started{Started: &parlorv1.Started{}}})
 	}
@@ -99,6 +113,12 @@ func (d *draft) startIfReady() {
 func (d *draft) callOff(reason parlorv1.Outcome_Reason, atFault ...engines.Seat) {
 	d.match = d.match.CallOff(atFault...)
 	d.finishIfOver(reason)
+}
+
+// abandon calls the game off, as unplayed because of these seats.
+func (d *draft) abandon(absent ...engines.Seat) {
+	d.record.Absent = wire.Seats[int32](absent)
+	d.callOff(parlorv1.Outcome_ABANDONED)
 }
 
 // callOffStalled calls off a game that does not end, and notes whose turn it was.
@@ -122,29 +142,25 @@ func finished(outcome *parlorv1.Outcome) *parlorv1.Event {
 }
 
 // complete finishes every draft: it enforces the step limit, and sets the session's
-// deadline, bot time and expiry.
-func (d *draft) complete(now time.Time, options *Options) {
+// clocks, bot time and expiry.
+func (d *draft) complete(now, outageEnd time.Time, options *Options) {
 	record := d.record
 	d.step.Time, record.UpdateTime = now.UnixMicro(), now.UnixMicro()
 	if d.Version() >= options.MaxSteps && !d.Finished() {
 		d.callOffStalled(parlorv1.Outcome_STEP_LIMIT)
 	}
 
-	switch {
-	case record.Terms.TurnLimit == 0 || len(d.PeopleToAct()) == 0:
-		record.Deadline = 0
-	case d.renewClock || record.Deadline == 0:
-		limit := record.Terms.TurnLimit
-		if d.step.Autoplayed {
-			// Pace autoplayed moves too, or an unattended game with a short clock would run faster than one of bots.
-			limit = max(limit, options.BotPace.Microseconds())
+	if d.renewed {
+		for i := range record.Seats {
+			d.editSeat(engines.Seat(i + 1))
 		}
-		record.Deadline = now.UnixMicro() + limit
+		renewClocks(record, now.UnixMicro())
 	}
+	d.runClocks(now.UnixMicro(), outageEnd.UnixMicro(), options.BotPace)
 
 	record.BotTime = 0
-	if seat, ok := d.botToAct(); ok {
-		record.BotTime = now.Add(d.botPause(seat, options.BotPace)).UnixMicro()
+	if seats := d.botsToAsk(); len(seats) > 0 {
+		record.BotTime = now.Add(d.botPause(seats[0], options.BotPace)).UnixMicro()
 	}
 
 	record.ExpireTime = options.expiry(record, record.UpdateTime)
@@ -152,13 +168,13 @@ func (d *draft) complete(now time.Time, options *Options) {
 
 // botPause is how long a bot waits before it moves, so that people can follow.
 func (s *Session) botPause(seat engines.Seat, pace time.Duration) time.Duration {
-	switch {
+	switch least := time.Duration(s.record.Terms.BotPause) * time.Microsecond; {
 	case s.record.Terms.Ranked:
-		return 0
+		return least
 	case s.hasPeople():
-		return s.match.Pause(seat)
+		return max(least, s.match.Pause(seat))
 	default:
-		return max(s.match.Pause(seat), pace)
+		return max(least, s.match.Pause(seat), pace)
 	}
 }
 
@@ -179,6 +195,6 @@ func shallowCopy(s *storagev1.Session) *storagev1.Session {
 		Terms: s.Terms, Version: s.Version, Status: s.Status, Seats: slices.Clone(s.Seats),
 		State: s.State, Moves: s.Moves, Resigned: s.Resigned, CalledOff: s.CalledOff, Outcome: s.Outcome,
 		Deadline: s.Deadline, BotTime: s.BotTime, ExpireTime: s.ExpireTime, UpdateTime: s.UpdateTime,
-		NextSessionId: s.NextSessionId, Stalled: s.Stalled, Renewals: s.Renewals, ToAct: s.ToAct,
+		NextSessionId: s.NextSessionId, Stalled: s.Stalled, Renewals: s.Renewals, ToAct: s.ToAct, Absent: s.Absent,
 	}
 }

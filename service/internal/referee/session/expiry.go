@@ -8,6 +8,7 @@ import (
 
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/referee/scheduler"
 )
 
 // maxExpiryOverdue is the longest that a running server takes to notice an expiry, of which
@@ -49,7 +50,7 @@ func (o *Options) todaysExpiry(record *storagev1.Session, stepTime int64) int64 
 	return max(today, record.ExpireTime)
 }
 
-// expire deletes or abandons a session whose time has come. If it came while nobody could
+// expire deletes, abandons or fills a session whose time has come. If it came while nobody could
 // play, the session gets its time anew.
 func (r *Referee) expire(ctx context.Context, b *bare) error {
 	record := b.record
@@ -57,24 +58,24 @@ func (r *Referee) expire(ctx context.Context, b *bare) error {
 		return r.delete(ctx, b.stored.ID, b.stored.Version)
 	}
 	expiry := time.UnixMicro(record.ExpireTime)
-	interrupted, err := r.uptime.Interrupted(ctx, time.UnixMicro(record.UpdateTime), expiry)
+	interrupted, err := r.uptime.Interrupted(ctx, scheduler.Turn{Start: time.UnixMicro(record.UpdateTime), Deadline: expiry})
 	if err != nil {
 		return err
 	}
 	now := time.Now()
 	if interrupted || now.Sub(expiry) > maxExpiryOverdue {
-		if record.Renewals++; record.Deadline != 0 {
-			record.Deadline = now.UnixMicro() + record.Terms.TurnLimit
-		}
+		record.Renewals++
+		renewClocks(record, now.UnixMicro())
 		return r.commitBare(b, now, deadlineRenewed())
 	}
 
-	if err := catchPanic(func() error { return r.abandon(b) }); !isFault(ctx, err) {
+	if err := catchPanic(func() error { return r.expireWithGame(b) }); !isFault(ctx, err) {
 		return err
 	}
 	// Without the game there are no scores.
 	record.Outcome = &parlorv1.Outcome{Reason: parlorv1.Outcome_ABANDONED}
-	for i := range record.Seats {
+	for i, seat := range record.Seats {
+		seat.ClockStart, seat.Deadline = 0, 0
 		result := &parlorv1.SeatResult{Seat: int32(i + 1), Result: parlorv1.SeatResult_NONE}
 		if slices.Contains(record.Resigned, result.Seat) {
 			result.Result = parlorv1.SeatResult_LOSS
@@ -86,15 +87,20 @@ func (r *Referee) expire(ctx context.Context, b *bare) error {
 	return r.commitBare(b, now, finished(record.Outcome))
 }
 
-func (r *Referee) abandon(b *bare) error {
+func (r *Referee) expireWithGame(b *bare) error {
 	s, err := r.resume(b.stored.ID, b.record)
 	if err != nil {
 		return err
 	}
 	d := s.draft()
-	if _, botIsStuck := s.botToAct(); botIsStuck || isFailing(&b.stored) {
-		d.callOff(parlorv1.Outcome_ABANDONED)
-	} else {
+	switch absent := s.absentees(s.toAct()); {
+	case s.waiting() && s.record.Terms.FillBot != "" && slices.ContainsFunc(s.record.Seats, (*storagev1.Seat).GetReady):
+		d.fillWithBots()
+	case isFailing(&b.stored) || slices.ContainsFunc(s.toAct(), s.automatic): // the game or its bot is at fault
+		d.abandon()
+	case len(absent) > 0:
+		d.abandon(absent...)
+	default:
 		d.callOffStalled(parlorv1.Outcome_ABANDONED)
 	}
 	return r.commit(d, nil)

@@ -117,6 +117,7 @@ func (r *Referee) gate(ctx context.Context, s *Session, c change) (receipt, erro
 	}
 
 	d := s.draft()
+	d.arrival = c.arrival.UnixMicro()
 	if err := c.decide(d, seat); err != nil {
 		return receipt{}, err
 	}
@@ -157,7 +158,11 @@ func (r *Referee) findRepeat(ctx context.Context, s *Session, c change) (receipt
 // scheduler find out from the store.
 func (r *Referee) commit(d *draft, requestKey []byte) error {
 	now := time.Now()
-	d.complete(now, &r.options)
+	var outageEnd time.Time
+	if d.record.Terms.TimeBank != 0 {
+		outageEnd = r.uptime.OutageEnd()
+	}
+	d.complete(now, outageEnd, &r.options)
 	record, err := d.encode(d.wakeTime(now))
 	if err != nil {
 		return err

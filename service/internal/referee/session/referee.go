@@ -20,6 +20,7 @@ import (
 	"github.com/parlor-games/parlor/internal/gamename"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 	"github.com/parlor-games/parlor/service/internal/base/workers"
+	"github.com/parlor-games/parlor/service/internal/referee/presence"
 	"github.com/parlor-games/parlor/service/internal/referee/scheduler"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
@@ -54,6 +55,7 @@ type Referee struct {
 	games     map[string]*engines.Game
 	store     store.Store
 	caches    caches
+	presence  *presence.Tracker
 	scheduler *scheduler.Scheduler
 	uptime    *scheduler.Uptime
 	bots      bots
@@ -78,6 +80,7 @@ func New(options Options) *Referee {
 	if options.Shared {
 		shared = options.Store
 	}
+	r.presence = presence.New(options.Store, r.caches.wake)
 	r.uptime = scheduler.NewUptime(shared)
 	r.scheduler = scheduler.New(options.Store, r.uptime, r.wakeUp, options.Log)
 	for _, game := range options.Games {
@@ -88,12 +91,21 @@ func New(options Options) *Referee {
 
 // Run moves bots, enforces deadlines and listens for other replicas' writes until ctx ends.
 func (r *Referee) Run(ctx context.Context) {
-	r.running.Go(func() { r.store.Listen(ctx, r.invalidate) })
+	r.running.Go(func() { r.store.Listen(ctx, r.hear) })
+	r.running.Go(func() { r.presence.Run(ctx) })
 	r.running.Go(func() { r.uptime.Run(ctx) })
 	r.bots.start(ctx)
 	r.scheduler.Run(ctx)
 	r.bots.stop()
 	r.running.Wait()
+}
+
+func (r *Referee) hear(change store.Change) {
+	if change.Holder != "" {
+		r.presence.Heard(store.Presence{SessionID: change.ID, Holder: change.Holder})
+	} else {
+		r.invalidate(change)
+	}
 }
 
 // invalidate tells the caches and the feed of a change that did not come through a draft.

@@ -90,7 +90,7 @@ func (s *Session) checkRestart(seat engines.Seat, decline bool) error {
 // openSuccessor stores the successor, in which the bots and the given seat are ready.
 func (r *Referee) openSuccessor(ctx context.Context, old *Session, id string, ready engines.Seat) error {
 	terms := proto.CloneOf(old.record.Terms)
-	terms.SeedChosen, terms.RequestDigest, terms.MatchKey = false, nil, ""
+	terms.SeedChosen, terms.RequestDigest, terms.MatchKey, terms.FillBot = false, nil, "", ""
 	delete(terms.Labels, PoolLabel)
 	// The successor plays by the newest rules, which may have more defaults to fill in.
 	game := r.games[old.GameID()]

@@ -34,6 +34,8 @@ type Session struct {
 	record  *storagev1.Session
 	match   engines.Match
 	derived *termsCache
+	// past is set for an earlier version, whose clocks are not known.
+	past bool
 	// shown has an entry for each viewer, so that a thousand spectators cost one view.
 	shown []shown
 }
@@ -47,10 +49,11 @@ type shown struct {
 // termsCache holds values derived from a session's terms. They are computed once, and
 // shared by all the session's versions in memory.
 type termsCache struct {
-	once                 sync.Once
-	commitment           string
-	createTime           *timestamppb.Timestamp
-	turnLimit, waitLimit *durationpb.Duration
+	once                          sync.Once
+	commitment                    string
+	createTime                    *timestamppb.Timestamp
+	turnLimit, waitLimit          *durationpb.Duration
+	timeBank, increment, botPause *durationpb.Duration
 }
 
 func (s *Session) fromTerms() *termsCache {
@@ -58,6 +61,7 @@ func (s *Session) fromTerms() *termsCache {
 	f.once.Do(func() {
 		f.commitment, f.createTime = wire.Commitment(terms.SeedSalt, terms.Seed), timestamp(terms.CreateTime)
 		f.turnLimit, f.waitLimit = duration(terms.TurnLimit), duration(terms.WaitLimit)
+		f.timeBank, f.increment, f.botPause = duration(terms.TimeBank), duration(terms.Increment), duration(terms.BotPause)
 	})
 	return f
 }
@@ -119,7 +123,9 @@ func (r *Referee) resume(id string, record *storagev1.Session) (*Session, error)
 	if err != nil {
 		return nil, fmt.Errorf("resume session %s: %w", id, err)
 	}
-	return newSession(id, new(termsCache), record, match), nil
+	s := newSession(id, new(termsCache), record, match)
+	s.splitDeadline()
+	return s, nil
 }
 
 func lacksGame(err error) bool {
@@ -187,7 +193,9 @@ func (s *Session) waiting() bool { return s.record.Status == parlorv1.Session_WA
 
 // At returns the session at an earlier version, of which a replay gives the record and the match.
 func (s *Session) At(record *storagev1.Session, match engines.Match) *Session {
-	return newSession(s.id, s.derived, record, match)
+	then := newSession(s.id, s.derived, record, match)
+	then.past = true
+	return then
 }
 
 // matched reports whether matching fills the seats.
@@ -202,6 +210,18 @@ func (s *Session) toAct() []engines.Seat {
 	return s.match.ToAct()
 }
 
+func (s *Session) mayAct() []engines.Seat {
+	if s.record.Status != parlorv1.Session_ACTIVE {
+		return nil
+	}
+	return s.match.MayAct()
+}
+
+// CanAct reports whether a person in this seat has legal moves, in turn or out of it.
+func (s *Session) CanAct(seat engines.Seat) bool {
+	return (slices.Contains(s.toAct(), seat) || slices.Contains(s.mayAct(), seat)) && !s.automatic(seat)
+}
+
 // automatic reports whether the server moves for a seat.
 func (s *Session) automatic(seat engines.Seat) bool {
 	return s.seat(seat).Bot != "" || s.match.HasResigned(seat)
@@ -212,14 +232,14 @@ func (s *Session) PeopleToAct() []engines.Seat {
 	return slices.DeleteFunc(s.toAct(), s.automatic)
 }
 
-// botToAct returns the first seat to act that the server moves for.
-func (s *Session) botToAct() (engines.Seat, bool) {
-	for _, seat := range s.toAct() {
-		if s.automatic(seat) {
-			return seat, true
-		}
+// botsToAsk returns the bots that may act out of turn, and then the first seat to act that
+// the server moves for. The first of them that wants to move does.
+func (s *Session) botsToAsk() []engines.Seat {
+	seats := slices.DeleteFunc(s.mayAct(), func(seat engines.Seat) bool { return !s.automatic(seat) })
+	if toAct := s.toAct(); slices.ContainsFunc(toAct, s.automatic) {
+		seats = append(seats, toAct[slices.IndexFunc(toAct, s.automatic)])
 	}
-	return 0, false
+	return seats
 }
 
 // hasPeople reports whether any person is still in the game.

@@ -43,7 +43,7 @@ func (s *Session) view(viewer engines.Seat) *parlorv1.View {
 // Summary returns what everyone may know of the session, without a view.
 func (s *Session) Summary() *parlorv1.Session {
 	summary := s.summaryWithoutGame()
-	summary.Game, summary.ToAct = s.GameID(), wire.Seats[int32](s.toAct())
+	summary.Game, summary.ToAct, summary.MayAct = s.GameID(), wire.Seats[int32](s.toAct()), wire.Seats[int32](s.mayAct())
 	for i, seat := range summary.Seats {
 		seat.Resigned = s.match.HasResigned(engines.Seat(i + 1))
 	}
@@ -75,6 +75,11 @@ func (s *Session) summaryWithoutGame() *parlorv1.Session {
 		RotateSeats:    terms.RotateSeats,
 		TurnLimit:      derived.turnLimit,
 		WaitLimit:      derived.waitLimit,
+		TimeBank:       derived.timeBank,
+		Increment:      derived.increment,
+		BotPause:       derived.botPause,
+		Presence:       terms.Presence,
+		FillBot:        terms.FillBot,
 	}
 	for i, seat := range record.Seats {
 		summary.Seats[i] = &parlorv1.Seat{
@@ -85,6 +90,14 @@ func (s *Session) summaryWithoutGame() *parlorv1.Session {
 			Open:       isOpen(seat) && !s.matched(),
 			Ready:      seat.Ready,
 			Autoplayed: seat.Autoplayed,
+			Deadline:   timestamp(seat.Deadline),
+		}
+		switch {
+		case terms.TimeBank == 0 || seat.Bot != "" || s.past:
+		case s.waiting():
+			summary.Seats[i].TimeLeft = derived.timeBank
+		default:
+			summary.Seats[i].TimeLeft = durationpb.New(timeLeft(seat, record.UpdateTime))
 		}
 	}
 	if s.Finished() {

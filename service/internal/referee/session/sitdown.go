@@ -78,14 +78,30 @@ func (e *Entrant) sitDown(d *draft, own engines.Seat) error {
 		return nil
 	}
 
-	// The session is full: shuffle the seats, and announce where everyone now sits.
+	d.drawSeats()
+	d.step.Seat = int32(d.SeatOf(e.Caller.Player.ID))
+	return nil
+}
+
+// fillWithBots gives the empty seats to the bot that the terms name, and starts the game.
+func (d *draft) fillWithBots() {
+	for i, seat := range d.record.Seats {
+		if bot := d.record.Terms.FillBot; isOpen(seat) {
+			d.record.Seats[i] = &storagev1.Seat{Name: bot, Bot: bot, Ready: true, JoinVersion: d.record.Version}
+		}
+	}
+	d.drawSeats()
+}
+
+// drawSeats shuffles the seats of a full session, announces where everyone now sits, and
+// starts the game.
+func (d *draft) drawSeats() {
+	seats := d.record.Seats
 	rand.Shuffle(len(seats), func(i, j int) { seats[i], seats[j] = seats[j], seats[i] })
 	for i := range seats {
 		d.announceJoined(engines.Seat(i + 1))
 	}
-	d.step.Seat = int32(d.SeatOf(e.Caller.Player.ID))
 	d.startIfReady()
-	return nil
 }
 
 // seat returns the entrant's seat. It counts as joined even for the first player, so that
@@ -93,7 +109,7 @@ func (e *Entrant) sitDown(d *draft, own engines.Seat) error {
 func (e *Entrant) seat(number engines.Seat, version int32) *storagev1.Seat {
 	p := e.Caller.Player
 	if player.IsGuest(p.ID) {
-		p.Name = cmp.Or(p.Name, "Guest") // "Player 1" might end up in seat 2
+		p.Name = cmp.Or(p.Name, player.GuestName(p.ID)) // "Player 1" might end up in seat 2
 	}
 	seat := NewPerson(number, "", p)
 	seat.JoinVersion = version

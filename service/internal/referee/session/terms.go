@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/wire"
@@ -21,8 +22,9 @@ import (
 const MaxRequestIDLength = 128
 
 const (
-	minTurnLimit = 100 * time.Millisecond
-	maxTurnLimit = 30 * 24 * time.Hour
+	minClock     = 100 * time.Millisecond
+	maxBotPause  = time.Minute
+	maxClock     = 30 * 24 * time.Hour
 	maxWaitLimit = 365 * 24 * time.Hour
 )
 
@@ -49,10 +51,11 @@ func (r *Referee) ReadTerms(creator Caller, request *parlorv1.CreateSessionReque
 		Labels:      request.Labels,
 		Ranked:      request.Ranked,
 		RotateSeats: request.RotateSeats,
+		Presence:    request.Presence,
 	}
 	return game, terms, seats, cmp.Or(
 		checkLabels(request.Labels), checkSeed(request.Seed, seats),
-		readHints(request, seats, terms), readClock(request, terms), readWaitLimit(request, terms),
+		readHints(request, seats, terms), readTimes(request, terms),
 	)
 }
 
@@ -96,26 +99,35 @@ func readHints(request *parlorv1.CreateSessionRequest, seats []*storagev1.Seat, 
 	return nil
 }
 
-func readWaitLimit(request *parlorv1.CreateSessionRequest, terms *storagev1.Terms) error {
-	limit := request.WaitLimit.AsDuration()
-	if request.WaitLimit != nil && (limit < time.Second || limit > maxWaitLimit) {
-		return refusal.Invalid("waitLimit", "must be from 1 s to 365 days; leave it out for the default")
+// readTimes checks the clock and the other durations.
+func readTimes(request *parlorv1.CreateSessionRequest, terms *storagev1.Terms) error {
+	for _, term := range []struct {
+		field       string
+		given       *durationpb.Duration
+		micros      *int64
+		least, most time.Duration
+		advice      string
+	}{
+		{"turnLimit", request.TurnLimit, &terms.TurnLimit, minClock, maxClock, "0.1 s to 30 days; leave it out for no such limit"},
+		{"timeBank", request.TimeBank, &terms.TimeBank, minClock, maxClock, "0.1 s to 30 days; leave it out for no bank"},
+		{"increment", request.Increment, &terms.Increment, 0, maxClock, "0 s to 30 days"},
+		{"botPause", request.BotPause, &terms.BotPause, 0, maxBotPause, "0 s to 1 minute"},
+		{"waitLimit", request.WaitLimit, &terms.WaitLimit, time.Second, maxWaitLimit, "1 s to 365 days; leave it out for the default"},
+	} {
+		length := term.given.AsDuration()
+		if term.given != nil && (length < term.least || length > term.most) {
+			return refusal.Invalid(term.field, "must be from %s", term.advice)
+		}
+		*term.micros = length.Microseconds()
 	}
-	terms.WaitLimit = limit.Microseconds()
-	return nil
-}
-
-func readClock(request *parlorv1.CreateSessionRequest, terms *storagev1.Terms) error {
-	limit := request.TurnLimit.AsDuration()
 	switch {
-	case request.TurnLimit == nil && request.OnTimeout != parlorv1.Session_ON_TIMEOUT_UNSPECIFIED:
-		return refusal.Invalid("onTimeout", `needs a turnLimit, such as "30s"`)
-	case request.TurnLimit == nil:
-		return nil
-	case limit < minTurnLimit || limit > maxTurnLimit:
-		return refusal.Invalid("turnLimit", "must be from 0.1 s to 30 days; leave it out for no clock")
+	case terms.Increment != 0 && terms.TimeBank == 0:
+		return refusal.Invalid("increment", "needs a time bank to add to")
+	case hasClock(terms):
+		terms.OnTimeout = cmp.Or(request.OnTimeout, parlorv1.Session_FORFEIT)
+	case request.OnTimeout != parlorv1.Session_ON_TIMEOUT_UNSPECIFIED:
+		return refusal.Invalid("onTimeout", "needs a turn limit or a time bank")
 	}
-	terms.TurnLimit, terms.OnTimeout = limit.Microseconds(), cmp.Or(request.OnTimeout, parlorv1.Session_FORFEIT)
 	return nil
 }
 

@@ -34,6 +34,10 @@ type Watcher struct {
 	cursor int
 	// sentFrame is set once a frame has been delivered.
 	sentFrame bool
+	// sentPresent are the seats that the last frame listed as present.
+	sentPresent []int32
+	// disconnect is nil unless the watcher makes a seat present.
+	disconnect func()
 }
 
 // Watch returns a watcher whose first frame starts after the given version, or at
@@ -71,7 +75,15 @@ func (r *Referee) newWatcher(ctx context.Context, caller Caller, id string) (*Wa
 }
 
 // Close releases the watcher.
-func (w *Watcher) Close() { w.referee.caches.leave(w.cache) }
+func (w *Watcher) Close() {
+	if w.disconnect != nil {
+		w.disconnect()
+	}
+	w.referee.caches.leave(w.cache)
+}
+
+// Heartbeat returns a frame with no news.
+func (w *Watcher) Heartbeat() *parlorv1.Frame { return &parlorv1.Frame{Present: w.sentPresent} }
 
 // Next returns the next frame, or nil if there is no news. The first call always
 // has a frame.
@@ -79,16 +91,20 @@ func (w *Watcher) Next(ctx context.Context) (*parlorv1.Frame, error) {
 	if err := w.update(ctx); err != nil {
 		return nil, err
 	}
-	s := w.seen.head
+	s, wasPresent := w.seen.head, w.sentPresent
+	w.sentPresent = w.present()
 	if w.sentFrame && w.cursor == s.Version() {
-		return nil, nil
+		if slices.Equal(w.sentPresent, wasPresent) {
+			return nil, nil
+		}
+		return w.Heartbeat(), nil
 	}
 	steps, err := w.unread(ctx)
 	if err != nil {
 		return nil, err
 	}
 	w.sentFrame, w.cursor = true, w.cursor+len(steps)
-	frame := &parlorv1.Frame{Steps: s.ShowSteps(steps, w.viewer)}
+	frame := &parlorv1.Frame{Steps: s.ShowSteps(steps, w.viewer), Present: w.sentPresent}
 	if w.cursor == s.Version() {
 		frame.Session = s.Show(w.viewer)
 	}
@@ -133,7 +149,9 @@ func (w *Watcher) update(ctx context.Context) (err error) {
 		}
 		if !stale {
 			w.seen = state
-			w.viewer, err = state.head.authenticate(w.caller)
+			if w.viewer, err = state.head.authenticate(w.caller); err == nil {
+				w.connect()
+			}
 			return err
 		}
 		if err := w.refresh(ctx, state.head); err != nil {

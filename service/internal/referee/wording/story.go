@@ -79,7 +79,9 @@ func (n Narrator) word(event *parlorv1.Event, spell func(string) string, queued 
 	case *parlorv1.Event_Resigned:
 		s = sentence("{seat:%d} resigned.", kind.Resigned.Seat)
 	case *parlorv1.Event_TimedOut:
-		s = sentence("Time ran out for %s.", seatList(kind.TimedOut.Seats))
+		if s = sentence("Time ran out for %s.", seatList(kind.TimedOut.Seats)); kind.TimedOut.Absent {
+			s = sentence("%s never moved, so the game does not count.", seatList(kind.TimedOut.Seats))
+		}
 	case *parlorv1.Event_DeadlineRenewed:
 		s = sentence("The clock started again after an outage.")
 	case *parlorv1.Event_Finished:

@@ -36,8 +36,12 @@ func Summary(s *parlorv1.Session) string {
 
 func status(s *parlorv1.Session) string {
 	clock := ""
-	if s.Deadline != nil {
-		clock = " The deadline is " + s.Deadline.AsTime().Format(time.RFC3339) + "."
+	deadline := s.Deadline
+	if s.You != 0 && s.Seats[s.You-1].Deadline != nil {
+		deadline = s.Seats[s.You-1].Deadline
+	}
+	if deadline != nil {
+		clock = " The deadline is " + deadline.AsTime().Format(time.RFC3339) + "."
 	}
 	switch {
 	case s.Status == parlorv1.Session_WAITING:
@@ -46,6 +50,8 @@ func status(s *parlorv1.Session) string {
 		return join(outcome(s.Outcome))
 	case slices.Contains(s.ToAct, s.You):
 		return "It is your turn." + clock
+	case slices.Contains(s.MayAct, s.You):
+		return sentence("It is the turn of %s, but you may act too.", seatList(s.ToAct)).String() + clock
 	default:
 		return sentence("It is the turn of %s.", seatList(s.ToAct)).String() + clock
 	}
@@ -68,6 +74,9 @@ func outcome(o *parlorv1.Outcome) []engines.Sentence {
 	sentences := []engines.Sentence{sentence("%s", endings[o.Reason])}
 	for _, result := range o.Results {
 		if verb := results[result.Result]; verb != "" {
+			if result.Result == parlorv1.SeatResult_LOSS && len(o.Results) > 2 && result.Place != 0 && result.Team == 0 {
+				verb = fmt.Sprint("took place ", result.Place)
+			}
 			sentences = append(sentences, sentence("{seat:%d} %s, scoring %d.", result.Seat, verb, result.Score))
 		}
 	}

@@ -204,6 +204,9 @@ func (*Store) Listen(context.Context, func(store.Change)) {}
 // Ping succeeds, since a store that cannot write has ended the process.
 func (*Store) Ping(context.Context) error { return nil }
 
+// Announce implements [store.Store]. There is no replica to tell.
+func (*Store) Announce(context.Context, []store.Presence) error { return nil }
+
 // Close implements [store.Store].
 func (s *Store) Close() error {
 	if err := s.db.Close(); err != nil || s.readOnly {

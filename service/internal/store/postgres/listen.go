@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -13,7 +14,8 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// channel carries one notification for each write: "ORIGIN ID:VERSION ID:VERSION …".
+// channel carries one notification for each write: "ORIGIN ID:VERSION ID:VERSION …". An
+// announcement's entries are ID+HOLDER.
 const channel = "parlor"
 
 const (
@@ -34,6 +36,26 @@ func (s *Store) Listen(ctx context.Context, changed func(store.Change)) {
 			s.log.Debug("listening to PostgreSQL again", zap.Error(err))
 		}
 	}
+}
+
+// presencesPerNotification keeps a payload under PostgreSQL's limit of 8,000 bytes.
+const presencesPerNotification = 60
+
+// Announce implements [store.Store].
+func (s *Store) Announce(ctx context.Context, present []store.Presence) error {
+	var payloads []string
+	for chunk := range slices.Chunk(present, presencesPerNotification) {
+		entries := []string{s.origin}
+		for _, who := range chunk {
+			entries = append(entries, who.SessionID+"+"+who.Holder)
+		}
+		payloads = append(payloads, strings.Join(entries, " "))
+	}
+	return s.try(ctx, func(ctx context.Context) error {
+		// A notification takes a lock that other commits wait for, so it must not wait for the disk or a standby.
+		_, err := s.pool.Exec(ctx, `SELECT set_config('synchronous_commit', 'off', true), pg_notify($1, unnest($2::text[]))`, channel, payloads)
+		return err
+	})
 }
 
 // listen returns when its connection fails.
@@ -79,6 +101,10 @@ func (s *Store) report(payload string, changed func(store.Change)) {
 		return
 	}
 	for entry := range strings.FieldsSeq(entries) {
+		if id, holder, ok := strings.Cut(entry, "+"); ok {
+			changed(store.Change{ID: id, Holder: holder})
+			continue
+		}
 		id, number, _ := strings.Cut(entry, ":")
 		if version, err := strconv.Atoi(number); err == nil {
 			changed(store.Change{ID: id, Version: version})
