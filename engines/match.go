@@ -60,7 +60,8 @@ func (m Match) CheckTurn(seat Seat) error {
 		return &Refusal{Reason: ReasonGameOver, Message: "the game is over; restart it to play again"}
 	case !m.canAct(seat):
 		numbers := convert(toAct, func(s Seat) string { return strconv.Itoa(int(s)) })
-		return &Refusal{Reason: ReasonNotYourTurn, Message: "it is not your turn; wait for seat " + strings.Join(numbers, " and ")}
+		refusal := &Refusal{Reason: ReasonNotYourTurn, Message: "it is not your turn; wait for seat " + strings.Join(numbers, " and ")}
+		return refusal.With("toAct", toAct)
 	}
 	return nil
 }

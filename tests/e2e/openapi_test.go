@@ -102,6 +102,7 @@ func TestEveryRouteAnswersAsTheOpenAPIDocumentSays(t *testing.T) {
 		seat := g.bearer(1)
 		c.call("GET /v1/sessions/{id}:wait", g.id, "", seat)
 		c.call("GET /v1/sessions/{id}/text", g.id, "", seat)
+		c.call("GET /v1/sessions/{id}/board", g.id, "", seat)
 		c.call("GET /v1/sessions/{id}/hint", g.id, "", seat)
 		for range 2 {
 			if actions := parse[pb.ListActionsResponse](c.call("GET /v1/sessions/{id}/actions", g.id, "", seat).body).Actions; len(actions) > 0 {

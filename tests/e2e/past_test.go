@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/testing/protocmp"
 
 	"github.com/parlor-games/parlor/internal/verify"
@@ -54,7 +55,7 @@ func (g *table) review(ctx context.Context, seat int32) (grades []*pb.Grade, err
 	}
 }
 
-var withoutClocks = protocmp.IgnoreFields(&pb.Session{}, "deadline", "expire_time")
+var withoutClocks = cmp.Options{protocmp.IgnoreFields(&pb.Session{}, "deadline", "expire_time"), protocmp.IgnoreFields(new(pb.Seat), "deadline")}
 
 func TestPastIsExactlyWhatWasShownThen(t *testing.T) {
 	onBothStores(t, func(t *testing.T, s *server) {

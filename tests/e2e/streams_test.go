@@ -63,7 +63,7 @@ func TestIdleStreamGivesAFrameAtOnceAndThenHeartbeats(t *testing.T) {
 	events.event()
 	for range 2 {
 		wantEqual(t, "a gRPC heartbeat", must(stream.Recv()), &pb.Frame{})
-		wantEqual(t, "an event's heartbeat", events.event(), map[string]string{"id": "1", "data": `{"steps":[]}`})
+		wantEqual(t, "an event's heartbeat", events.event(), map[string]string{"id": "1", "data": `{"steps":[],"present":[]}`})
 	}
 }
 

@@ -92,10 +92,9 @@ func (t *ticket) readFillBot(name string) error {
 }
 
 func needsRightToCreate(field, otherwise string) error {
-	refused := refusal.New(parlorv1.Error_API_KEY_INVALID,
-		"%s needs the right to create sessions, which the operator can grant with --players-create; without it, %s", field, otherwise)
-	refused.Field = field
-	return refused
+	return refusal.New(parlorv1.Error_API_KEY_INVALID,
+		"%s needs the right to create sessions, which the operator can grant with --players-create; without it, %s", field, otherwise).
+		Of(field, "needs the right to create sessions")
 }
 
 // findMatch returns the session in which the ticket's request has a seat already, or nil.

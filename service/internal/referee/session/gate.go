@@ -113,7 +113,8 @@ func (r *Referee) gate(ctx context.Context, s *Session, c change) (receipt, erro
 	// A renewal changes nothing that an action could depend on.
 	if c.ifVersion != nil && (*c.ifVersion > s.record.Version || *c.ifVersion < s.record.Version-s.record.Renewals) {
 		return receipt{}, refusal.New(parlorv1.Error_VERSION_MISMATCH,
-			"the session is at version %d, not %d; look at it again before you act", s.record.Version, *c.ifVersion)
+			"the session is at version %d, not %d; look at it again before you act", s.record.Version, *c.ifVersion).
+			With("version", s.record.Version).With("ifVersion", *c.ifVersion)
 	}
 
 	d := s.draft()

@@ -64,7 +64,7 @@ func (r *Referee) joinAsPlayer(ctx context.Context, caller Caller, request *parl
 		case own == engines.Spectator:
 			return d.takeOpenSeat(int(request.Seat), name, caller.Player)
 		case request.Seat != 0 && engines.Seat(request.Seat) != own:
-			return refusal.New(parlorv1.Error_SEAT_TAKEN, "you have seat %d, and a player can hold only one", own)
+			return refusal.New(parlorv1.Error_SEAT_TAKEN, "you have seat %d, and a player can hold only one", own).With("own", int32(own))
 		case d.seat(own).Ready:
 			return nil
 		case d.Finished():
@@ -111,7 +111,8 @@ func (s *Session) openSeat(wanted int) (engines.Seat, error) {
 	case wanted == 0:
 		return engines.Seat(first), nil
 	case !isOpen(seats[wanted-1]):
-		return 0, refusal.New(parlorv1.Error_SEAT_TAKEN, "seat %d is taken; seat %d is open", wanted, first)
+		return 0, refusal.New(parlorv1.Error_SEAT_TAKEN, "seat %d is taken; seat %d is open", wanted, first).
+			With("seat", int32(wanted)).With("open", int32(first))
 	}
 	return engines.Seat(wanted), nil
 }
