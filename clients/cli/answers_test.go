@@ -120,6 +120,8 @@ func TestRefusalsAreInTheWordsOfTheCommandLine(t *testing.T) {
 		{"play c4 --bot NOBODY", "", `parlor: --bot `},
 		{"play c4 --bot NOBODY", "", `"NOBODY"`},
 		{"play c4 --name " + strings.Repeat("n", 99), "", "parlor: --name has 99 characters"},
+		{"play ships --fleet raft:0", "", "parlor: --fleet length must"},
+		{"play memory --mind owl:div=0", "", "parlor: --mind "},
 		{"play blackjack --max-rounds -1", "", "--max-rounds"},
 		{"play blackjack", "double", "Double is a move of the casino rules only"},
 		{"play memory --pairs 2 --name Ann --name Bob --seed 1", "1 2\n1 3\n1 4\n1", "is already taken"},

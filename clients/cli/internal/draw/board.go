@@ -9,7 +9,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
-	"github.com/parlor-games/parlor/clients/cli/internal/parse"
 	"github.com/parlor-games/parlor/clients/cli/internal/style"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
@@ -39,16 +38,18 @@ func Board(s *Scene) string {
 		}
 	}
 
-	side := append(legend(s), drawNotes(s, notes)...)
-	if len(lines) == 0 || len(side) == 0 {
-		return style.Stack(append(lines, side...)...)
+	ofSeats, general := drawNotes(s, notes)
+	ofSeats = style.Stack(append(legend(s), ofSeats)...)
+	side := style.Paragraphs(ofSeats, style.Stack(general...))
+	if len(lines) == 0 || side == "" {
+		return style.Stack(append(lines, side)...)
 	}
 	const leastWidth = 22 // so that the side stays in place while a hand grows
 	first := style.Plain.Width(max(leastWidth, lipgloss.Width(lines[0]))).Render(lines[0])
-	if both := style.Beside(first, "\n"+style.Wrap(style.Stack(side...), max(leastWidth, s.Width-lipgloss.Width(first)-8))); fits(s, both) {
+	if both := style.Beside(first, "\n"+style.Wrap(side, max(leastWidth, s.Width-lipgloss.Width(first)-8))); fits(s, both) {
 		return style.Stack(append([]string{both}, lines[1:]...)...)
 	}
-	return style.Stack(append(lines, style.Flow(side))...)
+	return style.Stack(append(lines, ofSeats, style.Flow(general))...)
 }
 
 func isPicture(piece *parlorv1.Piece) bool { return piece.GetShape() != parlorv1.Piece_TEXT }
@@ -73,10 +74,9 @@ func withOwnNotes(grid string, seat int32, notes []*parlorv1.Area) (block string
 	return style.Plain.Width(width).Render(style.Stack(lines...)), others
 }
 
-// drawNotes returns a line for each note. Those of seats line up, and point at who is to act.
-func drawNotes(s *Scene, notes []*parlorv1.Area) []string {
-	var ofSeats [][]string
-	var general []string
+// drawNotes lines up the notes of seats, pointing at who is to act, and lists the other notes.
+func drawNotes(s *Scene, notes []*parlorv1.Area) (ofSeats string, general []string) {
+	var rows [][]string
 	for _, note := range notes {
 		if note.GetSeat() == 0 {
 			general = append(general, texts(note)...)
@@ -89,9 +89,9 @@ func drawNotes(s *Scene, notes []*parlorv1.Area) []string {
 		if ordinal.At(s.GetSeats(), note.GetSeat()).GetResigned() {
 			state = style.Faint.Render("resigned")
 		}
-		ofSeats = append(ofSeats, []string{turn + s.Name(note.GetSeat()), style.Dotted(append(texts(note), state)...)})
+		rows = append(rows, []string{turn + s.Name(note.GetSeat()), style.Dotted(append(texts(note), state)...)})
 	}
-	return parse.Without(append([]string{style.Align(ofSeats)}, general...), "")
+	return style.Align(rows), general
 }
 
 // texts returns the labels of an area of text, the first after the area's title.

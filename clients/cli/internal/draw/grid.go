@@ -26,18 +26,17 @@ func drawRack(s *Scene, area *parlorv1.Area) string {
 		lines[0] += fmt.Sprintf("%3s", symbol(s, heading))
 	}
 	for _, row := range rows[1:] {
-		line := style.Blue.Render("│")
+		var line strings.Builder
 		for _, piece := range row {
-			switch {
-			case !piece.GetMarked():
-				line += " " + painted(s, piece) + " "
-			case s.Over():
-				line += style.Green.Bold(true).Render("[") + painted(s, piece) + style.Green.Bold(true).Render("]")
-			default:
-				line += "(" + painted(s, piece) + ")"
+			left, right := " ", " "
+			if piece.GetMarked() && s.Over() {
+				left, right = style.Green.Bold(true).Render("["), style.Green.Bold(true).Render("]")
+			} else if piece.GetMarked() {
+				left, right = "(", ")"
 			}
+			line.WriteString(left + painted(s, piece) + right)
 		}
-		lines = append(lines, line+style.Blue.Render("│"))
+		lines = append(lines, style.Blue.Render("│")+line.String()+style.Blue.Render("│"))
 	}
 	return style.Stack(append(lines, style.Blue.Render("╰"+strings.Repeat("─", 3*len(rows[0]))+"╯"))...)
 }
@@ -56,10 +55,16 @@ func drawGrid(s *Scene, area *parlorv1.Area) string {
 	moves := map[string]string{}
 	for _, move := range s.Board.GetMoves() {
 		if text := style.Scrub(move.GetText()); !addressed && len(move.GetPicks()) == 1 && len(text) <= 3 {
-			moves[move.GetPicks()[0]], width = style.Faint.Render(text), max(width, len(text))
+			moves[move.GetPicks()[0]], width = text, max(width, len(text))
 		}
 	}
 
+	// Styling is slow, and a grid of thousands of cells has only a few looks.
+	type look struct {
+		symbol, color string
+		marked, blank bool
+	}
+	drawn := map[look]string{}
 	var lines []string
 	if addressed {
 		lines = columnHeadings(rows[0], width)
@@ -70,11 +75,14 @@ func drawGrid(s *Scene, area *parlorv1.Area) string {
 			line.WriteString(style.Faint.Render(fmt.Sprintf("%2s", address.FindStringSubmatch(row[0].GetId())[2])))
 		}
 		for _, piece := range row {
-			cell := painted(s, piece)
-			if piece.GetLabel() == "" && piece.GetColor() == "" {
-				cell = cmp.Or(moves[piece.GetId()], cell)
+			l := look{symbol(s, piece), piece.GetColor(), piece.GetMarked(), piece.GetLabel() == ""}
+			if l.blank && l.color == "" {
+				l.symbol = cmp.Or(moves[piece.GetId()], l.symbol)
 			}
-			line.WriteString(pointer(piece) + centred(cell, width))
+			if drawn[l] == "" {
+				drawn[l] = pointer(piece) + centred(inkOf(piece).Render(l.symbol), width)
+			}
+			line.WriteString(drawn[l])
 		}
 		lines = append(lines, line.String())
 	}

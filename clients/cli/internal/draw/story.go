@@ -93,7 +93,7 @@ func WaitingFor(s *Scene, invitation, wayBack string) string {
 	var late, invited []int32
 	for _, seat := range s.GetSeats() {
 		switch {
-		case seat.GetOpen():
+		case IsFree(seat):
 			open++
 		case !seat.GetReady() && seat.GetPlayerId() != "":
 			invited = append(invited, seat.GetNumber())
@@ -116,6 +116,11 @@ func WaitingFor(s *Scene, invitation, wayBack string) string {
 		limit = fmt.Sprintf(", with %v for each move", s.GetTurnLimit().AsDuration())
 	}
 	return "Waiting for " + style.Count(open, "more player") + limit + ". To take a seat:\n  " + style.Bold.Render(invitation)
+}
+
+// IsFree reports whether nobody has a seat. One that is filled by matching is not open to all.
+func IsFree(seat *parlorv1.Seat) bool {
+	return seat.GetOpen() || seat.GetName() == "" && seat.GetPlayerId() == ""
 }
 
 // IsMatched reports whether the players of a session are found by matching.

@@ -67,12 +67,18 @@ func OfFlag(err error, flags *pflag.FlagSet) error {
 	if values["problem"] == "" {
 		return err
 	}
-	field := values["field"]
-	name := strings.ToLower(capital.ReplaceAllString(field[strings.LastIndex(field, ".")+1:], "-$0"))
-	if flags.Lookup(name) == nil {
-		return err
+	path := strings.Split(values["field"], ".")
+	for i, field := range path {
+		field, _, _ = strings.Cut(field, "[")
+		name := strings.ToLower(capital.ReplaceAllString(field, "-$0"))
+		if name == "minds" { // the flag gives one at a time
+			name = "mind"
+		}
+		if flags.Lookup(name) != nil { // the rest of the path is a part of its value, such as a ship's length
+			return fmt.Errorf("--%s %s", strings.Join(append([]string{name}, path[i+1:]...), " "), values["problem"])
+		}
 	}
-	return fmt.Errorf("--%s %s", name, values["problem"])
+	return err
 }
 
 var capital = regexp.MustCompile(`[A-Z]`)

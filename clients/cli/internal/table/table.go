@@ -220,7 +220,7 @@ func (t *table) take(ctx context.Context, frame *parlorv1.Frame, first bool) (er
 
 // mayHaveRematch is false for a ranked session, and for a match that found nobody.
 func mayHaveRematch(session *parlorv1.Session) bool {
-	return !session.GetRanked() && (!draw.IsMatched(session) || !slices.ContainsFunc(session.GetSeats(), (*parlorv1.Seat).GetOpen))
+	return !session.GetRanked() && (!draw.IsMatched(session) || !slices.ContainsFunc(session.GetSeats(), draw.IsFree))
 }
 
 func declinesRematch(step *parlorv1.Step) bool {
