@@ -96,7 +96,7 @@ func TestBadRequestIsRefusedByNameAndChangesNothing(t *testing.T) {
 		if got.code != c.code || reason(err) != c.reason || badField(err) != c.field || !strings.Contains(status.Convert(err).Message(), c.says) {
 			t.Errorf("%s %.80s\n got %d %s\nwant %d %s about %q, saying %q", c.route, c.body, got.code, got.body, c.code, c.reason, c.field, c.says)
 		}
-		if values := goclient.Metadata(err); c.field != "" && (c.reason == invalid || c.reason == "INVALID_CONFIG") && c.body != "{}" {
+		if values := goclient.Metadata(err); c.field != "" && (c.reason == invalid || c.reason == "INVALID_CONFIG") {
 			wantEqual(t, "the field in the metadata", values["field"], c.field)
 			wantEqual(t, c.field+" has a problem", values["problem"] != "", true)
 		}
@@ -110,6 +110,13 @@ func TestRefusalCarriesItsValuesOnEveryTransport(t *testing.T) {
 	request := &pb.ActRequest{Id: g.id, Text: "1"}
 	wantEqual(t, "gRPC", goclient.Metadata(errOf(g.Act(g.as(1), request))), full)
 	wantEqual(t, "REST", goclient.Metadata(g.rest("POST "+g.path(":act"), `{"text": "1"}`, g.bearer(1)).err()), full)
+
+	wantEqual(t, "out of turn", goclient.Metadata(errOf(g.Act(g.as(2), request))), map[string]string{"toAct": "1"})
+	stale := &pb.ActRequest{Id: g.id, Text: "2", IfVersion: new(int32(7))}
+	wantEqual(t, "a wrong version", goclient.Metadata(errOf(g.Act(g.as(1), stale))), map[string]string{"version": "1", "ifVersion": "7"})
+	waiting := g.create(`{"game": "connect_four", "seats": [{}, {"open": true}]}`)
+	taken := g.rest("POST "+waiting.path(":join"), `{"seat": 1}`).err()
+	wantEqual(t, "a taken seat", goclient.Metadata(taken), map[string]string{"seat": "1", "open": "2"})
 
 	play := must(g.Play(g.as(1)))
 	for _, message := range []string{`{"start": {"id": "` + g.id + `"}}`, `{"act": {"text": "1"}}`} {

@@ -77,7 +77,7 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	if text, ok := game.Text(spec.Config); ok && start.Text {
 		r.text = &text
 	} else if start.Text {
-		return nil, nil, refusal.Invalid("start.text", "%s has no text; leave it out", game.Info().Title)
+		return nil, nil, refusal.Invalid("start.text", "is not available: %s has no text; leave it out", game.Info().Title)
 	}
 	if r.lease, err = h.memory.reserve(owner, max(minMemory, count*memoryOfGame(spec, start)), evict); err != nil {
 		return nil, nil, err
@@ -119,13 +119,13 @@ func readOpponent(game *engines.Game, spec *training.Spec, start *parlorv1.RunSt
 	case start.Opponent == "":
 		return nil, nil
 	case spec.Seats == 1:
-		return nil, refusal.Invalid("start.opponent", "%s is played alone; leave it out", game.Info().Title)
+		return nil, refusal.Invalid("start.opponent", "is not available: %s is played alone; leave it out", game.Info().Title)
 	case start.Seat < 0 || int(start.Seat) > spec.Seats:
 		return nil, refusal.Invalid("start.seat", "must be from 1 to %d, not %d", spec.Seats, start.Seat)
 	}
 	bot, err := game.FindBot(spec.Config, start.Opponent)
 	if err != nil {
-		return nil, refusal.Invalid("start.opponent", "%v", err)
+		return nil, refusal.Invalid("start.opponent", "is unknown: %v", err)
 	}
 	bots := make(map[engines.Seat]string)
 	for seat := range engines.Seat(spec.Seats) {
@@ -142,7 +142,7 @@ func checkCount(spec *training.Spec, start *parlorv1.RunStart) error {
 		return refusal.Invalid("start.count", "must be from 1 to %d, not %d", most, start.Count)
 	case int(start.Count) > most:
 		return &refusal.Error{
-			Reason: parlorv1.Error_TOO_LARGE.String(), Field: "start.count",
+			Reason: parlorv1.Error_TOO_LARGE.String(), Field: "start.count", Problem: fmt.Sprintf("must be at most %d", most),
 			Message: fmt.Sprintf("a run of this config has at most %d games, not %d; open several runs", most, start.Count),
 		}
 	}

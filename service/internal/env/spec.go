@@ -42,6 +42,7 @@ func (h *Host) readConfig(envelope *parlorv1.Config, field string) (*engines.Gam
 		ids = append(ids, game.Info().ID)
 	}
 	return nil, nil, &refusal.Error{
-		Reason: engines.ReasonInvalidConfig, Field: field, Message: "config must name a game; the games are " + strings.Join(ids, ", "),
+		Reason: engines.ReasonInvalidConfig, Field: field, Problem: "must name a game",
+		Message: "config must name a game; the games are " + strings.Join(ids, ", "),
 	}
 }

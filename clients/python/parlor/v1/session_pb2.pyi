@@ -439,8 +439,8 @@ class Frame(google.protobuf.message.Message):
         """
     @property
     def board(self) -> parlor.v1.board_pb2.Board:
-        """The board that goes with `session`, if the request asks for it. A board of over 96 KiB
-        is left out; get that one with GetBoard.
+        """The board that goes with `session`, if the request asks for it. Once a board has passed
+        96 KiB, frames may come without one; call GetBoard then.
         """
     @property
     def present(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:

@@ -33,7 +33,7 @@ func NewGuest() string { return guestPrefix + strings.ToLower(rand.Text()) }
 // CheckID validates a player's id. Its refusal names the given field.
 func CheckID(field, id string) error {
 	if id == "" || len(id) > maxIDLength || strings.ContainsFunc(id, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return refusal.Invalid(field, "a player's id is 1 to %d printable ASCII characters without spaces", maxIDLength)
+		return refusal.Invalid(field, "must be 1 to %d printable ASCII characters without spaces", maxIDLength)
 	}
 	return nil
 }

@@ -24,8 +24,10 @@ func (s *sessionService) GetBoard(ctx context.Context, request *parlorv1.GetBoar
 	if err != nil {
 		return nil, err
 	}
-	// A board may have ten thousand pieces.
-	return analyse(ctx, s.api, "board", func(context.Context) (*parlorv1.Board, error) { return r.Board(), nil })
+	// A board may have ten thousand pieces, so a large one costs more of the rate limit.
+	board := r.Board()
+	s.api.limits.Charge(callerOf(ctx).Client, board.SizeVT()/4)
+	return board, nil
 }
 
 // readAt returns a reader of a version of a session, or for nil of the present.

@@ -44,7 +44,7 @@ func (s *playerService) choosePlayer(c *caller, id string) (player.Player, error
 	case !c.Operator:
 		return player.Player{}, refusal.NeedsKey("playerId")
 	case player.IsGuest(id):
-		return player.Player{}, refusal.Invalid("playerId", `only the server gives ids that start with "guest-"; leave it out for a new guest`)
+		return player.Player{}, refusal.Invalid("playerId", `cannot start with "guest-", since only the server gives such ids; leave it out for a new guest`)
 	}
 	return player.Player{ID: id}, player.CheckID("playerId", id)
 }

@@ -56,7 +56,7 @@ func (t *ticket) check() error {
 	info := t.Game.Info()
 	switch fewest := max(2, info.MinSeats); {
 	case info.MaxSeats < 2:
-		return refusal.Invalid("game", "%s is played alone; create a session instead", info.Title)
+		return refusal.Invalid("game", "cannot be matched: %s is played alone; create a session instead", info.Title)
 	case t.Seats < fewest || t.Seats > info.MaxSeats:
 		return refusal.Invalid("seats", "must be from %d to %d for %s", fewest, info.MaxSeats, info.Title)
 	case t.Terms.Ranked && t.Terms.TurnLimit == 0 && t.Terms.TimeBank == 0:
@@ -67,7 +67,7 @@ func (t *ticket) check() error {
 	case err != nil || proto.Equal(config, defaults):
 		return err
 	case t.Terms.Ranked:
-		return refusal.Invalid("config", "a ranked match is played with the game's defaults; give game instead")
+		return refusal.Invalid("config", "cannot go with a ranked match, which is played with the game's defaults; give game instead")
 	case t.Caller.NoCreate:
 		// A config can set up any position, so choosing one is as good as creating a session.
 		return needsRightToCreate("config", "give game, to be matched with the game's defaults")

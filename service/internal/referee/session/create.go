@@ -83,7 +83,7 @@ func newSessionDraft(id string, game *engines.Game, terms *storagev1.Terms, seat
 
 	match, err := game.Start(engines.Setup{Config: config, Seats: len(seats), Seed: terms.Seed})
 	if refused, ok := errors.AsType[*engines.Refusal](err); ok {
-		return nil, refusal.Invalid("seats", "%s", refused.Message)
+		return nil, refusal.Invalid("seats", "must suit the game: %s", refused.Message)
 	} else if err != nil {
 		return nil, err
 	}

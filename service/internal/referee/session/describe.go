@@ -13,7 +13,7 @@ func (s *Session) Notation() (engines.Text, error) {
 	_, config := wire.Unwrap(s.record.Terms.Config)
 	text, ok := s.match.Game().Text(config)
 	if !ok {
-		return text, refusal.Invalid("text", "%s cannot be played by text; use its view and actions", s.match.Game().Info().Title)
+		return text, refusal.Invalid("text", "is not available: %s cannot be played by text; use its view and actions", s.match.Game().Info().Title)
 	}
 	return text, nil
 }
@@ -49,8 +49,13 @@ func (s *Session) Board(viewer engines.Seat) *parlorv1.Board {
 func (s *Session) frameBoard(viewer engines.Seat) *parlorv1.Board {
 	shown := &s.shown[viewer]
 	shown.boardOnce.Do(func() {
+		if s.derived.largeBoard.Load() {
+			return
+		}
 		if b := s.Board(viewer); b.SizeVT() <= MaxListBytes {
 			shown.board = b
+		} else {
+			s.derived.largeBoard.Store(true)
 		}
 	})
 	return shown.board

@@ -135,7 +135,7 @@ func (s *Session) startFork(fork *Fork, caller Caller, wanted []*parlorv1.SeatRe
 		return nil, refusal.Invalid("seats", "must have %d entries, as the session has", len(s.record.Seats))
 	}
 	if i := slices.IndexFunc(wanted, func(seat *parlorv1.SeatRequest) bool { return seat.Open || seat.Invited }); i >= 0 {
-		return nil, refusal.Invalid(fmt.Sprintf("seats[%d]", i), "a fork starts at once, so it has no open or invited seat")
+		return nil, refusal.Invalid(fmt.Sprintf("seats[%d]", i), "cannot be open or invited, since a fork starts at once")
 	}
 	game := s.match.Game()
 	_, config := wire.Unwrap(s.record.Terms.Config)

@@ -101,8 +101,7 @@ func (s *Session) CheckAfter(after int) error {
 		return refusal.Invalid("after", "must not be negative; 0 gives the whole history")
 	case after > s.Version():
 		beyond := refusal.New(parlorv1.Error_OUT_OF_RANGE, "after is %d, but the session is at version %d; pass a version that you have received", after, s.Version())
-		beyond.Field = "after"
-		return beyond
+		return beyond.Of("after", fmt.Sprintf("must be at most %d", s.Version()))
 	}
 	return nil
 }
@@ -111,8 +110,7 @@ func (s *Session) CheckAfter(after int) error {
 func (s *Session) CheckVersion(version int) error {
 	if version < 1 || version > s.Version() {
 		missing := refusal.New(parlorv1.Error_OUT_OF_RANGE, "there is no version %d; the session has versions 1 to %d", version, s.Version())
-		missing.Field = "version"
-		return missing
+		return missing.Of("version", fmt.Sprintf("must be from 1 to %d", s.Version()))
 	}
 	return nil
 }

@@ -131,5 +131,5 @@ func (r *Referee) FindGame(name string) (string, error) {
 			return id, nil
 		}
 	}
-	return "", refusal.Invalid("game", "there is no game %.64q; the games are %s", name, r.gameNames(strings.Clone))
+	return "", refusal.Invalid("game", "is unknown: there is no game %.64q; the games are %s", name, r.gameNames(strings.Clone))
 }

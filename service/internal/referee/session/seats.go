@@ -49,9 +49,9 @@ func readSeats(creator Caller, game *engines.Game, config proto.Message, wanted 
 		case err != nil:
 			return nil, err
 		case request.Open && (name != "" || request.Bot != "" || request.PlayerId != ""):
-			return nil, refusal.Invalid(field, "an open seat has no name, bot or player; whoever joins gives the name")
+			return nil, refusal.Invalid(field, "is open, so it has no name, bot or player; whoever joins gives the name")
 		case request.Bot != "" && request.PlayerId != "":
-			return nil, refusal.Invalid(field, "a seat is a bot's or a player's, not both")
+			return nil, refusal.Invalid(field, "must be a bot's or a player's, not both")
 		case request.Invited && request.PlayerId == "":
 			return nil, refusal.Invalid(field+".invited", "needs the playerId of whoever is invited")
 
@@ -60,7 +60,7 @@ func readSeats(creator Caller, game *engines.Game, config proto.Message, wanted 
 		case request.Bot != "":
 			bot, err := game.FindBot(config, request.Bot)
 			if err != nil {
-				return nil, refusal.Invalid(field+".bot", "%v", err)
+				return nil, refusal.Invalid(field+".bot", "is unknown: %v", err)
 			}
 			seats[i] = &storagev1.Seat{Name: cmp.Or(name, bot.Name), Bot: bot.Name, Ready: true}
 		case request.PlayerId != "":
@@ -82,7 +82,7 @@ func readPlayer(creator Caller, field, id string, earlier []*storagev1.Seat) (pl
 	case err != nil:
 		return player.Player{}, err
 	case indexOfPlayer(earlier, id) >= 0:
-		return player.Player{}, refusal.Invalid(field, "this player has a seat already, and can hold only one")
+		return player.Player{}, refusal.Invalid(field, "names a player who has a seat already, and can hold only one")
 	case id == creator.Player.ID:
 		return creator.Player, nil
 	case !creator.Operator:

@@ -49,6 +49,9 @@ type shown struct {
 // termsCache holds values derived from a session's terms. They are computed once, and
 // shared by all the session's versions in memory.
 type termsCache struct {
+	// largeBoard is set once a board was too large for a frame, so that no more are drawn in vain.
+	largeBoard atomic.Bool
+
 	once                          sync.Once
 	commitment                    string
 	createTime                    *timestamppb.Timestamp

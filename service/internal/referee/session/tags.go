@@ -119,7 +119,7 @@ func tagsOf(game string, s *storagev1.Session) (tags []string) {
 // CheckLabel validates a label. Its refusal names the given field.
 func CheckLabel(field, key, value string) error {
 	if plaintext.IsBlank(key) || strings.Contains(key, ":") {
-		return refusal.Invalid(field, "a label's key must not be empty, or have a colon")
+		return refusal.Invalid(field, "must have keys that are not empty, and have no colon")
 	}
 	if err := usertext.Check(field, key, maxKeyLength); err != nil {
 		return err
@@ -133,7 +133,7 @@ func checkLabels(labels map[string]string) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if key == PoolLabel {
-			return refusal.Invalid("labels", "only matching sets the label %q; choose another key", PoolLabel)
+			return refusal.Invalid("labels", "cannot have the key %q, which only matching sets; choose another key", PoolLabel)
 		}
 		if err := CheckLabel("labels", key, labels[key]); err != nil {
 			return err

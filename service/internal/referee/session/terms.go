@@ -73,6 +73,7 @@ func (r *Referee) readGame(name string, envelope *parlorv1.Config) (*engines.Gam
 		return nil, nil, &refusal.Error{
 			Reason:  engines.ReasonInvalidConfig,
 			Field:   "config",
+			Problem: "must name a game",
 			Message: fmt.Sprintf(`name a game in "game", or in "config" as in {"config": %s}; the games are %s`, example(r.options.Games[0].Info().ID, "{}"), r.gameNames(fieldOrID)),
 		}
 	case named != "" && named != game.Info().ID:
@@ -83,7 +84,7 @@ func (r *Referee) readGame(name string, envelope *parlorv1.Config) (*engines.Gam
 
 func checkSeed(seed string, seats []*storagev1.Seat) error {
 	if seed != "" && slices.ContainsFunc(seats, isOpen) {
-		return refusal.Invalid("seed", "whoever chooses it can know every secret, so it cannot go with open seats; leave it out, or name every seat")
+		return refusal.Invalid("seed", "cannot go with open seats, since whoever chooses it can know every secret; leave it out, or invite nobody")
 	}
 	return usertext.CheckSeed(seed)
 }
@@ -94,7 +95,7 @@ func readHints(request *parlorv1.CreateSessionRequest, seats []*storagev1.Seat, 
 		byDefault = parlorv1.Session_FORBIDDEN
 	}
 	if terms.Hints = cmp.Or(request.Hints, byDefault); request.Ranked && terms.Hints == parlorv1.Session_ALLOWED {
-		return refusal.Invalid("hints", "a ranked session has none; leave it out")
+		return refusal.Invalid("hints", "cannot be allowed in a ranked session")
 	}
 	return nil
 }
