@@ -84,7 +84,7 @@ func TestBadRequestIsRefusedByNameAndChangesNothing(t *testing.T) {
 		{create, c4 + `"requestId": "1"}`, 400, invalid, "requestId", "UUID"},
 		{create, c4 + `"turnLimit": 30}`, 400, invalid, "turnLimit", "unit"},
 		{create, c4 + `"turnLimit": "-1s"}`, 400, invalid, "turnLimit", "30 days"},
-		{create, c4 + `"onTimeout": "autoplay"}`, 400, invalid, "onTimeout", "turnLimit"},
+		{create, c4 + `"onTimeout": "autoplay"}`, 400, invalid, "onTimeout", "turn limit"},
 		{"POST /v1/connect-four:solve", `{"moves": "48"}`, 400, invalid, "moves", "7"},
 		{"POST /v1/connect-four:solve", `{"moves": "1212121"}`, 400, "GAME_OVER", "moves", ""},
 		{"POST /v1/connect-four:solve", `{"timeout": "61s"}`, 400, invalid, "timeout", "60 s"},
