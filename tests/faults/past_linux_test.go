@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/parlor-games/parlor/clients/goclient"
 	"github.com/parlor-games/parlor/engines/catalog"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -65,10 +66,13 @@ func (c *client) lookBack(ctx context.Context, game string) error {
 	return nil
 }
 
-// insist is persist for a call with an answer.
+// insist is persist for a call with an answer. It also waits out BUSY, since replays,
+// forks and reviews share a few workers.
 func insist[T any](ctx context.Context, call func() (T, error)) (answer T, err error) {
 	_, err = persist(ctx, func() (err error) {
-		answer, err = call()
+		if answer, err = call(); goclient.Reason(err) == parlorv1.Error_BUSY.String() {
+			return errors.New(err.Error()) // without its reason, it counts as unanswered
+		}
 		return err
 	})
 	return answer, err
