@@ -116,7 +116,11 @@ func (c *client) look(ctx context.Context, attempt func() (*parlorv1.Session, er
 	}); err != nil {
 		return nil, err
 	}
-	c.history.record(call{kind: look, start: start, end: time.Now(), version: session.Version, commitment: session.SeedCommitment})
+	record := call{kind: look, start: start, end: time.Now(), version: session.Version, commitment: session.SeedCommitment}
+	if session.OnTimeout != parlorv1.Session_ON_TIMEOUT_UNSPECIFIED {
+		record.clocks = &parlorv1.Session{Deadline: session.Deadline, Seats: session.Seats}
+	}
+	c.history.record(record)
 	return session, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/parlor-games/parlor/tests/kit/pgtest"
 )
@@ -16,6 +17,8 @@ type deployment struct {
 	// database is nil on Pebble, and each replica reaches it through one of the links.
 	database *pgtest.Server
 	links    []*proxy
+	// blackouts are the moments at which every server was dead.
+	blackouts []time.Time
 }
 
 type deployer func(t *testing.T, flags ...string) *deployment
@@ -62,11 +65,18 @@ func (d *deployment) addServer(t *testing.T, store string, flags []string) {
 
 // killAndRestart leaves nothing in any server's memory.
 func (d *deployment) killAndRestart() {
-	for _, s := range d.servers {
-		s.kill()
-	}
+	d.killServers(d.servers...)
 	for _, s := range d.servers {
 		s.start()
+	}
+}
+
+func (d *deployment) killServers(victims ...*server) {
+	for _, s := range victims {
+		s.kill()
+	}
+	if len(victims) == len(d.servers) {
+		d.blackouts = append(d.blackouts, time.Now())
 	}
 }
 

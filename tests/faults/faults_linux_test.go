@@ -24,15 +24,15 @@ var (
 	seedFlag  = flag.Uint64("seed", 1, "the seed of its faults and its clients' choices")
 )
 
-// tables is how many games are played at once.
-const tables = 20
+// tables is how many games are played at once. Even the shortest run plays every plan.
+var tables = len(plans)
 
 func TestGuaranteesHoldUnderFaults(t *testing.T) {
 	onBothStores(t, func(t *testing.T, deploy deployer) {
 		dice := rand.New(rand.NewPCG(*seedFlag, math.MaxUint64))
 		newDice := func() *rand.Rand { return rand.New(rand.NewPCG(dice.Uint64(), 0)) }
 		webhook := startWebhookReceiver(t, newDice())
-		d := deploy(t, "--bot-pace=20ms", "--api-key", apiKey, "--webhook-url", webhook.url, "--webhook-secret", webhook.secret)
+		d := deploy(t, "--bot-pace", botPace.String(), "--api-key", apiKey, "--webhook-url", webhook.url, "--webhook-secret", webhook.secret)
 		n := newNemesis(d)
 		n.outageSince(time.Now()) // the servers have only just started
 		stalls := watchForStalls(t, d.endpoints)
@@ -84,7 +84,7 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 		latecomer.start(t, firstCursor, d.endpoints, newDice())
 		inboxes := append([]*inbox{latecomer.inbox, webhook.inbox}, w.feeds...)
 		w.awaitLastChanges(patient(t), inboxes...)
-		w.check(t, inboxes, append(n.outages, stalls()...))
+		w.check(t, inboxes, append(n.outages, stalls()...), d.blackouts)
 
 		seen := count(w.histories)
 		seen["webhook posts taken"], seen["webhook posts failed"] = webhook.streamCount(), webhook.failed()
@@ -93,7 +93,7 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 		}
 		t.Logf("seed %d\nfaults:\n%vhistory:\n%v", *seedFlag, n.done, seen)
 		for _, what := range []string{
-			"moves acknowledged", "moves retried", "moves refused", "bots' moves", "timeouts", "aborts",
+			"moves acknowledged", "moves retried", "moves refused", "bots' moves", "timeouts", "aborts", "moves on a bank",
 			"streams resumed", "feeds resumed", "webhook posts taken",
 		} {
 			if seen[what] == 0 {
@@ -124,6 +124,7 @@ func count(histories []*history) tally {
 	for _, h := range histories {
 		for _, c := range h.moves() {
 			seen["moves acknowledged"]++
+			add("moves on a bank", h.session.GetTimeBank() != nil)
 			add("moves stored by an attempt that got no answer", c.unanswered > 0 && h.step(c.version).GetTime().AsTime().Before(c.lastAttempt))
 		}
 		for _, c := range h.calls {

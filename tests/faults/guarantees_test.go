@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/anishathalye/porcupine"
 	"google.golang.org/protobuf/proto"
@@ -208,77 +207,6 @@ func checkEveryTurnOnce(h *history) error {
 		return fmt.Errorf("the game is stuck at version %d, with seats %v to act", h.session.Version, h.session.ToAct)
 	}
 	return verify.Session(h.session, h.log)
-}
-
-// checkDeadlinesOnce: a deadline fires only when it is due, is renewed only after an
-// outage, lets no late move past, and stops none that came in time. It is for games in which
-// every step sets the clock anew, so a deadline that fired twice would be early the second time.
-func checkDeadlinesOnce(h *history) error {
-	if h.session.TurnLimit == nil {
-		return nil
-	}
-	overdue := func(version int32, at time.Time) time.Duration {
-		return at.Sub(h.step(version - 1).GetTime().AsTime().Add(h.session.TurnLimit.AsDuration()))
-	}
-	for _, step := range h.log {
-		switch late := overdue(step.Version, step.Time.AsTime()); {
-		case late < 0 && len(eventsIn((*parlorv1.Event).GetTimedOut, step)) > 0:
-			return fmt.Errorf("step %d is a timeout %v before the deadline", step.Version, -late)
-		case len(eventsIn((*parlorv1.Event).GetDeadlineRenewed, step)) == 0:
-		case late < 0:
-			return fmt.Errorf("step %d is a renewal %v before the deadline", step.Version, -late)
-		case !h.mayRenew(step.Time.AsTime(), late):
-			return fmt.Errorf("step %d renews a deadline that was only %v overdue, with no outage near it", step.Version, late)
-		}
-	}
-	for _, c := range h.moves() {
-		if late := overdue(c.version, c.start); late > 0 {
-			return fmt.Errorf("step %d is a move that was sent %v after the deadline", c.version, late)
-		}
-	}
-	return checkTimelyMoves(h)
-}
-
-// checkTimelyMoves: no seat timed out whose move had reached a server. Only ifVersion
-// tells which turn a move was meant for, so moves without it are left out.
-func checkTimelyMoves(h *history) error {
-	// transit is the longest that a request takes to reach a server.
-	const transit = time.Second
-	for _, step := range h.log {
-		for _, timeout := range eventsIn((*parlorv1.Event).GetTimedOut, step) {
-			began := h.step(step.Version - 1).GetTime().AsTime()
-			deadline := began.Add(h.session.TurnLimit.AsDuration())
-			inTime := func(attempt span) bool {
-				if attempt.end.Before(deadline) {
-					return attempt.start.After(began)
-				}
-				return attempt.start.Add(transit).Before(deadline)
-			}
-			for _, c := range h.calls {
-				forThisTurn := c.ifVersion != nil && slices.Contains(timeout.Seats, c.seat) && h.unchangedSince(*c.ifVersion, step.Version-1)
-				if i := slices.IndexFunc(c.turnedDown, inTime); forThisTurn && i >= 0 {
-					return fmt.Errorf("step %d is a timeout of seat %d, though a server got the move that it sent %v before the deadline",
-						step.Version, c.seat, deadline.Sub(c.turnedDown[i].start).Round(time.Millisecond))
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// mayRenew reports whether a deadline that is found late may be renewed: it is long
-// overdue, or there was an outage between the turn's last seconds and then.
-func (h *history) mayRenew(found time.Time, late time.Duration) bool {
-	const (
-		maxOverdue    = 5 * time.Second
-		reconnectTime = 5 * time.Second
-		// recovery is how long after an outage a server may still meet a broken connection.
-		recovery = 2 * time.Second
-	)
-	lastChance := found.Add(-late - min(reconnectTime, h.session.TurnLimit.AsDuration()))
-	return late > maxOverdue || slices.ContainsFunc(h.outages, func(o outage) bool {
-		return o.start.Before(found) && o.end.Add(recovery).After(lastChance)
-	})
 }
 
 // checkNoMissedChange: each reader that the session matches got its last version, and no

@@ -24,6 +24,9 @@ type history struct {
 	deliveries []delivery
 	// outages are those of the whole run.
 	outages []outage
+	// blackouts are the moments of the run at which no server was alive. Unlike other
+	// outages, they cannot have gone unnoticed.
+	blackouts []time.Time
 }
 
 type span struct{ start, end time.Time }
@@ -65,6 +68,8 @@ type call struct {
 	version    int32
 	commitment string // if a look saw it
 	successor  string // of a restart
+	// clocks has the deadline and the seats, if a look saw them.
+	clocks *parlorv1.Session
 }
 
 func (c call) acknowledged(kind callKind) bool { return c.kind == kind && c.refusal == "" }

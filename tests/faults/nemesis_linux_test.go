@@ -56,9 +56,7 @@ func (n *nemesis) kill() {
 	if n.chance.IntN(4) > 0 {
 		victims = []*server{pick(n.chance, n.servers...)}
 	}
-	for _, s := range victims {
-		s.kill()
-	}
+	n.killServers(victims...)
 	n.linger()
 	for _, s := range victims {
 		s.start()

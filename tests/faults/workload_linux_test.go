@@ -43,6 +43,12 @@ var plans = []plan{
 	{request: `{"config":{"battleship":{"columns":6, "rows":6}}, "seats":[{},{"open":true}]}`},
 	{request: `{"config":{"battleship":{"columns":6, "rows":6}}, "seats":[{},{"bot":"hunter"}]}`},
 
+	// Both seats of Battleship are on the clock while they place their ships.
+	{request: `{"config":{"battleship":{"columns":6, "rows":6}}, "seats":[{},{}], "turnLimit":"0.4s"}`, quitAt: 2},
+	{request: `{"config":{"battleship":{"columns":6, "rows":6}}, "seats":[{},{}], "timeBank":"0.4s", "increment":"0.01s", "onTimeout":"AUTOPLAY"}`, quitAt: 12},
+	{request: `{"config":{"connectFour":{}}, "seats":[{},{}], "timeBank":"1s", "increment":"0.05s"}`, quitAt: 12, rematch: true},
+	{request: `{"config":{"memory":{"pairs":4, "delays":{"secondCard":"0s", "reveal":"0s"}}}, "seats":[{},{},{"bot":"sharp"},{}], "timeBank":"0.5s", "turnLimit":"0.3s"}`},
+
 	{request: `{"game":"connect_four", "seats":[{"playerId":"ann"},{"playerId":"bob", "invited":true}], "labels":{"room":"red"}, "rotateSeats":true}`, rematch: true},
 	{request: `{"game":"connect_four", "seats":[{"playerId":"cy"},{"open":true}], "listed":true}`},
 	{request: `{"game":"connect_four", "seats":[{"playerId":"bob"},{"bot":"random"}], "labels":{"room":"blue"}, "ranked":true, "turnLimit":"0.3s"}`, quitAt: 5},
@@ -240,8 +246,12 @@ func (w *workload) takeTurns(ctx context.Context, p plan, c *client) error {
 		if c.chance.IntN(2) == 0 {
 			m.ifVersion = &legal.Version
 		}
-		if session.Deadline != nil && c.chance.IntN(2) == 0 {
-			time.Sleep(time.Until(session.Deadline.AsTime())) // race the clock instead
+		odds := 2
+		if session.TimeBank != nil {
+			odds = 8 // a race empties the bank
+		}
+		if deadline := session.Seats[c.seat-1].Deadline; deadline != nil && c.chance.IntN(odds) == 0 {
+			time.Sleep(time.Until(deadline.AsTime())) // race the clock instead
 		} else {
 			time.Sleep(time.Until(time.Now().Truncate(tick).Add(tick)))
 		}
@@ -289,11 +299,11 @@ func (w *workload) awaitLastChanges(ctx context.Context, inboxes ...*inbox) {
 }
 
 // check fails the test for each guarantee that is broken.
-func (w *workload) check(t *testing.T, inboxes []*inbox, outages []outage) {
+func (w *workload) check(t *testing.T, inboxes []*inbox, outages []outage, blackouts []time.Time) {
 	t.Helper()
 	broken := make(map[string][]string)
 	for _, h := range w.histories {
-		h.outages = outages
+		h.outages, h.blackouts = outages, blackouts
 		for _, in := range inboxes {
 			if h.session != nil {
 				h.deliveries = append(h.deliveries, in.deliveryOf(h.session))
