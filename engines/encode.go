@@ -6,9 +6,9 @@ import "google.golang.org/protobuf/proto"
 // [Rules] may implement it. Its Apply must then leave the config and the action as they
 // are, because training does not copy them.
 type Encoder[C, A, V, E proto.Message] interface {
-	// Encoding returns the encoding for the default number of seats. It may change config,
-	// which is a private copy, to the one that training is to use.
-	Encoding(config C) Encoding[A, V, E]
+	// Encoding returns the encoding for a number of seats, or one without Actions if there is
+	// none. It may change config, which is a private copy, to the one that training is to use.
+	Encoding(config C, seats int) Encoding[A, V, E]
 }
 
 // Encoding is a game as numbers, under one config. Its functions are given only
@@ -18,6 +18,8 @@ type Encoding[A, V, E proto.Message] struct {
 	Actions []A
 	// Prelude, unless nil, is played for each seat as an episode begins, such as a deal.
 	Prelude A
+	// OutOfTurn says that seats may act out of turn, so that a learner needs a way to wait.
+	OutOfTurn bool
 
 	// Shape has the dimensions of an observation, whose entries are bytes.
 	Shape []int
@@ -44,7 +46,7 @@ type Encoding[A, V, E proto.Message] struct {
 type anyEncoding = Encoding[message, message, message]
 
 // Encoding returns the game's encoding under a config from [Game.Configure], which it may
-// change to the one that training is to use. It returns false if the game is no [Encoder].
+// change to the one that training is to use. It returns false if the game has none.
 func (g *Game) Encoding(config proto.Message) (Encoding[proto.Message, proto.Message, proto.Message], bool) {
 	if !sameType(config, g.config) {
 		return anyEncoding{}, false
@@ -52,17 +54,32 @@ func (g *Game) Encoding(config proto.Message) (Encoding[proto.Message, proto.Mes
 	return g.rules.encoding(config)
 }
 
+// EncodingFor is [Game.Encoding] for any number of seats, and not only the usual one.
+func (g *Game) EncodingFor(config proto.Message, seats int) (Encoding[proto.Message, proto.Message, proto.Message], bool) {
+	if !sameType(config, g.config) {
+		return anyEncoding{}, false
+	}
+	return g.rules.(interface {
+		encodingFor(config message, seats int) (anyEncoding, bool)
+	}).encodingFor(config, seats)
+}
+
 func (e erased[C, S, A, V, E]) encoding(config message) (anyEncoding, bool) {
+	return e.encodingFor(config, e.rules.Info().DefaultSeats)
+}
+
+func (e erased[C, S, A, V, E]) encodingFor(config message, seats int) (anyEncoding, bool) {
 	encoder, ok := e.rules.(Encoder[C, A, V, E])
 	if !ok {
 		return anyEncoding{}, false
 	}
-	typed := encoder.Encoding(config.(C))
+	typed := encoder.Encoding(config.(C), seats)
 	untyped := anyEncoding{
-		Actions: convert(typed.Actions, func(action A) message { return action }),
-		Shape:   typed.Shape,
-		High:    typed.High,
-		Meaning: typed.Meaning,
+		Actions:   convert(typed.Actions, func(action A) message { return action }),
+		OutOfTurn: typed.OutOfTurn,
+		Shape:     typed.Shape,
+		High:      typed.High,
+		Meaning:   typed.Meaning,
 		Observe: func(seat Seat, view message, observation, mask []byte) {
 			typed.Observe(seat, view.(V), observation, mask)
 		},
@@ -81,5 +98,5 @@ func (e erased[C, S, A, V, E]) encoding(config message) (anyEncoding, bool) {
 	if typed.Stake != nil {
 		untyped.Stake = func(view message) float64 { return typed.Stake(view.(V)) }
 	}
-	return untyped, true
+	return untyped, len(untyped.Actions) > 0
 }

@@ -54,6 +54,15 @@ func (mm *MutableMatch) Next() (Seat, bool) {
 	return mm.m.toAct[0], true
 }
 
+// MayAct is [Match.MayAct].
+func (mm *MutableMatch) MayAct() []Seat { return mm.m.MayAct() }
+
+// Teams returns each seat's team; nil in a game without teams.
+func (mm *MutableMatch) Teams() []int {
+	_, teams := mm.m.game.rules.Rank(mm.m.config, mm.m.state)
+	return teams
+}
+
 // View returns what seat may know. It may reuse the memory of spare, which is nil or an
 // earlier view of the same game.
 func (mm *MutableMatch) View(seat Seat, spare proto.Message) proto.Message {

@@ -19,7 +19,7 @@ const (
 var observedMarks = [256]byte{markMiss: observedMiss, markHit: observedHit, markShip: observedShip}
 
 // Encoding has an action to fire at each cell, row by row. Fleets are placed at random.
-func (rules) Encoding(config *pb.Config) engines.Encoding[*pb.Action, *pb.View, *pb.Event] {
+func (rules) Encoding(config *pb.Config, _ int) engines.Encoding[*pb.Action, *pb.View, *pb.Event] {
 	board := boardOf(config)
 	cells := board.Cells()
 	actions := make([]*pb.Action, cells)

@@ -39,7 +39,7 @@ var highest = append([]byte{31, table.Ten, 1, 26, 4, 4, insuranceTaken}, bytes.R
 // Encoding makes each round an episode, for the smallest bet. It replaces the points
 // and the limits of config with those of a player who is never short of a stake, so
 // that the mean reward is the table's true edge.
-func (rules) Encoding(config *pb.Config) engines.Encoding[*pb.Action, *pb.View, *pb.Event] {
+func (rules) Encoding(config *pb.Config, _ int) engines.Encoding[*pb.Action, *pb.View, *pb.Event] {
 	config.Points, config.MaxRounds = new(int32(maxPoints)), new(int32(maxRounds))
 	config.MinRounds, config.MinBet, config.MaxBet = nil, nil, nil
 	moves := numberedMoves

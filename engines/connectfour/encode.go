@@ -8,7 +8,7 @@ import (
 )
 
 // Encoding has an action for each column, from the left.
-func (rules) Encoding(config *pb.Config) engines.Encoding[*pb.Action, *pb.View, *pb.Event] {
+func (rules) Encoding(config *pb.Config, _ int) engines.Encoding[*pb.Action, *pb.View, *pb.Event] {
 	columns, rows := int(config.GetColumns()), int(config.GetRows())
 	actions := make([]*pb.Action, columns)
 	for column := range actions {

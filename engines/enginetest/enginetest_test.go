@@ -83,7 +83,7 @@ func (faulty) Hint(_ context.Context, turn engines.Turn[*pb.Config, *pb.View, *p
 	return engines.Hint[*pb.Action]{Options: []engines.Option[*pb.Action]{{Action: new(pb.Action), Value: float64(len(turn.Events))}}}, nil
 }
 
-func (f faulty) Encoding(*pb.Config) engines.Encoding[*pb.Action, *pb.View, *pb.Event] {
+func (f faulty) Encoding(*pb.Config, int) engines.Encoding[*pb.Action, *pb.View, *pb.Event] {
 	return engines.Encoding[*pb.Action, *pb.View, *pb.Event]{
 		Actions: sharedActions, Shape: []int{1}, High: []byte{255}, Meaning: "The moves so far.",
 		Observe: func(_ engines.Seat, view *pb.View, observation, mask []byte) {

@@ -20,7 +20,7 @@ func (s Suite[C, S, A]) checkEnv(t *testing.T, c Case[C]) {
 	if _, ok := s.Game.Encoding(s.start(t, c, "", engines.Table{}).setup.Config); !ok {
 		t.Skip("the game has no encoder")
 	}
-	spec, err := training.NewSpec(s.Game, c.Config)
+	spec, err := training.NewSpec(s.Game, c.Config, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

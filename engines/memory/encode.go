@@ -16,7 +16,7 @@ const (
 )
 
 // Encoding has an action to turn each card.
-func (rules) Encoding(config *memoryv1.Config) engines.Encoding[*memoryv1.Action, *memoryv1.View, *memoryv1.Event] {
+func (rules) Encoding(config *memoryv1.Config, _ int) engines.Encoding[*memoryv1.Action, *memoryv1.View, *memoryv1.Event] {
 	cards := 2 * int(config.GetPairs())
 	actions := make([]*memoryv1.Action, cards)
 	for i := range actions {

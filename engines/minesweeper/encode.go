@@ -16,7 +16,7 @@ const (
 
 // Encoding has an action to uncover each cell, row by row. Marks and chords only
 // save people time, so it has none.
-func (rules) Encoding(config *pb.Config) engines.Encoding[*pb.Action, *pb.View, *pb.Event] {
+func (rules) Encoding(config *pb.Config, _ int) engines.Encoding[*pb.Action, *pb.View, *pb.Event] {
 	g := gridOf(config)
 	actions := make([]*pb.Action, g.Cells())
 	for cell := range grid.Cell(g.Cells()) {

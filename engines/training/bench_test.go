@@ -13,7 +13,7 @@ import (
 func BenchmarkEnvStep(b *testing.B) {
 	for _, game := range catalog.Games() {
 		b.Run(game.Info().ID, func(b *testing.B) {
-			spec, err := training.NewSpec(game, nil)
+			spec, err := training.NewSpec(game, nil, 0)
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -52,6 +52,10 @@ type Env struct {
 	// seat is the one that the caller plays now.
 	seat  engines.Seat
 	steps int
+	// waited counts the seats that have let their chance to act out of turn pass since the last
+	// move, and mayWait says that the caller's seat has such a chance now.
+	waited  int
+	mayWait bool
 	// over is set once the episode is decided, which may be before its first step.
 	over        bool
 	roundReward float64
@@ -92,7 +96,7 @@ func (e *Env) Reset(ctx context.Context) error {
 	if !e.hasNextRound() {
 		e.startMatch()
 	}
-	e.steps, e.seat = 0, 1
+	e.steps, e.waited, e.seat = 0, 0, 1
 	for e.options.Bots[e.seat] != "" {
 		e.seat++
 	}
@@ -134,7 +138,7 @@ func (e *Env) startMatch() {
 // If that ends the episode, it sets each seat's entry of rewards, and the seat stays
 // as it is. An error is a fault in the rules, or says that ctx ended.
 func (e *Env) Step(ctx context.Context, action int, rewards []float64) (Ending, error) {
-	if action < 0 || action >= len(e.spec.Actions) || e.over && action != 0 {
+	if action < 0 || action >= len(e.spec.Actions) || e.over && action != 0 || e.spec.Actions[action] == nil && !e.mayWait {
 		return e.forfeit(rewards), nil
 	}
 	if !e.over {
@@ -167,15 +171,23 @@ func (e *Env) Step(ctx context.Context, action int, rewards []float64) (Ending, 
 
 // forfeit gives the match up, since a refusal may have left its state half changed.
 func (e *Env) forfeit(rewards []float64) Ending {
+	teams := e.match.Teams()
 	for i := range rewards {
-		rewards[i] = 1
+		if rewards[i] = 1; teams != nil && teams[i] == teams[e.seat-1] {
+			rewards[i] = -1
+		}
 	}
 	rewards[e.seat-1], e.match = -e.stake, nil
 	return Illegal
 }
 
-// play plays an action, and tells its events to the bots and the encoding.
+// play plays an action, and tells its events to the bots and the encoding. A nil action waits.
 func (e *Env) play(seat engines.Seat, action proto.Message) error {
+	if action == nil {
+		e.waited++
+		return nil
+	}
+	e.waited = 0
 	if e.bots == nil && e.remembered == nil {
 		return e.match.ActQuietly(seat, action)
 	}
@@ -196,8 +208,8 @@ func (e *Env) play(seat engines.Seat, action proto.Message) error {
 
 // advance lets bots move until the caller is to act or the episode is over.
 func (e *Env) advance(ctx context.Context) error {
-	seat, running := e.match.Next()
-	for ; running && e.options.Bots[seat] != ""; seat, running = e.match.Next() {
+	seat, running := e.next()
+	for ; running && e.options.Bots[seat] != ""; seat, running = e.next() {
 		action, err := e.think(ctx, seat)
 		if err != nil {
 			return err
@@ -211,6 +223,18 @@ func (e *Env) advance(ctx context.Context) error {
 	}
 	e.observe()
 	return nil
+}
+
+// next returns the seat to ask for a move. As in [engines.Match.PlayOut], those that may act out
+// of turn are asked first.
+func (e *Env) next() (seat engines.Seat, running bool) {
+	if e.spec.OutOfTurn {
+		seats := e.match.MayAct()
+		if e.mayWait = e.waited < len(seats); e.mayWait {
+			return seats[e.waited], true
+		}
+	}
+	return e.match.Next()
 }
 
 func (e *Env) observe() {
@@ -228,6 +252,9 @@ func (e *Env) observe() {
 		copy(observation, e.remembered[e.seat-1])
 	}
 	s.Observe(e.seat, view, observation, mask)
+	if e.mayWait {
+		mask[s.waiting()] = 1
+	}
 	if e.over {
 		clear(mask)
 		mask[0] = 1
@@ -238,7 +265,9 @@ func (e *Env) observe() {
 func (e *Env) think(ctx context.Context, seat engines.Seat) (proto.Message, error) {
 	bot := &e.bots[seat-1]
 	action, notes, err := e.match.Think(ctx, *bot)
-	bot.Notes, bot.Unread = notes, bot.Unread[:0]
+	if action != nil {
+		bot.Notes, bot.Unread = notes, bot.Unread[:0]
+	}
 	return action, err
 }
 
@@ -260,6 +289,9 @@ func (e *Env) Hint(ctx context.Context) (int, error) {
 	action, err := e.think(ctx, e.seat)
 	if err != nil {
 		return 0, err
+	}
+	if action == nil {
+		return e.spec.waiting(), nil
 	}
 	number, ok := e.spec.numbers[wireFormat(action)]
 	if !ok {

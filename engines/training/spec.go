@@ -3,7 +3,9 @@
 package training
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"sync"
 
 	"google.golang.org/protobuf/proto"
@@ -13,6 +15,8 @@ import (
 
 // Spec is the encoding of a game under one config. It is safe for concurrent use, and none
 // of it may be changed.
+//
+// If seats may act out of turn, the last of its Actions is nil, and means to wait.
 type Spec struct {
 	engines.Encoding[proto.Message, proto.Message, proto.Message]
 	// Config is the one that is played, with its defaults filled in.
@@ -27,23 +31,35 @@ type Spec struct {
 	numbers map[string]int
 }
 
-// NewSpec returns a game's encoding under config, whose defaults it fills in. It returns an
-// [engines.Refusal] for a bad config, and if the game is no [engines.Encoder].
-func NewSpec(game *engines.Game, config proto.Message) (*Spec, error) {
+// NewSpec returns a game's encoding under config, whose defaults it fills in, for a number of
+// seats or with 0 the usual one. It returns an [engines.Refusal] for a setup that the game does
+// not allow, and if the game has no encoding.
+func NewSpec(game *engines.Game, config proto.Message, seats int) (*Spec, error) {
 	config, err := game.Configure(config, engines.Table{})
 	if err != nil {
 		return nil, err
 	}
-	encoding, ok := game.Encoding(config)
+	seats = cmp.Or(seats, game.Info().DefaultSeats)
+	if _, err := game.Start(engines.Setup{Config: config, Seats: seats}); err != nil {
+		return nil, err
+	}
+	encoding, ok := game.EncodingFor(config, seats)
 	if !ok {
 		return nil, engines.InvalidConfig("", "%s has no training environment", game.Info().Title)
 	}
-	spec := &Spec{Encoding: encoding, Config: config, Seats: game.Info().DefaultSeats, game: game, numbers: make(map[string]int)}
+	spec := &Spec{Encoding: encoding, Config: config, Seats: seats, game: game, numbers: make(map[string]int)}
 	for number, action := range encoding.Actions {
 		spec.numbers[wireFormat(action)] = number
 	}
+	if encoding.OutOfTurn {
+		spec.Actions = append(slices.Clip(spec.Actions), nil)
+	}
 	return spec, nil
 }
+
+// waiting returns the number of the action that lets a chance to act out of turn pass. Only a
+// game that is OutOfTurn has it.
+func (s *Spec) waiting() int { return len(s.Actions) - 1 }
 
 // remember tells the encoding of the events of one move that seat may know.
 func (s *Spec) remember(seat engines.Seat, events []engines.Event[proto.Message], observation []byte) {

@@ -17,18 +17,19 @@ __all__ = ["Action", "Client", "Error", "Move", "Session", "Table"]
 def _register_environments() -> None:
     import gymnasium
 
-    for name, game, opponent in [
-        ("Blackjack", "blackjack", None),
-        ("ConnectFour", "connect_four", "random"),
-        ("Memory", "memory", "random"),
-        ("Minesweeper", "minesweeper", None),
-        ("Battleship", "battleship", "random"),
+    for name, options in [
+        ("Blackjack", {"game": "blackjack"}),
+        ("ConnectFour", {"game": "connect_four"}),
+        ("Memory", {"game": "memory"}),
+        ("Minesweeper", {"game": "minesweeper"}),
+        ("Battleship", {"game": "battleship"}),
+        ("Game", {}),  # any game of the server, which the caller names
     ]:
         gymnasium.register(
             f"parlor/{name}-v0",
             entry_point="parlor.gym:Env",
             vector_entry_point="parlor.gym:VectorEnv",
-            kwargs={"game": game, "opponent": opponent},
+            kwargs={**options, "opponent": "default"},
         )
 
 

@@ -64,8 +64,10 @@ class Run:
             resources.callback(self._hang_up)
             self._stub = EnvServiceStub(self._client._channel)
             self.spec: api.GetSpecResponse = self._stub.GetSpec(
-                api.GetSpecRequest(config=start.config)
+                api.GetSpecRequest(config=start.config, seats=start.seats)
             )
+            if start.opponent == "default":
+                start.opponent = "random" if self.spec.seats > 1 else ""
             self.start("")  # so that a wrong opponent or count is reported now
             _open_runs.append(os.getpid())
             resources.callback(_open_runs.remove, os.getpid())

@@ -36,6 +36,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, Array, Array]):
         num_envs: int = 1,
         *,
         config: Settings = None,
+        seats: int | None = None,
         opponent: str | None = None,
         seat: int | None = None,
         hints: bool = False,
@@ -49,7 +50,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, Array, Array]):
             game: The game's id.
             num_envs: How many games.
             config: The game's settings, such as `{"rules": "CASINO"}`.
-            opponent: The bot in the other seat, or None to play every seat.
+            seats: The size of the table; the game's usual one by default.
+            opponent: The bot in every other seat, or None to play every seat. "default" is
+                `random`, or None for a seat that plays alone.
             seat: Yours against `opponent`; 1 by default.
             hints: Whether `info["hint"]` has the action that the bot `best` would play.
             render_mode: "ansi" for `render` to give each board as text.
@@ -64,6 +67,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, Array, Array]):
         start = RunStart(
             config=make_config(game, config),
             count=num_envs,
+            seats=seats or 0,
             opponent=opponent or "",
             seat=seat or 0,
             hints=hints,

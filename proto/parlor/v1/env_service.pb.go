@@ -25,7 +25,9 @@ const (
 type GetSpecRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The game and its settings. Required.
-	Config        *Config `protobuf:"bytes,1,opt,name=config,proto3" json:"config,omitempty"`
+	Config *Config `protobuf:"bytes,1,opt,name=config,proto3" json:"config,omitempty"`
+	// The size of the table; the game's usual one by default.
+	Seats         int32 `protobuf:"varint,2,opt,name=seats,proto3" json:"seats,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -67,6 +69,13 @@ func (x *GetSpecRequest) GetConfig() *Config {
 	return nil
 }
 
+func (x *GetSpecRequest) GetSeats() int32 {
+	if x != nil {
+		return x.Seats
+	}
+	return 0
+}
+
 // A game as numbers.
 type GetSpecResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -74,7 +83,8 @@ type GetSpecResponse struct {
 	Config *Config `protobuf:"bytes,1,opt,name=config,proto3" json:"config,omitempty"`
 	// The size of the table.
 	Seats int32 `protobuf:"varint,2,opt,name=seats,proto3" json:"seats,omitempty"`
-	// What each action number stands for, from 0.
+	// What each action number stands for, from 0. In a game whose seats may act
+	// out of turn, the last is empty, and means to wait.
 	Actions []*Action `protobuf:"bytes,3,rep,name=actions,proto3" json:"actions,omitempty"`
 	// The dimensions of an observation. Each entry is one byte, and the last
 	// dimension varies fastest.
@@ -257,14 +267,16 @@ type RunStart struct {
 	// Decides all chance; drawn at random if empty. Match M of game G, both from
 	// 0, is the one that a session plays with the seed "SEED/G/M".
 	Seed string `protobuf:"bytes,3,opt,name=seed,proto3" json:"seed,omitempty"`
-	// The bot in the other seat. Without one the caller plays every seat.
+	// The bot in every other seat. Without one the caller plays every seat.
 	Opponent string `protobuf:"bytes,4,opt,name=opponent,proto3" json:"opponent,omitempty"`
 	// The caller's seat against `opponent`; 1 by default.
 	Seat int32 `protobuf:"varint,5,opt,name=seat,proto3" json:"seat,omitempty"`
 	// Whether answers have `hints`.
 	Hints bool `protobuf:"varint,6,opt,name=hints,proto3" json:"hints,omitempty"`
 	// Whether answers have `boards` and `final_boards`.
-	Text          bool `protobuf:"varint,7,opt,name=text,proto3" json:"text,omitempty"`
+	Text bool `protobuf:"varint,7,opt,name=text,proto3" json:"text,omitempty"`
+	// The size of the table; the game's usual one by default.
+	Seats         int32 `protobuf:"varint,8,opt,name=seats,proto3" json:"seats,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -348,6 +360,13 @@ func (x *RunStart) GetText() bool {
 	return false
 }
 
+func (x *RunStart) GetSeats() int32 {
+	if x != nil {
+		return x.Seats
+	}
+	return 0
+}
+
 // The actions of one step.
 type RunStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -423,8 +442,8 @@ type RunResponse struct {
 	// The same, for an episode that was cut off after 10,000 steps.
 	Truncated []byte `protobuf:"bytes,6,opt,name=truncated,proto3" json:"truncated,omitempty"`
 	// One byte a game: 1 if its action was not legal, which ends the episode with
-	// a reward of -1 for that seat and 1 for any other. In Blackjack it loses all
-	// that is at stake.
+	// a reward of -1 for that seat and its team, and 1 for any other. In Blackjack
+	// it loses all that is at stake.
 	Illegal []byte `protobuf:"bytes,7,opt,name=illegal,proto3" json:"illegal,omitempty"`
 	// The last observation of the seat that acted, only for the games that were
 	// terminated or truncated.
@@ -550,9 +569,10 @@ var File_parlor_v1_env_service_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_env_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1bparlor/v1/env_service.proto\x12\tparlor.v1\x1a\x15parlor/v1/games.proto\";\n" +
+	"\x1bparlor/v1/env_service.proto\x12\tparlor.v1\x1a\x15parlor/v1/games.proto\"Q\n" +
 	"\x0eGetSpecRequest\x12)\n" +
-	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\"\xc3\x01\n" +
+	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12\x14\n" +
+	"\x05seats\x18\x02 \x01(\x05R\x05seats\"\xc3\x01\n" +
 	"\x0fGetSpecResponse\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12\x14\n" +
 	"\x05seats\x18\x02 \x01(\x05R\x05seats\x12+\n" +
@@ -564,7 +584,7 @@ const file_parlor_v1_env_service_proto_rawDesc = "" +
 	"RunRequest\x12+\n" +
 	"\x05start\x18\x01 \x01(\v2\x13.parlor.v1.RunStartH\x00R\x05start\x12(\n" +
 	"\x04step\x18\x02 \x01(\v2\x12.parlor.v1.RunStepH\x00R\x04stepB\x06\n" +
-	"\x04kind\"\xb9\x01\n" +
+	"\x04kind\"\xcf\x01\n" +
 	"\bRunStart\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12\x14\n" +
 	"\x05count\x18\x02 \x01(\x05R\x05count\x12\x12\n" +
@@ -572,7 +592,8 @@ const file_parlor_v1_env_service_proto_rawDesc = "" +
 	"\bopponent\x18\x04 \x01(\tR\bopponent\x12\x12\n" +
 	"\x04seat\x18\x05 \x01(\x05R\x04seat\x12\x14\n" +
 	"\x05hints\x18\x06 \x01(\bR\x05hints\x12\x12\n" +
-	"\x04text\x18\a \x01(\bR\x04text\"7\n" +
+	"\x04text\x18\a \x01(\bR\x04text\x12\x14\n" +
+	"\x05seats\x18\b \x01(\x05R\x05seats\"7\n" +
 	"\aRunStep\x12\x18\n" +
 	"\aactions\x18\x01 \x03(\x05R\aactions\x12\x12\n" +
 	"\x04skip\x18\x02 \x01(\fR\x04skip\"\xcf\x02\n" +

@@ -46,6 +46,11 @@ func (m *GetSpecRequest) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.Seats != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.Seats))
+		i--
+		dAtA[i] = 0x10
+	}
 	if m.Config != nil {
 		size, err := m.Config.MarshalToSizedBufferVT(dAtA[:i])
 		if err != nil {
@@ -271,6 +276,11 @@ func (m *RunStart) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 	if m.unknownFields != nil {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
+	}
+	if m.Seats != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.Seats))
+		i--
+		dAtA[i] = 0x40
 	}
 	if m.Text {
 		i--
@@ -528,6 +538,9 @@ func (m *GetSpecRequest) SizeVT() (n int) {
 		l = m.Config.SizeVT()
 		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
 	}
+	if m.Seats != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.Seats))
+	}
 	n += len(m.unknownFields)
 	return n
 }
@@ -640,6 +653,9 @@ func (m *RunStart) SizeVT() (n int) {
 	}
 	if m.Text {
 		n += 2
+	}
+	if m.Seats != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.Seats))
 	}
 	n += len(m.unknownFields)
 	return n

@@ -56,7 +56,7 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	var game *engines.Game
 	var spec *training.Spec
 	err := h.onWorker(ctx, owner, func() (err error) {
-		game, spec, err = h.readConfig(start.Config, "start.config")
+		game, spec, err = h.readSetup(start.Config, start.Seats, "start.")
 		return err
 	})
 	if err != nil {

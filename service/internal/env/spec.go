@@ -12,8 +12,8 @@ import (
 )
 
 // Spec describes the actions and observations of a config.
-func (h *Host) Spec(config *parlorv1.Config) (*parlorv1.GetSpecResponse, error) {
-	game, spec, err := h.readConfig(config, "config")
+func (h *Host) Spec(request *parlorv1.GetSpecRequest) (*parlorv1.GetSpecResponse, error) {
+	game, spec, err := h.readSetup(request.Config, request.Seats, "")
 	if err != nil {
 		return nil, err
 	}
@@ -22,7 +22,11 @@ func (h *Host) Spec(config *parlorv1.Config) (*parlorv1.GetSpecResponse, error) 
 		Config: wire.Wrap[*parlorv1.Config](id, spec.Config), Seats: int32(spec.Seats), High: spec.High, Meaning: spec.Meaning,
 	}
 	for _, action := range spec.Actions {
-		response.Actions = append(response.Actions, wire.Wrap[*parlorv1.Action](id, action))
+		envelope := new(parlorv1.Action) // which stays empty for the action that waits
+		if action != nil {
+			envelope = wire.Wrap[*parlorv1.Action](id, action)
+		}
+		response.Actions = append(response.Actions, envelope)
 	}
 	for _, length := range spec.Shape {
 		response.Shape = append(response.Shape, int32(length))
@@ -30,13 +34,17 @@ func (h *Host) Spec(config *parlorv1.Config) (*parlorv1.GetSpecResponse, error) 
 	return response, nil
 }
 
-// readConfig checks the config that a request has in the given field.
-func (h *Host) readConfig(envelope *parlorv1.Config, field string) (*engines.Game, *training.Spec, error) {
+// readSetup checks the config and the seats of a request, whose paths begin with prefix.
+func (h *Host) readSetup(envelope *parlorv1.Config, seats int32, prefix string) (*engines.Game, *training.Spec, error) {
+	field := prefix + "config"
 	id, config := wire.Unwrap(envelope)
 	var ids []string
 	for _, game := range h.games {
-		if game.Info().ID == id {
-			spec, err := training.NewSpec(game, config)
+		if info := game.Info(); info.ID == id {
+			if seats != 0 && (int(seats) < info.MinSeats || int(seats) > info.MaxSeats) {
+				return nil, nil, refusal.Invalid(prefix+"seats", "must be from %d to %d, not %d", info.MinSeats, info.MaxSeats, seats)
+			}
+			spec, err := training.NewSpec(game, config, int(seats))
 			return game, spec, refusal.FromEngine(err, field, cmp.Or(wire.Field(id), "custom.value"))
 		}
 		ids = append(ids, game.Info().ID)

@@ -24,16 +24,20 @@ class GetSpecRequest(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     CONFIG_FIELD_NUMBER: builtins.int
+    SEATS_FIELD_NUMBER: builtins.int
     @property
     def config(self) -> parlor.v1.games_pb2.Config:
         """The game and its settings. Required."""
+    seats: builtins.int
+    """The size of the table; the game's usual one by default."""
     def __init__(
         self,
         *,
         config: parlor.v1.games_pb2.Config | None = ...,
+        seats: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing_extensions.Literal["config", b"config"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["config", b"config"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["config", b"config", "seats", b"seats"]) -> None: ...
 
 global___GetSpecRequest = GetSpecRequest
 
@@ -56,7 +60,9 @@ class GetSpecResponse(google.protobuf.message.Message):
     """The size of the table."""
     @property
     def actions(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[parlor.v1.games_pb2.Action]:
-        """What each action number stands for, from 0."""
+        """What each action number stands for, from 0. In a game whose seats may act
+        out of turn, the last is empty, and means to wait.
+        """
     @property
     def shape(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
         """The dimensions of an observation. Each entry is one byte, and the last
@@ -120,6 +126,7 @@ class RunStart(google.protobuf.message.Message):
     SEAT_FIELD_NUMBER: builtins.int
     HINTS_FIELD_NUMBER: builtins.int
     TEXT_FIELD_NUMBER: builtins.int
+    SEATS_FIELD_NUMBER: builtins.int
     @property
     def config(self) -> parlor.v1.games_pb2.Config:
         """The game and its settings. Required."""
@@ -132,13 +139,15 @@ class RunStart(google.protobuf.message.Message):
     0, is the one that a session plays with the seed "SEED/G/M".
     """
     opponent: builtins.str
-    """The bot in the other seat. Without one the caller plays every seat."""
+    """The bot in every other seat. Without one the caller plays every seat."""
     seat: builtins.int
     """The caller's seat against `opponent`; 1 by default."""
     hints: builtins.bool
     """Whether answers have `hints`."""
     text: builtins.bool
     """Whether answers have `boards` and `final_boards`."""
+    seats: builtins.int
+    """The size of the table; the game's usual one by default."""
     def __init__(
         self,
         *,
@@ -149,9 +158,10 @@ class RunStart(google.protobuf.message.Message):
         seat: builtins.int = ...,
         hints: builtins.bool = ...,
         text: builtins.bool = ...,
+        seats: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing_extensions.Literal["config", b"config"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["config", b"config", "count", b"count", "hints", b"hints", "opponent", b"opponent", "seat", b"seat", "seed", b"seed", "text", b"text"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["config", b"config", "count", b"count", "hints", b"hints", "opponent", b"opponent", "seat", b"seat", "seats", b"seats", "seed", b"seed", "text", b"text"]) -> None: ...
 
 global___RunStart = RunStart
 
@@ -216,8 +226,8 @@ class RunResponse(google.protobuf.message.Message):
     """The same, for an episode that was cut off after 10,000 steps."""
     illegal: builtins.bytes
     """One byte a game: 1 if its action was not legal, which ends the episode with
-    a reward of -1 for that seat and 1 for any other. In Blackjack it loses all
-    that is at stake.
+    a reward of -1 for that seat and its team, and 1 for any other. In Blackjack
+    it loses all that is at stake.
     """
     final_observations: builtins.bytes
     """The last observation of the seat that acted, only for the games that were

@@ -20,7 +20,7 @@ type envService struct {
 }
 
 func (s *envService) GetSpec(_ context.Context, request *parlorv1.GetSpecRequest) (*parlorv1.GetSpecResponse, error) {
-	return s.host.Spec(request.Config)
+	return s.host.Spec(request)
 }
 
 func (s *envService) Run(stream parlorv1.EnvService_RunServer) error {
