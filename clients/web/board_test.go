@@ -215,7 +215,9 @@ func TestCardsArePlayedByKeys(t *testing.T) {
 func TestCardGlidesToThePile(t *testing.T) {
 	p := open(t, serve(t, withAddedGames).URL+"/games/cards")
 	p.prefer("no-preference")
-	p.start()
+	// A bot could bury the card before it is drawn.
+	p.start("seat2", "here")
+	p.click(".handover button")
 	card := p.hand()[0]
 	await[bool](p, `(window.glided = [], ((animate) => Element.prototype.animate = function (frames, options) {
 		if (frames[0].transform.startsWith("translate")) glided.push(this.closest("[data-area=table] [data-piece]")?.dataset.piece);
@@ -223,7 +225,7 @@ func TestCardGlidesToThePile(t *testing.T) {
 	})(Element.prototype.animate), true)`)
 	p.click(piece(card))
 	p.click(offer("play " + card))
-	await[bool](p, `glided.some(Boolean)`)
+	await[bool](p, `glided.includes(%s)`, card)
 }
 
 func TestPeopleAtOneScreenPassItAndSeeOnlyTheirOwnCards(t *testing.T) {

@@ -102,7 +102,7 @@ func TestReplayShowsABlunderAndADoubleClickForksOnce(t *testing.T) {
 
 func TestTryAgainGoesOnFromBeforeTheMistake(t *testing.T) {
 	p := open(t, finished(t, serve(t), `{"config": {"connectFour": {"opening": "4455"}}, `+annAndBo+`}`, "1")+"?step=2")
-	p.see("#outlook", "You play for Bo. The bot “best” plays for Ann. “Try again” starts from before this move, with you for Ann.")
+	p.see("#outlook", "You play for Ann. The bot “medium” plays for Bo. “Try again” starts from before this move, with you for Ann.")
 	p.click("[name=retry]:enabled")
 	p.see(".headline", "Your turn")
 	p.want(".disc[data-seat]", 4)
@@ -137,8 +137,9 @@ func TestReplayNamesNoShipThatTheShooterWasNotTold(t *testing.T) {
 	if steps := p.text(".steps"); strings.Contains(steps, "…") || p.count(".steps span:empty") > 0 {
 		t.Errorf("a step has no words: %s", steps)
 	}
+	// The owner knew.
 	p.click(`.viewers [value="2"]`)
-	p.see(".steps", "skiff at A1")
+	p.see(".steps", "Ann sank the skiff.")
 
 	// The bar sticks to the foot of a short window, and still covers no part of the chart.
 	p.phone(375, 500)

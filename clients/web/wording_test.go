@@ -43,10 +43,10 @@ func TestBetBoxDealsOnEnterAndRunningOutOfPointsIsTheReason(t *testing.T) {
 func TestSettingsAreRefusedInTheFormsWords(t *testing.T) {
 	p := open(t, serve(t).URL+"/games/memory", refused)
 	for _, c := range []struct{ field, value, want string }{
-		{"turnLimit", "0.01", "“Seconds a move” must be from 0.1 s to 30 days; leave it empty for no clock."},
+		{"turnLimit", "0.01", "“Seconds a move” must be from 0.1 s to 30 days; leave it out for no such limit."},
 		{"turnLimit", "1e15", "“Seconds a move” is out of range."},
 		{"pairs", "99999999999", "“Pairs” is out of range."},
-		{"reveal", "99", "“Cards stay open, s” must be from 0 to 10."},
+		{"reveal", "99", "“Cards stay open, s” must be from 0 to 10 seconds."},
 	} {
 		p.enter(c.field, c.value)
 		p.click(".submit button")

@@ -82,8 +82,8 @@ export function generalBoard(table) {
 
   /** Shows what is picked and what can be, with the hint's value for the best move through each piece. */
   function drawPieces() {
-    const { picked, pickable } = picking;
-    const best = advised.find(({ move }) => picking.nextFor(move).length || picking.complete.includes(move))?.move;
+    const { picked, pickable, complete } = picking;
+    const best = advised.find(({ move }) => picking.nextFor(move).length || complete.includes(move))?.move;
     /** @type {Map<string, number>} */
     const values = new Map();
     for (const { move, value } of advised.toReversed()) for (const id of picking.nextFor(move)) values.set(id, value);

@@ -38,7 +38,7 @@ export function judgement(grade, unit, mover, best) {
       return `${digits ? (100 * value).toFixed(digits) : percent(value)}%`;
     });
   const [better, played] = new Set(written(0)).size > 1 ? written(0) : written(1);
-  const measure = isChance(unit) || unit === "score" ? capitalized(unit) : `Value in ${unit}`;
+  const measure = isChance(unit) || ["score", "result"].includes(unit) ? capitalized(unit) : `Value in ${unit}`;
   const comparison = `${measure}: ${grade.exact ? "" : "about "}${better} against ${played}.`;
   return `${mover} made ${faults[grade.verdict].one}: ${best} was best. ${comparison}`;
 }

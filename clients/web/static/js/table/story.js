@@ -2,6 +2,8 @@
 
 import { nameOf } from "./wording.js";
 
+/** @typedef {Parlor.Sentence["parts"][number]} Part */
+
 /**
  * The sentences of a step, each with the event that it tells of. The only seat at this screen is "you".
  * @param {Parlor.Step} step
@@ -10,11 +12,12 @@ import { nameOf } from "./wording.js";
  * @returns {{text: string, event?: Parlor.Event}[]}
  */
 export function storyOf({ story, events }, session, held) {
-  /** @type {(part: Parlor.Sentence["parts"][0], place: number) => string} */
-  const spell = ({ text, seat }, place) => {
+  /** @type {(part: Part, place: number, parts: Part[]) => string} */
+  const spell = ({ text, seat }, place, parts) => {
     if (!seat) return text;
-    if (held.length === 1 && held[0] === seat) return place === 0 ? "You" : "you";
-    return nameOf(session, seat);
+    // "You" would not go with the ending of "Ann's".
+    if (held.length !== 1 || held[0] !== seat || /^['’]/.test(parts[place + 1]?.text ?? "")) return nameOf(session, seat);
+    return place === 0 || /[.!?] $/.test(parts[place - 1].text) ? "You" : "you";
   };
   return story.map(({ parts, event }) => ({
     text: parts.map(spell).join(""),
