@@ -57,6 +57,36 @@ func TestStandingsRankTheResultsOfALabel(t *testing.T) {
 	})
 }
 
+func TestTablesOfFourAreRatedAndEqualResultsShareARank(t *testing.T) {
+	s := start(t, withKey)
+	const table = `{"game": "memory", "seats": [{"playerId": "ann"}, {"playerId": "bob"}, {"playerId": "cy"}, {"playerId": "di"}]` + inClass + `}`
+	for _, winner := range []string{"ann", "bob", "cy"} {
+		id := s.createAs(s.asOperator(), table).Id
+		for _, player := range []string{"ann", "bob", "cy", "di"} {
+			if player != winner {
+				s.resignAs(player, id)
+			}
+		}
+	}
+	rowsOf := func(playerID string) (rows []string) {
+		for _, r := range must(s.standings(s.asPlayer("di"), `{"game": "memory", "label": ["class:7b"], "playerId": "`+playerID+`"}`)).Rows {
+			rows = append(rows, fmt.Sprintf("%d %s %.2f %t", r.Rank, r.PlayerId, r.MeanPlace, r.GetRating() > 1500))
+		}
+		return rows
+	}
+	wantEqual(t, "everyone", rowsOf(""), []string{"1 ann 1.67 true", "1 bob 1.67 true", "1 cy 1.67 true", "4 di 2.00 false"})
+	wantEqual(t, "one player", rowsOf("di"), []string{"4 di 2.00 false"})
+	wantEqual(t, "a stranger", len(rowsOf("eve")), 0)
+}
+
+func TestStandingsCountTimeouts(t *testing.T) {
+	s := start(t, withKey)
+	s.awaitEnd(s.createAs(s.asOperator(), annAndBob(inClass+`, "turnLimit": "0.1s"`)).Id)
+	s.resignAs("ann", s.createAs(s.asOperator(), annAndBob(inClass)).Id)
+	rows := must(s.standings(s.asOperator(), `{"game": "connect_four", "label": ["class:7b"]}`)).Rows
+	wantEqual(t, "bob's timeouts, and ann's timeouts and losses", []int32{rows[0].Timeouts, rows[1].Timeouts, rows[1].Losses}, []int32{0, 1, 2})
+}
+
 func TestOnlyAPoolsStandingsArePublic(t *testing.T) {
 	s := start(t, withKey)
 	s.createAs(s.asOperator(), annAndBob(inClass))
@@ -66,7 +96,8 @@ func TestOnlyAPoolsStandingsArePublic(t *testing.T) {
 	wantReason(t, errOf(s.standings(t.Context(), class)), "API_KEY_INVALID")
 	wantReason(t, errOf(s.standings(t.Context(), `{"game": "memory", "label": ["pool:default", "class:7b"]}`)), "API_KEY_INVALID")
 	wantReason(t, errOf(s.standings(t.Context(), `{"game": "memory", "label": ["pool:default"]}`)), "OK")
-	for _, bad := range []string{`{"game": "memory"}`, `{"label": ["pool:a"]}`, `{"game": "memory", "label": ["pool"]}`, `{"game": "memory", "label": ["pool:a"], "pageToken": "x"}`} {
+	for _, bad := range []string{`{"game": "memory"}`, `{"label": ["pool:a"]}`, `{"game": "memory", "label": ["pool"]}`, `{"game": "memory", "label": ["pool:a"], "pageToken": "x"}`,
+		`{"game": "memory", "label": ["pool:a"], "playerId": "a b"}`} {
 		wantReason(t, errOf(s.standings(t.Context(), bad)), "INVALID_REQUEST")
 	}
 }
@@ -93,7 +124,7 @@ func TestStandingsCannotBeDodged(t *testing.T) {
 	for _, id := range stalled {
 		s.awaitEnd(id)
 	}
-	s.wantStandings(`{"game": "connect_four", "label": ["class:7b"]}`, "bob 1-0-0-0 0, ann 0-0-1-0 0, cy 0-0-0-2 0, di 0-0-0-2 0")
+	s.wantStandings(`{"game": "connect_four", "label": ["class:7b"]}`, "bob 1-0-0-0 0, ann 0-0-1-0 0, cy 0-0-0-0 0, di 0-0-0-2 0")
 	s.wantStandings(`{"game": "blackjack", "label": ["class:7b"]}`, "quitter 0-0-1-0 0, sleeper 0-0-1-0 0, staller 0-0-1-0 0")
 }
 

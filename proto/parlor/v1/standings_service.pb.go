@@ -35,7 +35,8 @@ type ListStandingsRequest struct {
 	PageSize int32 `protobuf:"varint,4,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// The `next_page_token` of the previous page.
 	PageToken string `protobuf:"bytes,5,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
-	// Asks for this player's row alone.
+	// Asks for this player's row alone, with its rank among all. There is no row if they have
+	// no session that counts.
 	PlayerId      string `protobuf:"bytes,6,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -116,14 +117,15 @@ func (x *ListStandingsRequest) GetPlayerId() string {
 // A page of standings.
 type ListStandingsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The best first: by rating, then by mean score.
+	// The best first: by rating, then by mean score, then by mean place.
 	Rows []*Standing `protobuf:"bytes,1,rep,name=rows,proto3" json:"rows,omitempty"`
 	// The sessions that were counted, unplayed ones included.
 	SessionCount int32 `protobuf:"varint,2,opt,name=session_count,json=sessionCount,proto3" json:"session_count,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,3,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	// Set if there are more games than standings count, which is 250,000 for the game
-	// and the first label. Sessions that were created before this time are left out.
+	// and the first label, or fewer with over four seats. Sessions that were created
+	// before this time are left out.
 	SinceTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=since_time,json=sinceTime,proto3,oneof" json:"since_time,omitempty"`
 	// Set if the unplayed sessions reach that limit on their own. Those that were
 	// created before this time are left out.
@@ -204,24 +206,25 @@ type Standing struct {
 	PlayerId string `protobuf:"bytes,1,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
 	// The bot; empty for a player.
 	Bot string `protobuf:"bytes,2,opt,name=bot,proto3" json:"bot,omitempty"`
-	// The name of their newest seat. It is a user's text: never treat it as markup.
+	// The newest name that they gave, or else a default. It is a user's text: never treat it
+	// as markup.
 	Name string `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
-	// Wins, draws and losses together.
+	// Wins, draws and losses together. A bot has a game for each of its seats at a table.
 	Games int32 `protobuf:"varint,4,opt,name=games,proto3" json:"games,omitempty"`
-	// Games won, those too in which the other seat stalled.
+	// Games won, those too in which all opponents stalled.
 	Wins int32 `protobuf:"varint,5,opt,name=wins,proto3" json:"wins,omitempty"`
 	// Games drawn.
 	Draws int32 `protobuf:"varint,6,opt,name=draws,proto3" json:"draws,omitempty"`
-	// Games lost, those too that expired or reached the step limit on their turn.
+	// Games lost, those too that expired or reached the step limit on their team's turn.
 	Losses int32 `protobuf:"varint,7,opt,name=losses,proto3" json:"losses,omitempty"`
-	// Sessions that never began or were aborted.
+	// Sessions that were not played because they did not come, declined or aborted.
 	Unplayed int32 `protobuf:"varint,8,opt,name=unplayed,proto3" json:"unplayed,omitempty"`
 	// The mean score of the games. A game alone that was not played to its end scores 0.
 	MeanScore float64 `protobuf:"fixed64,9,opt,name=mean_score,json=meanScore,proto3" json:"mean_score,omitempty"`
 	// The 95% margin of `mean_score`; unset with fewer than two games.
 	ScoreMargin *float64 `protobuf:"fixed64,10,opt,name=score_margin,json=scoreMargin,proto3,oneof" json:"score_margin,omitempty"`
-	// A Bradley-Terry fit on Elo's scale, around 1500; unset without a game of two
-	// seats against someone else.
+	// A Bradley-Terry fit to the places, on Elo's scale, around 1500; unset without a game
+	// against someone else.
 	Rating *float64 `protobuf:"fixed64,11,opt,name=rating,proto3,oneof" json:"rating,omitempty"`
 	// The 95% margin of `rating`, measured from the mean of all ratings.
 	RatingMargin *float64 `protobuf:"fixed64,12,opt,name=rating_margin,json=ratingMargin,proto3,oneof" json:"rating_margin,omitempty"`

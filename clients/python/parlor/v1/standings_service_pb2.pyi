@@ -42,7 +42,9 @@ class ListStandingsRequest(google.protobuf.message.Message):
     page_token: builtins.str
     """The `next_page_token` of the previous page."""
     player_id: builtins.str
-    """Asks for this player's row alone."""
+    """Asks for this player's row alone, with its rank among all. There is no row if they have
+    no session that counts.
+    """
     def __init__(
         self,
         *,
@@ -70,7 +72,7 @@ class ListStandingsResponse(google.protobuf.message.Message):
     UNPLAYED_SINCE_TIME_FIELD_NUMBER: builtins.int
     @property
     def rows(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Standing]:
-        """The best first: by rating, then by mean score."""
+        """The best first: by rating, then by mean score, then by mean place."""
     session_count: builtins.int
     """The sessions that were counted, unplayed ones included."""
     next_page_token: builtins.str
@@ -78,7 +80,8 @@ class ListStandingsResponse(google.protobuf.message.Message):
     @property
     def since_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
         """Set if there are more games than standings count, which is 250,000 for the game
-        and the first label. Sessions that were created before this time are left out.
+        and the first label, or fewer with over four seats. Sessions that were created
+        before this time are left out.
         """
     @property
     def unplayed_since_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
@@ -129,24 +132,26 @@ class Standing(google.protobuf.message.Message):
     bot: builtins.str
     """The bot; empty for a player."""
     name: builtins.str
-    """The name of their newest seat. It is a user's text: never treat it as markup."""
+    """The newest name that they gave, or else a default. It is a user's text: never treat it
+    as markup.
+    """
     games: builtins.int
-    """Wins, draws and losses together."""
+    """Wins, draws and losses together. A bot has a game for each of its seats at a table."""
     wins: builtins.int
-    """Games won, those too in which the other seat stalled."""
+    """Games won, those too in which all opponents stalled."""
     draws: builtins.int
     """Games drawn."""
     losses: builtins.int
-    """Games lost, those too that expired or reached the step limit on their turn."""
+    """Games lost, those too that expired or reached the step limit on their team's turn."""
     unplayed: builtins.int
-    """Sessions that never began or were aborted."""
+    """Sessions that were not played because they did not come, declined or aborted."""
     mean_score: builtins.float
     """The mean score of the games. A game alone that was not played to its end scores 0."""
     score_margin: builtins.float
     """The 95% margin of `mean_score`; unset with fewer than two games."""
     rating: builtins.float
-    """A Bradley-Terry fit on Elo's scale, around 1500; unset without a game of two
-    seats against someone else.
+    """A Bradley-Terry fit to the places, on Elo's scale, around 1500; unset without a game
+    against someone else.
     """
     rating_margin: builtins.float
     """The 95% margin of `rating`, measured from the mean of all ratings."""

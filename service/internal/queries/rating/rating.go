@@ -1,11 +1,8 @@
-// Package rating fits the Bradley-Terry model to the results of games of two. Unlike
-// Elo's updates, the fit does not depend on the order of the games.
+// Package rating fits the Bradley-Terry model to the places in games of any number of seats
+// and teams. Unlike Elo's updates, the fit does not depend on the order of the games.
 package rating
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 const (
 	centre = 1500
@@ -20,25 +17,17 @@ const (
 	maxExactSize = 1_000_000
 )
 
-// Pairing is all the games between two players, who are numbered from 0.
-type Pairing struct {
-	A, B  int
-	Games float64
-	// Points are A's: 1 for a win, and a half for a draw.
-	Points float64
-}
-
 // Rating is a player's strength, and the 95% margin of its distance from the mean.
 type Rating struct{ Value, Margin float64 }
 
-// Fit rates the given number of players.
-func Fit(players int, pairings []Pairing) []Rating {
-	strengths := make([]float64, players)
+// fit rates the field's players.
+func (f *field) fit() []Rating {
+	strengths := make([]float64, f.players)
 	var curvature hessian
 	// Newton's method, on a function with one maximum.
 	for range 100 {
 		var gradient []float64
-		gradient, curvature = derivatives(strengths, pairings)
+		gradient, curvature = f.derivatives(strengths)
 		step, longest := curvature.solve(gradient), 0.0
 		for _, length := range step {
 			longest = max(longest, math.Abs(length))
@@ -49,33 +38,31 @@ func Fit(players int, pairings []Pairing) []Rating {
 		}
 	}
 
-	ratings := make([]Rating, players)
-	for i := range ratings {
-		// In a large field the opponents' errors average out, so a player's own games decide.
-		variance := 1 / curvature.diagonal[i]
-		if players*len(pairings) <= maxExactSize {
-			fromMean := slices.Repeat([]float64{-1 / float64(players)}, players)
-			fromMean[i]++
-			variance = dot(fromMean, curvature.solve(fromMean))
-		}
+	variances := curvature.localVariances
+	if f.players*len(f.pairings) <= maxExactSize {
+		variances = curvature.exactVariances
+	}
+	ratings := make([]Rating, f.players)
+	for i, variance := range variances() {
 		ratings[i] = Rating{centre + eloPerUnit*strengths[i], z95 * eloPerUnit * math.Sqrt(variance)}
 	}
 	return ratings
 }
 
 // derivatives returns the gradient of the log-posterior, and its negated Hessian.
-func derivatives(strengths []float64, pairings []Pairing) ([]float64, hessian) {
-	gradient := make([]float64, len(strengths))
-	addScaled(gradient, -priorPrecision, strengths)
-	h := hessian{slices.Repeat([]float64{priorPrecision}, len(strengths)), pairings, make([]float64, len(pairings))}
-	for i, p := range pairings {
-		expected := 1 / (1 + math.Exp(strengths[p.B]-strengths[p.A]))
-		surprise := p.Points - p.Games*expected
-		gradient[p.A] += surprise
-		gradient[p.B] -= surprise
-		h.weights[i] = p.Games * expected * (1 - expected)
-		h.diagonal[p.A] += h.weights[i]
-		h.diagonal[p.B] += h.weights[i]
+func (f *field) derivatives(strengths []float64) ([]float64, hessian) {
+	sideStrengths, surprises := make([]float64, len(f.sides)), make([]float64, len(f.sides))
+	f.average(sideStrengths, strengths)
+	weights := make([]float64, len(f.pairings))
+	for i, p := range f.pairings {
+		expected := 1 / (1 + math.Exp(sideStrengths[p.b]-sideStrengths[p.a]))
+		surprise := p.points - p.games*expected
+		surprises[p.a] += surprise
+		surprises[p.b] -= surprise
+		weights[i] = p.games * expected * (1 - expected)
 	}
-	return gradient, h
+	gradient := make([]float64, f.players)
+	addScaled(gradient, -priorPrecision, strengths)
+	f.distribute(gradient, surprises)
+	return gradient, newHessian(f, weights)
 }

@@ -53,8 +53,11 @@ func won(winner, loser int) *storagev1.Session {
 	return finished(pb.Outcome_COMPLETED, []int{winner, loser}, pb.SeatResult_WIN, pb.SeatResult_LOSS)
 }
 
+// aborted returns a session to which neither player came.
 func aborted(a, b int) *storagev1.Session {
-	return finished(pb.Outcome_ABANDONED, []int{a, b}, pb.SeatResult_NONE, pb.SeatResult_NONE)
+	s := finished(pb.Outcome_ABANDONED, []int{a, b}, pb.SeatResult_NONE, pb.SeatResult_NONE)
+	s.Absent = []int32{1, 2}
+	return s
 }
 
 // record returns the next session's record, with the label class:VALUE.
@@ -110,6 +113,19 @@ func TestBeyondTheLimitTheNewestGamesCount(t *testing.T) {
 	l.add(1, "connect_four", "a", aborted(1, 2))
 	l.want(3, false, "1 2-1-2, 2 1-2-2")
 	l.want(2, false, "1 2-0-1, 2 0-2-1, since 3")
+}
+
+func TestBeyondTheLimitOfPairingsTheNewestGamesCount(t *testing.T) {
+	l := newLeague(t)
+	for _, table := range []string{"a:1 b:2 c:3", "d:1 e:2 f:3", "g:1 h:2 i:3"} {
+		l.add(1, "connect_four", "a", placed(pb.Outcome_COMPLETED, table))
+	}
+	s := newStandings(l, nil)
+	s.pairingLimit = 6
+	got, err := s.compute(t.Context(), selection{game: "connect_four", tags: []string{session.LabelTag("class", "a")}})
+	if check(t, err); got.sessions != 2 || got.since.GetSeconds() != 2 {
+		t.Errorf("got %d sessions since %v", got.sessions, got.since)
+	}
 }
 
 func TestOtherSessionsCrowdOutNoGame(t *testing.T) {

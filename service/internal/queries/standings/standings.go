@@ -5,6 +5,7 @@ package standings
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/paging"
+	"github.com/parlor-games/parlor/service/internal/base/player"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 	"github.com/parlor-games/parlor/service/internal/base/workers"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
@@ -25,6 +27,9 @@ const (
 	// maxSessions bounds the time and the memory of one answer. It holds for played and for
 	// unplayed sessions separately.
 	maxSessions = 250_000
+	// maxPairings does the same for large tables, where one game makes up to 120 pairings.
+	// Games of four seats or fewer never reach it.
+	maxPairings = 2_000_000
 	// maxAge is how old an answer may be for a caller without the API key.
 	maxAge      = 10 * time.Second
 	recordsRead = 1000
@@ -38,8 +43,8 @@ type Standings struct {
 	pool *workers.Pool
 	// recent has, for each selection that was asked for lately, a *func() (*leaderboard, error).
 	recent sync.Map
-	// limit is maxSessions, except in tests.
-	limit int
+	// These are maxSessions and maxPairings, except in tests.
+	limit, pairingLimit int
 }
 
 // Open returns the standings of a store. It first indexes the sessions that an earlier
@@ -52,7 +57,7 @@ func Open(ctx context.Context, s store.Store, referee *session.Referee, log *zap
 }
 
 func newStandings(s store.Store, referee *session.Referee) *Standings {
-	return &Standings{store: s, referee: referee, pool: workers.New(1), limit: maxSessions}
+	return &Standings{store: s, referee: referee, pool: workers.New(1), limit: maxSessions, pairingLimit: maxPairings}
 }
 
 // selection says which sessions count.
@@ -68,6 +73,17 @@ type leaderboard struct {
 	sessions int32
 	// These are nil unless the limit left out older sessions.
 	since, unplayedSince *timestamppb.Timestamp
+}
+
+// rowsOf returns a player's row, if they have one, or all rows if playerID is empty.
+func (l *leaderboard) rowsOf(playerID string) []*parlorv1.Standing {
+	if playerID == "" {
+		return l.rows
+	}
+	if i := slices.IndexFunc(l.rows, func(row *parlorv1.Standing) bool { return row.PlayerId == playerID }); i >= 0 {
+		return l.rows[i : i+1]
+	}
+	return nil
 }
 
 // List returns a page of standings. Its work takes turns with that of other owners, and is
@@ -94,12 +110,13 @@ func (s *Standings) List(ctx context.Context, caller session.Caller, owner strin
 	if err != nil {
 		return nil, err
 	}
-	start = min(start, len(t.rows))
-	end := min(start+size, len(t.rows))
+	rows := t.rowsOf(request.PlayerId)
+	start = min(start, len(rows))
+	end := min(start+size, len(rows))
 	response := &parlorv1.ListStandingsResponse{
-		Rows: t.rows[start:end], SessionCount: t.sessions, SinceTime: t.since, UnplayedSinceTime: t.unplayedSince,
+		Rows: rows[start:end], SessionCount: t.sessions, SinceTime: t.since, UnplayedSinceTime: t.unplayedSince,
 	}
-	if end < len(t.rows) {
+	if end < len(rows) {
 		response.NextPageToken = paging.Token("standings", end)
 	}
 	return response, nil
@@ -111,6 +128,10 @@ func (s *Standings) readSelection(request *parlorv1.ListStandingsRequest) (wante
 		return wanted, refusal.Invalid("game", "is required, as in game=connect_four")
 	case len(request.Label) == 0:
 		return wanted, refusal.Invalid("label", "is required, as in label=pool:default")
+	case request.PlayerId != "":
+		if err := player.CheckID("playerId", request.PlayerId); err != nil {
+			return wanted, err
+		}
 	}
 	wanted.ranked = request.Ranked
 	if wanted.game, err = s.referee.FindGame(request.Game); err == nil {
@@ -174,7 +195,7 @@ func (s *Standings) addNewest(ctx context.Context, t *tally, wanted selection, p
 			if oldest != nil && record.CreateTime.Before(oldest.AsTime()) {
 				return nil, nil
 			}
-			if read++; read > s.limit {
+			if read++; read > s.limit || played && t.results.Pairings() >= s.pairingLimit {
 				return timestamppb.New(query.After.CreateTime), nil
 			}
 			query.After = store.Position{CreateTime: record.CreateTime, ID: record.ID}

@@ -19,6 +19,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
 	"github.com/parlor-games/parlor/service/internal/store/postgres"
+	"github.com/parlor-games/parlor/service/internal/store/storetest"
 	"github.com/parlor-games/parlor/tests/kit/pgtest"
 )
 
@@ -26,7 +27,7 @@ import (
 func finished(reason pb.Outcome_Reason, players []int, results ...pb.SeatResult_Result) *storagev1.Session {
 	s := &storagev1.Session{Terms: new(storagev1.Terms), Outcome: &pb.Outcome{Reason: reason}}
 	for i, player := range players {
-		s.Seats = append(s.Seats, &storagev1.Seat{PlayerId: fmt.Sprint(player)})
+		s.Seats = append(s.Seats, &storagev1.Seat{PlayerId: fmt.Sprint(player), Ready: true})
 		s.Outcome.Results = append(s.Outcome.Results, &pb.SeatResult{Seat: int32(i + 1), Result: results[i]})
 	}
 	return s
@@ -82,7 +83,7 @@ func TestScoreMarginIsStudents(t *testing.T) {
 	}
 }
 
-// BenchmarkStandings adds up 100,000 stored games among 10,000 players.
+// BenchmarkStandings adds up 100,000 stored games of four seats among 10,000 players.
 func BenchmarkStandings(b *testing.B) {
 	for name, open := range map[string]func(*testing.B) (store.Store, error){
 		"Pebble": func(b *testing.B) (store.Store, error) { return pebble.Open(b.TempDir(), zap.NewNop()) },
@@ -101,9 +102,9 @@ func BenchmarkStandings(b *testing.B) {
 			var filling errgroup.Group
 			filling.SetLimit(256)
 			for range 100_000 {
-				game := randomGame(random, 10_000)
+				game := placed(pb.Outcome_COMPLETED, fmt.Sprintf("%d:1 %d:2 %d:3 %d:4", random.IntN(10_000), random.IntN(10_000), random.IntN(10_000), random.IntN(10_000)))
 				game.State = make([]byte, 200) // stands for the state and the terms
-				record := store.Record{ID: fmt.Sprint(random.Uint64()), Version: 1, Game: "g", Status: int(pb.Session_FINISHED), CreateTime: time.Now(), Tags: []string{tag}}
+				record := store.Record{ID: fmt.Sprint(random.Uint64()), Version: 1, Game: "g", Status: int(pb.Session_FINISHED), CreateTime: time.Now(), Tags: []string{"l:a:b", tag}}
 				record.Data, _ = proto.Marshal(game)
 				filling.Go(func() error { return s.Commit(record, store.Step{}) })
 			}
@@ -111,11 +112,15 @@ func BenchmarkStandings(b *testing.B) {
 				b.Fatal(err)
 			}
 			b.ReportAllocs()
+			before := storetest.ProcessCPU()
 			for b.Loop() {
-				if t, err := newStandings(s, nil).compute(b.Context(), selection{game: "g", tags: []string{"l:a:b"}}); err != nil || t.sessions != 100_000 {
+				if t, err := newStandings(s, nil).compute(b.Context(), selection{game: "g", tags: []string{"l:a:b"}}); err != nil {
 					b.Fatal(err)
+				} else if t.sessions != 100_000 {
+					b.Fatalf("counted %d sessions", t.sessions)
 				}
 			}
+			b.ReportMetric((storetest.ProcessCPU()-before).Seconds()/float64(b.N), "cpu-s/op")
 		})
 	}
 }
