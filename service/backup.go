@@ -98,6 +98,9 @@ func Salvage(ctx context.Context, config Config, w io.Writer) (Salvaged, error) 
 		return Salvaged{}, err
 	}
 	found := Salvaged{Saved: len(ids) - len(lost.Sessions), Lost: lost.Sessions, PlayerSecretLost: lost.PlayerSecret, Damage: from.Damage()}
+	if lost.Bundles {
+		found.Damage = append(found.Damage, "a script's bundle is unreadable; its sessions play again once a new session has used the same script")
+	}
 	// A damaged log can take the secret without a trace. Format 1 had none to lose.
 	if secret, _ := from.Value(ctx, store.PlayerSecret); secret == nil && len(found.Damage) > 0 && from.Format != 1 {
 		found.PlayerSecretLost = true

@@ -26,6 +26,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/queries/reader"
 	"github.com/parlor-games/parlor/service/internal/queries/standings"
 	"github.com/parlor-games/parlor/service/internal/queries/webhook"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/referee/matching"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
 	"github.com/parlor-games/parlor/service/internal/store"
@@ -92,9 +93,9 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	games, registry := append(catalog.Games(), config.Games...), prometheus.NewRegistry()
+	games, registry := library.New(append(catalog.Games(), config.Games...), s.store, nil), prometheus.NewRegistry()
 	s.referee = session.New(session.Options{
-		Games: games, Store: s.store, Shared: config.Store != inMemory && !isFolder(config.Store), Log: s.log,
+		Library: games, Store: s.store, Shared: config.Store != inMemory && !isFolder(config.Store), Log: s.log,
 		WaitingExpiry: config.WaitingExpiry, ActiveExpiry: config.ActiveExpiry, Retention: config.Retention,
 		BotPace: config.BotPace, BotWorkers: config.BotWorkers, MaxSteps: maxSteps,
 		FeedChanged: func() { s.queries.Notify() },
@@ -124,7 +125,7 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 		return err
 	}
 	s.api, err = rpc.New(rpc.Options{
-		Referee: s.referee, Readers: reader.New(s.store, s.referee), Queries: s.queries, Tokens: tokens, Games: games, Log: s.log, Metrics: registry,
+		Referee: s.referee, Readers: reader.New(s.store, s.referee), Queries: s.queries, Tokens: tokens, Library: games, Log: s.log, Metrics: registry,
 		Matcher: matching.New(s.store, s.referee), Standings: results,
 		APIKey: config.APIKey, PlayersCreate: config.PlayersCreate, Limits: s.limits,
 		AnalysisWorkers: config.AnalysisWorkers, EnvWorkers: config.EnvWorkers, PublicTraining: config.PublicTraining,

@@ -88,6 +88,7 @@ const aboutSession = `{"id": "$ID"}`
 
 var rights = []right{
 	{rpc: "ListGames", request: `{}`, want: forEveryone},
+	{rpc: "GetBundle", request: `{}`, want: gets{byKey: "INVALID_REQUEST", byRest: needsKey}, keyless: gets{byRest: "INVALID_REQUEST"}},
 
 	{
 		rpc: "IssueToken", request: `{}`,

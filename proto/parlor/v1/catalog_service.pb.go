@@ -129,8 +129,10 @@ type Game struct {
 	DefaultBot string `protobuf:"bytes,10,opt,name=default_bot,json=defaultBot,proto3" json:"default_bot,omitempty"`
 	// True if the game has neither secrets nor chance, so that all seats see the same.
 	PerfectInformation bool `protobuf:"varint,11,opt,name=perfect_information,json=perfectInformation,proto3" json:"perfect_information,omitempty"`
-	unknownFields      protoimpl.UnknownFields
-	sizeCache          protoimpl.SizeCache
+	// For a script, the `rules_digest` that a new session gets.
+	RulesDigest   string `protobuf:"bytes,12,opt,name=rules_digest,json=rulesDigest,proto3" json:"rules_digest,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Game) Reset() {
@@ -240,6 +242,13 @@ func (x *Game) GetPerfectInformation() bool {
 	return false
 }
 
+func (x *Game) GetRulesDigest() string {
+	if x != nil {
+		return x.RulesDigest
+	}
+	return ""
+}
+
 // A built-in player. It knows only what its seat may know.
 type Bot struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -295,6 +304,98 @@ func (x *Bot) GetDescription() string {
 	return ""
 }
 
+// Asks for a script's bundle.
+type GetBundleRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A session's `rules_digest`.
+	Digest        string `protobuf:"bytes,1,opt,name=digest,proto3" json:"digest,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetBundleRequest) Reset() {
+	*x = GetBundleRequest{}
+	mi := &file_parlor_v1_catalog_service_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetBundleRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetBundleRequest) ProtoMessage() {}
+
+func (x *GetBundleRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_catalog_service_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetBundleRequest.ProtoReflect.Descriptor instead.
+func (*GetBundleRequest) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_catalog_service_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *GetBundleRequest) GetDigest() string {
+	if x != nil {
+		return x.Digest
+	}
+	return ""
+}
+
+// A script's bundle.
+type GetBundleResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The JavaScript, whose SHA-256 is the digest.
+	Code          []byte `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetBundleResponse) Reset() {
+	*x = GetBundleResponse{}
+	mi := &file_parlor_v1_catalog_service_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetBundleResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetBundleResponse) ProtoMessage() {}
+
+func (x *GetBundleResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_catalog_service_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetBundleResponse.ProtoReflect.Descriptor instead.
+func (*GetBundleResponse) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_catalog_service_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *GetBundleResponse) GetCode() []byte {
+	if x != nil {
+		return x.Code
+	}
+	return nil
+}
+
 var File_parlor_v1_catalog_service_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_catalog_service_proto_rawDesc = "" +
@@ -302,7 +403,7 @@ const file_parlor_v1_catalog_service_proto_rawDesc = "" +
 	"\x1fparlor/v1/catalog_service.proto\x12\tparlor.v1\x1a\x15parlor/v1/games.proto\"\x12\n" +
 	"\x10ListGamesRequest\":\n" +
 	"\x11ListGamesResponse\x12%\n" +
-	"\x05games\x18\x01 \x03(\v2\x0f.parlor.v1.GameR\x05games\"\xf6\x02\n" +
+	"\x05games\x18\x01 \x03(\v2\x0f.parlor.v1.GameR\x05games\"\x99\x03\n" +
 	"\x04Game\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x14\n" +
@@ -316,12 +417,18 @@ const file_parlor_v1_catalog_service_proto_rawDesc = "" +
 	"\vdefault_bot\x18\n" +
 	" \x01(\tR\n" +
 	"defaultBot\x12/\n" +
-	"\x13perfect_information\x18\v \x01(\bR\x12perfectInformation\";\n" +
+	"\x13perfect_information\x18\v \x01(\bR\x12perfectInformation\x12!\n" +
+	"\frules_digest\x18\f \x01(\tR\vrulesDigest\";\n" +
 	"\x03Bot\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
-	"\vdescription\x18\x02 \x01(\tR\vdescription2X\n" +
+	"\vdescription\x18\x02 \x01(\tR\vdescription\"*\n" +
+	"\x10GetBundleRequest\x12\x16\n" +
+	"\x06digest\x18\x01 \x01(\tR\x06digest\"'\n" +
+	"\x11GetBundleResponse\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\fR\x04code2\xa0\x01\n" +
 	"\x0eCatalogService\x12F\n" +
-	"\tListGames\x12\x1b.parlor.v1.ListGamesRequest\x1a\x1c.parlor.v1.ListGamesResponseB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
+	"\tListGames\x12\x1b.parlor.v1.ListGamesRequest\x1a\x1c.parlor.v1.ListGamesResponse\x12F\n" +
+	"\tGetBundle\x12\x1b.parlor.v1.GetBundleRequest\x1a\x1c.parlor.v1.GetBundleResponseB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
 
 var (
 	file_parlor_v1_catalog_service_proto_rawDescOnce sync.Once
@@ -335,22 +442,26 @@ func file_parlor_v1_catalog_service_proto_rawDescGZIP() []byte {
 	return file_parlor_v1_catalog_service_proto_rawDescData
 }
 
-var file_parlor_v1_catalog_service_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_parlor_v1_catalog_service_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_parlor_v1_catalog_service_proto_goTypes = []any{
 	(*ListGamesRequest)(nil),  // 0: parlor.v1.ListGamesRequest
 	(*ListGamesResponse)(nil), // 1: parlor.v1.ListGamesResponse
 	(*Game)(nil),              // 2: parlor.v1.Game
 	(*Bot)(nil),               // 3: parlor.v1.Bot
-	(*Config)(nil),            // 4: parlor.v1.Config
+	(*GetBundleRequest)(nil),  // 4: parlor.v1.GetBundleRequest
+	(*GetBundleResponse)(nil), // 5: parlor.v1.GetBundleResponse
+	(*Config)(nil),            // 6: parlor.v1.Config
 }
 var file_parlor_v1_catalog_service_proto_depIdxs = []int32{
 	2, // 0: parlor.v1.ListGamesResponse.games:type_name -> parlor.v1.Game
-	4, // 1: parlor.v1.Game.default_config:type_name -> parlor.v1.Config
+	6, // 1: parlor.v1.Game.default_config:type_name -> parlor.v1.Config
 	3, // 2: parlor.v1.Game.bots:type_name -> parlor.v1.Bot
 	0, // 3: parlor.v1.CatalogService.ListGames:input_type -> parlor.v1.ListGamesRequest
-	1, // 4: parlor.v1.CatalogService.ListGames:output_type -> parlor.v1.ListGamesResponse
-	4, // [4:5] is the sub-list for method output_type
-	3, // [3:4] is the sub-list for method input_type
+	4, // 4: parlor.v1.CatalogService.GetBundle:input_type -> parlor.v1.GetBundleRequest
+	1, // 5: parlor.v1.CatalogService.ListGames:output_type -> parlor.v1.ListGamesResponse
+	5, // 6: parlor.v1.CatalogService.GetBundle:output_type -> parlor.v1.GetBundleResponse
+	5, // [5:7] is the sub-list for method output_type
+	3, // [3:5] is the sub-list for method input_type
 	3, // [3:3] is the sub-list for extension type_name
 	3, // [3:3] is the sub-list for extension extendee
 	0, // [0:3] is the sub-list for field type_name
@@ -368,7 +479,7 @@ func file_parlor_v1_catalog_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_v1_catalog_service_proto_rawDesc), len(file_parlor_v1_catalog_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

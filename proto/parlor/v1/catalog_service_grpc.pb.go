@@ -20,6 +20,7 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	CatalogService_ListGames_FullMethodName = "/parlor.v1.CatalogService/ListGames"
+	CatalogService_GetBundle_FullMethodName = "/parlor.v1.CatalogService/GetBundle"
 )
 
 // CatalogServiceClient is the client API for CatalogService service.
@@ -30,6 +31,10 @@ const (
 type CatalogServiceClient interface {
 	// Lists every game.
 	ListGames(ctx context.Context, in *ListGamesRequest, opts ...grpc.CallOption) (*ListGamesResponse, error)
+	// Returns the bundle of a script that some session has used, so that its games can be
+	// verified. A script may hold secrets, such as a quiz's answers. So this needs the API
+	// key or, on a server without one, a caller on the same machine.
+	GetBundle(ctx context.Context, in *GetBundleRequest, opts ...grpc.CallOption) (*GetBundleResponse, error)
 }
 
 type catalogServiceClient struct {
@@ -50,6 +55,16 @@ func (c *catalogServiceClient) ListGames(ctx context.Context, in *ListGamesReque
 	return out, nil
 }
 
+func (c *catalogServiceClient) GetBundle(ctx context.Context, in *GetBundleRequest, opts ...grpc.CallOption) (*GetBundleResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetBundleResponse)
+	err := c.cc.Invoke(ctx, CatalogService_GetBundle_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // CatalogServiceServer is the server API for CatalogService service.
 // All implementations must embed UnimplementedCatalogServiceServer
 // for forward compatibility.
@@ -58,6 +73,10 @@ func (c *catalogServiceClient) ListGames(ctx context.Context, in *ListGamesReque
 type CatalogServiceServer interface {
 	// Lists every game.
 	ListGames(context.Context, *ListGamesRequest) (*ListGamesResponse, error)
+	// Returns the bundle of a script that some session has used, so that its games can be
+	// verified. A script may hold secrets, such as a quiz's answers. So this needs the API
+	// key or, on a server without one, a caller on the same machine.
+	GetBundle(context.Context, *GetBundleRequest) (*GetBundleResponse, error)
 	mustEmbedUnimplementedCatalogServiceServer()
 }
 
@@ -70,6 +89,9 @@ type UnimplementedCatalogServiceServer struct{}
 
 func (UnimplementedCatalogServiceServer) ListGames(context.Context, *ListGamesRequest) (*ListGamesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListGames not implemented")
+}
+func (UnimplementedCatalogServiceServer) GetBundle(context.Context, *GetBundleRequest) (*GetBundleResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetBundle not implemented")
 }
 func (UnimplementedCatalogServiceServer) mustEmbedUnimplementedCatalogServiceServer() {}
 func (UnimplementedCatalogServiceServer) testEmbeddedByValue()                        {}
@@ -110,6 +132,24 @@ func _CatalogService_ListGames_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _CatalogService_GetBundle_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetBundleRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CatalogServiceServer).GetBundle(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CatalogService_GetBundle_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CatalogServiceServer).GetBundle(ctx, req.(*GetBundleRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // CatalogService_ServiceDesc is the grpc.ServiceDesc for CatalogService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -120,6 +160,10 @@ var CatalogService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListGames",
 			Handler:    _CatalogService_ListGames_Handler,
+		},
+		{
+			MethodName: "GetBundle",
+			Handler:    _CatalogService_GetBundle_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

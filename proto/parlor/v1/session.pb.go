@@ -261,7 +261,9 @@ type Session struct {
 	// True if frames list the seats that are connected, in `present`.
 	Presence bool `protobuf:"varint,33,opt,name=presence,proto3" json:"presence,omitempty"`
 	// The bot that takes the empty seats of a matched session when its wait ends, if any.
-	FillBot       string `protobuf:"bytes,34,opt,name=fill_bot,json=fillBot,proto3" json:"fill_bot,omitempty"`
+	FillBot string `protobuf:"bytes,34,opt,name=fill_bot,json=fillBot,proto3" json:"fill_bot,omitempty"`
+	// For a game that is a script, the hex SHA-256 of the bundle that the session plays by.
+	RulesDigest   string `protobuf:"bytes,35,opt,name=rules_digest,json=rulesDigest,proto3" json:"rules_digest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -530,6 +532,13 @@ func (x *Session) GetPresence() bool {
 func (x *Session) GetFillBot() string {
 	if x != nil {
 		return x.FillBot
+	}
+	return ""
+}
+
+func (x *Session) GetRulesDigest() string {
+	if x != nil {
+		return x.RulesDigest
 	}
 	return ""
 }
@@ -867,7 +876,7 @@ var File_parlor_v1_session_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_session_proto_rawDesc = "" +
 	"\n" +
-	"\x17parlor/v1/session.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15parlor/v1/board.proto\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\"\xe8\f\n" +
+	"\x17parlor/v1/session.proto\x12\tparlor.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15parlor/v1/board.proto\x1a\x15parlor/v1/games.proto\x1a\x19parlor/v1/lifecycle.proto\"\x8b\r\n" +
 	"\aSession\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x12#\n" +
@@ -910,7 +919,8 @@ const file_parlor_v1_session_proto_rawDesc = "" +
 	"\tincrement\x18\x1f \x01(\v2\x19.google.protobuf.DurationR\tincrement\x126\n" +
 	"\tbot_pause\x18  \x01(\v2\x19.google.protobuf.DurationR\bbotPause\x12\x1a\n" +
 	"\bpresence\x18! \x01(\bR\bpresence\x12\x19\n" +
-	"\bfill_bot\x18\" \x01(\tR\afillBot\x1a9\n" +
+	"\bfill_bot\x18\" \x01(\tR\afillBot\x12!\n" +
+	"\frules_digest\x18# \x01(\tR\vrulesDigest\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"G\n" +

@@ -48,6 +48,15 @@ func (m *Session) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if len(m.RulesDigest) > 0 {
+		i -= len(m.RulesDigest)
+		copy(dAtA[i:], m.RulesDigest)
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(len(m.RulesDigest)))
+		i--
+		dAtA[i] = 0x2
+		i--
+		dAtA[i] = 0x9a
+	}
 	if len(m.FillBot) > 0 {
 		i -= len(m.FillBot)
 		copy(dAtA[i:], m.FillBot)
@@ -873,6 +882,10 @@ func (m *Session) SizeVT() (n int) {
 		n += 3
 	}
 	l = len(m.FillBot)
+	if l > 0 {
+		n += 2 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
+	l = len(m.RulesDigest)
 	if l > 0 {
 		n += 2 + l + protohelpers.SizeOfVarint(uint64(l))
 	}

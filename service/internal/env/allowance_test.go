@@ -20,7 +20,7 @@ type crowd struct {
 }
 
 func withCrowd(t *testing.T, test func(t *testing.T, c *crowd)) {
-	synctest.Test(t, func(t *testing.T) { test(t, &crowd{Host: NewHost(catalog.Games(), 1), t: t}) })
+	synctest.Test(t, func(t *testing.T) { test(t, &crowd{Host: NewHost(catalog.Games, 1), t: t}) })
 }
 
 func (c *crowd) note(owner string) func(error) {

@@ -20,14 +20,14 @@ const longChunk = 2 * time.Millisecond
 
 // Host shares workers and memory among the owners of runs. It is safe for concurrent use.
 type Host struct {
-	games  []*engines.Game
+	games  func() []*engines.Game
 	size   int
 	queue  *workers.Queue
 	memory allowance
 }
 
 // NewHost returns a host that keeps at most the given number of cores busy.
-func NewHost(games []*engines.Game, cores int) *Host {
+func NewHost(games func() []*engines.Game, cores int) *Host {
 	return &Host{games: games, size: cores, queue: workers.NewPacedQueue(cores, longChunk)}
 }
 

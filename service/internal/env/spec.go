@@ -39,7 +39,7 @@ func (h *Host) readSetup(envelope *parlorv1.Config, seats int32, prefix string) 
 	field := prefix + "config"
 	id, config := wire.Unwrap(envelope)
 	var ids []string
-	for _, game := range h.games {
+	for _, game := range h.games() {
 		if info := game.Info(); info.ID == id {
 			if seats != 0 && (int(seats) < info.MinSeats || int(seats) > info.MaxSeats) {
 				return nil, nil, refusal.Invalid(prefix+"seats", "must be from %d to %d, not %d", info.MinSeats, info.MaxSeats, seats)

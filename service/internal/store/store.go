@@ -5,7 +5,9 @@ package store
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 )
@@ -19,6 +21,12 @@ const PlayerSecret = "player-secret"
 
 // FailingTag is the one tag that does not put a record in the feed.
 const FailingTag = "failing"
+
+// BundlePrefix and a [BundleDigest] name the value that holds a script's bundle. Archives carry those.
+const BundlePrefix = "bundle/"
+
+// BundleDigest returns the hex SHA-256 of a bundle.
+func BundleDigest(code []byte) string { return fmt.Sprintf("%x", sha256.Sum256(code)) }
 
 var (
 	// ErrNotFound says that there is no such session or request.
@@ -79,7 +87,7 @@ type Store interface {
 	// that begins after this call, or after the cursor.
 	Now(ctx context.Context) (Cursor, error)
 
-	// Value returns a small named value that belongs to no session, or nil if there is
+	// Value returns a named value that belongs to no session, or nil if there is
 	// none. A name is up to 128 visible ASCII characters.
 	Value(ctx context.Context, name string) ([]byte, error)
 

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from parlor.v1 import games_pb2 as parlor_dot_v1_dot_games__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fparlor/v1/catalog_service.proto\x12\tparlor.v1\x1a\x15parlor/v1/games.proto\"\x12\n\x10ListGamesRequest\"3\n\x11ListGamesResponse\x12\x1e\n\x05games\x18\x01 \x03(\x0b\x32\x0f.parlor.v1.Game\"\xff\x01\n\x04Game\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\r\n\x05rules\x18\x03 \x01(\t\x12\x15\n\rrules_version\x18\x04 \x01(\x05\x12\x11\n\tmin_seats\x18\x05 \x01(\x05\x12\x11\n\tmax_seats\x18\x06 \x01(\x05\x12\x15\n\rdefault_seats\x18\x07 \x01(\x05\x12)\n\x0e\x64\x65\x66\x61ult_config\x18\x08 \x01(\x0b\x32\x11.parlor.v1.Config\x12\x1c\n\x04\x62ots\x18\t \x03(\x0b\x32\x0e.parlor.v1.Bot\x12\x13\n\x0b\x64\x65\x66\x61ult_bot\x18\n \x01(\t\x12\x1b\n\x13perfect_information\x18\x0b \x01(\x08\"(\n\x03\x42ot\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t2X\n\x0e\x43\x61talogService\x12\x46\n\tListGames\x12\x1b.parlor.v1.ListGamesRequest\x1a\x1c.parlor.v1.ListGamesResponseB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fparlor/v1/catalog_service.proto\x12\tparlor.v1\x1a\x15parlor/v1/games.proto\"\x12\n\x10ListGamesRequest\"3\n\x11ListGamesResponse\x12\x1e\n\x05games\x18\x01 \x03(\x0b\x32\x0f.parlor.v1.Game\"\x95\x02\n\x04Game\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\r\n\x05rules\x18\x03 \x01(\t\x12\x15\n\rrules_version\x18\x04 \x01(\x05\x12\x11\n\tmin_seats\x18\x05 \x01(\x05\x12\x11\n\tmax_seats\x18\x06 \x01(\x05\x12\x15\n\rdefault_seats\x18\x07 \x01(\x05\x12)\n\x0e\x64\x65\x66\x61ult_config\x18\x08 \x01(\x0b\x32\x11.parlor.v1.Config\x12\x1c\n\x04\x62ots\x18\t \x03(\x0b\x32\x0e.parlor.v1.Bot\x12\x13\n\x0b\x64\x65\x66\x61ult_bot\x18\n \x01(\t\x12\x1b\n\x13perfect_information\x18\x0b \x01(\x08\x12\x14\n\x0crules_digest\x18\x0c \x01(\t\"(\n\x03\x42ot\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\"\"\n\x10GetBundleRequest\x12\x0e\n\x06\x64igest\x18\x01 \x01(\t\"!\n\x11GetBundleResponse\x12\x0c\n\x04\x63ode\x18\x01 \x01(\x0c\x32\xa0\x01\n\x0e\x43\x61talogService\x12\x46\n\tListGames\x12\x1b.parlor.v1.ListGamesRequest\x1a\x1c.parlor.v1.ListGamesResponse\x12\x46\n\tGetBundle\x12\x1b.parlor.v1.GetBundleRequest\x1a\x1c.parlor.v1.GetBundleResponseB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,9 +38,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTGAMESRESPONSE']._serialized_start=89
   _globals['_LISTGAMESRESPONSE']._serialized_end=140
   _globals['_GAME']._serialized_start=143
-  _globals['_GAME']._serialized_end=398
-  _globals['_BOT']._serialized_start=400
-  _globals['_BOT']._serialized_end=440
-  _globals['_CATALOGSERVICE']._serialized_start=442
-  _globals['_CATALOGSERVICE']._serialized_end=530
+  _globals['_GAME']._serialized_end=420
+  _globals['_BOT']._serialized_start=422
+  _globals['_BOT']._serialized_end=462
+  _globals['_GETBUNDLEREQUEST']._serialized_start=464
+  _globals['_GETBUNDLEREQUEST']._serialized_end=498
+  _globals['_GETBUNDLERESPONSE']._serialized_start=500
+  _globals['_GETBUNDLERESPONSE']._serialized_end=533
+  _globals['_CATALOGSERVICE']._serialized_start=536
+  _globals['_CATALOGSERVICE']._serialized_end=696
 # @@protoc_insertion_point(module_scope)

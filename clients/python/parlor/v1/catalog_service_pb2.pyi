@@ -65,6 +65,7 @@ class Game(google.protobuf.message.Message):
     BOTS_FIELD_NUMBER: builtins.int
     DEFAULT_BOT_FIELD_NUMBER: builtins.int
     PERFECT_INFORMATION_FIELD_NUMBER: builtins.int
+    RULES_DIGEST_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Its id, which also names its field in Config, Action, View and Event."""
     title: builtins.str
@@ -89,6 +90,8 @@ class Game(google.protobuf.message.Message):
     """The bot that fills a session created without seats."""
     perfect_information: builtins.bool
     """True if the game has neither secrets nor chance, so that all seats see the same."""
+    rules_digest: builtins.str
+    """For a script, the `rules_digest` that a new session gets."""
     def __init__(
         self,
         *,
@@ -103,9 +106,10 @@ class Game(google.protobuf.message.Message):
         bots: collections.abc.Iterable[global___Bot] | None = ...,
         default_bot: builtins.str = ...,
         perfect_information: builtins.bool = ...,
+        rules_digest: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing_extensions.Literal["default_config", b"default_config"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["bots", b"bots", "default_bot", b"default_bot", "default_config", b"default_config", "default_seats", b"default_seats", "id", b"id", "max_seats", b"max_seats", "min_seats", b"min_seats", "perfect_information", b"perfect_information", "rules", b"rules", "rules_version", b"rules_version", "title", b"title"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["bots", b"bots", "default_bot", b"default_bot", "default_config", b"default_config", "default_seats", b"default_seats", "id", b"id", "max_seats", b"max_seats", "min_seats", b"min_seats", "perfect_information", b"perfect_information", "rules", b"rules", "rules_digest", b"rules_digest", "rules_version", b"rules_version", "title", b"title"]) -> None: ...
 
 global___Game = Game
 
@@ -130,3 +134,39 @@ class Bot(google.protobuf.message.Message):
     def ClearField(self, field_name: typing_extensions.Literal["description", b"description", "name", b"name"]) -> None: ...
 
 global___Bot = Bot
+
+@typing_extensions.final
+class GetBundleRequest(google.protobuf.message.Message):
+    """Asks for a script's bundle."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    DIGEST_FIELD_NUMBER: builtins.int
+    digest: builtins.str
+    """A session's `rules_digest`."""
+    def __init__(
+        self,
+        *,
+        digest: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["digest", b"digest"]) -> None: ...
+
+global___GetBundleRequest = GetBundleRequest
+
+@typing_extensions.final
+class GetBundleResponse(google.protobuf.message.Message):
+    """A script's bundle."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: builtins.int
+    code: builtins.bytes
+    """The JavaScript, whose SHA-256 is the digest."""
+    def __init__(
+        self,
+        *,
+        code: builtins.bytes = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["code", b"code"]) -> None: ...
+
+global___GetBundleResponse = GetBundleResponse

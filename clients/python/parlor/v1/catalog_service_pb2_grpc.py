@@ -40,6 +40,11 @@ class CatalogServiceStub(object):
                 request_serializer=parlor_dot_v1_dot_catalog__service__pb2.ListGamesRequest.SerializeToString,
                 response_deserializer=parlor_dot_v1_dot_catalog__service__pb2.ListGamesResponse.FromString,
                 _registered_method=True)
+        self.GetBundle = channel.unary_unary(
+                '/parlor.v1.CatalogService/GetBundle',
+                request_serializer=parlor_dot_v1_dot_catalog__service__pb2.GetBundleRequest.SerializeToString,
+                response_deserializer=parlor_dot_v1_dot_catalog__service__pb2.GetBundleResponse.FromString,
+                _registered_method=True)
 
 
 class CatalogServiceServicer(object):
@@ -53,6 +58,15 @@ class CatalogServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetBundle(self, request, context):
+        """Returns the bundle of a script that some session has used, so that its games can be
+        verified. A script may hold secrets, such as a quiz's answers. So this needs the API
+        key or, on a server without one, a caller on the same machine.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_CatalogServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +74,11 @@ def add_CatalogServiceServicer_to_server(servicer, server):
                     servicer.ListGames,
                     request_deserializer=parlor_dot_v1_dot_catalog__service__pb2.ListGamesRequest.FromString,
                     response_serializer=parlor_dot_v1_dot_catalog__service__pb2.ListGamesResponse.SerializeToString,
+            ),
+            'GetBundle': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetBundle,
+                    request_deserializer=parlor_dot_v1_dot_catalog__service__pb2.GetBundleRequest.FromString,
+                    response_serializer=parlor_dot_v1_dot_catalog__service__pb2.GetBundleResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +109,33 @@ class CatalogService(object):
             '/parlor.v1.CatalogService/ListGames',
             parlor_dot_v1_dot_catalog__service__pb2.ListGamesRequest.SerializeToString,
             parlor_dot_v1_dot_catalog__service__pb2.ListGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetBundle(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/parlor.v1.CatalogService/GetBundle',
+            parlor_dot_v1_dot_catalog__service__pb2.GetBundleRequest.SerializeToString,
+            parlor_dot_v1_dot_catalog__service__pb2.GetBundleResponse.FromString,
             options,
             channel_credentials,
             insecure,

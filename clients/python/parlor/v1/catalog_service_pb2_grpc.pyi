@@ -26,6 +26,14 @@ class CatalogServiceStub:
         parlor.v1.catalog_service_pb2.ListGamesResponse,
     ]
     """Lists every game."""
+    GetBundle: grpc.UnaryUnaryMultiCallable[
+        parlor.v1.catalog_service_pb2.GetBundleRequest,
+        parlor.v1.catalog_service_pb2.GetBundleResponse,
+    ]
+    """Returns the bundle of a script that some session has used, so that its games can be
+    verified. A script may hold secrets, such as a quiz's answers. So this needs the API
+    key or, on a server without one, a caller on the same machine.
+    """
 
 class CatalogServiceAsyncStub:
     """Tells which games the server referees."""
@@ -35,6 +43,14 @@ class CatalogServiceAsyncStub:
         parlor.v1.catalog_service_pb2.ListGamesResponse,
     ]
     """Lists every game."""
+    GetBundle: grpc.aio.UnaryUnaryMultiCallable[
+        parlor.v1.catalog_service_pb2.GetBundleRequest,
+        parlor.v1.catalog_service_pb2.GetBundleResponse,
+    ]
+    """Returns the bundle of a script that some session has used, so that its games can be
+    verified. A script may hold secrets, such as a quiz's answers. So this needs the API
+    key or, on a server without one, a caller on the same machine.
+    """
 
 class CatalogServiceServicer(metaclass=abc.ABCMeta):
     """Tells which games the server referees."""
@@ -46,5 +62,15 @@ class CatalogServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[parlor.v1.catalog_service_pb2.ListGamesResponse, collections.abc.Awaitable[parlor.v1.catalog_service_pb2.ListGamesResponse]]:
         """Lists every game."""
+    @abc.abstractmethod
+    def GetBundle(
+        self,
+        request: parlor.v1.catalog_service_pb2.GetBundleRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[parlor.v1.catalog_service_pb2.GetBundleResponse, collections.abc.Awaitable[parlor.v1.catalog_service_pb2.GetBundleResponse]]:
+        """Returns the bundle of a script that some session has used, so that its games can be
+        verified. A script may hold secrets, such as a quiz's answers. So this needs the API
+        key or, on a server without one, a caller on the same machine.
+        """
 
 def add_CatalogServiceServicer_to_server(servicer: CatalogServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

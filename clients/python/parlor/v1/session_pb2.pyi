@@ -152,6 +152,7 @@ class Session(google.protobuf.message.Message):
     BOT_PAUSE_FIELD_NUMBER: builtins.int
     PRESENCE_FIELD_NUMBER: builtins.int
     FILL_BOT_FIELD_NUMBER: builtins.int
+    RULES_DIGEST_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Unguessable, and safe in a URL. Whoever has it may watch, and take an open seat."""
     game: builtins.str
@@ -246,6 +247,8 @@ class Session(google.protobuf.message.Message):
     """True if frames list the seats that are connected, in `present`."""
     fill_bot: builtins.str
     """The bot that takes the empty seats of a matched session when its wait ends, if any."""
+    rules_digest: builtins.str
+    """For a game that is a script, the hex SHA-256 of the bundle that the session plays by."""
     def __init__(
         self,
         *,
@@ -283,9 +286,10 @@ class Session(google.protobuf.message.Message):
         bot_pause: google.protobuf.duration_pb2.Duration | None = ...,
         presence: builtins.bool = ...,
         fill_bot: builtins.str = ...,
+        rules_digest: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing_extensions.Literal["bot_pause", b"bot_pause", "config", b"config", "create_time", b"create_time", "deadline", b"deadline", "expire_time", b"expire_time", "increment", b"increment", "outcome", b"outcome", "time_bank", b"time_bank", "turn_limit", b"turn_limit", "update_time", b"update_time", "view", b"view", "wait_limit", b"wait_limit"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["bot_pause", b"bot_pause", "config", b"config", "create_time", b"create_time", "deadline", b"deadline", "expire_time", b"expire_time", "fill_bot", b"fill_bot", "game", b"game", "hints", b"hints", "id", b"id", "increment", b"increment", "labels", b"labels", "listed", b"listed", "may_act", b"may_act", "next_session_id", b"next_session_id", "on_timeout", b"on_timeout", "outcome", b"outcome", "presence", b"presence", "ranked", b"ranked", "rotate_seats", b"rotate_seats", "rules_version", b"rules_version", "seats", b"seats", "seed", b"seed", "seed_chosen", b"seed_chosen", "seed_commitment", b"seed_commitment", "seed_salt", b"seed_salt", "status", b"status", "time_bank", b"time_bank", "to_act", b"to_act", "turn_limit", b"turn_limit", "update_time", b"update_time", "version", b"version", "view", b"view", "wait_limit", b"wait_limit", "you", b"you"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["bot_pause", b"bot_pause", "config", b"config", "create_time", b"create_time", "deadline", b"deadline", "expire_time", b"expire_time", "fill_bot", b"fill_bot", "game", b"game", "hints", b"hints", "id", b"id", "increment", b"increment", "labels", b"labels", "listed", b"listed", "may_act", b"may_act", "next_session_id", b"next_session_id", "on_timeout", b"on_timeout", "outcome", b"outcome", "presence", b"presence", "ranked", b"ranked", "rotate_seats", b"rotate_seats", "rules_digest", b"rules_digest", "rules_version", b"rules_version", "seats", b"seats", "seed", b"seed", "seed_chosen", b"seed_chosen", "seed_commitment", b"seed_commitment", "seed_salt", b"seed_salt", "status", b"status", "time_bank", b"time_bank", "to_act", b"to_act", "turn_limit", b"turn_limit", "update_time", b"update_time", "version", b"version", "view", b"view", "wait_limit", b"wait_limit", "you", b"you"]) -> None: ...
 
 global___Session = Session
 

@@ -269,7 +269,10 @@ type Terms struct {
 	// True if frames list the seats that are connected.
 	Presence bool `protobuf:"varint,21,opt,name=presence,proto3" json:"presence,omitempty"`
 	// The bot that takes the empty seats when the wait for them ends.
-	FillBot       string `protobuf:"bytes,22,opt,name=fill_bot,json=fillBot,proto3" json:"fill_bot,omitempty"`
+	FillBot string `protobuf:"bytes,22,opt,name=fill_bot,json=fillBot,proto3" json:"fill_bot,omitempty"`
+	// The digest of the script's bundle, if the game is one. It changes, with the config and the
+	// rules version, only when a mended script takes the session over.
+	RulesDigest   string `protobuf:"bytes,23,opt,name=rules_digest,json=rulesDigest,proto3" json:"rules_digest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -454,6 +457,13 @@ func (x *Terms) GetPresence() bool {
 func (x *Terms) GetFillBot() string {
 	if x != nil {
 		return x.FillBot
+	}
+	return ""
+}
+
+func (x *Terms) GetRulesDigest() string {
+	if x != nil {
+		return x.RulesDigest
 	}
 	return ""
 }
@@ -821,7 +831,7 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\astalled\x18\x0f \x03(\x05R\astalled\x12\x1a\n" +
 	"\brenewals\x18\x10 \x01(\x05R\brenewals\x12\x15\n" +
 	"\x06to_act\x18\x11 \x03(\x05R\x05toAct\x12\x16\n" +
-	"\x06absent\x18\x12 \x03(\x05R\x06absent\"\xac\x06\n" +
+	"\x06absent\x18\x12 \x03(\x05R\x06absent\"\xcf\x06\n" +
 	"\x05Terms\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12#\n" +
 	"\rrules_version\x18\x02 \x01(\x05R\frulesVersion\x12\x12\n" +
@@ -850,7 +860,8 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\tincrement\x18\x13 \x01(\x03R\tincrement\x12\x1b\n" +
 	"\tbot_pause\x18\x14 \x01(\x03R\bbotPause\x12\x1a\n" +
 	"\bpresence\x18\x15 \x01(\bR\bpresence\x12\x19\n" +
-	"\bfill_bot\x18\x16 \x01(\tR\afillBot\x1a9\n" +
+	"\bfill_bot\x18\x16 \x01(\tR\afillBot\x12!\n" +
+	"\frules_digest\x18\x17 \x01(\tR\vrulesDigest\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xfa\x03\n" +

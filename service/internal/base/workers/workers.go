@@ -11,8 +11,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
+
+	"github.com/parlor-games/parlor/service/internal/base/panics"
 )
 
 // trial is long enough for every game's default bot.
@@ -132,12 +133,10 @@ func start[T any](ctx context.Context, work func(context.Context) (T, error)) *r
 	ctx, r.cancel = context.WithCancel(ctx)
 	go func() {
 		defer close(r.done)
-		defer func() {
-			if cause := recover(); cause != nil {
-				r.err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-			}
-		}()
-		r.result, r.err = work(ctx)
+		r.err = panics.Catch(func() (err error) {
+			r.result, err = work(ctx)
+			return err
+		})
 	}()
 	return r
 }

@@ -3,6 +3,7 @@
 package rpc
 
 import (
+	"context"
 	"sync"
 	"time"
 
@@ -10,7 +11,6 @@ import (
 	"go.uber.org/zap"
 	"google.golang.org/grpc"
 
-	"github.com/parlor-games/parlor/engines"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/player"
 	"github.com/parlor-games/parlor/service/internal/base/workers"
@@ -19,6 +19,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/queries/query"
 	"github.com/parlor-games/parlor/service/internal/queries/reader"
 	"github.com/parlor-games/parlor/service/internal/queries/standings"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/referee/matching"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
 )
@@ -31,7 +32,7 @@ type Options struct {
 	Matcher   *matching.Matcher
 	Standings *standings.Standings
 	Tokens    *player.Tokens
-	Games     []*engines.Game
+	Library   *library.Library
 	Limits    *limits.Limits
 	Log       *zap.Logger
 	Metrics   prometheus.Registerer
@@ -63,8 +64,9 @@ type API struct {
 
 // New returns the API.
 func New(options Options) (*API, error) {
-	catalog, err := newCatalogService(options.Games)
-	if err != nil {
+	catalog := &catalogService{library: options.Library}
+	// Listing the games checks their defaults.
+	if _, err := catalog.ListGames(context.Background(), nil); err != nil {
 		return nil, err
 	}
 	a := &API{options: options, limits: options.Limits, stopping: make(chan struct{})}
@@ -77,7 +79,7 @@ func New(options Options) (*API, error) {
 		&parlorv1.SessionService_ServiceDesc:   a.sessions,
 		&parlorv1.StandingsService_ServiceDesc: &standingsService{api: a, standings: options.Standings},
 		&parlorv1.AnalysisService_ServiceDesc:  analysis,
-		&parlorv1.EnvService_ServiceDesc:       &envService{api: a, host: env.NewHost(options.Games, options.EnvWorkers)},
+		&parlorv1.EnvService_ServiceDesc:       &envService{api: a, host: env.NewHost(options.Library.Rules, options.EnvWorkers)},
 	}
 	a.methods = localMethods(a.services)
 	a.metrics = newMetrics(options.Metrics, a.services, a.limits, options.Referee)

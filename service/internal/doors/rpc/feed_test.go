@@ -16,6 +16,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 	"github.com/parlor-games/parlor/service/internal/doors/limits"
 	"github.com/parlor-games/parlor/service/internal/queries/query"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
 )
@@ -23,7 +24,7 @@ import (
 func TestCatchingUpEndsWhenTheBudgetIsUsedUpButNotForTheKey(t *testing.T) {
 	log := zap.NewNop()
 	store, storeErr := pebble.OpenMemory(log)
-	referee := session.New(session.Options{Games: catalog.Games(), Store: store, MaxSteps: 9})
+	referee := session.New(session.Options{Library: library.New(catalog.Games(), store, nil), Store: store, MaxSteps: 9})
 	queries, queriesErr := query.New(store, referee, []byte("secret"), log)
 	shares := limits.New(limits.Options{RateLimit: 500, MaxStreams: 1, MaxStreamsPerClient: 1})
 	api, apiErr := New(Options{

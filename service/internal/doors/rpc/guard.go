@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"time"
 
 	"go.uber.org/zap"
@@ -14,8 +12,10 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/lenient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/base/panics"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 	"github.com/parlor-games/parlor/service/internal/base/workers"
 	"github.com/parlor-games/parlor/service/internal/doors/limits"
@@ -24,6 +24,7 @@ import (
 
 var (
 	errShuttingDown = refusal.New(parlorv1.Error_SHUTTING_DOWN, "the server is stopping; retry with the same requestId, or resume the stream")
+	errLocalOnly    = refusal.New(parlorv1.Error_API_KEY_INVALID, "on a server without an API key, this call is only for its own machine")
 	errStoreAway    = refusal.New(parlorv1.Error_STORE_UNAVAILABLE, "the store cannot be reached; retry with the same requestId")
 	errWorkersBusy  = refusal.Later(parlorv1.Error_BUSY, time.Second, "every worker for such calls is busy; retry shortly")
 	errDamaged      = refusal.New(parlorv1.Error_INTERNAL, "the stored data for this call is damaged; the server's log names the file and the remedy")
@@ -47,6 +48,9 @@ func (a *API) checkHeaders(ctx context.Context, method string, headers metadata.
 	if err == nil && method == parlorv1.EnvService_Run_FullMethodName {
 		err = a.mayTrain(ctx, headers)
 	}
+	if err == nil && policy.local && a.options.APIKey == "" && !isDirectLoopback(limits.ConnectionOf(ctx), headers) {
+		err = errLocalOnly
+	}
 	if err != nil {
 		return nil, a.conclude(ctx, &call{method: method}, time.Now(), err)
 	}
@@ -57,17 +61,12 @@ func (a *API) checkHeaders(ctx context.Context, method string, headers metadata.
 // game included, fails that call alone.
 func (a *API) run(ctx context.Context, c *call, work func() error) (err error) {
 	start := time.Now()
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-		err = a.conclude(ctx, c, start, err)
-	}()
+	defer func() { err = a.conclude(ctx, c, start, err) }()
 	if a.isStopping() || !a.running.TryRLock() {
 		return errShuttingDown
 	}
 	defer a.running.RUnlock()
-	return work()
+	return panics.Catch(work)
 }
 
 // conclude records how a call ended, and returns the error to send. It logs
@@ -110,7 +109,7 @@ func translate(ctx context.Context, err error) error {
 		return status.FromContextError(ctx.Err()).Err()
 	case errors.Is(err, store.ErrUnavailable):
 		return errStoreAway
-	case errors.Is(err, workers.ErrBusy):
+	case errors.Is(err, workers.ErrBusy), errors.Is(err, engines.ErrBusy):
 		return errWorkersBusy
 	case errors.Is(err, store.ErrDamaged):
 		return errDamaged

@@ -20,6 +20,8 @@ type policy struct {
 	needs right
 	// heavy calls take limits.HeavyCost of the rate limit, and others take one.
 	heavy bool
+	// local calls must come from this machine, unless the server has an API key.
+	local bool
 }
 
 // right is something that a caller may lack.
@@ -65,6 +67,7 @@ func (p policy) cost() int {
 // policies has every method that is served, so that none is public by oversight.
 var policies = map[string]policy{
 	parlorv1.CatalogService_ListGames_FullMethodName: {},
+	parlorv1.CatalogService_GetBundle_FullMethodName: {needs: keyIfAny, heavy: true, local: true},
 
 	parlorv1.PlayerService_IssueToken_FullMethodName: {},
 

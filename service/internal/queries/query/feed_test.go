@@ -11,6 +11,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines/catalog"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
 )
@@ -45,7 +46,7 @@ func TestFeedThatFallsBehindHoldsNothingAndMissesNothing(t *testing.T) {
 		store := must(pebble.OpenMemory(zap.NewNop()))
 		defer store.Close()
 		var q *Queries
-		referee := session.New(session.Options{Games: catalog.Games(), Store: store, MaxSteps: 9, FeedChanged: func() { q.Notify() }})
+		referee := session.New(session.Options{Library: library.New(catalog.Games(), store, nil), Store: store, MaxSteps: 9, FeedChanged: func() { q.Notify() }})
 		q = must(New(store, referee, []byte("secret"), zap.NewNop()))
 		ctx, stop := context.WithCancel(t.Context())
 		defer time.Sleep(pollInterval) // lets Run end

@@ -10,6 +10,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines/catalog"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
@@ -25,7 +26,7 @@ func TestRecordThatCannotBeDecodedComesAsAnOutline(t *testing.T) {
 			if err := s.Commit(record, store.Step{Data: []byte("step")}); err != nil {
 				t.Fatal(err)
 			}
-			q := must(New(s, session.New(session.Options{Games: catalog.Games(), Store: s}), []byte("secret"), zap.NewNop()))
+			q := must(New(s, session.New(session.Options{Library: library.New(catalog.Games(), s, nil), Store: s}), []byte("secret"), zap.NewNop()))
 			feed := must(q.Watch(t.Context(), session.Caller{}, &pb.WatchSessionsRequest{Views: true}))
 			defer feed.Close()
 

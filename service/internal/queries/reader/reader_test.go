@@ -10,6 +10,7 @@ import (
 	"github.com/parlor-games/parlor/engines/catalog"
 	"github.com/parlor-games/parlor/internal/lenient"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
@@ -34,7 +35,7 @@ func (g *table) Steps(ctx context.Context, id string, span store.Span) ([]store.
 func newTable(t *testing.T, json string) *table {
 	g := &table{Store: must(pebble.OpenMemory(zap.NewNop())), t: t}
 	t.Cleanup(func() { g.Close() })
-	g.readers = New(g, session.New(session.Options{Games: catalog.Games(), Store: g, Log: zap.NewNop(), MaxSteps: 1000}))
+	g.readers = New(g, session.New(session.Options{Library: library.New(catalog.Games(), g, nil), Store: g, Log: zap.NewNop(), MaxSteps: 1000}))
 	request := new(pb.CreateSessionRequest)
 	if err := lenient.Unmarshal([]byte(json), request); err != nil {
 		t.Fatal(err)

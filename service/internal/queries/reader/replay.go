@@ -113,23 +113,26 @@ const (
 
 func newCheckpoints() checkpoints { return checkpoints{lru.New[[]position](maxCheckpointBytes)} }
 
+// checkpointKey has the digest, since a mended script replaces the rules of the whole replay.
+func checkpointKey(s *session.Session) string { return s.ID() + s.Record().Terms.RulesDigest }
+
 func (c checkpoints) add(s *session.Session, at position) {
 	snapshot, err := at.Match().Snapshot()
 	if err != nil {
 		return
 	}
 	at.bytes = lru.HeapBytes(len(snapshot.State) + proto.Size(s.Record().Terms))
-	earlier := c.bySession.Get(s.ID())
+	earlier := c.bySession.Get(checkpointKey(s))
 	kept, bytes := append([]position{at}, earlier[:min(len(earlier), checkpointsEach-1)]...), 0
 	for _, p := range kept {
 		bytes += p.bytes
 	}
-	c.bySession.Add(s.ID(), kept, bytes)
+	c.bySession.Add(checkpointKey(s), kept, bytes)
 }
 
 // nearest returns the last checkpoint up to a version, or else the zero position.
 func (c checkpoints) nearest(s *session.Session, version int) (nearest position) {
-	for _, at := range c.bySession.Get(s.ID()) {
+	for _, at := range c.bySession.Get(checkpointKey(s)) {
 		if at.Version() <= version && at.Version() > nearest.Version() {
 			nearest = at
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/parlor-games/parlor/engines/catalog"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
@@ -79,7 +80,7 @@ func (l *league) add(copies int, game, class string, s *storagev1.Session) {
 }
 
 func (l *league) standings(limit int, caller session.Caller, ranked bool) (*pb.ListStandingsResponse, error) {
-	s := newStandings(l, session.New(session.Options{Games: catalog.Games(), Store: l}))
+	s := newStandings(l, session.New(session.Options{Library: library.New(catalog.Games(), l, nil), Store: l}))
 	s.limit = limit
 	return s.List(l.t.Context(), caller, "", nil, &pb.ListStandingsRequest{Game: "connect_four", Label: []string{"class:a"}, Ranked: ranked})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines/catalog"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
@@ -28,7 +29,7 @@ func (spentBudget) Check() error        { return errSpent }
 func (spentBudget) Spend(time.Duration) {}
 
 func TestCostlyStandingsAreRefusedOnceTheBudgetIsSpent(t *testing.T) {
-	standings := newStandings(endlessStore{}, session.New(session.Options{Games: catalog.Games(), Store: endlessStore{}}))
+	standings := newStandings(endlessStore{}, session.New(session.Options{Library: library.New(catalog.Games(), nil, nil), Store: endlessStore{}}))
 	var player session.Caller
 	player.Player.ID = "ann"
 	// For a label that is no pool, the cost is in finding whether the player has played under it.

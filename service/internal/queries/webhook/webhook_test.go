@@ -18,6 +18,7 @@ import (
 	"github.com/parlor-games/parlor/engines/catalog"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/queries/query"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
 	"github.com/parlor-games/parlor/service/internal/store"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
@@ -55,7 +56,7 @@ func withRig(t *testing.T, first answer, test func(*testing.T, *rig)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		r := &rig{t: t, store: must(pebble.OpenMemory(zap.NewNop())), answer: first, taken: make(map[string]bool)}
-		r.referee = session.New(session.Options{Games: catalog.Games(), Store: r.store, MaxSteps: 9, FeedChanged: func() { r.queries.Notify() }})
+		r.referee = session.New(session.Options{Library: library.New(catalog.Games(), nil, nil), Store: r.store, MaxSteps: 9, FeedChanged: func() { r.queries.Notify() }})
 		r.queries = must(query.New(r.store, r.referee, []byte("secret"), zap.NewNop()))
 		r.running.Go(func() { r.queries.Run(t.Context()) })
 		t.Cleanup(func() {

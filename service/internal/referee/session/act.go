@@ -12,6 +12,7 @@ import (
 	"github.com/parlor-games/parlor/internal/wire"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/base/panics"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 	"github.com/parlor-games/parlor/service/internal/base/usertext"
 	"github.com/parlor-games/parlor/service/internal/referee/scheduler"
@@ -67,7 +68,7 @@ func (r *Referee) act(ctx context.Context, arrival time.Time, caller Caller, id 
 	if request.Action != nil && request.Text != "" {
 		return receipt{}, refusal.Invalid("text", "takes the place of action; give one of the two")
 	}
-	err = catchPanic(func() (err error) {
+	err = panics.Catch(func() (err error) {
 		answer, err = r.submit(ctx, actChange(caller, id, request, arrival))
 		return err
 	})

@@ -67,7 +67,7 @@ func (r *Referee) offerBotTurn(s *Session, now time.Time) {
 	if !due(s.record.BotTime, now) || b.running == nil {
 		return
 	}
-	players, job := s.botJob()
+	job := s.botJob()
 	if b.perKind[job.Kind] >= maxTurnsOfAKind {
 		return
 	}
@@ -78,7 +78,9 @@ func (r *Referee) offerBotTurn(s *Session, now time.Time) {
 	b.perKind[job.Kind]++
 	r.running.Go(func() {
 		defer b.release(s.id, job.Kind, turn)
-		r.attempt(ctx, s.id, func() error { return r.moveBot(ctx, s, players, job) })
+		r.attempt(ctx, s.id, func() error {
+			return r.orMended(ctx, s, func(s *Session) error { return r.moveBot(ctx, s, job) })
+		})
 	})
 }
 
@@ -94,21 +96,27 @@ func (b *bots) release(id, kind string, turn *botTurn) {
 	}
 }
 
-// botJob returns the bots to ask for a move, and how to schedule that. The job's Kind shares
-// workers fairly between games with and without people. Its Owner includes the config, so
-// that one costly board does not starve the others.
-func (s *Session) botJob() (players []engines.BotSeat, _ workers.Job) {
+// botPlayers returns the bots to ask for a move.
+func (s *Session) botPlayers() (players []engines.BotSeat) {
 	for _, seat := range s.botsToAsk() {
 		players = append(players, engines.BotSeat{Seat: seat, Bot: cmp.Or(s.seat(seat).Bot, engines.RandomBot), Notes: s.seat(seat).Notes})
 	}
-	kind := fmt.Sprintln(s.GameID(), players[0].Bot, s.hasPeople())
+	return players
+}
+
+// botJob returns how to schedule the bots' turn. Its Kind shares workers fairly between games
+// with and without people. Its Owner includes the config, so that one costly board does not
+// starve the others.
+func (s *Session) botJob() workers.Job {
+	kind := fmt.Sprintln(s.GameID(), s.botPlayers()[0].Bot, s.hasPeople())
 	config, _ := proto.MarshalOptions{Deterministic: true}.Marshal(s.record.Terms.Config) // it has been stored, so it encodes
-	return players, workers.Job{Kind: kind, Owner: kind + string(config), MaxRun: maxThinkTime}
+	return workers.Job{Kind: kind, Owner: kind + string(config), MaxRun: maxThinkTime}
 }
 
 // moveBot has bots think about s, and plays the move of the first that makes one, unless the
 // session has moved on meanwhile. Should two replicas play the same turn, the gate lets one through.
-func (r *Referee) moveBot(ctx context.Context, s *Session, players []engines.BotSeat, job workers.Job) (err error) {
+func (r *Referee) moveBot(ctx context.Context, s *Session, job workers.Job) (err error) {
+	players := s.botPlayers()
 	for i, player := range players {
 		if players[i].Unread, err = r.GameEvents(ctx, s, int(s.seat(player.Seat).NotesVersion), s.Version()); err != nil {
 			return err
@@ -123,7 +131,7 @@ func (r *Referee) moveBot(ctx context.Context, s *Session, players []engines.Bot
 	if choice.Action == nil {
 		return r.letBotsWait(ctx, s)
 	}
-	_, err = r.submit(ctx, change{id: s.id, decide: func(d *draft, _ engines.Seat) error {
+	_, err = r.submit(ctx, change{id: s.id, thoughtOn: s, decide: func(d *draft, _ engines.Seat) error {
 		if !d.follows(s) {
 			return nil
 		}

@@ -15,6 +15,7 @@ import (
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
@@ -64,8 +65,12 @@ func (s *Session) showToCreator(caller Caller, requestDigest []byte) (*parlorv1.
 }
 
 // open stores step 1 of a session. If the id is taken, it returns the session that has it.
-func (r *Referee) open(ctx context.Context, id string, game *engines.Game, terms *storagev1.Terms, seats []*storagev1.Seat) (*Session, error) {
-	d, err := newSessionDraft(id, game, terms, seats)
+func (r *Referee) open(ctx context.Context, id string, game *library.Game, terms *storagev1.Terms, seats []*storagev1.Seat) (*Session, error) {
+	terms.RulesDigest = game.Digest
+	d, err := newSessionDraft(id, game.Game, terms, seats)
+	if err == nil {
+		err = r.library.Keep(ctx, game)
+	}
 	if err != nil {
 		return nil, err
 	}

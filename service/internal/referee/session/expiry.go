@@ -8,6 +8,7 @@ import (
 
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/base/panics"
 	"github.com/parlor-games/parlor/service/internal/referee/scheduler"
 )
 
@@ -69,7 +70,7 @@ func (r *Referee) expire(ctx context.Context, b *bare) error {
 		return r.commitBare(b, now, deadlineRenewed())
 	}
 
-	if err := catchPanic(func() error { return r.expireWithGame(b) }); !isFault(ctx, err) {
+	if err := panics.Catch(func() error { return r.expireWithGame(b) }); !isFault(ctx, err) {
 		return err
 	}
 	// Without the game there are no scores.

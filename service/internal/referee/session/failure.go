@@ -3,13 +3,12 @@ package session
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"time"
 
 	"go.uber.org/zap"
 
+	"github.com/parlor-games/parlor/service/internal/base/panics"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
@@ -26,7 +25,7 @@ func isFailing(stored *store.Record) bool { return slices.Contains(stored.Tags, 
 
 // attempt runs work on a session when there is no caller to report an error to.
 func (r *Referee) attempt(ctx context.Context, id string, work func() error) {
-	if err := catchPanic(work); isFault(ctx, err) && !errors.Is(err, errNoSession) {
+	if err := panics.Catch(work); isFault(ctx, err) && !errors.Is(err, errNoSession) {
 		r.options.Log.Error("a session is stuck, and will be tried again", zap.String("session", id), zap.Error(err))
 		r.markFailing(ctx, id)
 	}
@@ -55,13 +54,4 @@ func (r *Referee) markFailing(ctx context.Context, id string) {
 		b.stored.Tags = append(b.stored.Tags, FailingTag)
 	}
 	_ = r.reindex(ctx, b.stored) // the next failure tries again
-}
-
-func catchPanic(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return work()
 }

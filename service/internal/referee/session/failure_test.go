@@ -88,7 +88,7 @@ func TestClockWhoseOwnMoveFailsAddsNoStepsAndLetsThePlayerMove(t *testing.T) {
 }
 
 func TestPlayerWhoseMoveMeetsABugDoesNotLoseOnTime(t *testing.T) {
-	trap := func(o *Options) { o.Games = []*engines.Game{testgames.Trap(nil)} }
+	trap := func(o *Options) { o.Library = offering(testgames.Trap(nil)) }
 	withRig(t, `{"game": "trap", "seats": [{}, {}], "turnLimit": "30s"}`, trap, func(g *rig) {
 		if _, err := g.Act(g.t.Context(), g.tokens[1], &pb.ActRequest{Id: g.id, Text: "panic in apply"}); !isFailure(err) {
 			g.t.Fatalf("the move got %v", err)

@@ -145,6 +145,7 @@ func (s *Session) startFork(fork *Fork, caller Caller, wanted []*parlorv1.SeatRe
 	}
 	return newSessionDraft(fork.id, game, &storagev1.Terms{
 		Config: wire.Wrap[*parlorv1.Config](s.GameID(), config), Seed: s.record.Terms.Seed, SeedChosen: true,
-		Hints: parlorv1.Session_ALLOWED, RequestDigest: fork.requestDigest,
+		RulesDigest: s.record.Terms.RulesDigest,
+		Hints:       parlorv1.Session_ALLOWED, RequestDigest: fork.requestDigest,
 	}, seats)
 }

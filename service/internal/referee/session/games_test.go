@@ -28,7 +28,7 @@ func (r race) game() *engines.Game {
 	return engines.Define[*c4.Config, *c4.State, *c4.Action, *c4.View, *c4.Event](r)
 }
 
-func (r race) install(o *Options) { o.Games = []*engines.Game{r.game()} }
+func (r race) install(o *Options) { o.Library = offering(r.game()) }
 
 func (r race) Info() engines.Info {
 	return engines.Info{ID: "connect_four", RulesVersion: r.version, MinSeats: 2, MaxSeats: 2, DefaultSeats: 2}
@@ -72,7 +72,7 @@ func TestSessionKeepsItsRulesAndItsSuccessorTakesTheNewest(t *testing.T) {
 		if err := g.move(1, column4); err == nil {
 			g.t.Error("a server without version 1 played the move")
 		}
-		g.options.Games = []*engines.Game{second.game().WithEarlier(first.game())}
+		g.options.Library = offering(second.game().WithEarlier(first.game()))
 		g.outage(0)
 		check(g.t, g.move(1, column4))
 		g.wantStory("connect_four finished COMPLETED DRAW DRAW")
@@ -120,19 +120,19 @@ func TestSessionOfAMissingGameIsNamedKeptAndStillExpires(t *testing.T) {
 	withRig(t, `{"game": "connect_four"}`, lives, func(g *rig) {
 		g.stop()
 		check(g.t, g.move(1, column4)) // the bot's turn stays due
-		games := g.options.Games
-		g.options.Games = nil
+		games := g.options.Library
+		g.options.Library = offering()
 		g.outage(0)
 		pass(4 * time.Hour)
 		if err := g.move(1, column4); !lacksGame(err) || !strings.Contains(err.Error(), `"connect_four"`) {
 			g.t.Errorf("got %v", err)
 		}
 		pass(3 * time.Hour)
-		g.options.Games = games
+		g.options.Library = games
 		g.outage(0)
 		g.wantStory("connect_four; finished ABANDONED NONE NONE")
 
-		g.options.Games = nil
+		g.options.Library = offering()
 		g.outage(5 * time.Hour)
 		if _, err := g.load(g.t.Context(), g.id); !errors.Is(err, errNoSession) {
 			g.t.Errorf("after its retention: %v", err)

@@ -27,6 +27,9 @@ type change struct {
 	// the request id is checked.
 	seated bool
 
+	// thoughtOn, unless nil, is the session on which a bot chose its move. It may be under a mended script.
+	thoughtOn *Session
+
 	// repeat checks a retry against first, the step that its request id has already made.
 	repeat func(s *Session, first *storagev1.Step) error
 	// decide drafts the step, or leaves the draft empty to succeed without one. It may run
@@ -92,10 +95,22 @@ func isFailure(err error) bool {
 	return err != nil && !refused && !errors.Is(err, store.ErrConflict)
 }
 
-// gate makes the checks that every change must pass, always in the same order, and commits
+// gate takes a change through the checks, under a mended script if the session's own fails.
+func (r *Referee) gate(ctx context.Context, s *Session, c change) (answer receipt, err error) {
+	if c.thoughtOn != nil && c.thoughtOn.Version() == s.Version() && c.thoughtOn.record.UpdateTime == s.record.UpdateTime {
+		s = c.thoughtOn
+	}
+	err = r.orMended(ctx, s, func(s *Session) (err error) {
+		answer, err = r.check(ctx, s, c)
+		return err
+	})
+	return answer, err
+}
+
+// check makes the checks that every change must pass, always in the same order, and commits
 // the change's step. It returns store.ErrConflict if s is no longer the newest version, or
 // the request id has been used.
-func (r *Referee) gate(ctx context.Context, s *Session, c change) (receipt, error) {
+func (r *Referee) check(ctx context.Context, s *Session, c change) (receipt, error) {
 	if err := ctx.Err(); err != nil {
 		return receipt{}, err
 	}

@@ -12,6 +12,7 @@ import (
 	c4 "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
 )
 
@@ -29,7 +30,7 @@ func mover(tb testing.TB) func() {
 	}
 	must(err)
 	tb.Cleanup(func() { store.Close() })
-	r, ctx := New(Options{Games: catalog.Games(), Store: store, Log: zap.NewNop(), BotWorkers: 1, MaxSteps: 100, FeedChanged: func() {}}), tb.Context()
+	r, ctx := New(Options{Library: library.New(catalog.Games(), store, nil), Store: store, Log: zap.NewNop(), BotWorkers: 1, MaxSteps: 100, FeedChanged: func() {}}), tb.Context()
 
 	var actions []*pb.PlayAction
 	for i, digit := range drawnGame {

@@ -16,10 +16,11 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/gamename"
+	"github.com/parlor-games/parlor/service/internal/base/lru"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 	"github.com/parlor-games/parlor/service/internal/base/workers"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/referee/presence"
 	"github.com/parlor-games/parlor/service/internal/referee/scheduler"
 	"github.com/parlor-games/parlor/service/internal/store"
@@ -27,8 +28,8 @@ import (
 
 // Options are a referee's settings.
 type Options struct {
-	Games []*engines.Game
-	Store store.Store
+	Library *library.Library
+	Store   store.Store
 	// Shared says that other servers may use the store too.
 	Shared bool
 	Log    *zap.Logger
@@ -52,7 +53,8 @@ type Options struct {
 // bounded, and any number of referees may share a store.
 type Referee struct {
 	options   Options
-	games     map[string]*engines.Game
+	library   *library.Library
+	mended    *lru.Cache[mending]
 	store     store.Store
 	caches    caches
 	presence  *presence.Tracker
@@ -70,7 +72,8 @@ type Referee struct {
 func New(options Options) *Referee {
 	r := &Referee{
 		options: options,
-		games:   make(map[string]*engines.Game),
+		library: options.Library,
+		mended:  lru.New[mending](maxMendedBytes),
 		store:   options.Store,
 		caches:  caches{byID: make(map[string]*cache)},
 		bots:    bots{pool: workers.New(options.BotWorkers), bySession: make(map[string]*botTurn), perKind: make(map[string]int)},
@@ -83,9 +86,6 @@ func New(options Options) *Referee {
 	r.presence = presence.New(options.Store, r.caches.wake)
 	r.uptime = scheduler.NewUptime(shared)
 	r.scheduler = scheduler.New(options.Store, r.uptime, r.wakeUp, options.Log)
-	for _, game := range options.Games {
-		r.games[game.Info().ID] = game
-	}
 	return r
 }
 
@@ -126,8 +126,8 @@ func (r *Referee) FindGame(name string) (string, error) {
 	if name == "" {
 		return "", nil
 	}
-	for id := range r.games {
-		if gamename.Means(name, id) {
+	for _, game := range r.library.Games() {
+		if id := game.Info().ID; gamename.Means(name, id) {
 			return id, nil
 		}
 	}

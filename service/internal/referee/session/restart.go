@@ -93,7 +93,13 @@ func (r *Referee) openSuccessor(ctx context.Context, old *Session, id string, re
 	terms.SeedChosen, terms.RequestDigest, terms.MatchKey, terms.FillBot = false, nil, "", ""
 	delete(terms.Labels, PoolLabel)
 	// The successor plays by the newest rules, which may have more defaults to fill in.
-	game := r.games[old.GameID()]
+	game := r.library.Newest(old.GameID())
+	if game == nil { // the script's file is gone
+		var err error
+		if game, err = r.library.ByDigest(terms.RulesDigest); err != nil {
+			return err
+		}
+	}
 	_, config := wire.Unwrap(terms.Config)
 	config, err := game.Configure(config, engines.Table{HasBot: countPeople(old.record.Seats) < len(old.record.Seats)})
 	if err != nil {

@@ -12,11 +12,13 @@ import (
 	"go.uber.org/zap"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/catalog"
 	"github.com/parlor-games/parlor/internal/lenient"
 	"github.com/parlor-games/parlor/internal/wire"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
 )
 
@@ -34,7 +36,7 @@ func withRig(t *testing.T, request string, adjust func(*Options), test func(g *r
 		store, err := pebble.Open(t.TempDir(), zap.NewNop())
 		check(t, err)
 		defer store.Close()
-		options := Options{Games: catalog.Games(), Store: store, Log: zap.NewNop(), BotWorkers: 1, MaxSteps: 1000, FeedChanged: func() {}}
+		options := Options{Library: library.New(catalog.Games(), store, nil), Store: store, Log: zap.NewNop(), BotWorkers: 1, MaxSteps: 1000, FeedChanged: func() {}}
 		if adjust != nil {
 			adjust(&options)
 		}
@@ -51,6 +53,8 @@ func withRig(t *testing.T, request string, adjust func(*Options), test func(g *r
 		test(g)
 	})
 }
+
+func offering(games ...*engines.Game) *library.Library { return library.New(games, nil, nil) }
 
 func (g *rig) run() {
 	ctx, cancel := context.WithCancel(g.t.Context())

@@ -18,6 +18,7 @@ import (
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
@@ -107,13 +108,9 @@ func (r *Referee) decode(stored store.Record) (*Session, error) {
 // is kept for a server that has it.
 func (r *Referee) resume(id string, record *storagev1.Session) (*Session, error) {
 	gameID, config := wire.Unwrap(record.GetTerms().GetConfig())
-	game, ok := r.games[gameID]
-	if !ok {
-		return nil, refusal.New(parlorv1.Error_GAME_UNAVAILABLE, "the session is of the game %q, which this server lacks; it is kept for a server that has it", gameID)
-	}
-	game, err := game.AtVersion(config, int(record.Terms.RulesVersion))
+	game, err := r.gameOf(gameID, config, record.Terms)
 	if err != nil {
-		return nil, refusal.New(parlorv1.Error_GAME_UNAVAILABLE, "%v. The session is kept for a server that has it", err)
+		return nil, err
 	}
 	match, err := game.Resume(
 		engines.Setup{Config: config, Seats: len(record.Seats), Seed: record.Terms.Seed},
@@ -129,6 +126,25 @@ func (r *Referee) resume(id string, record *storagev1.Session) (*Session, error)
 	s := newSession(id, new(termsCache), record, match)
 	s.splitDeadline()
 	return s, nil
+}
+
+// gameOf returns the rules that a session plays by.
+func (r *Referee) gameOf(id string, config proto.Message, terms *storagev1.Terms) (*engines.Game, error) {
+	found := r.library.Newest(id)
+	if terms.RulesDigest != "" {
+		var err error
+		if found, err = r.library.ByDigest(terms.RulesDigest); err != nil && !errors.Is(err, library.ErrNoBundle) {
+			return nil, err
+		}
+	}
+	if found == nil || found.Digest != terms.RulesDigest {
+		return nil, refusal.New(parlorv1.Error_GAME_UNAVAILABLE, "the session is of the game %q, which this server lacks; it is kept for a server that has it", id)
+	}
+	game, err := found.AtVersion(config, int(terms.RulesVersion))
+	if err != nil {
+		return nil, refusal.New(parlorv1.Error_GAME_UNAVAILABLE, "%v. The session is kept for a server that has it", err)
+	}
+	return game, nil
 }
 
 func lacksGame(err error) bool {

@@ -80,6 +80,7 @@ func (s *Session) summaryWithoutGame() *parlorv1.Session {
 		BotPause:       derived.botPause,
 		Presence:       terms.Presence,
 		FillBot:        terms.FillBot,
+		RulesDigest:    terms.RulesDigest,
 	}
 	for i, seat := range record.Seats {
 		summary.Seats[i] = &parlorv1.Seat{

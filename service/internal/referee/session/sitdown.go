@@ -13,6 +13,7 @@ import (
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/player"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 )
 
 // maxRequestTags is how many of a waiting player's requests can be repeated safely.
@@ -26,7 +27,7 @@ type Entrant struct {
 	Caller Caller
 	// RequestTag finds the session in which the request got a seat; it is empty without a request id.
 	RequestTag string
-	Game       *engines.Game
+	Game       *library.Game
 	Terms      *storagev1.Terms
 	Seats      int
 }

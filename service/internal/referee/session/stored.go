@@ -6,6 +6,7 @@ import (
 	"go.uber.org/zap"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/base/panics"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
@@ -21,7 +22,7 @@ type Stored struct {
 // Decode reads a record of the store. It fails only if the record is damaged.
 func (r *Referee) Decode(stored store.Record) (*Stored, error) {
 	s := &Stored{game: stored.Game, log: r.options.Log}
-	if catchPanic(func() (err error) { s.session, err = r.decode(stored); return err }) == nil {
+	if panics.Catch(func() (err error) { s.session, err = r.decode(stored); return err }) == nil {
 		return s, nil
 	}
 	record, err := r.unmarshal(&stored)
@@ -38,7 +39,7 @@ func (s *Stored) Show(caller Caller, view bool) (shown *parlorv1.Session) {
 	viewer, _ := s.session.authenticate(caller)
 	hasGame := s.session.match.Game() != nil
 	if view && hasGame {
-		err := catchPanic(func() error { shown = s.session.Show(viewer); return nil })
+		err := panics.Catch(func() error { shown = s.session.Show(viewer); return nil })
 		if err == nil {
 			return shown
 		}

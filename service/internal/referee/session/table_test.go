@@ -27,7 +27,7 @@ type script struct {
 }
 
 func (s script) install(o *Options) {
-	o.Games = []*engines.Game{engines.Define[*c4.Config, *c4.State, *c4.Action, *c4.View, *c4.Event](s)}
+	o.Library = offering(engines.Define[*c4.Config, *c4.State, *c4.Action, *c4.View, *c4.Event](s))
 }
 
 func (script) Info() engines.Info {

@@ -16,6 +16,7 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 	"github.com/parlor-games/parlor/service/internal/base/usertext"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 )
 
 // MaxRequestIDLength is the most characters that a request id may have.
@@ -29,16 +30,16 @@ const (
 )
 
 // ReadTerms checks a request for a session, and fills in its defaults.
-func (r *Referee) ReadTerms(creator Caller, request *parlorv1.CreateSessionRequest) (*engines.Game, *storagev1.Terms, []*storagev1.Seat, error) {
+func (r *Referee) ReadTerms(creator Caller, request *parlorv1.CreateSessionRequest) (*library.Game, *storagev1.Terms, []*storagev1.Seat, error) {
 	game, config, err := r.readGame(request.Game, request.Config)
 	if err != nil {
 		return nil, nil, nil, err
 	}
 	wanted, gameID := request.Seats, game.Info().ID
 	if len(wanted) == 0 {
-		wanted = defaultSeats(game)
+		wanted = defaultSeats(game.Game)
 	}
-	config, seats, err := readConfigAndSeats(creator, game, config, wanted)
+	config, seats, err := readConfigAndSeats(creator, game.Game, config, wanted)
 	if err != nil {
 		return nil, nil, nil, err
 	}
@@ -61,20 +62,20 @@ func (r *Referee) ReadTerms(creator Caller, request *parlorv1.CreateSessionReque
 
 // readGame returns the game that a request names, by its id or by its config, and that
 // config if there is one.
-func (r *Referee) readGame(name string, envelope *parlorv1.Config) (*engines.Game, proto.Message, error) {
+func (r *Referee) readGame(name string, envelope *parlorv1.Config) (*library.Game, proto.Message, error) {
 	named, err := r.FindGame(name)
 	if err != nil {
 		return nil, nil, err
 	}
 	configured, config := wire.Unwrap(envelope)
-	game, ok := r.games[cmp.Or(configured, named)]
+	game := r.library.Newest(cmp.Or(configured, named))
 	switch {
-	case !ok:
+	case game == nil:
 		return nil, nil, &refusal.Error{
 			Reason:  engines.ReasonInvalidConfig,
 			Field:   "config",
 			Problem: "must name a game",
-			Message: fmt.Sprintf(`name a game in "game", or in "config" as in {"config": %s}; the games are %s`, example(r.options.Games[0].Info().ID, "{}"), r.gameNames(fieldOrID)),
+			Message: fmt.Sprintf(`name a game in "game", or in "config" as in {"config": %s}; the games are %s`, example(r.library.Games()[0].Info().ID, "{}"), r.gameNames(fieldOrID)),
 		}
 	case named != "" && named != game.Info().ID:
 		return nil, nil, refusal.Invalid("game", "is %s, but config is of %s; give one of the two", named, configured)
@@ -150,7 +151,7 @@ func fieldOrID(gameID string) string { return cmp.Or(wire.Field(gameID), gameID)
 
 func (r *Referee) gameNames(spell func(gameID string) string) string {
 	var ids []string
-	for _, game := range r.options.Games {
+	for _, game := range r.library.Games() {
 		ids = append(ids, spell(game.Info().ID))
 	}
 	return strings.Join(ids, ", ")

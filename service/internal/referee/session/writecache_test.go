@@ -12,6 +12,7 @@ import (
 	"github.com/parlor-games/parlor/internal/wire"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/player"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
 )
 
@@ -45,7 +46,7 @@ func BenchmarkCacheMemory(b *testing.B) {
 				b.Fatal(err)
 			}
 			defer s.Close()
-			r := New(Options{Games: catalog.Games(), Store: s, Log: zap.NewNop(), MaxSteps: 1000, FeedChanged: func() {}})
+			r := New(Options{Library: library.New(catalog.Games(), s, nil), Store: s, Log: zap.NewNop(), MaxSteps: 1000, FeedChanged: func() {}})
 			ann := Caller{Player: player.Player{ID: "ann"}}
 			for b.Loop() {
 				request := new(pb.CreateSessionRequest)

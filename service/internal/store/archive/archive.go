@@ -28,7 +28,7 @@ const (
 	importBytes   = 16 << 20
 )
 
-// Export writes a store's player secrets and its sessions to w, and returns how many.
+// Export writes a store's player secrets, its bundles and its sessions to w, and returns how many.
 // Replicas may run meanwhile: each session is written whole, as it was at one moment, and one that
 // is created or deleted during the export may be left out. After an error, what has
 // been written is an archive that Check and Import refuse as cut off.
@@ -38,6 +38,9 @@ func Export(ctx context.Context, from store.Store, w io.Writer) (sessions int, e
 		return 0, err
 	}
 	file := newWriter(w, keys)
+	if err := file.writeBundles(ctx, from); err != nil {
+		return 0, err
+	}
 	for query := (store.Query{Unlisted: true, Limit: exportPage}); ; {
 		if err := ctx.Err(); err != nil {
 			return sessions, err
@@ -47,6 +50,10 @@ func Export(ctx context.Context, from store.Store, w io.Writer) (sessions int, e
 			return sessions, fmt.Errorf("cannot list the sessions: %w", err)
 		}
 		if len(records) == 0 {
+			// A mended script may have taken a session over meanwhile.
+			if err := file.writeBundles(ctx, from); err != nil {
+				return sessions, err
+			}
 			return sessions, file.end()
 		}
 
@@ -83,6 +90,8 @@ type Losses struct {
 	Sessions []string
 	// PlayerSecret says that the store's own secret, or an imported one, may be missing.
 	PlayerSecret bool
+	// Bundles says that some scripts' bundles may be missing.
+	Bundles bool
 }
 
 // Salvage writes to w those of the sessions with these ids that can be read whole,
@@ -93,6 +102,10 @@ func Salvage(ctx context.Context, from store.Store, ids []string, w io.Writer) (
 		return lost, err
 	}
 	file := newWriter(w, keys)
+	err = file.writeBundles(ctx, from)
+	if lost.Bundles = errors.Is(err, store.ErrDamaged); err != nil && !lost.Bundles {
+		return lost, err
+	}
 	for _, id := range ids {
 		var s *session
 		record, err := from.Load(ctx, id)
@@ -201,6 +214,7 @@ func Import(ctx context.Context, into store.Store, r io.Reader) (Summary, error)
 	}
 	summary.PlayerSecretDiffers = added > 0
 	writers, ctx := errgroup.WithContext(ctx)
+	file.keepBundle = func(code []byte) error { return storeBundle(ctx, into, code) }
 	var readErr error
 	for s, err := range file.sessions() {
 		if readErr = err; err != nil {

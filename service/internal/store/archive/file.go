@@ -13,8 +13,8 @@ import (
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
-// A file is the magic and then frames: the header, one for each session, and an
-// empty one. A frame is a length, a checksum, that many bytes and a checksum. The
+// A file is the magic and then frames: the header, one for each session and each script's
+// bundle, and an empty one. A frame is a length, a checksum, that many bytes and a checksum. The
 // first checksum tells a damaged length from a file that is cut off. Each covers all
 // lengths and contents before it, so that a frame cannot go missing or move either.
 const (
@@ -53,10 +53,12 @@ type writer struct {
 	out     *bufio.Writer // remembers its first error
 	sum     checksum
 	scratch []byte
+	// bundles has the names of those that are written.
+	bundles map[string]bool
 }
 
 func newWriter(w io.Writer, keys secrets) *writer {
-	file := &writer{out: bufio.NewWriterSize(w, 64<<10)}
+	file := &writer{out: bufio.NewWriterSize(w, 64<<10), bundles: make(map[string]bool)}
 	_, _ = file.out.WriteString(magic)
 	_ = file.frame(appendList(appendBytes([]byte{version, store.Format}, keys.own), keys.imported))
 	return file
@@ -95,6 +97,8 @@ type reader struct {
 
 	version int
 	secrets secrets
+	// keepBundle, unless nil, is given each bundle that is passed on the way to a session.
+	keepBundle func(code []byte) error
 }
 
 // newReader reads an archive's header.
@@ -156,6 +160,14 @@ func (r *reader) header() error {
 // next returns nil at the proper end of the file.
 func (r *reader) next() (*session, error) {
 	content, err := r.frame()
+	for code, ok := bundleIn(content); ok && r.version >= 3; code, ok = bundleIn(content) {
+		if r.keepBundle != nil {
+			if err := r.keepBundle(code); err != nil {
+				return nil, err
+			}
+		}
+		content, err = r.frame()
+	}
 	if err != nil {
 		return nil, err
 	}
