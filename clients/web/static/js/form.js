@@ -123,7 +123,8 @@ export function segmentedField(name, label, choices, chosen) {
 export const readAll = (named) => Object.fromEntries(Object.entries(named).map(([name, f]) => [name, f.read()]));
 
 /**
- * A form that takes one submission at a time.
+ * A form that takes one submission at a time. Only the fields in view must be valid: a hidden one is
+ * not sent, and the browser's own check would stop at it without a word.
  * @param {string} className
  * @param {() => Promise<unknown>} submit
  * @param {...Child} children
@@ -133,9 +134,12 @@ export function form(className, submit, ...children) {
   /** @param {SubmitEvent} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    return send();
+    const controls = /** @type {NodeListOf<HTMLInputElement>} */ (element.querySelectorAll("input, select"));
+    return [...controls].every((control) => !control.checkVisibility() || control.reportValidity()) && send();
   };
-  return h("form", { class: className, onsubmit }, ...children);
+  /** @type {HTMLFormElement} */
+  const element = h("form", { class: className, novalidate: true, onsubmit }, ...children);
+  return element;
 }
 
 /** A place for the server's refusal. It takes no room while empty. */

@@ -8,6 +8,9 @@ import { withApiKey } from "./pages/problems.js";
 import { explain } from "./refusals.js";
 import { count } from "./words.js";
 
+/** The diagram waits so many milliseconds for the typing to finish. */
+const typingPause = 200;
+
 /** @type {[keyof Parlor.Mind, string][]} */
 const operands = [
   ["add", "Seeing a card adds"],
@@ -39,31 +42,47 @@ export function mindEditor(start, signal) {
   const refusal = refusalNote();
   const chart = h("figure", "chart");
   const controls = h("div", "ranges", ...ranges.map((range) => range.element), cards.element);
-  let drawing = new AbortController();
+  let [drawing, loading] = [new AbortController(), new AbortController()];
 
   const read = () =>
     Object.fromEntries(ranges.map(({ name, min, max }) => [name, { min: +min.value, max: +max.value }]));
 
-  /**
-   * @param {{bot: string} | {mind: object}} subject
-   * @param {number} delay lets the typing finish
-   */
-  function draw(subject, delay) {
+  function draw() {
     drawing.abort();
     drawing = new AbortController();
     const current = AbortSignal.any([signal, drawing.signal]);
     const task = async () => {
-      await sleep(delay, current);
+      await sleep(typingPause, current);
       current.throwIfAborted();
-      const diagram = await withApiKey((key) => drawDiagram({ ...subject, cards: cards.read() }, key, current));
-      for (const { name, min, max } of "bot" in subject ? ranges : []) {
-        min.valueAsNumber = diagram.mind[name].min;
-        max.valueAsNumber = diagram.mind[name].max;
-      }
+      const diagram = await withApiKey((key) => drawDiagram({ mind: read(), cards: cards.read() }, key, current));
       say(refusal, "");
       plot(chart, diagram);
     };
-    attempt(task, (problem) => refuse(explain(problem, { form: controls })));
+    attempt(task, showRefusal);
+  }
+
+  /**
+   * Fills the ranges with a built-in bot's. The accuracy is not sent, since a bad one would have the call refused.
+   * @param {string} bot
+   */
+  function load(bot) {
+    loading.abort();
+    loading = new AbortController();
+    const current = AbortSignal.any([signal, loading.signal]);
+    const task = async () => {
+      const { mind } = await withApiKey((key) => drawDiagram({ bot }, key, current));
+      for (const { name, min, max } of ranges) {
+        min.valueAsNumber = mind[name].min;
+        max.valueAsNumber = mind[name].max;
+      }
+      redraw();
+    };
+    attempt(task, showRefusal);
+  }
+
+  /** @param {import("./http.js").Refusal} problem */
+  function showRefusal(problem) {
+    refuse(explain(problem, { form: controls }));
   }
 
   /** @param {string} reason why there is no chart for what is entered */
@@ -74,7 +93,7 @@ export function mindEditor(start, signal) {
   }
 
   function redraw() {
-    if (!controls.querySelector(":invalid")) draw({ mind: read() }, 200);
+    if (!controls.querySelector(":invalid")) draw();
     else
       refuse(
         controls.querySelector(".range :invalid") ? "Each range needs two numbers." : "Give a whole number of cards.",
@@ -86,8 +105,7 @@ export function mindEditor(start, signal) {
     new URLSearchParams(ranges.flatMap(({ min, max }) => [min, max].map((input) => [input.name, input.value])));
 
   controls.addEventListener("input", redraw);
-  /** @param {string} name */
-  const load = (name) => draw({ bot: name }, 0);
+  for (const { element } of ranges) element.addEventListener("input", () => loading.abort());
   if (typeof start === "string") load(start);
   else redraw();
   return { element: h("div", "mind", controls, h("div", {}, chart, refusal)), read, load, query };

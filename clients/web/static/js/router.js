@@ -41,6 +41,15 @@ export function go(path) {
   reload();
 }
 
+/**
+ * Keeps a page's state in its address, so that Back and a reload return to it.
+ * @param {URLSearchParams} query
+ */
+export function setQuery(query) {
+  shownQuery = `?${query}`;
+  history.replaceState(null, "", shownQuery);
+}
+
 /** Builds the present page anew. */
 export async function reload() {
   const first = !shownPath;

@@ -3,28 +3,32 @@
 import { button, h } from "../dom.js";
 import { segmentedField } from "../form.js";
 import { mindEditor } from "../mind.js";
-import { go, setTitle } from "../router.js";
+import { go, setQuery, setTitle } from "../router.js";
 import { capitalized } from "../words.js";
 
 /** @type {import("../router.js").Page} */
 export async function diagramPage(signal) {
   setTitle("Memory diagram");
-  const editor = mindEditor("average", signal);
+  const address = new URLSearchParams(location.search);
   const bots = ["forgetful", "average", "sharp"];
+  const chosen = address.has("add.min") ? "" : (bots.find((bot) => bot === address.get("bot")) ?? "average");
+  const editor = mindEditor(chosen || address, signal);
   const start = segmentedField(
     "bot",
     "Start from",
     bots.map((bot) => [bot, capitalized(bot)]),
-    "average",
+    chosen,
   );
-  start.element.addEventListener(
-    "click",
-    (event) => event.target instanceof HTMLInputElement && editor.load(start.read()),
-  );
+  start.element.addEventListener("click", ({ target }) => {
+    if (!(target instanceof HTMLInputElement)) return;
+    editor.load(start.read());
+    setQuery(new URLSearchParams({ bot: start.read() }));
+  });
   // An edited mind is no longer the built-in one.
   editor.element.addEventListener("input", ({ target }) => {
     if (!(target instanceof Element && target.closest(".range"))) return;
     for (const radio of start.element.querySelectorAll("input")) radio.checked = false;
+    setQuery(editor.query());
   });
   const play = () => go(`/games/memory?${editor.query()}`);
   return h(
