@@ -72,7 +72,10 @@ export async function referencePage(signal) {
   }
 
   nav.append(h("strong", {}, "Messages"));
-  const names = Object.keys(schemas).filter((name) => !inlined.has(name));
+  // A message that is the type of a field is linked to, so it needs a section even if a call spells it out.
+  const fields = Object.values(schemas).flatMap((schema) => Object.values(schema.properties ?? {}));
+  const linked = new Set(fields.map((field) => nameOf(field.items ?? field)));
+  const names = Object.keys(schemas).filter((name) => linked.has(name) || !inlined.has(name));
   const packages = [...new Set(names.map(packageOf))].sort((a, b) => rank(a) - rank(b));
   for (const id of packages) {
     nav.append(h("a", { href: `#${id}` }, id));
