@@ -81,7 +81,8 @@ export async function startGame(request, signal) {
   if (player) keep(session.id, { player });
   for (const { seat, token } of tokens) keep(session.id, { tokens: { [seat]: token } });
   const name = request.seats?.find((seat) => "name" in seat)?.name;
-  if (name !== undefined) browser.set("name", name);
+  // With several people at the screen, the first seat may be a friend's.
+  if (name !== undefined && (alone || !browser.get("name", ""))) browser.set("name", name);
   go(`/sessions/${session.id}`);
 }
 
