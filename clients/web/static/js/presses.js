@@ -40,7 +40,7 @@ function onClick(event) {
   if (event.detail === 0) return; // A key or a screen reader made it.
   const before = lastClick;
   lastClick = { time: event.timeStamp, x: event.clientX, y: event.clientY };
-  if (!before || !(event.target instanceof Element) || !event.target.closest(":is(.table, dialog) :is(button, a)"))
+  if (!before || !(event.target instanceof Element) || !event.target.closest(":is(.table, .yours, dialog) :is(button, a)"))
     return;
   // A finger strays more than a mouse, but less than the width of the smallest cell.
   const reach = matchMedia("(pointer: coarse)").matches ? 16 : 5;

@@ -18,6 +18,7 @@
 
 /** Only so many sessions are remembered, besides the unfinished ones of which a seat's token is kept. */
 const mostSessions = 100;
+const mostDismissals = 500;
 
 /**
  * The tokens that the server has refused since the page was loaded. They stay in storage, because the
@@ -120,6 +121,25 @@ export function setAside(id, seat, token) {
   refused.add(token);
   change(id, (kept) => delete kept.tokens[seat], [tab]);
 }
+
+/** @type {() => {id: string, version: number}[]} newest first */
+const dismissals = () => browser.get("dismissed", []);
+
+/**
+ * Hides a session from the first page until its next step.
+ * @param {string} id
+ * @param {number} version
+ */
+export function dismiss(id, version) {
+  const others = dismissals().filter((other) => other.id !== id);
+  browser.set("dismissed", [{ id, version }, ...others].slice(0, mostDismissals));
+}
+
+/**
+ * @param {string} id
+ * @param {number} version
+ */
+export const isDismissed = (id, version) => dismissals().some((each) => each.id === id && each.version >= version);
 
 /**
  * @param {string} id

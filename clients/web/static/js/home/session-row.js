@@ -7,21 +7,48 @@ import { heldSeats, isInvited } from "../seats.js";
 import { isEmpty, nameOf } from "../table/wording.js";
 import { ago } from "../words.js";
 
+/** @param {Parlor.Session} session */
+export const isYourTurn = (session) =>
+  heldSeats(session).some((seat) => session.toAct.includes(seat) && !session.seats[seat - 1].resigned);
+
+/**
+ * When a session began, or when it ended if it is over.
+ * @param {Parlor.Session} session
+ */
+export const dateOf = ({ outcome, updateTime, createTime }) => (outcome && updateTime) || createTime;
+
+/**
+ * How a game ended, in a few words.
+ * @param {Parlor.Session} session
+ * @param {Parlor.Outcome} outcome
+ * @param {number[]} held
+ */
+function resultOf(session, { reason, results }, held) {
+  if (reason === "ABANDONED") return "Called off";
+  const how = reason === "TIMED_OUT" ? " on time" : "";
+  const own = held.length === 1 ? results[held[0] - 1].result : "";
+  if (own === "WIN" || own === "LOSS") return `You ${own === "WIN" ? "won" : "lost"}${how}`;
+  const winners = results.filter(({ result }) => result === "WIN");
+  if (winners.length === 1) return `${nameOf(session, winners[0].seat)} won${how}`;
+  return results.some(({ result }) => result === "DRAW") ? "Draw" : "Over";
+}
+
 /**
  * @param {Parlor.Session} session
  * @param {Parlor.Game[]} catalog
- * @param {import("../dom.js").Child} [command] a button beside the link
+ * @param {...import("../dom.js").Child} commands buttons beside the link
  */
-export function sessionRow(session, catalog, command) {
+export function sessionRow(session, catalog, ...commands) {
+  const { outcome } = session;
   const held = heldSeats(session);
   const open = session.seats.some((seat) => seat.open);
-  const yourTurn = session.toAct.some((seat) => held.includes(seat) && !session.seats[seat - 1].resigned);
+  const yourTurn = isYourTurn(session);
   const invited = isInvited(session);
   const joinable = open && !held.length && session.status === "WAITING";
-  const over = session.outcome?.reason === "ABANDONED" ? "Called off" : "Over";
-  const status = { WAITING: joinable ? "Seat open" : "Waiting", ACTIVE: "Playing", FINISHED: over }[session.status];
-  const state = yourTurn ? "Your turn" : invited ? "Rematch" : status;
-  const verb = session.outcome ? "Look" : joinable || invited ? "Join" : held.length ? "Resume" : "Watch";
+  const running = session.status === "ACTIVE" ? "Playing" : joinable ? "Seat open" : "Waiting";
+  const state = outcome ? resultOf(session, outcome, held) : yourTurn ? "Your turn" : invited ? "Rematch" : running;
+  const verb = joinable || invited ? "Join" : held.length ? "Resume" : "Watch";
+  const replay = { class: "button small replay-link", href: urlOf(`/sessions/${session.id}/replay`) };
   const names = session.seats.map((seat) =>
     isEmpty(seat) ? "open seat" : nameOf(session, seat.number) + (seat.bot ? " (bot)" : ""),
   );
@@ -38,11 +65,12 @@ export function sessionRow(session, catalog, command) {
         h("strong", {}, catalog.find((game) => game.id === session.game)?.title ?? session.game),
         h("span", "muted", ...names.flatMap((name, i) => [i > 0 && " · ", h("bdi", {}, name)])),
       ),
-      h("span", "when muted", ago(session.createTime)),
-      h("span", yourTurn || invited || joinable ? "tag lit" : "tag", state),
-      h("span", "button small", verb),
+      h("span", "when muted", ago(dateOf(session))),
+      h("span", yourTurn || invited || joinable ? "tag lit" : "tag", h("bdi", {}, state)),
+      !outcome && h("span", "button small", verb),
     ),
-    command,
+    outcome && session.seats.every((seat) => seat.ready) && h("a", replay, "Replay"),
+    ...commands,
   );
 }
 

@@ -1,4 +1,4 @@
-// The first page: the games, this browser's unfinished sessions, and the lobby.
+// The first page: the games, this browser's sessions, and the lobby.
 
 import { listGames } from "../api.js";
 import { h, say } from "../dom.js";
