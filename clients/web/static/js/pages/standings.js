@@ -90,7 +90,7 @@ function standingsTable(rows) {
   /** @param {number} value */
   const share = (value) => (high > low ? (value - low) / (high - low) : 0.5);
   /** @param {number} value */
-  const written = (value) => value.toFixed(measure.digits).replace("-", "−");
+  const written = (value) => Number(value.toFixed(measure.digits)).toFixed(measure.digits).replace("-", "−");
   const you = savedGuest()?.playerId;
 
   const lines = rows.map((row, i) => {
@@ -118,7 +118,9 @@ function standingsTable(rows) {
       h("td", "record", `${row.wins}–${row.draws}–${row.losses}`),
     );
   });
-  const scale = ends.length > 0 && h("div", {}, h("span", {}, written(low)), h("span", {}, written(high)));
+  const scale =
+    ends.length > 0 &&
+    h("div", {}, h("span", {}, written(low)), h("small", {}, "Scale of the bars"), h("span", {}, written(high)));
   const heading = h(
     "tr",
     "muted",
