@@ -6,7 +6,7 @@ import { addressOf, indexOf } from "../grid.js";
 import { icon } from "../icons.js";
 import { count, percent } from "../words.js";
 import { dock } from "./battleship/dock.js";
-import { hull, spoken, waters } from "./battleship/waters.js";
+import { hull, waters } from "./battleship/waters.js";
 import { running } from "./swing.js";
 
 /**
@@ -24,9 +24,7 @@ import { running } from "./swing.js";
  * @typedef {{phase: "PLACING" | "FIRING" | "OVER", boards: Waters[]}} View
  * @typedef {{place?: {ships: Placement[]}, autoPlace?: {}, fire?: {cell: string}}} Action
  * @typedef {object} Event
- * @property {{seat: number, ready: boolean}} [placed]
  * @property {{seat: number, cell: string, hit: boolean}} [fired]
- * @property {{seat: number, name: string}} [sank]
  * @typedef {Web.Game<Config, View, Action, Event>} Game
  */
 
@@ -116,6 +114,17 @@ function board(table, config) {
     else table.act({ fire: { cell: addressOf(index, columns) } }, sides[seat - 1].cells[index]);
   }
 
+  function showBattle() {
+    const focused = placing && element.querySelector("[name=battle]:focus");
+    placing = undefined;
+    sides.forEach((side) => side.preview());
+    // The board to fire at comes first, which on a phone is on top.
+    const [first, second] = you === 1 ? [sides[1], sides[0]] : sides;
+    if (element.firstChild !== first.element) fill(element, first.element, second.element);
+    element.classList.toggle("seated", you > 0);
+    if (focused) first.cells[0].focus({ preventScroll: true });
+  }
+
   return {
     element,
     draw(view, session) {
@@ -128,22 +137,18 @@ function board(table, config) {
         side.element.classList.toggle("target", view.phase === "FIRING" && i + 1 !== you && table.actor() > 0);
       });
       const docked = view.phase === "PLACING" && own?.ready === false && !table.replay;
-      if (docked) placing ??= dock(table, config, sides[you - 1]);
-      placing?.draw({ ...own, unplaced: docked ? own.unplaced : [] });
-      // The board to fire at comes first, which on a phone is on top.
-      const [first, second] = you === 1 ? [sides[1], sides[0]] : sides;
-      const parts = docked && placing ? [sides[you - 1].element, placing.element] : [first.element, second.element];
-      if (parts.some((part, i) => element.children[i] !== part)) fill(element, ...parts);
+      if (docked) placing ??= dock(table, config, sides[you - 1], showBattle);
+      if (placing && (docked || (placing.isInTheWay() && !session.outcome))) {
+        placing.draw(own);
+        if (element.firstChild !== placing.element) fill(element, placing.element);
+      } else {
+        showBattle();
+      }
     },
     async animate({ fired }) {
       if (!fired) return;
       sides[2 - fired.seat].strike(indexOf(fired.cell, columns), fired.hit);
       await table.pause(fired.seat === you ? 200 : 450);
-    },
-    describe({ placed, fired, sank }) {
-      if (placed?.ready) return `${table.name(placed.seat)} has placed the fleet.`;
-      if (fired) return `${table.name(fired.seat)} fires at ${fired.cell}: ${fired.hit ? "hit!" : "miss."}`;
-      return sank ? `${table.name(sank.seat)} sinks the ${spoken(sank.name)}.` : "";
     },
     hint(options) {
       const shots = options.flatMap(({ action: { fire }, value }) => (fire ? { cell: fire.cell, value } : []));

@@ -1,14 +1,25 @@
 // Blackjack: the dealer's hand above, the player's below, and a button for each legal move.
+//
+// Each move has a place of its own, which stays empty while the move is not legal. So one tap too many never
+// lands on another move.
 
 import { button, fill, h, say, set } from "../dom.js";
 import { checkField, fields, numberField, readAll, segmentedField, selectField } from "../form.js";
 import { capitalized, count, signed } from "../words.js";
 import { adviceFor } from "./blackjack/advice.js";
-import { cardElement, cardName, handElement } from "./blackjack/cards.js";
+import { cardElement, handElement } from "./blackjack/cards.js";
 import { running } from "./swing.js";
 
 /**
- * @typedef {{rules: string, points: number, maxRounds?: number, dealerPeeks?: boolean, blackjackPays?: string}} Config
+ * @typedef {object} Config
+ * @property {string} rules
+ * @property {number} points
+ * @property {number} [maxRounds]
+ * @property {boolean} [dealerPeeks]
+ * @property {string} [blackjackPays]
+ * @property {string} [doubleOn]
+ * @property {number} [maxHands]
+ * @property {boolean} [surrender]
  * @typedef {{rank: string, suit: "SPADES" | "HEARTS" | "DIAMONDS" | "CLUBS"}} Card
  * @typedef {{cards: Card[], total: number, soft: boolean, blackjack?: boolean, bust?: boolean, bet?: number}} Hand
  * @typedef {{result: "WIN" | "LOSS" | "DRAW", delta: number, handDeltas: number[], insuranceDelta: number}} RoundResult
@@ -32,17 +43,8 @@ import { running } from "./swing.js";
  * @property {Drew} [dealerDrew]
  * @property {{}} [holeCardDealt]
  * @property {Drew} [holeCardShown]
- * @property {{total: number}} [stood]
- * @property {{total: number}} [busted]
- * @property {{outcome: RoundResult, points: number}} [roundEnded]
- * @property {{points: number}} [playerQuit]
- * @property {{cost: number}} [insuranceOffered]
- * @property {{stake: number}} [insuranceDecided]
- * @property {{blackjack: boolean}} [dealerPeeked]
- * @property {{bet: number}} [doubled]
+ * @property {{points: number}} [roundEnded]
  * @property {{hand: number}} [handSplit]
- * @property {{}} [surrendered]
- * @property {{}} [shuffled]
  * @typedef {Web.Game<Config, View, Action, Event>} Game
  */
 
@@ -130,25 +132,43 @@ function settings(defaults) {
 /** @type {Record<string, string>} */
 const moveKeys = { d: "DEAL", h: "HIT", s: "STAND" };
 
+/**
+ * The moves of a hand that a table's rules allow.
+ * @param {Config} config
+ */
+function handMoves({ rules, doubleOn, maxHands, surrender }) {
+  const extras = [doubleOn !== "NEVER" && "DOUBLE", maxHands !== 1 && "SPLIT", !!surrender && "SURRENDER"];
+  return ["HIT", "STAND", ...(rules === "CASINO" ? extras.filter((move) => move !== false) : [])];
+}
+
 /** @type {Game["board"]} */
 function board(table, config) {
   const dealer = handElement();
   /** @type {ReturnType<typeof handElement>[]} */
   const hands = [];
-  const player = h("div", "hands");
+  const player = h("div", "hands player");
   const tally = h("div", "tally");
   const verdict = h("p", "verdict");
   const bet = h("input", { type: "number", name: "bet", inputmode: "numeric", required: true });
   const betField = h("label", "bet", "Bet", bet);
-  const buttons = h("div", "row");
+  /** @type {Record<string, HTMLElement>} by move */
+  const places = {};
+  /** @param {string} move */
+  const place = (move) => (places[move] = h("div", { class: "place", "data-name": capitalized(move) }));
+  const buttons = () => [...element.querySelectorAll("button")];
   const element = h(
     "div",
     "blackjack",
     tally,
     h("div", "hands", dealer.element),
-    verdict,
+    h("div", "middle", verdict, h("div", "choices insurance", place("INSURE"), place("DECLINE"))),
     player,
-    h("div", "row choices", betField, buttons),
+    h(
+      "div",
+      "choices",
+      h("div", "group", ...handMoves(config).map(place)),
+      h("div", "group", config.rules === "CASINO" && betField, place("DEAL"), place("QUIT")),
+    ),
   );
   /** @type {View} what lies on the table, which events change card by card */
   let view;
@@ -156,7 +176,7 @@ function board(table, config) {
 
   /** @param {string} move one that has no button now is not played */
   function play(move) {
-    const control = [...buttons.querySelectorAll("button")].find((choice) => choice.dataset.move === move);
+    const control = places[move].querySelector("button");
     if (!control) return;
     const bets = move === "DEAL" ? view.bets : undefined;
     if (bets && !bet.value) table.refuse(`Enter a bet from ${bets.min} to ${bets.max}.`);
@@ -173,6 +193,7 @@ function board(table, config) {
     const shown = Math.max(1, view.hands.length);
     while (hands.length < shown) player.append(hands[hands.push(handElement()) - 1].element);
     hands.splice(shown).forEach((hand) => hand.element.remove());
+    set(player, { "--hands": shown });
     hands.forEach((hand, i) => {
       const delta = view.lastRound?.handDeltas[i];
       hand.draw(
@@ -186,6 +207,13 @@ function board(table, config) {
     fill(verdict, last ? roundResult(last) : ruleSets[config.rules], h("small", {}, last && insuranceResult(last)));
     set(verdict, { "data-result": last?.result });
   }
+
+  /** @param {string} move */
+  const moveButton = (move) =>
+    button([move === "INSURE" ? `Insure for ${insurancePrice(view)}` : capitalized(move), h("small")], () => play(move), {
+      class: move === "DEAL" ? "button large gold" : "button large",
+      "data-move": move,
+    });
 
   return {
     element,
@@ -204,28 +232,16 @@ function board(table, config) {
       fill(tally, h("span", {}, facts.filter(Boolean).join(" · ")), h("strong", {}, count(view.points, "point")));
 
       const moves = table.actor() ? view.moves : [];
-      fill(
-        buttons,
-        ...moves.map((move) =>
-          button(
-            [move === "INSURE" ? `Insure for ${insurancePrice(view)}` : capitalized(move), h("small")],
-            () => play(move),
-            {
-              class: move === "DEAL" ? "button large gold" : "button large",
-              "data-move": move,
-            },
-          ),
-        ),
-      );
-      buttons.classList.remove("waiting");
-      betField.hidden = !view.bets || !moves.length;
+      for (const [move, spot] of Object.entries(places)) fill(spot, moves.includes(move) && moveButton(move));
+      element.classList.remove("waiting");
+      bet.disabled = !moves.includes("DEAL");
       if (view.bets) {
         set(bet, view.bets);
         bet.valueAsNumber = Math.min(view.bets.max, bet.valueAsNumber || Math.max(view.bets.min, 10));
       }
     },
     async animate({ roundStarted, playerDrew, dealerDrew, holeCardDealt, holeCardShown, handSplit }) {
-      buttons.classList.add("waiting");
+      element.classList.add("waiting");
       /** @type {(hand: Hand | undefined, drew: Drew) => Hand} */
       const add = (hand, { card, total, soft }) => ({ ...hand, cards: [...(hand?.cards ?? []), card], total, soft });
       if (roundStarted) {
@@ -252,17 +268,16 @@ function board(table, config) {
       layOut();
       await table.pause(roundStarted ? 80 : (view.dealer?.cards.length ?? 0) > 1 ? 480 : 240);
     },
-    describe: (event) => describe(event, table.name(1)),
     hint(all) {
       const { options, words } = adviceFor(all, view?.bets && (bet.validity.valid ? bet.valueAsNumber : NaN));
-      for (const choice of buttons.querySelectorAll("button")) {
+      for (const choice of buttons()) {
         const option = options.find(({ action }) => action.move === choice.dataset.move);
         say(/** @type {Element} */ (choice.lastChild), option ? signed(option.value, 2) : "");
         choice.classList.toggle("best", option !== undefined && option === options[0]);
       }
       return words;
     },
-    locate: ({ move }) => buttons.appendChild(h("span", "button large", capitalized(move))),
+    locate: ({ move }) => places[move]?.appendChild(h("span", "button large", capitalized(move))),
     score: ({ points }) => count(points, "point"),
     prompt(next) {
       if (next.moves.includes("DEAL")) return "Deal a round, or quit with your points.";
@@ -292,29 +307,3 @@ const insurancePrice = ({ hands }) => (hands[0].bet ?? 0) / 2;
 /** @param {RoundResult} outcome */
 const insuranceResult = ({ insuranceDelta }) =>
   insuranceDelta ? `Insurance ${insuranceDelta > 0 ? "won" : "lost"}: ${signed(insuranceDelta)}` : "";
-
-/**
- * @param {Event} e
- * @param {string} name the player's
- */
-function describe(e, name) {
-  if (e.roundStarted) return `Round ${e.roundStarted.round}${e.roundStarted.bet ? `, for ${e.roundStarted.bet}` : ""}.`;
-  if (e.playerDrew) return `${name} gets the ${cardName(e.playerDrew.card)}: ${e.playerDrew.total}.`;
-  if (e.dealerDrew) return `Dealer gets the ${cardName(e.dealerDrew.card)}: ${e.dealerDrew.total}.`;
-  if (e.holeCardShown) return `Dealer shows the ${cardName(e.holeCardShown.card)}: ${e.holeCardShown.total}.`;
-  if (e.stood) return `${name} stands on ${e.stood.total}.`;
-  if (e.busted) return `${name} is bust with ${e.busted.total}.`;
-  if (e.roundEnded) {
-    const { outcome, points } = e.roundEnded;
-    const results = [insuranceResult(outcome), roundResult(outcome)].filter(Boolean).join(". ");
-    return `${results}. That makes ${count(points, "point")}.`;
-  }
-  if (e.playerQuit) return `${name} quits with ${count(e.playerQuit.points, "point")}.`;
-  if (e.insuranceOffered) return `Insurance is offered for ${e.insuranceOffered.cost}.`;
-  if (e.insuranceDecided) return `${name} ${e.insuranceDecided.stake ? "takes" : "declines"} insurance.`;
-  if (e.dealerPeeked) return `Dealer peeks: ${e.dealerPeeked.blackjack ? "blackjack" : "no blackjack"}.`;
-  if (e.doubled) return `${name} doubles to ${e.doubled.bet}.`;
-  if (e.handSplit) return `${name} splits.`;
-  if (e.surrendered) return `${name} surrenders.`;
-  return e.shuffled ? "The shoe is shuffled." : "";
-}

@@ -11,7 +11,7 @@ import { lead } from "./swing.js";
  * @typedef {{column: number, row: number}} Cell
  * @typedef {{rows: string[], lastMove?: Cell, winningLine: Cell[]}} View
  * @typedef {{column: number}} Action
- * @typedef {{dropped?: Cell & {seat: number}, connected?: {seat: number}, filled?: {}}} Event
+ * @typedef {{dropped?: Cell & {seat: number}}} Event
  * @typedef {Web.Game<Config, View, Action, Event>} Game
  */
 
@@ -87,11 +87,6 @@ function board(table, { columns, rows }) {
       const disc = discs[dropped.column - 1][dropped.row - 1];
       set(disc, { "data-seat": dropped.seat, "--fall": dropped.row, class: "disc falling" });
       await table.pause(380);
-    },
-    describe({ dropped, connected, filled }) {
-      if (dropped) return `${table.name(dropped.seat)} plays column ${dropped.column}.`;
-      if (connected) return `${table.name(connected.seat)} makes a line.`;
-      return filled ? "The board is full." : "";
     },
     hint(options) {
       values.forEach((label, c) => {

@@ -199,10 +199,6 @@ function board(table, config) {
       for (const { card } of missed?.cards ?? []) show(cards[card - 1], 0);
       for (const { card } of matched?.cards ?? []) set(cards[card - 1], { "data-seat": matched?.seat });
     },
-    describe({ turned, matched, missed }) {
-      if (turned) return `${table.name(turned.seat)} turns card ${turned.card}: ${faces[turned.face - 1].name}.`;
-      return matched ? `${table.name(matched.seat)} takes the pair.` : missed ? "No pair." : "";
-    },
     // A list of every face turned would do the remembering for the player.
     fleeting: ({ turned, missed }) => Boolean(turned ?? missed),
     hint(options) {

@@ -4,7 +4,7 @@ import { button, fill, h, say, set } from "../dom.js";
 import { checkField, fields, numberField, readAll, segmentedField } from "../form.js";
 import { addressOf, buttonGrid, indexOf } from "../grid.js";
 import { scroller } from "../scroller.js";
-import { capitalized, count, percent } from "../words.js";
+import { capitalized, percent } from "../words.js";
 import { running } from "./swing.js";
 
 /**
@@ -19,12 +19,7 @@ import { running } from "./swing.js";
  * @property {number} [threeBv]
  * @typedef {{cell?: string}} Target
  * @typedef {{select?: Target, uncover?: Target, chord?: Target, mark?: Target & {marker: string}}} Action
- * @typedef {object} Event
- * @property {{cell: string}} [selected]
- * @property {{cell: string, marker: string}} [marked]
- * @property {{cells: string[], numbers: number[]}} [uncovered]
- * @property {{cells: string[]}} [exploded]
- * @property {{}} [cleared]
+ * @typedef {{uncovered?: {cells: string[], numbers: number[]}}} Event
  * @typedef {Web.Game<Config, View, Action, Event>} Game
  */
 
@@ -205,15 +200,6 @@ function board(table, { columns, rows }) {
         if (length <= 500) set(cells[index], { class: "cell opening", "--delay": `${Math.sqrt(i) * 22}ms` });
         paint(index, `${uncovered.numbers[i]}`);
       });
-    },
-    describe({ selected: chosen, marked, uncovered, exploded, cleared }) {
-      if (chosen) return chosen.cell ? `${chosen.cell} is selected.` : "No cell is selected.";
-      if (marked)
-        return `${marked.cell} is ${{ DETECTED: "flagged", SUSPECTED: "suspected" }[marked.marker] ?? "no longer marked"}.`;
-      if (uncovered?.cells.length === 1) return `${uncovered.cells[0]} shows ${uncovered.numbers[0]}.`;
-      if (uncovered) return `${count(uncovered.cells.length, "cell")} open from ${uncovered.cells[0]}.`;
-      if (exploded) return `A mine blows up at ${exploded.cells.join(", ")}.`;
-      return cleared ? "The field is clear." : "";
     },
     hint(options) {
       for (const index of hinted) {

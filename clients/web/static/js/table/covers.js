@@ -55,7 +55,8 @@ export function search(session, cancel) {
 
 /**
  * Asks for the screen to be passed. Its button neither takes the focus nor appears under the pointer,
- * so that one press too many by the last player cannot show the next one's secrets.
+ * so that one press too many by the last player cannot show the next one's secrets. It lies on a strip
+ * that the board keeps free, so that one press too many by the next player makes no move.
  * @param {HTMLElement} cover
  * @param {Parlor.Session} session
  * @param {number} seat
@@ -63,8 +64,9 @@ export function search(session, cancel) {
  */
 export function showHandover(cover, session, seat, ready) {
   const heading = h("h2", { tabindex: -1 }, "Pass the screen to ", h("bdi", {}, nameOf(session, seat)));
-  const show = button("Show my board", oneAtATime(ready), { class: "button primary large" });
+  const show = button("Show my board", oneAtATime(ready), { class: "button primary" });
   const panel = h("div", "panel handover", heading, h("p", "muted", "Everyone else, look away."), show);
+  cover.classList.add("passed");
   cover.append(panel);
   panel.scrollIntoView({ block: "nearest" });
   panel.classList.toggle("dodging", isNearPointer(show));

@@ -9,14 +9,17 @@ import { spoken } from "./waters.js";
 /** @import { Action, Config, Ship, Waters } from "../battleship.js" */
 
 /**
- * The ships still to place, and the preview of the next one.
+ * A seat's own board while it is placing, with the ships still to place and the preview of the next one.
+ * The note lies above the board, to be in view on a phone. The buttons lie below it, where no cell to
+ * fire at will appear.
  * @param {Web.Table<Action>} table
  * @param {Config} config
  * @param {ReturnType<typeof import("./waters.js").waters>} side
+ * @param {() => void} leave the player has seen the whole fleet, and goes on to the battle
  */
-export function dock(table, { columns, rows }, side) {
+export function dock(table, { columns, rows }, side, leave) {
   const list = h("div", { class: "ships", role: "group", "aria-label": "Ships to place" });
-  const note = h("p", { role: "status" });
+  const note = h("p", { class: "note", role: "status" });
   const direction = h("span");
   /** @type {Waters} */
   let own;
@@ -26,10 +29,11 @@ export function dock(table, { columns, rows }, side) {
   let pointed = -1;
   /** A finger cannot hover, so its first tap on a cell only shows the preview. */
   let firstTap = false;
+  let placedOnBoard = false;
 
   function preview() {
     say(direction, vertical ? "Vertical" : "Horizontal");
-    if (!ship || pointed < 0) return side.preview();
+    if (!ship || pointed < 0 || !board.isConnected) return side.preview();
     const [column, row] = [pointed % columns, Math.floor(pointed / columns)];
     const length = Math.min(ship.length, vertical ? rows - row : columns - column);
     const under = times(length, (i) => (vertical ? own.rows[row + i][column] : own.rows[row][column + i]));
@@ -56,7 +60,7 @@ export function dock(table, { columns, rows }, side) {
   function choose(next) {
     ship = next;
     own.unplaced.forEach(({ name }, i) => list.children[i].setAttribute("aria-pressed", String(name === ship?.name)));
-    say(note, ship ? `Pick a cell for the ${spoken(ship.name)}.` : "");
+    say(note, ship ? `Pick a cell for the ${spoken(ship.name)}.` : "Your fleet is ready.");
     preview();
   }
 
@@ -68,29 +72,33 @@ export function dock(table, { columns, rows }, side) {
     rotate();
   });
 
-  /** @type {HTMLElement} */
-  const random = button("Place at random", () => table.act({ autoPlace: {} }, random), {
-    class: "button gold",
-    name: "random",
+  function placeAtRandom() {
+    placedOnBoard = false;
+    table.act({ autoPlace: {} }, random);
+  }
+
+  const random = button("Place at random", placeAtRandom, { class: "button gold", name: "random" });
+  const turn = button([icon("restart"), direction], rotate, {
+    name: "rotate",
+    "aria-keyshortcuts": "R",
+    title: "Turn the ship (R)",
   });
-  const controls = h(
-    "div",
-    "row",
-    button([icon("restart"), direction], rotate, {
-      name: "rotate",
-      "aria-keyshortcuts": "R",
-      title: "Turn the ship (R)",
-    }),
-    random,
-  );
+  const onward = button("To battle", leave, { class: "button gold", name: "battle" });
+  const board = h("div", "berth", note, side.element, h("div", "row", turn, random, onward));
+  const rest = h("div", "stack", h("h2", {}, "Ships to place"), list);
 
   return {
-    element: h("section", "dock", h("h2", {}, "Ships to place"), controls, note, list),
+    element: h("section", "dock", board, rest),
     rotate,
+    /** Whether the board to fire at would appear under the finger that placed the last ship. */
+    isInTheWay: () => placedOnBoard && rest.offsetLeft < board.offsetLeft + board.offsetWidth,
     /** @param {Waters} view */
     draw(view) {
       if (view.unplaced.length !== own?.unplaced.length) pointed = -1;
       own = view;
+      turn.hidden = random.hidden = view.ready;
+      onward.hidden = !view.ready;
+      rest.classList.toggle("done", view.ready);
       fill(
         list,
         ...view.unplaced.map((next) =>
@@ -115,6 +123,7 @@ export function dock(table, { columns, rows }, side) {
       if (firstTap) expectSecondClick();
       else if (ships.length) table.act({ place: { ships } }, side.cells[index]);
       firstTap = false;
+      placedOnBoard = true;
     },
   };
 }

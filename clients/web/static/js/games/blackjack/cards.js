@@ -62,7 +62,7 @@ const pipLayouts = [
 ];
 
 /** @param {Card | undefined} card */
-export const cardName = (card) => (card ? `${card.rank} of ${card.suit}`.toLowerCase() : "face-down card");
+const cardName = (card) => (card ? `${card.rank} of ${card.suit}`.toLowerCase() : "face-down card");
 
 /** @param {Card | undefined} card undefined for one that lies face down */
 export function cardElement(card) {
