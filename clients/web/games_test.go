@@ -165,7 +165,7 @@ func TestBattleshipIsPlayedFromPlacingToTheLastShot(t *testing.T) {
 	p.point()
 	p.see(".dock", "does not fit at E1")
 	p.click(labelled("E1"))
-	p.see(".notes .refusal", "“patrol boat” is 2 long")
+	p.see(".notes .refusal", "would run over the right edge")
 	p.click("[name=rotate]")
 	p.move(labelled("E1"))
 	p.see(`[aria-label="Your fleet"] [aria-label="E2: ship"]`, "")

@@ -160,15 +160,59 @@ func TestYourGamesAreCompleteAndLive(t *testing.T) {
 	p.see(".yours li:first-child", "Blackjack")
 	p.see(".yours button", "Show more")
 	p.want(".yours li", 10)
-	p.click(".yours > .row button")
+	p.click(".unfinished > button")
 	p.see(".yours li:nth-child(12)", "Waiting")
 
 	await[bool](p, `($(".yours li:last-child a").focus(), true)`)
 	post[created](t, url+"/v1/sessions/"+oldest+":join", `{"name": "Bo"}`)
 	p.see(".yours li:last-child a:focus", "Your turn")
 	ann.create(t, url, `{"game": "memory"}`)
+	ann.create(t, url, `{"game": "memory", "seats": [{}, {"open": true}]}`)
+	p.see(".yours li:last-child", "Waiting")
 	p.see(".yours li:first-child", "Memory")
 	p.want(".lobby a", 0)
+}
+
+func TestGamesThatEndedWhileAwayShowTheirResultsUntilDismissed(t *testing.T) {
+	url := serve(t).URL
+	ann := newGuest(t, url, `{"name": "Ann"}`)
+	resign := func(id, token string) {
+		post[created](t, url+"/v1/sessions/"+id+":resign", `{}`, "Authorization", "Bearer "+token)
+	}
+	long := ann.create(t, url, `{"game": "battleship"}`)
+	for range 30 { // These push the long game off the first page of the server's list.
+		resign(ann.create(t, url, `{"game": "minesweeper"}`), ann.Token)
+	}
+	shared := post[created](t, url+"/v1/sessions", `{"game": "connect_four", "seats": [{"name": "Cy"}, {"name": "Di"}]}`)
+	resign(shared.Session.ID, shared.Tokens[0].Token)
+	resign(long, ann.Token)
+	waiting := ann.create(t, url, `{"game": "memory", "seats": [{}, {"open": true}]}`)
+
+	p := open(t, url+"/diagram")
+	p.phone(375, 667)
+	p.become(ann)
+	await[string](p, `localStorage["parlor.sessions"] = %s`, fmt.Sprintf(
+		`[{"id": %q, "tokens": {}, "player": %q}, {"id": %q, "tokens": {"1": %q, "2": %q}, "over": true, "closed": true}]`,
+		long, ann.PlayerID, shared.Session.ID, shared.Tokens[0].Token, shared.Tokens[1].Token))
+	p.click(".brand")
+	p.see(".recent li:first-child", "Battleship")
+	p.see(".recent li:first-child", "You lost")
+	p.see(".recent li:nth-child(2)", "Di won")
+
+	p.click(".recent .dismiss")
+	p.pressAgain()
+	p.see(".dismissed", "Show 1 dismissed")
+	p.click(".unfinished .dismiss")
+	p.do(chromedp.Reload())
+	p.see(".dismissed", "Show 2 dismissed")
+	p.see(".recent li:first-child", "Di won")
+	p.want(".unfinished", 0)
+	post[created](t, url+"/v1/sessions/"+waiting+":join", `{"name": "Bo"}`)
+	p.see(".unfinished", "Your turn")
+
+	p.click(".dismissed")
+	p.click(".recent .replay-link")
+	p.see(".replay", "Battleship")
 }
 
 func TestLobbyOffersATableOnlyWhileItCanBeJoined(t *testing.T) {
@@ -236,7 +280,7 @@ func TestHiddenTabsHoldNoConnectionAndMissNothing(t *testing.T) {
 	p.see(".lobby li", "Memory")
 
 	await[bool](p, `import("/js/router.js").then(({go}) => (go(%s), true))`, "/sessions/"+session.Session.Id)
-	p.see(".moves", "The game begins.")
+	p.see(".moves", "The game started.")
 	p.hide(true)
 	await[bool](p, streams+` === 0`)
 	play(1)

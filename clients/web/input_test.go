@@ -16,6 +16,8 @@ import (
 const (
 	deliberate = time.Second
 	hasty      = 150 * time.Millisecond
+	// tapping is too slow for a double click, and too quick for a look at the screen.
+	tapping = 550 * time.Millisecond
 )
 
 func (p *page) stamp(gap time.Duration) input.TimeSinceEpoch {

@@ -77,3 +77,43 @@ func TestWideBoardSaysSoAndKeepsItsRowNumbers(t *testing.T) {
 		t.Errorf("scrolling moved the row numbers from %s to %s", before, after)
 	}
 }
+
+// wantInView checks that the matching elements are on the screen while the page is at its top.
+func (p *page) wantInView(selector string) {
+	p.t.Helper()
+	p.see(selector, "")
+	outside := await[[]string](p, `(scrollTo(0, 0), $$(%s).filter((e) => {
+		const box = e.getBoundingClientRect();
+		return e.checkVisibility() && (box.left < 0 || box.right > innerWidth || box.bottom > innerHeight);
+	}).map((e) => e.textContent))`, selector)
+	if len(outside) > 0 {
+		p.t.Errorf("%q lie off the screen", outside)
+	}
+}
+
+func TestSplitsKeepEveryButtonInItsPlaceOnAPhone(t *testing.T) {
+	url := serve(t).URL
+	p := open(t, "about:blank")
+	for _, screen := range [][2]int64{{390, 720}, {375, 667}} {
+		p.phone(screen[0], screen[1])
+		p.casino(url, "s98")
+		before := p.places(".choices .place")
+		for _, move := range []string{"DECLINE", "SPLIT", "HIT", "SPLIT"} {
+			p.move("[data-move=" + move + "]")
+		}
+		p.see(`[aria-label="Hand 3"]`, "Bet 100")
+		p.wantInView(".choices .place, .hand")
+		if after := p.places(".choices .place"); after != before {
+			t.Errorf("the splits moved the buttons from %s to %s", before, after)
+		}
+	}
+}
+
+func TestPlacingAShipNeedsNoScrollingOnASmallPhone(t *testing.T) {
+	p := open(t, serve(t).URL)
+	p.phone(375, 667)
+	p.click(`[aria-label="Play Battleship"]`)
+	p.click(labelled("B3"))
+	p.see(".dock .note", "Tap again to place it.")
+	p.wantInView(".dock :is(.note, .cell, .row button)")
+}

@@ -24,6 +24,61 @@ func (p *page) seek(name string) {
 	p.click(".match button")
 }
 
+// search waits until the page is looking for a player, and returns the session's id.
+func (p *page) search() string {
+	p.t.Helper()
+	p.see(".waiting", "Looking for a player")
+	return await[string](p, `JSON.parse(localStorage["parlor.sessions"])[0].id`)
+}
+
+func TestLeavingThePageEndsTheSearch(t *testing.T) {
+	url := serve(t).URL
+	p := open(t, url)
+	wantCalledOff := func(id string) {
+		t.Helper()
+		await[bool](p, `fetch(%s).then((r) => r.json()).then(({session}) => session.outcome?.reason === "ABANDONED")`, "/v1/sessions/"+id)
+	}
+	for _, leave := range []func(){
+		func() { await[bool](p, `(history.back(), true)`) },
+		func() { p.click(".brand") },
+		func() { p.visit(url) }, // The page is unloaded, as when its tab closes.
+	} {
+		p.click(`[aria-label="Play someone at Connect Four"]`)
+		p.seek("Ann")
+		id := p.search()
+		leave()
+		p.see(".lobby", "No table")
+		wantCalledOff(id)
+	}
+	p.want(".yours li", 0)
+}
+
+func TestLeavingBeforeTheAnswerOrTooLateLosesNoGameUnseen(t *testing.T) {
+	url := serve(t).URL
+	network := networkTo(t, url)
+	p := open(t, network.URL+"/match/connect_four", refused)
+	release := network.delay(":match")
+	p.seek("Ann")
+	await[bool](p, `$(".calls").textContent.includes("sessions:match")`)
+	p.click(".brand")
+	p.see(".lobby", "No table")
+	release()
+	await[bool](p, `$(".calls").textContent.includes(":abort") && sessionStorage["parlor.matching.connect_four"] === "null"`)
+
+	p.click(`[aria-label="Play someone at Connect Four"]`)
+	if name := await[string](p, `$("[name=name]")?.value`); name != "Ann" {
+		t.Errorf("the page remembers the name %q", name)
+	}
+	p.click(".match button")
+	p.search()
+	release = network.delay(":abort")
+	p.click(".brand")
+	p.see(".lobby", "No table")
+	newGuest(t, url, `{"name": "Bo"}`).match(t, url, "connect_four")
+	release()
+	p.see(".table[data-status=ACTIVE] .seats", "Bo")
+}
+
 func TestStrangersAreMatchedAndTheirResultIsInTheStandings(t *testing.T) {
 	const markup = "<img src=x onerror=alert(1)>"
 	url := serve(t).URL
@@ -36,12 +91,14 @@ func TestStrangersAreMatchedAndTheirResultIsInTheStandings(t *testing.T) {
 	ann.seek(markup)
 	ann.pressAgain()
 	release()
-	ann.see(".cover", "Looking for a player")
+	ann.see(".waiting", "Looking for a player")
+	ann.press(tapping)
 	if asked := strings.Count(ann.text(".calls"), "POST /v1/sessions:match"); asked != 1 {
 		t.Errorf("a double click asked for %d matches", asked)
 	}
+	ann.want(".waiting button", 1)
 	ann.do(chromedp.Reload())
-	ann.see(".cover", "Looking for a player")
+	ann.see(".waiting", "Looking for a player")
 
 	bo := open(t, url+"/match/connect_four")
 	bo.seek("Bo")
@@ -66,7 +123,7 @@ func TestWaitingPlayerFollowsTheSeatThatIsDrawn(t *testing.T) {
 	p := open(t, url+"/match/battleship")
 	for range 30 {
 		p.seek("Ann")
-		p.see(".cover", "Looking for a player")
+		p.see(".waiting", "Looking for a player")
 		newGuest(t, url, `{"name": "Bo"}`).match(t, url, "battleship")
 		p.see(".table[data-status=ACTIVE] .seats", "Annyou")
 		if p.count(".table[data-actor='2']") == 1 {
@@ -86,11 +143,12 @@ func TestWaitingCanBeCancelledAndEndsIfNobodyComes(t *testing.T) {
 	p.seek(strings.Repeat("n", 65))
 	p.see(".refusal", "“Your name” has 65 characters")
 	p.seek("Ann")
-	p.see(".cover", "Looking for a player")
-	cancelled := p.address()
-	p.click(".cover button")
-	p.see(".lobby", "No table")
-	if strings.HasSuffix(cancelled, newGuest(t, url, `{}`).match(t, url, "memory")) {
+	cancelled := p.search()
+	p.phone(375, 667)
+	p.wantInView(".waiting button")
+	p.click(".waiting button")
+	await[bool](p, `!!$(".waiting:empty")`)
+	if cancelled == newGuest(t, url, `{}`).match(t, url, "memory") {
 		t.Error("the next player was seated at the cancelled table")
 	}
 
@@ -167,6 +225,9 @@ func TestStandingsOfALabelAreDrawnToScaleForThoseWhoMaySeeThem(t *testing.T) {
 	}
 	if width := await[int](p, `document.documentElement.scrollWidth`); width > 375 {
 		t.Errorf("the page is %d pixels wide on a screen of 375", width)
+	}
+	if await[[]bool](p, `[$("thead .spread").getBoundingClientRect().bottom > $("thead .value").getBoundingClientRect().top]`)[0] {
+		t.Error("the scale lies under the columns' headings, where it reads as their values")
 	}
 
 	p.click(".standings nav a:last-child")

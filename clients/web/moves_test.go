@@ -104,21 +104,67 @@ func TestClickWhileAMissShowsDoesNotTurnTheNextPersonsCard(t *testing.T) {
 	})
 }
 
-func TestDoubleClickOnShowMyBoardMakesNoMove(t *testing.T) {
+func TestTappingOnAfterABlackjackMoveMakesNoOther(t *testing.T) {
+	url := serve(t).URL
+	onEveryScreen(t, func(p *page) {
+		play := func(moves ...string) {
+			for _, move := range moves {
+				p.move("[data-move=" + move + "]")
+				p.turn()
+				sent := p.movesSent()
+				p.press(tapping)
+				p.press(tapping)
+				p.wantMovesSent(sent)
+			}
+		}
+		p.visit(url + "/games/blackjack")
+		p.start("seed", "s5")
+		play("DEAL", "STAND")
+		p.casino(url, "s0")
+		play("DECLINE", "STAND")
+	})
+}
+
+func TestTappingOnAfterTheLastShipFiresNoShot(t *testing.T) {
+	url := serve(t).URL
+	onEveryScreen(t, func(p *page) {
+		for _, last := range []string{labelled("B2"), "[name=random]"} {
+			p.visit(url + "/games/battleship")
+			smallFleet(p)
+			p.start()
+			p.click(last)
+			if p.touch && last == labelled("B2") {
+				p.press(tapping)
+			}
+			p.see(".detail", "fire")
+			p.turn()
+			p.press(tapping)
+			p.press(tapping)
+			p.wantMovesSent(1)
+			if p.touch && last == labelled("B2") {
+				p.click("[name=battle]")
+			}
+			p.see(".target", "")
+		}
+	})
+}
+
+func TestTappingOnAfterShowMyBoardMakesNoMove(t *testing.T) {
 	url := serve(t).URL
 	onEveryScreen(t, func(p *page) {
 		p.visit(url + "/games/battleship")
 		p.start("seat2", "here")
 		for range 3 { // Each places a fleet, and then the first is to fire.
 			p.x, p.y = p.middle(".handover button")
-			if !p.touch {
-				p.x -= 60 // On a wide screen its middle is over the gap between the two boards.
-			}
+			bottom := await[float64](p, `$(".handover button").getBoundingClientRect().bottom + scrollY`)
 			p.press(deliberate)
 			p.turn()
 			sent := p.movesSent()
-			p.pressAgain()
+			p.press(tapping)
 			p.wantMovesSent(sent)
+			if top := await[float64](p, `Math.min(...$$(".stage button").filter((e) => e.checkVisibility()).map((e) => e.getBoundingClientRect().top)) + scrollY`); top < bottom {
+				p.t.Errorf("the board's controls begin at %.0f, and the button ended at %.0f", top, bottom)
+			}
 			if p.count("[name=random]") > 0 {
 				p.click("[name=random]")
 			}

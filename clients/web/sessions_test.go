@@ -56,7 +56,11 @@ func TestTwoBrowsersPlayWhileAThirdWatches(t *testing.T) {
 	watcher.see(".headline", markup+" wins!")
 	for _, p := range []*page{host, guest, watcher} {
 		p.see(".seats", markup)
-		p.see(".moves", markup+" makes a line.")
+		winner := markup
+		if p == host {
+			winner = "You"
+		}
+		p.see(".moves", winner+" made a line.")
 		p.want(".disc[data-seat]", 7)
 		p.want("main img", 0)
 	}
@@ -138,7 +142,7 @@ func TestStreamHealsAfterAProxyHasAnswered502(t *testing.T) {
 
 	p := open(t, front.URL, unreachable, "status of 502", "status of 503")
 	p.click(`[aria-label="Play Connect Four"]`)
-	p.see(".moves", "The game begins.")
+	p.see(".moves", "The game started.")
 	server.Stop()
 	// An EventSource does not come back from a 502, so the client must open another.
 	await[bool](p, `$$(".calls .outcome").some((e) => e.textContent === "closed")`)
@@ -222,7 +226,7 @@ func TestDeletedGameSaysSoToThoseAtItsTable(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := open(t, server.URL+"/sessions/"+created.Session.Id, "status of 404")
-	p.see(".moves", "The game begins.")
+	p.see(".moves", "The game started.")
 	if _, err := sessions.DeleteSession(ctx, &parlorv1.DeleteSessionRequest{Id: created.Session.Id}); err != nil {
 		t.Fatal(err)
 	}
@@ -257,6 +261,40 @@ func TestDiagramIsRedrawnAsTheMindIsEdited(t *testing.T) {
 	p.click("[value=sharp]")
 	p.see(".chart", "Never remembered: 0.0%")
 	p.want(".mind .refusal:empty", 1)
+}
+
+func TestDiagramKeepsTheMindThatItsNameSays(t *testing.T) {
+	p := open(t, serve(t).URL+"/diagram?bot=sharp")
+	const ranges = `$$(".range input").every((e) => e.value) && $$(".range input").map((e) => e.value).join()`
+	sharp := await[string](p, ranges)
+	p.click("[value=forgetful]")
+	await[bool](p, `(`+ranges+`) !== %s`, sharp)
+	p.enter("cards", "2.5")
+	p.click("[value=sharp]")
+	await[bool](p, `(`+ranges+`) === %s`, sharp)
+	p.see(".mind .refusal", "whole number of cards")
+
+	p.enter("add.max", "77")
+	edited := await[string](p, ranges)
+	p.click(".diagram .primary")
+	p.see(".setup .chart", "Never remembered")
+	await[bool](p, `(history.back(), true)`)
+	p.see(".diagram .chart", "Never remembered")
+	if back := await[string](p, ranges); back != edited {
+		t.Errorf("the mind %s came back as %s", edited, back)
+	}
+	p.want(".diagram :checked", 0)
+}
+
+func TestOnlyAFieldInViewCanBlockAForm(t *testing.T) {
+	p := open(t, serve(t).URL+"/games/minesweeper")
+	p.click("[name=mode][value=CUSTOM]")
+	p.enter("columns", "2.5")
+	p.click(".submit button")
+	p.see("[name=columns]:focus:invalid", "")
+	p.click("[name=mode][value=EXPERT]")
+	p.start()
+	p.see(".counters", "Mines left99")
 }
 
 func TestReferenceHasEveryCallAndNoDeadLink(t *testing.T) {
