@@ -35,12 +35,8 @@ func gamesCommand(a *app) *cobra.Command {
 func drawCatalog(catalog *parlorv1.ListGamesResponse) string {
 	var entries []string
 	for _, game := range catalog.GetGames() {
-		seats := style.Count(game.GetMaxSeats(), "seat")
-		if game.GetMinSeats() != game.GetMaxSeats() {
-			seats = fmt.Sprintf("%d to %s", game.GetMinSeats(), seats)
-		}
 		lines := []string{
-			style.Dotted(style.Bold.Render(game.GetTitle()), seats, "parlor play "+style.Dashed(game.GetId())),
+			style.Dotted(style.Bold.Render(game.GetTitle()), seatRange(game), "parlor play "+style.Dashed(game.GetId())),
 			style.Indent(style.Wrap(game.GetRules(), style.PageWidth-2)),
 		}
 		for _, bot := range game.GetBots() {

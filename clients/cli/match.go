@@ -13,6 +13,7 @@ import (
 	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
 	"github.com/parlor-games/parlor/clients/cli/internal/refusal"
 	"github.com/parlor-games/parlor/clients/cli/internal/settings"
+	"github.com/parlor-games/parlor/clients/cli/internal/style"
 	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
@@ -26,7 +27,8 @@ func addMatchFlags(cmd *cobra.Command) *parlorv1.MatchSessionRequest {
 	cmd.Flags().Bool("match", false, "play whoever else asks for a match with the same settings")
 	settings.Add(cmd, request, [][2]string{
 		{"pool", "with --match: meet only those who give this `name` too"},
-		{"ranked", "with --match: make the game count; it has 60s for each move unless --turn-limit is given"},
+		{"ranked", "with --match: make the game count; it has 60s for each move unless you set a clock"},
+		{"fill_bot", "with --match: give the empty seats to this `bot` when the wait ends"},
 	})
 	for _, flag := range []string{"bot", "open", "invite", "watch", "alone", "listed", "hints", "seed", "rotate-seats"} {
 		cmd.MarkFlagsMutuallyExclusive("match", flag)
@@ -37,8 +39,8 @@ func addMatchFlags(cmd *cobra.Command) *parlorv1.MatchSessionRequest {
 // wantsMatch reports whether --match was given, and refuses the flags that need it otherwise.
 func wantsMatch(a *app) (bool, error) {
 	wanted, err := a.flags.GetBool("match")
-	if !wanted && (a.flags.Changed("pool") || a.flags.Changed("ranked")) {
-		return false, refusal.InvalidRequest(errors.New("--pool and --ranked go with --match"))
+	if !wanted && (a.flags.Changed("pool") || a.flags.Changed("ranked") || a.flags.Changed("fill-bot")) {
+		return false, refusal.InvalidRequest(errors.New("--pool, --ranked and --fill-bot go with --match"))
 	}
 	return wanted, err
 }
@@ -46,7 +48,8 @@ func wantsMatch(a *app) (bool, error) {
 // findMatch finds someone to play with, on the terms of a session that would otherwise be created.
 func findMatch(ctx context.Context, a *app, request *parlorv1.MatchSessionRequest, terms *parlorv1.CreateSessionRequest) error {
 	request.Config, request.TurnLimit, request.OnTimeout = terms.GetConfig(), terms.GetTurnLimit(), terms.GetOnTimeout()
-	if request.GetRanked() {
+	request.TimeBank, request.Increment, request.BotPause, request.WaitLimit = terms.GetTimeBank(), terms.GetIncrement(), terms.GetBotPause(), terms.GetWaitLimit()
+	if request.GetRanked() && request.GetTimeBank() == nil {
 		request.TurnLimit = cmp.Or(request.GetTurnLimit(), durationpb.New(rankedTurnLimit))
 	}
 	switch names := len(terms.GetSeats()); {
@@ -79,14 +82,18 @@ func awaitOpponent(ctx context.Context, a *app, session *parlorv1.Session, token
 	if session.GetStatus() != parlorv1.Session_WAITING {
 		return session, nil
 	}
-	a.term.Remark(fmt.Sprintf("Waiting up to %v for someone who asks for the same match. Ctrl-C stops.", session.GetWaitLimit().AsDuration()))
+	waiting := fmt.Sprintf("Waiting up to %v for others who ask for the same match.", session.GetWaitLimit().AsDuration())
+	if bot := session.GetFillBot(); bot != "" {
+		waiting += " Then " + style.Scrub(bot) + " takes the empty seats."
+	}
+	a.term.Remark(waiting + " Ctrl-C stops.")
 	var failure error
 	for frame, err := range a.server.Watch(ctx, &parlorv1.WatchSessionRequest{Id: session.GetId()}, goclient.Token(token)) {
 		switch now := frame.GetSession(); {
 		case err != nil:
 			failure = err
 		case now.GetOutcome().GetReason() == parlorv1.Outcome_ABANDONED:
-			return nil, errors.New("nobody came; ask again, or leave --match out to play a bot")
+			return nil, errors.New("too few came; ask again, or give --fill-bot to play bots if that happens")
 		case now != nil && now.GetYou() == 0:
 			return nil, errors.New("your seat was given back from another terminal; to be someone else here, give another --name")
 		case now != nil && now.GetStatus() != parlorv1.Session_WAITING:

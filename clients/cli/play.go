@@ -81,7 +81,12 @@ func startsGame(a *app, cmd *cobra.Command, g games.Game) {
 		{"listed", "show the game in the lobby"},
 		{"hints", "whether hints are `allowed` or forbidden (default: allowed for a lone person)"},
 		{"turn_limit", "the `time` for each move, such as 30s"},
+		{"time_bank", "each seat's total thinking `time`, such as 5m"},
+		{"increment", "the `time` that each move adds to its seat's bank"},
 		{"on_timeout", "what a late player gets: `forfeit` (default) or autoplay"},
+		{"wait_limit", "the `time` to wait for others to come (default for a match: 2m)"},
+		{"bot_pause", "the least `time` before a bot moves"},
+		{"presence", "show who is away; a match always does"},
 		{"rotate_seats", "move everyone on by one seat for each rematch"},
 		{"seed", "fix all chance by this `text`, to get the same game again"},
 	})
@@ -101,10 +106,12 @@ func startsGame(a *app, cmd *cobra.Command, g games.Game) {
 		if wanted, err := wantsMatch(a); err != nil {
 			return err
 		} else if wanted {
-			request.Seats = seating.seats
+			request.Seats, match.Seats = seating.seats, seating.size
 			return findMatch(ctx, a, match, request)
 		}
-		request.Seats = seating.fill(offer)
+		if request.Seats, err = seating.fill(offer); err != nil {
+			return err
+		}
 		if slices.ContainsFunc(request.GetSeats(), isOurs) {
 			if err := a.server.Wallet.Check(); err != nil {
 				return err

@@ -162,9 +162,9 @@ func TestSessionsByLabelAsCSVKeepNamesText(t *testing.T) {
 	}
 	rows := readCSV(t, newUser(t, server.GRPCAddr).succeeds("", "sessions", "--label", "room:a", "--csv", keyFlag))
 	want := [][]string{
-		{"labels", "outcome", "seat", "player_id", "bot", "name", "to_act", "result", "score"},
-		{"room:a", "", "1", "'@ann", "", "'=1+1", "true", "", ""},
-		{"room:a", "", "2", "bob-1", "", `x;'-1,"y"`, "false", "", ""},
+		{"labels", "outcome", "seat", "player_id", "bot", "name", "to_act", "result", "score", "place", "team"},
+		{"room:a", "", "1", "'@ann", "", "'=1+1", "true", "", "", "", ""},
+		{"room:a", "", "2", "bob-1", "", `x;'-1,"y"`, "false", "", "", "", ""},
 	}
 	if !slices.EqualFunc(rows, want, func(got, want []string) bool { return slices.Equal(got[6:], want) }) {
 		t.Errorf("the rows are %q; want them to end in %q", rows, want)

@@ -21,8 +21,10 @@ func (u user) startOnTerminal(noColor string, args ...string) *process {
 	u.t.Setenv("TERM", "xterm")
 	u.t.Setenv("NO_COLOR", noColor)
 	keys, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
-	if err != nil {
+	if err != nil && os.Getenv("CI") != "true" {
 		u.t.Skipf("there are no pseudo-terminals here: %v", err)
+	} else if err != nil {
+		u.t.Fatal(err)
 	}
 	if err := unix.IoctlSetPointerInt(int(keys.Fd()), unix.TIOCSPTLCK, 0); err != nil {
 		u.t.Fatal(err)

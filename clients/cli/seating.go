@@ -1,19 +1,24 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/refusal"
 	"github.com/parlor-games/parlor/clients/cli/internal/settings"
+	"github.com/parlor-games/parlor/clients/cli/internal/style"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
 // seating is who the flags put in the seats.
 type seating struct {
 	seats        []*parlorv1.SeatRequest
+	size         int32 // 0 for the game's usual number
 	watch, alone bool
 }
 
@@ -42,15 +47,22 @@ func (s *seating) addFlags(cmd *cobra.Command) {
 		s.seats = append(s.seats, seat)
 		return settings.SetText(&seat.PlayerId)(id)
 	})
+	flags.Int32Var(&s.size, "seats", 0, "the `number` of seats, for a match or for the default bot to fill")
 	flags.BoolVar(&s.watch, "watch", false, "take no seat yourself")
 	flags.BoolVar(&s.alone, "alone", false, "add no bot that the game can do without")
 	cmd.MarkFlagsMutuallyExclusive("watch", "name")
+	cmd.MarkFlagsMutuallyExclusive("seats", "alone")
 }
 
 // fill returns a request for every seat.
-func (s *seating) fill(offer *parlorv1.Game) []*parlorv1.SeatRequest {
-	seats, size := s.seats, offer.GetDefaultSeats()
-	if !s.watch && !slices.ContainsFunc(seats, isOurs) && len(seats) < int(offer.GetMaxSeats()) {
+func (s *seating) fill(offer *parlorv1.Game) ([]*parlorv1.SeatRequest, error) {
+	seats, size, most := s.seats, cmp.Or(s.size, offer.GetDefaultSeats()), cmp.Or(s.size, offer.GetMaxSeats())
+	switch {
+	case size < offer.GetMinSeats(), max(int(size), len(seats)) > int(offer.GetMaxSeats()):
+		return nil, refusal.InvalidRequest(fmt.Errorf("%s has %s", offer.GetTitle(), seatRange(offer)))
+	case len(seats) > int(most):
+		return nil, refusal.InvalidRequest(fmt.Errorf("--seats is %d, but the other flags fill %d", most, len(seats)))
+	case !s.watch && !slices.ContainsFunc(seats, isOurs) && len(seats) < int(most):
 		seats = slices.Insert(seats, 0, &parlorv1.SeatRequest{})
 	}
 	if s.alone {
@@ -59,7 +71,15 @@ func (s *seating) fill(offer *parlorv1.Game) []*parlorv1.SeatRequest {
 	for len(seats) < int(size) {
 		seats = append(seats, &parlorv1.SeatRequest{Bot: offer.GetDefaultBot()})
 	}
-	return seats
+	return seats, nil
+}
+
+// seatRange gives "2 seats" or "1 to 6 seats".
+func seatRange(game *parlorv1.Game) string {
+	if game.GetMinSeats() == game.GetMaxSeats() {
+		return style.Count(game.GetMaxSeats(), "seat")
+	}
+	return fmt.Sprintf("%d to %d seats", game.GetMinSeats(), game.GetMaxSeats())
 }
 
 // isOurs reports whether a seat is for a person at this screen.

@@ -74,7 +74,7 @@ func winners(s *parlorv1.Session) (seats []int32) {
 
 func writeSessionHeadings(a *app) error {
 	return terminal.WriteCSV(a.term.Stdout, "id", "game", "status", "version", "created", "updated", "labels", "outcome",
-		"seat", "player_id", "bot", "name", "to_act", "result", "score")
+		"seat", "player_id", "bot", "name", "to_act", "result", "score", "place", "team")
 }
 
 // writeSessions writes a row of CSV for each seat, so that sessions of any size have the same columns.
@@ -85,13 +85,13 @@ func writeSessions(a *app, sessions ...*parlorv1.Session) error {
 			labels = append(labels, key+":"+s.GetLabels()[key])
 		}
 		for _, seat := range s.GetSeats() {
-			var outcome, result, score any = "", "", ""
+			var outcome, result, score, place, team any = "", "", "", "", ""
 			if r := ordinal.At(s.GetOutcome().GetResults(), seat.GetNumber()); r != nil {
-				outcome, result, score = s.GetOutcome().GetReason(), r.GetResult(), r.GetScore()
+				outcome, result, score, place, team = s.GetOutcome().GetReason(), r.GetResult(), r.GetScore(), r.GetPlace(), r.GetTeam()
 			}
 			if err := terminal.WriteCSV(a.term.Stdout, s.GetId(), s.GetGame(), s.GetStatus(), s.GetVersion(),
 				s.GetCreateTime().AsTime().Format(time.RFC3339), lastChange(s).Format(time.RFC3339), strings.Join(labels, " "), outcome,
-				seat.GetNumber(), seat.GetPlayerId(), seat.GetBot(), seat.GetName(), slices.Contains(s.GetToAct(), seat.GetNumber()), result, score,
+				seat.GetNumber(), seat.GetPlayerId(), seat.GetBot(), seat.GetName(), slices.Contains(s.GetToAct(), seat.GetNumber()), result, score, place, team,
 			); err != nil {
 				return err
 			}

@@ -99,19 +99,19 @@ func drawStandings(standings *parlorv1.ListStandingsResponse) string {
 		return style.Join(" ", []string{"No such game has finished yet.", describeSince(standings)})
 	}
 	rated := slices.ContainsFunc(standings.GetRows(), func(row *parlorv1.Standing) bool { return row.Rating != nil })
-	rows := [][]string{style.Headings("#", "ENTRANT", "MEAN SCORE", "GAMES", "WON", "DRAWN", "LOST", "UNPLAYED")}
+	rows := [][]string{style.Headings("#", "ENTRANT", "MEAN SCORE", "GAMES", "WON", "DRAWN", "LOST", "TIMEOUTS", "UNPLAYED", "MEAN PLACE")}
 	if rated {
 		rows[0][2] = style.Faint.Render("RATING")
 	}
-	for i, row := range standings.GetRows() {
+	for _, row := range standings.GetRows() {
 		figure := ""
 		if rated {
 			figure = withMargin(decimal(row.Rating, 0), decimal(row.RatingMargin, 0))
 		} else if row.GetGames() > 0 {
 			figure = withMargin(decimal(&row.MeanScore, 1), decimal(row.ScoreMargin, 1))
 		}
-		counts := strings.Fields(fmt.Sprint(row.GetGames(), row.GetWins(), row.GetDraws(), row.GetLosses(), row.GetUnplayed()))
-		rows = append(rows, append([]string{fmt.Sprint(i + 1), entrantName(row), figure}, counts...))
+		counts := strings.Fields(fmt.Sprint(row.GetGames(), row.GetWins(), row.GetDraws(), row.GetLosses(), row.GetTimeouts(), row.GetUnplayed()))
+		rows = append(rows, slices.Concat([]string{fmt.Sprint(row.GetRank()), entrantName(row), figure}, counts, []string{string(meanPlace(row))}))
 	}
 	notes := []string{"From " + style.Count(standings.GetSessionCount(), "game") + ". Margins are at 95%.", describeSince(standings)}
 	return style.Stack(style.Align(rows), style.Faint.Render(style.Join(" ", notes)))
@@ -145,7 +145,7 @@ func entrantName(row *parlorv1.Standing) string {
 	return row.GetName() + " (" + cmp.Or(id, "bot") + ")"
 }
 
-// fixed is a number that is already formatted, so [writeCSV] does not escape it as text.
+// fixed is a number that is already formatted, so [terminal.WriteCSV] does not escape it as text.
 type fixed string
 
 // decimal rounds a number, or gives "" for none.
@@ -156,13 +156,20 @@ func decimal(number *float64, places int) fixed {
 	return fixed(fmt.Sprintf("%.*f", places, *number))
 }
 
+func meanPlace(row *parlorv1.Standing) fixed {
+	if row.GetGames() == 0 {
+		return ""
+	}
+	return decimal(&row.MeanPlace, 2)
+}
+
 func writeStandings(a *app, standings *parlorv1.ListStandingsResponse) error {
 	err := terminal.WriteCSV(a.term.Stdout, "rank", "player_id", "bot", "name", "games", "wins", "draws", "losses", "unplayed",
-		"mean_score", "score_margin", "rating", "rating_margin")
-	for i, row := range standings.GetRows() {
-		err = cmp.Or(err, terminal.WriteCSV(a.term.Stdout, i+1, row.GetPlayerId(), row.GetBot(), row.GetName(),
+		"mean_score", "score_margin", "rating", "rating_margin", "mean_place", "timeouts")
+	for _, row := range standings.GetRows() {
+		err = cmp.Or(err, terminal.WriteCSV(a.term.Stdout, row.GetRank(), row.GetPlayerId(), row.GetBot(), row.GetName(),
 			row.GetGames(), row.GetWins(), row.GetDraws(), row.GetLosses(), row.GetUnplayed(),
-			decimal(&row.MeanScore, 2), decimal(row.ScoreMargin, 2), decimal(row.Rating, 1), decimal(row.RatingMargin, 1)))
+			decimal(&row.MeanScore, 2), decimal(row.ScoreMargin, 2), decimal(row.Rating, 1), decimal(row.RatingMargin, 1), meanPlace(row), row.GetTimeouts()))
 	}
 	return err
 }

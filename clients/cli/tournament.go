@@ -51,6 +51,9 @@ Stop it at any time: the same command goes on where it was.`,
 		},
 		RunE: a.online(func(ctx context.Context, args []string) error {
 			plan.Name, plan.Key = tournamentName(args[0]), a.server.APIKey
+			if a.flags.Changed("time-bank") && !a.flags.Changed("turn-limit") {
+				plan.Terms.TurnLimit = nil
+			}
 			if err := completePlan(ctx, a, &plan, given); err != nil {
 				return err
 			}
@@ -68,6 +71,8 @@ Stop it at any time: the same command goes on where it was.`,
 	flags.StringVar(&plan.Seed, "seed", "", "give every entrant the same deals, drawn from this `text` and the API key")
 	settings.Add(cmd, plan.Terms, [][2]string{
 		{"turn_limit", "the `time` for each move, after which the game is lost (default 30s)"},
+		{"time_bank", "each seat's total thinking `time`, which takes the place of the default turn limit"},
+		{"increment", "the `time` that each move adds to its seat's bank"},
 		{"wait_limit", "the `time` after which the tournament goes on without a player who has not come (default 15m)"},
 	})
 	flags.IntVar(&plan.Parallel, "parallel", 1, "the `number` of games that a player has at once")

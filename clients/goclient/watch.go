@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"time"
 
 	"google.golang.org/grpc"
@@ -26,7 +27,8 @@ var errEndedEarly = status.Error(codes.Unavailable, "the stream ended early")
 
 // Watch yields the frames of a session, without heartbeats. When the stream
 // breaks or falls silent it resumes after the last step that it yielded, so each
-// step comes once and in order.
+// step comes once and in order. A frame with neither steps nor a session says that
+// Present has changed.
 //
 // The sequence ends with an error or, unless the request asks to follow, with the
 // finished session.
@@ -35,6 +37,7 @@ func (c *Client) Watch(ctx context.Context, request *parlorv1.WatchSessionReques
 		request := proto.CloneOf(request)
 		retries := retrier{policy: c.policy}
 		finished := false
+		var present []int32
 		for {
 			err := stream(ctx, c.WatchSession, request, options, func(frame *parlorv1.Frame) bool {
 				retries.reset()
@@ -44,9 +47,10 @@ func (c *Client) Watch(ctx context.Context, request *parlorv1.WatchSessionReques
 					finished = session.GetStatus() == parlorv1.Session_FINISHED
 				case len(steps) > 0:
 					request.After = new(steps[len(steps)-1].GetVersion())
-				default:
+				case slices.Equal(frame.GetPresent(), present):
 					return true
 				}
+				present = slices.Clone(frame.GetPresent())
 				return yield(frame, nil)
 			})
 			switch ended := errors.Is(err, io.EOF); {

@@ -121,11 +121,14 @@ class Client(Services):
             yield from page.sessions
 
     def list_standings(
-        self, game: str, label: Sequence[str], *, ranked: bool = False
+        self, game: str, label: Sequence[str], *, ranked: bool = False, player_id: str = ""
     ) -> Iterator[Standing]:
-        """Yield the standings of a game under some labels, each as KEY:VALUE, best first."""
+        """Yield the standings of a game under some labels, each as KEY:VALUE, best first.
+
+        With `player_id`, yield that player's row alone.
+        """
         labels = [label] if isinstance(label, str) else label
-        request = ListStandingsRequest(game=game, label=labels, ranked=ranked)
+        request = ListStandingsRequest(game=game, label=labels, ranked=ranked, player_id=player_id)
         for page in pages(self.standings.ListStandings, request):
             yield from page.rows
 

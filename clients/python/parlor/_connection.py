@@ -4,7 +4,8 @@ import copy
 import random
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 import grpc
@@ -34,6 +35,8 @@ class Error(Exception):
     """What a program should act on, such as "COLUMN_FULL"; empty if no server answered."""
     field: str = ""
     """The JSON path of the field at fault, if one is."""
+    metadata: Mapping[str, str] = MappingProxyType({})
+    """The refusal's values, such as "problem" or "column", for wording it anew."""
     retry_delay: float | None = None
     """The seconds that the server asked to be left alone."""
 
@@ -76,6 +79,7 @@ class Connection:
         for detail in status_pb2.Status.FromString(details).details:
             if detail.Unpack(info):
                 error.args, error.reason, self.answered = (failure.details(),), info.reason, True
+                error.metadata = dict(info.metadata)
             elif detail.Unpack(bad):
                 error.field = bad.field_violations[0].field
             elif detail.Unpack(retry):

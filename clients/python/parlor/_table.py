@@ -7,6 +7,7 @@ from parlor._connection import Error
 from parlor._services import Services
 from parlor.v1 import analysis_service_pb2 as analysis
 from parlor.v1 import session_service_pb2 as api
+from parlor.v1.board_pb2 import Board
 from parlor.v1.games_pb2 import Action
 from parlor.v1.lifecycle_pb2 import SeatResult
 from parlor.v1.session_pb2 import Frame, Session, Step
@@ -40,7 +41,7 @@ class Table:
         return session
 
     def actions(self) -> list[Action]:
-        """Return the legal actions; none unless the seat is to act."""
+        """Return the legal actions; none unless the seat is in `to_act` or `may_act`."""
         request = api.ListActionsRequest(id=self.id, page_size=1000)
         listed = list(pages(self.client.sessions.ListActions, request))
         self._shown = listed[0].version
@@ -53,12 +54,20 @@ class Table:
         self._shown = text.version
         return text
 
+    def board(self, version: int | None = None) -> Board:
+        """Return the pieces to draw and the legal moves, now or as they were at a version."""
+        request = api.GetBoardRequest(id=self.id, version=version)
+        board: Board = self.client.sessions.GetBoard(request)
+        if version is None:
+            self._shown = board.version
+        return board
+
     def act(self, move: Move, *, if_version: int | None = None, wait: bool = False) -> Session:
         """Play a move. With `wait`, return when it is the seat's turn again, or after 30 s.
 
         The move is for the position that this table last returned, or for `if_version`. If
-        the game has gone on from a turn that was the seat's alone, it is refused with
-        VERSION_MISMATCH.
+        the game has gone on from a turn that was the seat's alone, or from a chance to act out
+        of turn, it is refused with VERSION_MISMATCH.
         """
         if if_version is not None:
             return self._send(move, if_version, wait)
@@ -66,14 +75,15 @@ class Table:
         try:
             return self._send(move, shown, wait)
         except Error as error:
-            if error.reason != "VERSION_MISMATCH" or shown is None or self._was_alone(shown):
+            if error.reason != "VERSION_MISMATCH" or shown is None or self._is_tied_to(shown):
                 raise
         # Others were free to move. The server still refuses if the clock moved for this seat.
         return self._send(move, None, wait)
 
-    def _was_alone(self, version: int) -> bool:
+    def _is_tied_to(self, version: int) -> bool:
+        """Whether a move chosen at a version is good for that position only."""
         then = self.get(version)
-        return list(then.to_act) == [then.you]
+        return then.you in then.may_act or list(then.to_act) == [then.you]
 
     def _send(self, move: Move, if_version: int | None, wait: bool) -> Session:
         request = api.ActRequest(id=self.id, if_version=if_version, wait=wait)
@@ -106,22 +116,33 @@ class Table:
         for page in pages(self.client.analysis.ReviewSession, request):
             yield from page.grades
 
-    def steps(self, *, views: bool = False) -> Iterator[Step]:
-        """Yield the history so far, oldest first."""
-        request = api.ListStepsRequest(id=self.id, page_size=1000, views=views)
+    def steps(
+        self, *, views: bool = False, boards: bool = False, story: bool = False
+    ) -> Iterator[Step]:
+        """Yield the history so far, oldest first; if asked, with each view, board or story."""
+        request = api.ListStepsRequest(
+            id=self.id, page_size=1000, views=views, boards=boards, story=story
+        )
         for page in pages(self.client.sessions.ListSteps, request):
             yield from page.steps
 
-    def watch(self, after: int | None = None) -> Iterator[Frame]:
+    def watch(
+        self, after: int | None = None, *, board: bool = False, story: bool = False
+    ) -> Iterator[Frame]:
         """Yield frames to the end of the game: each step after a version, once and in order.
 
-        By default it starts at the present. A broken stream resumes by itself.
+        By default it starts at the present. A broken stream resumes by itself. A frame with
+        neither steps nor a session says that `present` has changed.
         """
-        request = api.WatchSessionRequest(id=self.id, after=after)
+        request = api.WatchSessionRequest(id=self.id, after=after, board=board, story=story)
+        present: list[int] = []
         for frame in self.client._follow(self.client.sessions.WatchSession, request):
-            if frame.session.version or frame.steps:  # else it is a heartbeat
+            if frame.session.version or frame.steps:
                 self._shown = request.after = frame.session.version or frame.steps[-1].version
-                yield frame
+            elif list(frame.present) == present:
+                continue  # a heartbeat
+            present = list(frame.present)
+            yield frame
 
     def play(self, choose: Callable[[Session], Move]) -> SeatResult:
         """Play the move that `choose` gives at each turn, and return the seat's result."""

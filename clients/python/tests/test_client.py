@@ -3,6 +3,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from pathlib import Path
 from threading import Timer
 
@@ -37,12 +38,39 @@ def test_a_game_is_played_in_text_and_reviewed(client):
     assert table.get(version=1).status == parlor.Session.ACTIVE
 
 
+def test_boards_and_stories_are_given_when_asked_for(client):
+    first, _ = two_seats(client)
+    first.act(first.board().moves[3].text)
+    assert not first.board().moves
+    assert len(first.board(version=1).moves) == 7
+    *_, step = first.steps(boards=True, story=True)
+    frame = next(first.watch(after=1, board=True, story=True))
+    assert step.board.areas == frame.board.areas == first.board().areas
+    assert step.story == frame.steps[0].story
+    assert step.story[0].parts[0].seat == 1
+
+
+def test_watch_tells_of_a_seat_that_comes(client):
+    first = client.create(
+        "connect_four", seats=[{}, {}], presence=True, time_bank=timedelta(minutes=5)
+    )
+    frames = first.watch()
+    frame = next(frames)
+    assert frame.session.seats[1].time_left.seconds == 300
+    assert 2 not in frame.present
+    second = client.with_token(first.tokens[2]).table(first.id).watch()
+    next(second)
+    frame = next(frame for frame in frames if 2 in frame.present)
+    assert not frame.HasField("session")
+
+
 def test_a_refusal_has_its_reason_and_field(client):
     with pytest.raises(parlor.Error, match="^rows must be") as refused:
         client.create("connect_four", {"rows": 1})
     error = refused.value
     assert (error.code, error.reason) == ("INVALID_ARGUMENT", "INVALID_CONFIG")
     assert error.field == "config.connectFour.rows"
+    assert error.metadata["problem"].startswith("must be from 4")
     with pytest.raises(ValueError, match="rowz"):
         client.create("connect_four", {"rowz": 1})
     with pytest.raises(TypeError, match="string"):

@@ -4,6 +4,7 @@ package draw
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +23,8 @@ type Scene struct {
 	Seat int32
 	// Alone says that Seat is the only one at this screen, and so "you".
 	Alone bool
+	// Away are the people who are not connected.
+	Away []int32
 	// Unit is that of the score, if the score is worth showing.
 	Unit   string
 	Colour bool
@@ -93,18 +96,44 @@ func (s *Scene) Names(seats []int32) string {
 	return style.List(names, "and")
 }
 
-// Clock says how much time the seats to act have, if it is limited.
-func Clock(s *Scene) string {
-	if s.GetDeadline() == nil {
-		return ""
+// Clocks lists the seats that have a clock or are away.
+func Clocks(s *Scene) string {
+	var seats []string
+	for _, seat := range s.GetSeats() {
+		state := clock(s, seat)
+		if slices.Contains(s.Away, seat.GetNumber()) {
+			state = style.Join(" ", []string{state, style.Magenta.Render("(away)")})
+		}
+		if state != "" && s.GetStatus() == parlorv1.Session_ACTIVE {
+			seats = append(seats, s.Name(seat.GetNumber())+" "+state)
+		}
 	}
-	left := max(0, time.Until(s.GetDeadline().AsTime()))
-	if left > 0 {
+	return style.Flow(seats)
+}
+
+// clock gives a seat's time to move while that runs, and its bank if that holds more.
+func clock(s *Scene, seat *parlorv1.Seat) string {
+	bank := seat.GetTimeLeft().AsDuration()
+	if seat.GetDeadline() == nil {
+		if seat.GetTimeLeft() == nil {
+			return ""
+		}
+		return style.Faint.Render(seconds(bank))
+	}
+	deadline := seat.GetDeadline().AsTime()
+	left, ink := max(0, time.Until(deadline)), style.Yellow
+	if left > 0 && !s.Over() {
 		s.redrawIn(left%time.Second + time.Millisecond)
 	}
-	text := (left + time.Second - 1).Truncate(time.Second).String() + " left"
 	if left < 10*time.Second {
-		return style.Red.Bold(true).Render(text)
+		ink = style.Red.Bold(true)
 	}
-	return style.Yellow.Render(text)
+	text := ink.Render(seconds(left) + " left")
+	if spare := s.GetUpdateTime().AsTime().Add(bank).Sub(deadline); spare >= time.Second {
+		text += style.Faint.Render(" of " + seconds(left+spare))
+	}
+	return text
 }
+
+// seconds rounds a time up, so that 0s means that it is over.
+func seconds(d time.Duration) string { return (d + time.Second - 1).Truncate(time.Second).String() }

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,11 +53,12 @@ func Verdict(s *Scene) string {
 	details := map[parlorv1.Outcome_Reason][]string{
 		parlorv1.Outcome_RESIGNED: {"by resignation"}, parlorv1.Outcome_TIMED_OUT: {"on time"},
 	}[outcome.GetReason()]
+	ranking := places(s)
 	for _, result := range outcome.GetResults() {
 		seats[result.GetResult()] = append(seats[result.GetResult()], result.GetSeat())
 		if s.Unit != "" && len(outcome.GetResults()) == 1 {
 			details = append(details, style.Count(result.GetScore(), s.Unit))
-		} else if s.Unit != "" {
+		} else if s.Unit != "" && ranking == "" {
 			details = append(details, s.Name(result.GetSeat())+": "+style.Count(result.GetScore(), s.Unit))
 		}
 	}
@@ -81,10 +83,29 @@ func Verdict(s *Scene) string {
 	default:
 		text, ink = s.Names(lost)+" lost.", style.Red.Bold(true)
 	}
-	if len(details) == 0 {
-		return ink.Render(text)
+	if text = ink.Render(text); len(details) > 0 {
+		text += " (" + strings.Join(details, ", ") + ")"
 	}
-	return ink.Render(text) + " (" + strings.Join(details, ", ") + ")"
+	return style.Stack(text, ranking)
+}
+
+// places lists the seats of a finished game from first to last, if there are more than two.
+func places(s *Scene) string {
+	results := slices.SortedStableFunc(slices.Values(s.GetOutcome().GetResults()), func(a, b *parlorv1.SeatResult) int {
+		return cmp.Or(cmp.Compare(a.GetPlace(), b.GetPlace()), cmp.Compare(a.GetTeam(), b.GetTeam()))
+	})
+	if len(results) <= 2 || results[0].GetPlace() == 0 {
+		return ""
+	}
+	var rows [][]string
+	for _, result := range results {
+		row := []string{fmt.Sprintf("  %d.", result.GetPlace()), s.Name(result.GetSeat())}
+		if result.GetTeam() != 0 {
+			row = append(row, fmt.Sprintf("team %d", result.GetTeam()))
+		}
+		rows = append(rows, append(row, style.Count(result.GetScore(), cmp.Or(s.Unit, "point"))))
+	}
+	return style.Align(rows)
 }
 
 // WaitingFor says who keeps a session from starting, and how they can come.
@@ -111,11 +132,20 @@ func WaitingFor(s *Scene, invitation, wayBack string) string {
 	case open == 0:
 		return "Waiting for " + s.Names(late) + " to play again. Whoever has left gets back with:\n  " + style.Bold.Render(wayBack)
 	}
-	limit := ""
-	if s.GetTurnLimit() != nil {
-		limit = fmt.Sprintf(", with %v for each move", s.GetTurnLimit().AsDuration())
+	return "Waiting for " + style.Count(open, "more player") + timeControl(s) + ". To take a seat:\n  " + style.Bold.Render(invitation)
+}
+
+func timeControl(s *Scene) (text string) {
+	if limit := s.GetTurnLimit(); limit != nil {
+		text = fmt.Sprintf(", with %v for each move", limit.AsDuration())
 	}
-	return "Waiting for " + style.Count(open, "more player") + limit + ". To take a seat:\n  " + style.Bold.Render(invitation)
+	if bank := s.GetTimeBank(); bank != nil {
+		text += fmt.Sprintf(", with a bank of %v", bank.AsDuration())
+	}
+	if increment := s.GetIncrement(); increment != nil {
+		text += fmt.Sprintf(" plus %v a move", increment.AsDuration())
+	}
+	return text
 }
 
 // IsFree reports whether nobody has a seat. One that is filled by matching is not open to all.

@@ -1,13 +1,18 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
+	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
+	"github.com/parlor-games/parlor/clients/cli/internal/style"
 	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
@@ -27,16 +32,36 @@ func (s *server) token(id string) grpc.CallOption { return goclient.Token(s.seat
 
 type lookArgs struct {
 	Session string `json:"session" jsonschema:"the session's id"`
-	Wait    bool   `json:"wait,omitempty" jsonschema:"wait up to 30 seconds for your turn first"`
+	Wait    bool   `json:"wait,omitempty" jsonschema:"first wait up to 30 seconds for your turn, or for a new chance to act out of turn"`
 }
 
 func (s *server) look(ctx context.Context, args lookArgs) (string, error) {
 	if args.Wait {
-		if _, err := s.client.WaitTurn(ctx, &parlorv1.WaitTurnRequest{Id: args.Session}, s.token(args.Session)); err != nil {
+		if err := s.wait(ctx, args.Session); err != nil {
 			return "", err
 		}
 	}
 	return s.show(ctx, args.Session, true)
+}
+
+// wait returns when the model must act, or may act in a position that it has not been shown,
+// or the game is over. WaitTurn would sleep through the chances to act out of turn.
+func (s *server) wait(ctx context.Context, id string) error {
+	s.mu.Lock()
+	told := s.told[id]
+	s.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, longestCall)
+	defer cancel()
+	for frame, err := range s.client.Watch(ctx, &parlorv1.WatchSessionRequest{Id: id}, s.token(id)) {
+		switch now := frame.GetSession(); {
+		case err != nil && status.Code(err) != codes.DeadlineExceeded:
+			return err
+		case now == nil:
+		case now.GetYou() == 0, slices.Contains(now.GetToAct(), now.GetYou()), slices.Contains(now.GetMayAct(), now.GetYou()) && now.GetVersion() > told:
+			return nil
+		}
+	}
+	return nil
 }
 
 type moveArgs struct {
@@ -46,13 +71,14 @@ type moveArgs struct {
 
 func (s *server) move(ctx context.Context, args moveArgs) (string, error) {
 	s.mu.Lock()
-	request := &parlorv1.ActRequest{Id: args.Session, Text: args.Move, IfVersion: s.ifVersions[args.Session], Wait: true}
+	request := &parlorv1.ActRequest{Id: args.Session, Text: args.Move, IfVersion: s.ifVersions[args.Session]}
 	s.mu.Unlock()
 	if _, err := s.client.Act(ctx, request, s.token(args.Session)); err != nil {
 		return "", err
 	}
+	waited := s.wait(ctx, args.Session)
 	text, err := s.show(ctx, args.Session, false)
-	if err != nil {
+	if err := cmp.Or(waited, err); err != nil {
 		return "", fmt.Errorf("the move was played, but: %s", advise("look", err).Error())
 	}
 	return text, nil
@@ -128,17 +154,18 @@ func (s *server) show(ctx context.Context, id string, withRules bool) (string, e
 	default:
 		parts = append(parts, "Call look with wait set to true.")
 	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n"), nil
+	if slices.Contains(session.GetMayAct(), session.GetYou()) {
+		parts = append(parts, "You may move out of turn now. To let that pass, call look with wait set to true.")
+	}
+	return style.Paragraphs(parts...), nil
 }
 
 // ifVersion ties a move to the version whose board the model was shown, so that a late
-// one is not played in the next position. Where others are to act, their steps do not
+// one is not played in the next position. Where others must act too, their steps do not
 // spoil the move, unless the clock has moved for this seat.
 func ifVersion(session *parlorv1.Session, shown int32) *int32 {
-	autoplayed := slices.ContainsFunc(session.GetSeats(), func(seat *parlorv1.Seat) bool {
-		return seat.GetNumber() == session.GetYou() && seat.GetAutoplayed()
-	})
-	if autoplayed || slices.Equal(session.GetToAct(), []int32{session.GetYou()}) {
+	you := session.GetYou()
+	if ordinal.At(session.GetSeats(), you).GetAutoplayed() || slices.Contains(session.GetMayAct(), you) || slices.Equal(session.GetToAct(), []int32{you}) {
 		return &shown
 	}
 	return nil

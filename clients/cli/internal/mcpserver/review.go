@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// reviewTime leaves room under the minute after which MCP clients usually give up.
-	reviewTime = 30 * time.Second
-	maxFaults  = 20
+	// longestCall leaves room under the minute after which MCP clients usually give up.
+	longestCall = 30 * time.Second
+	maxFaults   = 20
 )
 
 func (s *server) review(ctx context.Context, args sessionArgs) (string, error) {
@@ -34,7 +34,7 @@ func (s *server) review(ctx context.Context, args sessionArgs) (string, error) {
 		if request.PageToken == "" {
 			return summarize(grades, page.GetUnit()), nil
 		}
-		if time.Since(start) > reviewTime {
+		if time.Since(start) > longestCall {
 			return summarize(grades, page.GetUnit()) + "\nThere was no time to grade the later moves.", nil
 		}
 	}

@@ -38,7 +38,7 @@ func Serve(ctx context.Context, parlor *remote.Server, in io.Reader, out io.Writ
 	add(tools, "new_game", "Start a game, by default against a bot. Answers with the session's id, the rules and the board.", adds, s.newGame)
 	add(tools, "join_game", "Take an open seat in someone's game, or accept an invitation.", adds, s.joinGame)
 	add(tools, "look", "Show the rules, what happened since your last call, the board and the legal moves.", reads, s.look)
-	add(tools, "move", "Play one move. Answers when it is your turn again or the game is over, or else after 30 seconds, with what happened meanwhile.", adds, s.move)
+	add(tools, "move", "Play one move. Answers when you can move again or the game is over, or else after 30 seconds, with what happened meanwhile.", adds, s.move)
 	add(tools, "hint", "Ask the game's strongest player what your options are worth. Not every game allows it.", reads, s.hint)
 	add(tools, "review", "Grade your moves against the strongest player's, and list the worst with the better move.", reads, s.review)
 	add(tools, "resign", "Give the game up. This cannot be undone.", nil, s.resign)

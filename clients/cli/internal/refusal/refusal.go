@@ -3,6 +3,7 @@
 package refusal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -68,11 +69,14 @@ func OfFlag(err error, flags *pflag.FlagSet) error {
 		return err
 	}
 	path := strings.Split(values["field"], ".")
+	if len(path) > 1 && strings.HasPrefix(path[0], "seats[") { // a part of a seat has its own flag
+		path = path[1:]
+	}
 	for i, field := range path {
 		field, _, _ = strings.Cut(field, "[")
-		name := strings.ToLower(capital.ReplaceAllString(field, "-$0"))
-		if name == "minds" { // the flag gives one at a time
-			name = "mind"
+		name := cmp.Or(flagOf[field], strings.ToLower(capital.ReplaceAllString(field, "-$0")))
+		if name == "seats" && !flags.Changed(name) {
+			return errors.New("the seats " + values["problem"])
 		}
 		if flags.Lookup(name) != nil { // the rest of the path is a part of its value, such as a ship's length
 			return fmt.Errorf("--%s %s", strings.Join(append([]string{name}, path[i+1:]...), " "), values["problem"])
@@ -80,5 +84,8 @@ func OfFlag(err error, flags *pflag.FlagSet) error {
 	}
 	return err
 }
+
+// flagOf has the fields whose flag has another name.
+var flagOf = map[string]string{"minds": "mind", "playerId": "invite"}
 
 var capital = regexp.MustCompile(`[A-Z]`)

@@ -66,7 +66,7 @@ func ifVersion(t *table) *int32 {
 	switch {
 	case autoplayed && t.askedAt != 0:
 		return new(t.askedAt)
-	case autoplayed || len(t.session.GetToAct()) == 1:
+	case autoplayed || t.mayAct() || len(t.session.GetToAct()) == 1:
 		return new(max(t.told, t.awaited))
 	}
 	return nil

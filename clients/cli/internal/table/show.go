@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -20,6 +21,11 @@ func scene(t *table) *draw.Scene {
 	s := &draw.Scene{
 		Session: style.Scrubbed(t.session), Board: t.board, Seat: t.seat, Alone: len(t.ticket.Tokens) == 1, Unit: t.game.Unit,
 		Colour: t.term.Colour, Width: style.PageWidth + 2, Age: time.Since(t.movedAt),
+	}
+	for _, seat := range s.GetSeats() {
+		if n := seat.GetNumber(); t.present != nil && seat.GetBot() == "" && t.ticket.Tokens[n] == "" && !slices.Contains(t.present, n) {
+			s.Away = append(s.Away, n)
+		}
 	}
 	if t.screen != nil {
 		s.Live, s.Width = true, t.screen.Width()
@@ -69,19 +75,30 @@ func show(t *table) {
 	}
 }
 
+// showPresence shows that someone came or went. A transcript has that with its next board.
+func showPresence(t *table) error {
+	if t.term.JSON {
+		return json.NewEncoder(t.term.Stdout).Encode(map[string][]int32{"present": t.present})
+	}
+	if t.screen != nil {
+		show(t)
+	}
+	return nil
+}
+
 // drawLast leaves the screen with no question open and no animation half done.
 func drawLast(t *table) {
 	t.movedAt = time.Time{}
 	s, last := scene(t), ""
 	if t.over() {
-		last = draw.Verdict(s)
+		last = style.Stack(draw.Verdict(s), t.rating)
 	}
 	t.console.Note("")
 	t.console.Show(picture(t, s), last)
 }
 
 func picture(t *table, s *draw.Scene) string {
-	head := style.Dotted(style.Bold.Render(t.game.Title), style.Faint.Render(s.GetId()), draw.Clock(s))
+	head := style.Stack(style.Dotted(style.Bold.Render(t.game.Title), style.Faint.Render(s.GetId())), draw.Clocks(s))
 	if t.covered || t.wrongEyes() || s.Board == nil {
 		return head
 	}
@@ -105,10 +122,10 @@ func question(t *table, s *draw.Scene) string {
 	case s.Over() && t.follow:
 		return style.Stack(draw.Verdict(s), style.Faint.Render("Waiting for the next game."))
 	case s.Over():
-		return draw.Verdict(s)
+		return style.Stack(draw.Verdict(s), t.rating)
 	case s.Alone && ordinal.At(s.GetSeats(), t.seat).GetResigned():
 		return style.Faint.Render("Random moves are made for you. Watch the end, or type leave.")
-	case !t.toAct(t.seat):
+	case !t.toAct(t.seat) && !t.mayAct():
 		return style.Faint.Render(s.Names(s.GetToAct()) + " to play…")
 	}
 
@@ -117,6 +134,8 @@ func question(t *table, s *draw.Scene) string {
 		ask = style.Stack(ask, draw.Moves(s.Board))
 	}
 	switch {
+	case t.mayAct():
+		return style.Stack(style.Faint.Render(s.Names(s.GetToAct())+" to play…"), style.Bold.Render(s.Name(t.seat)+" may act now, or wait.")+" "+ask)
 	case len(s.GetSeats()) == 1:
 		return ask
 	case s.Alone:

@@ -15,7 +15,7 @@ type stream struct {
 	stop   context.CancelFunc
 }
 
-// arrival is a frame that has a session, or the error that ended the stream.
+// arrival is a frame that has a session or no steps, or the error that ended the stream.
 type arrival struct {
 	frame *parlorv1.Frame
 	err   error
@@ -32,11 +32,11 @@ func (s *stream) open(ctx context.Context, client *goclient.Client, request *par
 	go func() {
 		var pending []*parlorv1.Step // steps whose session has not come yet
 		for frame, err := range client.Watch(ctx, request, token) {
-			if pending = append(pending, frame.GetSteps()...); err == nil && frame.GetSession() == nil {
+			if pending = append(pending, frame.GetSteps()...); err == nil && frame.GetSession() == nil && len(pending) > 0 {
 				continue
 			}
 			select {
-			case frames <- arrival{&parlorv1.Frame{Steps: pending, Session: frame.GetSession(), Board: frame.GetBoard()}, err}:
+			case frames <- arrival{&parlorv1.Frame{Steps: pending, Session: frame.GetSession(), Board: frame.GetBoard(), Present: frame.GetPresent()}, err}:
 				pending = nil
 			case <-ctx.Done():
 				return

@@ -34,6 +34,8 @@ type table struct {
 
 	session *parlorv1.Session // as the server sent it
 	board   *parlorv1.Board   // that goes with the session
+	present []int32           // the seats that are connected; nil until the stream has said
+	rating  string            // the player's, after a ranked game
 	told    int32             // the last step that was told
 	awaited int32             // the version that must be seen before the next line is read
 	askedAt int32             // the version that a script's next line answers; 0 if none is asked for
@@ -178,7 +180,14 @@ func (t *table) take(ctx context.Context, frame *parlorv1.Frame, first bool) (er
 	session, steps := frame.GetSession(), frame.GetSteps()
 	// The first frame for a seat that took over has no step, but has that seat's board.
 	takenOver := session.GetYou() != t.session.GetYou()
+	cameOrWent := !first && t.session.GetPresence() && (t.present == nil || !slices.Equal(t.present, frame.GetPresent()))
+	if cameOrWent {
+		t.present = append([]int32{}, frame.GetPresent()...)
+	}
 	if session.GetVersion() < t.told || len(steps) == 0 && !first && !takenOver {
+		if cameOrWent {
+			return showPresence(t)
+		}
 		return nil
 	}
 
@@ -189,7 +198,7 @@ func (t *table) take(ctx context.Context, frame *parlorv1.Frame, first bool) (er
 		t.save()
 	}
 	if t.term.JSON && (len(steps) > 0 || first || t.private) {
-		if err := terminal.PrintJSON(t.term.Stdout, "", &parlorv1.Frame{Steps: steps, Session: session}); err != nil {
+		if err := terminal.PrintJSON(t.term.Stdout, "", &parlorv1.Frame{Steps: steps, Session: session, Present: t.present}); err != nil {
 			return err
 		}
 	}
@@ -211,11 +220,32 @@ func (t *table) take(ctx context.Context, frame *parlorv1.Frame, first bool) (er
 	}
 	t.confirming = t.confirming && !t.over()
 	t.done = t.done || t.over() && (!mayHaveRematch(session) || slices.ContainsFunc(steps, declinesRematch))
+	t.learnRating(ctx)
 	showAnew(t)
 	if t.over() && len(t.ticket.Tokens) == 0 {
 		return t.watchNext(ctx)
 	}
 	return nil
+}
+
+// learnRating asks for the player's rating once a ranked game is over. The result stands
+// without it, so a failure is silent.
+func (t *table) learnRating(ctx context.Context) {
+	player, labels := ordinal.At(t.session.GetSeats(), t.seat).GetPlayerId(), t.session.GetLabels()
+	if !t.over() || !t.session.GetRanked() || player == "" || t.term.JSON {
+		return
+	}
+	key := "tournament"
+	if draw.IsMatched(t.session) {
+		key = "pool"
+	}
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	request := &parlorv1.ListStandingsRequest{Game: t.session.GetGame(), Label: []string{key + ":" + labels[key]}, Ranked: true, PlayerId: player}
+	standings, _ := t.server.ListStandings(ctx, request, t.token())
+	if row := ordinal.At(standings.GetRows(), 1); row != nil && row.Rating != nil {
+		t.rating = fmt.Sprintf("Your rating is %.0f ± %.0f after %s, and your rank is %d.", row.GetRating(), row.GetRatingMargin(), style.Count(row.GetGames(), "game"), row.GetRank())
+	}
 }
 
 // mayHaveRematch is false for a ranked session, and for a match that found nobody.
@@ -274,6 +304,9 @@ func (t *table) wrongEyes() bool { return len(t.ticket.Tokens) > 1 && t.session.
 func (t *table) toAct(seat int32) bool {
 	return slices.Contains(t.session.GetToAct(), seat) && !ordinal.At(t.session.GetSeats(), seat).GetResigned()
 }
+
+// mayAct reports whether the seat at this screen is allowed to act out of turn.
+func (t *table) mayAct() bool { return slices.Contains(t.session.GetMayAct(), t.seat) }
 
 func (t *table) over() bool { return t.session.GetStatus() == parlorv1.Session_FINISHED }
 

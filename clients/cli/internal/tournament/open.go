@@ -92,7 +92,7 @@ func (t *Tournament) recall(ctx context.Context) error {
 		}
 		for _, session := range page.GetSessions() {
 			if session.GetLabels()[termsKey] != t.requests.terms {
-				return fmt.Errorf("the tournament %q of %s began with another --game, --settings, --turn-limit, --seed or API key; give the same again, or choose a new name",
+				return fmt.Errorf("the tournament %q of %s began with another --game, --settings, clock, --seed or API key; give the same again, or choose a new name",
 					t.requests.Name, session.GetGame())
 			}
 			f := fixtures[session.GetLabels()[fixtureKey]]

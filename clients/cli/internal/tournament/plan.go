@@ -36,7 +36,7 @@ type Plan struct {
 	Games int
 	// Parallel is how many games a player has at once.
 	Parallel int
-	// Terms has the config, the turn limit and the wait limit of every session.
+	// Terms has the config, the clock and the wait limit of every session.
 	Terms *parlorv1.CreateSessionRequest
 	// Seed, unless empty, fixes the deals.
 	Seed string

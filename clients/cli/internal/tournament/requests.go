@@ -35,7 +35,11 @@ func newRequests(p Plan) (*requests, error) {
 	}
 	r := &requests{Plan: p, secret: secret}
 	config, err := proto.MarshalOptions{Deterministic: true}.Marshal(p.Terms.GetConfig())
-	r.terms = fmt.Sprintf("%.8x", r.derive("terms", p.Name, config, p.Terms.GetTurnLimit().AsDuration(), p.Seed))
+	terms := []any{"terms", p.Name, config, p.Terms.GetTurnLimit().AsDuration(), p.Seed}
+	if bank := p.Terms.GetTimeBank(); bank != nil { // the labels of tournaments without one are stored, and must not change
+		terms = append(terms, bank.AsDuration(), p.Terms.GetIncrement().AsDuration())
+	}
+	r.terms = fmt.Sprintf("%.8x", r.derive(terms...))
 	return r, err
 }
 
