@@ -60,8 +60,8 @@ type Session struct {
 	Renewals int32 `protobuf:"varint,16,opt,name=renewals,proto3" json:"renewals,omitempty"`
 	// The seats that are to act, for a server that lacks the game. Formats 1 and 2 have none.
 	ToAct []int32 `protobuf:"varint,17,rep,packed,name=to_act,json=toAct,proto3" json:"to_act,omitempty"`
-	// The seats that left the session unplayed, by aborting it or by never moving in a matched
-	// game. Those that never became ready, or resigned before the start, are not listed.
+	// The seats that left the session unplayed, by declining it, not coming or never moving.
+	// Where none is listed, they are those that never became ready or resigned before the start.
 	Absent        []int32 `protobuf:"varint,18,rep,packed,name=absent,proto3" json:"absent,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -40,12 +40,26 @@ func (d *draft) abort(seat engines.Seat, operator bool) error {
 	case !slices.ContainsFunc(d.record.Seats, (*storagev1.Seat).GetYetToMove):
 		return refusal.New(parlorv1.Error_GAME_RUNNING, "everyone has moved, so it is too late to abort; finish the game, or resign")
 	}
-	if d.step.Seat = int32(seat); seat == engines.Spectator {
-		d.abandon()
-	} else {
-		d.abandon(seat)
-	}
+	d.step.Seat = int32(seat)
+	d.abandon(d.blamedForQuitting(seat)...)
 	return nil
+}
+
+// blamedForQuitting returns the seats that a game is unplayed for if a seat calls it off. A seat
+// that has done its part has only given up on those who have not come, or have not moved.
+func (s *Session) blamedForQuitting(quitter engines.Seat) (blamed []engines.Seat) {
+	if quitter == engines.Spectator {
+		return nil
+	}
+	for i, seat := range s.record.Seats {
+		if !seat.Ready && !isOpen(seat) || seat.YetToMove {
+			blamed = append(blamed, engines.Seat(i+1))
+		}
+	}
+	if len(blamed) == 0 || slices.Contains(blamed, quitter) {
+		return []engines.Seat{quitter}
+	}
+	return blamed
 }
 
 func (d *draft) othersAreReady(own engines.Seat) bool {

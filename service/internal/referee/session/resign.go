@@ -60,6 +60,7 @@ func (d *draft) resign(seat engines.Seat) {
 	d.step.Seat = int32(seat)
 	d.announce(&parlorv1.Event{Kind: &parlorv1.Event_Resigned{Resigned: &parlorv1.Resigned{Seat: int32(seat)}}})
 	if d.waiting() {
+		d.record.Absent = []int32{int32(seat)}
 		d.callOff(parlorv1.Outcome_ABANDONED, seat)
 		return
 	}

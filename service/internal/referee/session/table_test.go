@@ -238,6 +238,19 @@ func TestNobodyLosesAMatchedGameThatTheyNeverSaw(t *testing.T) {
 	}
 }
 
+func TestAbortIsBlamedOnWhoeverHasNotDoneTheirPart(t *testing.T) {
+	for aborter := range int32(2) {
+		withRig(t, twoPeople, nil, func(g *rig) {
+			check(g.t, g.move(1, column4))
+			_, err := g.Abort(g.t.Context(), g.tokens[aborter+1], g.id)
+			check(g.t, err)
+			if s, _ := g.load(g.t.Context(), g.id); !slices.Equal(s.record.Absent, []int32{2}) {
+				g.t.Errorf("after seat %d aborted, the seats %v are blamed", aborter+1, s.record.Absent)
+			}
+		})
+	}
+}
+
 func TestSeatIsPresentWhileConnectedAndForTenSecondsMore(t *testing.T) {
 	withRig(t, `{"game": "connect_four", "seats": [{}, {}], "presence": true}`, nil, func(g *rig) {
 		ctx := g.t.Context()
