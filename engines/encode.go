@@ -34,6 +34,9 @@ type Encoding[A, V, E proto.Message] struct {
 	// Observe completes an observation that has only what was remembered, and sets
 	// to 1 the entries of mask whose actions the seat could play on its turn.
 	Observe func(seat Seat, view V, observation, mask []byte)
+	// Mask, unless nil, sets the mask in place of Observe. It is called only for a seat that
+	// can act.
+	Mask func(seat Seat, view V, mask []byte)
 	// Round is for a game of one seat whose episodes are rounds. It reports whether the
 	// round is over, and with what reward. If it is nil, an episode is a match: a win
 	// is worth 1, and a loss -1.
@@ -91,6 +94,9 @@ func (e erased[C, S, A, V, E]) encodingFor(config message, seats int) (anyEncodi
 		untyped.Remember = func(seat Seat, move []message, observation []byte) {
 			typed.Remember(seat, convert(move, func(event message) E { return event.(E) }), observation)
 		}
+	}
+	if typed.Mask != nil {
+		untyped.Mask = func(seat Seat, view message, mask []byte) { typed.Mask(seat, view.(V), mask) }
 	}
 	if typed.Round != nil {
 		untyped.Round = func(view message) (float64, bool) { return typed.Round(view.(V)) }

@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
-	"testing"
 
 	"google.golang.org/protobuf/proto"
 
@@ -15,37 +14,41 @@ import (
 
 // checkBoards checks that a client can draw and play the game from its boards alone, and
 // learns no more from them than from views.
-func (s Suite[C, S, A]) checkBoards(t *testing.T, c Case[C]) {
+func (s Suite[C, S, A]) checkBoards(t tester, c Case[C]) {
 	random := engines.NewChance(c.Name).Stream("boards")
 	for _, seed := range []string{"game 0", "game 1"} {
 		game := s.play(t, c, seed)
-		text := s.textOf(t, game)
-		for _, viewer := range game.viewers() {
-			shown := boardOf(t, game, game.start, viewer)
-			for i, move := range game.moves {
-				before := game.before(i)
-				demandLegalMoves(t, text, before, viewer, shown.Moves, random)
-				if s.Disguise != nil && !move.After.Over() {
-					twin, _ := s.twinOf(t, game, i, viewer, random)
-					if other := twin.Board(viewer); !reflect.DeepEqual(shown, other) {
-						t.Fatalf("viewer %d can tell the boards apart:\n%+v\n%+v", viewer, shown, other)
-					}
-				}
+		for i := range game.moves {
+			s.checkBoardsAt(t, game, i, random)
+		}
+	}
+}
 
-				// The last move may change only what is allowed, which areas need not show.
-				next, a, b := boardOf(t, game, move.After, viewer), before.View(viewer), move.After.View(viewer)
-				if !move.After.Over() && !proto.Equal(a, b) && reflect.DeepEqual(shown.Areas, next.Areas) {
-					t.Fatalf("the board of viewer %d does not show a change of its view:\n%v\n%v", viewer, a, b)
-				}
-				shown = next
+func (s Suite[C, S, A]) checkBoardsAt(t tester, game record, i int, random *rand.Rand) {
+	text, before, move := s.textOf(t, game), game.before(i), game.moves[i]
+	for _, viewer := range game.viewers() {
+		shown := boardOf(t, game, before, viewer)
+		demandLegalMoves(t, text, before, viewer, shown.Moves, random)
+		if s.Disguise != nil && !move.After.Over() {
+			twin, _ := s.twinOf(t, game, i, viewer, random)
+			if other := twin.Board(viewer); !reflect.DeepEqual(shown, other) {
+				t.Fatalf("viewer %d can tell the boards apart:\n%+v\n%+v", viewer, shown, other)
 			}
-			boardOf(t, game, game.before(len(game.moves)/2).CallOff(), viewer)
+		}
+
+		// The last move may change only what is allowed, which areas need not show.
+		next, a, b := boardOf(t, game, move.After, viewer), before.View(viewer), move.After.View(viewer)
+		if !move.After.Over() && !proto.Equal(a, b) && reflect.DeepEqual(shown.Areas, next.Areas) {
+			t.Fatalf("the board of viewer %d does not show a change of its view:\n%v\n%v", viewer, a, b)
+		}
+		if i == len(game.moves)/2 {
+			boardOf(t, game, before.CallOff(), viewer)
 		}
 	}
 }
 
 // boardOf returns a board, and demands that it is well formed.
-func boardOf(t *testing.T, game record, match engines.Match, viewer engines.Seat) board.Board {
+func boardOf(t tester, game record, match engines.Match, viewer engines.Seat) board.Board {
 	t.Helper()
 	b := match.Board(viewer)
 	if err := validateBoard(b, game.setup.Seats); err != nil {
@@ -89,7 +92,7 @@ func validateBoard(b board.Board, seats int) error {
 
 // demandLegalMoves checks that the text of a board's move plays the listed action that it
 // stands for. It tries one move of each board, which keeps the suite quick.
-func demandLegalMoves(t *testing.T, text engines.Text, match engines.Match, seat engines.Seat, moves []board.Move, random *rand.Rand) {
+func demandLegalMoves(t tester, text engines.Text, match engines.Match, seat engines.Seat, moves []board.Move, random *rand.Rand) {
 	t.Helper()
 	if len(moves) == 0 {
 		return

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"testing"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -12,11 +11,11 @@ import (
 	"github.com/parlor-games/parlor/engines"
 )
 
-func (s Suite[C, S, A]) checkBots(t *testing.T, c Case[C]) {
+func (s Suite[C, S, A]) checkBots(t tester, c Case[C]) {
 	game := s.start(t, c, "bots", engines.Table{HasBot: true})
 	bots := s.Game.Bots(game.setup.Config)
 	if len(bots) == 0 {
-		t.Fatal("the config has no bot, so nothing was checked")
+		t.Fatalf("the config has no bot, so nothing was checked")
 	}
 	for _, bot := range bots {
 		var runs [2][]proto.Message
@@ -28,7 +27,7 @@ func (s Suite[C, S, A]) checkBots(t *testing.T, c Case[C]) {
 				}
 			})
 			if err != nil {
-				t.Fatal(err)
+				t.Fatalf("%v", err)
 			}
 		}
 		if !slices.EqualFunc(runs[0], runs[1], proto.Equal) {
@@ -39,7 +38,7 @@ func (s Suite[C, S, A]) checkBots(t *testing.T, c Case[C]) {
 
 // checkHints asks for hints with an expired context, which is when a hint is most likely
 // to come back empty or wrong.
-func (s Suite[C, S, A]) checkHints(t *testing.T, c Case[C]) {
+func (s Suite[C, S, A]) checkHints(t tester, c Case[C]) {
 	late, cancel := context.WithDeadline(t.Context(), time.Time{})
 	defer cancel()
 
@@ -63,13 +62,18 @@ func (s Suite[C, S, A]) checkHints(t *testing.T, c Case[C]) {
 				t.Fatalf("before move %d: the hint from the last %d events is %v; from all it is %v, %v", i+1, len(latest), short, again, err)
 			}
 		}
-		for _, option := range hint.Options {
-			if _, _, err := match.Act(seat, option.Action); err != nil {
-				t.Fatalf("before move %d: the hinted {%v} is refused: %v", i+1, option.Action, err)
-			}
-			if math.IsNaN(option.Value) || math.IsInf(option.Value, 0) {
-				t.Fatalf("before move %d: {%v} is worth %v", i+1, option.Action, option.Value)
-			}
+		demandLegalOptions(t, match, seat, hint)
+	}
+}
+
+func demandLegalOptions(t tester, match engines.Match, seat engines.Seat, hint engines.Hint[proto.Message]) {
+	t.Helper()
+	for _, option := range hint.Options {
+		if _, _, err := match.Act(seat, option.Action); err != nil {
+			t.Fatalf("at {%v} the hinted {%v} is refused: %v", match.View(seat), option.Action, err)
+		}
+		if math.IsNaN(option.Value) || math.IsInf(option.Value, 0) {
+			t.Fatalf("at {%v} the hinted {%v} is worth %v", match.View(seat), option.Action, option.Value)
 		}
 	}
 }

@@ -41,20 +41,32 @@ func (l *leaky) Scores() []int {
 
 func TestLeaksOfACustomGameAreFound(t *testing.T) {
 	for leak, want := range map[string]string{
-		"none": "<nil>", "view": "a disguise shows", "score": "a disguise shows", "disguise": "changed no state",
+		"none": "", "view": "a disguise shows", "score": "a disguise shows", "disguise": "changed no state",
 		"action": "the story tells", "hand": "the story tells", "luck": "the story tells",
 	} {
 		game := custom.DefineWithSecrets(custom.Info{ID: "leaky", Rules: "Bid."}, func(_ struct{}, seats int, random *rand.Rand) *leaky {
 			return &leaky{*testgames.StartAuction(testgames.AuctionConfig{Rounds: 3}, seats, random), leak}
 		})
-		games := customSuite{Game: game, Arbitrary: arbitraryMove}.games(t, customCase{})
-		err := findLeak(game, games, func(l *leaky, seat int, random *rand.Rand) {
+		r := &transcript{T: t}
+		a := newAudit(r, game)
+		a.disguise = disguiserOf[int, testgames.AuctionView](func(l *leaky, seat int, random *rand.Rand) {
 			if leak != "disguise" {
 				l.Disguise(seat, random)
 			}
 		})
-		if got := fmt.Sprint(err); !strings.Contains(got, want) {
-			t.Errorf("%s: got %q, want %q", leak, got, want)
+		if passed := a.run(nil); passed != (want == "") || !strings.Contains(r.errors, want) {
+			t.Errorf("%s: got %q, want %q", leak, r.errors, want)
 		}
 	}
+}
+
+// transcript keeps what the suite reports, without failing the test.
+type transcript struct {
+	*testing.T
+	logs, errors string
+}
+
+func (r *transcript) Logf(format string, args ...any) { r.logs += fmt.Sprintf(format+"\n", args...) }
+func (r *transcript) Errorf(format string, args ...any) {
+	r.errors += fmt.Sprintf(format+"\n", args...)
 }

@@ -6,10 +6,13 @@
 // included, depends on what it may not know. One game is kept as a golden playthrough,
 // testdata/playthrough.txt, and in words as testdata/text.txt, so that a change shows
 // as a diff; set UPDATE_GOLDEN=1 to rewrite them.
+//
+// A built-in game runs a [Suite]. An added game runs [Custom] in a test, or [Check] in any program.
 package enginetest
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -85,7 +88,7 @@ func (s Suite[C, S, A]) Run(t *testing.T) {
 	if s.Game == nil || len(s.Cases) == 0 || s.Arbitrary == nil {
 		t.Fatal("a Suite needs its Game, at least one of Cases, and Arbitrary")
 	}
-	t.Run("DescribesItself", s.checkInfo)
+	t.Run("DescribesItself", func(t *testing.T) { s.checkInfo(t) })
 	for _, c := range s.Cases {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Run("RandomPlayEndsAndReplays", func(t *testing.T) { s.checkReplay(t, c) })
@@ -105,6 +108,15 @@ func (s Suite[C, S, A]) Run(t *testing.T) {
 	}
 	t.Run("GoldenPlaythrough", s.checkGolden)
 	t.Run("GoldenText", s.checkGoldenText)
+}
+
+// tester is what checks use of a [testing.T], so that they can also run without one.
+type tester interface {
+	Context() context.Context
+	Helper()
+	Errorf(format string, args ...any)
+	Fatalf(format string, args ...any)
+	Skip(args ...any)
 }
 
 // record is a game as it was played.
@@ -140,7 +152,7 @@ func (r record) viewers() []engines.Seat {
 	return viewers
 }
 
-func (s Suite[C, S, A]) start(t *testing.T, c Case[C], seed string, table engines.Table) record {
+func (s Suite[C, S, A]) start(t tester, c Case[C], seed string, table engines.Table) record {
 	t.Helper()
 	config, err := s.Game.Configure(c.Config, table)
 	if err != nil {
@@ -156,13 +168,13 @@ func (s Suite[C, S, A]) start(t *testing.T, c Case[C], seed string, table engine
 
 // play plays one game at random: mostly listed actions, and arbitrary ones
 // where the game accepts them.
-func (s Suite[C, S, A]) play(t *testing.T, c Case[C], seed string) record {
+func (s Suite[C, S, A]) play(t tester, c Case[C], seed string) record {
 	t.Helper()
 	return s.playWatched(t, c, seed, func(record) {})
 }
 
 // playWatched is play, but calls watch at the start and after each move.
-func (s Suite[C, S, A]) playWatched(t *testing.T, c Case[C], seed string, watch func(record)) record {
+func (s Suite[C, S, A]) playWatched(t tester, c Case[C], seed string, watch func(record)) record {
 	t.Helper()
 	game := s.start(t, c, seed, engines.Table{})
 	watch(game)
@@ -172,9 +184,12 @@ func (s Suite[C, S, A]) playWatched(t *testing.T, c Case[C], seed string, watch 
 			t.Fatalf("seed %q: not over after %d moves", seed, maxMoves)
 		}
 		seat := pick(random, match.ToAct())
+		if others := match.MayAct(); len(others) > 0 && random.IntN(4) == 0 {
+			seat = pick(random, others)
+		}
 		listed := match.Actions(seat)
 		if len(listed) == 0 {
-			t.Fatalf("seed %q: seat %d is to act and has no action", seed, seat)
+			t.Fatalf("seed %q: seat %d can act and has no action at {%v}", seed, seat, match.View(seat))
 		}
 		action := pick(random, listed)
 		if arbitrary := s.Arbitrary(game.setup.Config.(C), random); random.IntN(2) == 0 {
@@ -192,7 +207,7 @@ func (s Suite[C, S, A]) playWatched(t *testing.T, c Case[C], seed string, watch 
 	return game
 }
 
-func (s Suite[C, S, A]) games(t *testing.T, c Case[C]) []record {
+func (s Suite[C, S, A]) games(t tester, c Case[C]) []record {
 	t.Helper()
 	games := make([]record, gamesPerCase)
 	for i := range games {
@@ -202,7 +217,7 @@ func (s Suite[C, S, A]) games(t *testing.T, c Case[C]) []record {
 }
 
 // stateOf decodes a private copy of the state of match.
-func stateOf[S proto.Message](t *testing.T, match engines.Match) S {
+func stateOf[S proto.Message](t tester, match engines.Match) S {
 	t.Helper()
 	var state S
 	state = state.ProtoReflect().New().Interface().(S)
@@ -212,7 +227,7 @@ func stateOf[S proto.Message](t *testing.T, match engines.Match) S {
 	return state
 }
 
-func snapshot(t *testing.T, match engines.Match) engines.Snapshot {
+func snapshot(t tester, match engines.Match) engines.Snapshot {
 	t.Helper()
 	snapshot, err := match.Snapshot()
 	if err != nil {

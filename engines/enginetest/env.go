@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"testing"
 
 	"google.golang.org/protobuf/proto"
 
@@ -15,14 +14,14 @@ import (
 
 // checkEnv plays episodes in a [training.Env], and the same seed and actions in a match.
 // It checks that both give the same game, and then checks the observations of that game.
-func (s Suite[C, S, A]) checkEnv(t *testing.T, c Case[C]) {
+func (s Suite[C, S, A]) checkEnv(t tester, c Case[C]) {
 	const episodes, leastSeeds, mostSeeds = 8, 3, 50
 	if _, ok := s.Game.Encoding(s.start(t, c, "", engines.Table{}).setup.Config); !ok {
 		t.Skip("the game has no encoder")
 	}
 	spec, err := training.NewSpec(s.Game, c.Config, 0)
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%v", err)
 	}
 	shared := sharedMessages(spec)
 	for i, message := range shared {
@@ -35,13 +34,7 @@ func (s Suite[C, S, A]) checkEnv(t *testing.T, c Case[C]) {
 	random, disguised := engines.NewChance(c.Name).Stream("env"), 0
 	// Random play may lose a few games before they have a secret to keep.
 	for seed := 0; seed < leastSeeds || s.Disguise != nil && disguised == 0 && seed < mostSeeds; seed++ {
-		// The buffers start dirty, to catch an entry that is not overwritten.
-		m := mirror{t: t, spec: spec, observation: bytes.Repeat([]byte{255}, len(spec.High)), mask: bytes.Repeat([]byte{1}, len(spec.Actions))}
-		m.env = spec.NewEnv(training.Options{Seed: fmt.Sprint(seed), Observation: m.observation, Mask: m.mask})
-		m.setup = engines.Setup{Config: proto.Clone(spec.Config), Seats: spec.Seats, Seed: fmt.Sprint(seed, "/0")}
-		if m.start, err = s.Game.Start(m.setup); err != nil {
-			t.Fatal(err)
-		}
+		m := newMirror(t, s.Game, spec, fmt.Sprint(seed))
 		// Only a game whose episodes are rounds has several in one match.
 		for range episodes {
 			if m.playEpisode(random); m.match().Over() {
@@ -52,10 +45,10 @@ func (s Suite[C, S, A]) checkEnv(t *testing.T, c Case[C]) {
 	}
 
 	if s.Disguise != nil && disguised == 0 {
-		t.Error("no twin differed from its original, so no observation was checked for secrets")
+		t.Errorf("no twin differed from its original, so no observation was checked for secrets")
 	}
 	if !slices.EqualFunc(shared, sharedMessages(spec), proto.Equal) {
-		t.Error("playing changed the config or an action, which an environment does not copy")
+		t.Errorf("playing changed the config or an action, which an environment does not copy")
 	}
 }
 
@@ -74,12 +67,26 @@ func product(numbers []int) int {
 
 // mirror is an environment, and the record of a match that gets the same actions.
 type mirror struct {
-	t    *testing.T
+	t    tester
 	spec *training.Spec
 	env  *training.Env
 	// observation and mask are where env writes.
 	observation, mask []byte
+	// scoreBefore is the first seat's score as the episode began.
+	scoreBefore int
 	record
+}
+
+func newMirror(t tester, game *engines.Game, spec *training.Spec, seed string) *mirror {
+	// The buffers start dirty, to catch an entry that is not overwritten.
+	m := &mirror{t: t, spec: spec, observation: bytes.Repeat([]byte{255}, len(spec.High)), mask: bytes.Repeat([]byte{1}, len(spec.Actions))}
+	m.env = spec.NewEnv(training.Options{Seed: seed, Observation: m.observation, Mask: m.mask})
+	m.setup = engines.Setup{Config: proto.Clone(spec.Config), Seats: spec.Seats, Seed: seed + "/0"}
+	var err error
+	if m.start, err = game.Start(m.setup); err != nil {
+		t.Fatalf("%v", err)
+	}
+	return m
 }
 
 func (m *mirror) match() engines.Match { return m.before(len(m.moves)) }
@@ -95,47 +102,73 @@ func (m *mirror) act(seat engines.Seat, action proto.Message) {
 
 // playEpisode plays legal actions at random, to the end of an episode.
 func (m *mirror) playEpisode(random *rand.Rand) {
-	t, rewards := m.t, make([]float64, m.spec.Seats)
-	if err := m.env.Reset(t.Context()); err != nil {
-		t.Fatal(err)
+	m.reset()
+	for !m.step(m.demandTrueMask(), random) {
 	}
-	scoreBefore := m.match().Standings()[0].Score
+}
+
+func (m *mirror) reset() {
+	if err := m.env.Reset(m.t.Context()); err != nil {
+		m.t.Fatalf("%v", err)
+	}
+	m.scoreBefore = m.match().Standings()[0].Score
 	for seat := 1; m.spec.Prelude != nil && seat <= m.spec.Seats; seat++ {
 		m.act(engines.Seat(seat), m.spec.Prelude)
 	}
-	for {
-		m.demandSameGame()
-		seat, mask := m.env.Seat(), m.mask
-		var legal []int
-		for number, action := range m.spec.Actions {
-			if _, _, err := m.match().Act(seat, action); err == nil {
+}
+
+// demandTrueMask tries every action in the match, and returns the numbers of those that are legal.
+func (m *mirror) demandTrueMask() (legal []int) {
+	match, seat := m.match(), m.env.Seat()
+	for number, action := range m.spec.Actions {
+		if action == nil {
+			if slices.Contains(match.MayAct(), seat) {
 				legal = append(legal, number)
 			}
-		}
-		decided := len(legal) == 0
-		if decided {
-			legal = []int{0}
-		}
-		for number, entry := range mask {
-			if (entry == 1) != slices.Contains(legal, number) {
-				t.Fatalf("at {%v} the mask is %v, but the legal actions are %v", m.env.View(), mask, legal)
-			}
-		}
-
-		number := pick(random, legal)
-		ending, err := m.env.Step(t.Context(), number, rewards)
-		if err != nil || ending != training.NotEnded && ending != training.Terminated {
-			t.Fatalf("the legal action %d has the ending %d, and the error %v", number, ending, err)
-		}
-		if !decided {
-			m.act(seat, m.spec.Actions[number])
-		}
-		if ending == training.Terminated {
-			m.demandSameGame()
-			m.demandRewards(rewards, scoreBefore)
-			return
+		} else if _, _, err := match.Act(seat, action); err == nil {
+			legal = append(legal, number)
 		}
 	}
+	want := legal
+	if len(legal) == 0 {
+		want = []int{0}
+	}
+	if !slices.Equal(m.masked(), want) {
+		m.t.Fatalf("at {%v} the mask is %v, but the legal actions are %v", m.env.View(), m.mask, want)
+	}
+	return legal
+}
+
+// masked returns the numbers of the actions that the mask allows.
+func (m *mirror) masked() (numbers []int) {
+	for number, entry := range m.mask {
+		if entry == 1 {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
+// step plays one of the legal actions in both games, and reports whether the episode ended.
+// Without any, the episode is decided already, and action 0 collects its rewards.
+func (m *mirror) step(legal []int, random *rand.Rand) (ended bool) {
+	m.demandSameGame()
+	seat, number, rewards := m.env.Seat(), 0, make([]float64, m.spec.Seats)
+	if len(legal) > 0 {
+		number = pick(random, legal)
+	}
+	ending, err := m.env.Step(m.t.Context(), number, rewards)
+	if err != nil || ending == training.Illegal {
+		m.t.Fatalf("the legal action %d has the ending %d, and the error %v", number, ending, err)
+	}
+	if action := m.spec.Actions[number]; len(legal) > 0 && action != nil {
+		m.act(seat, action)
+	}
+	if ending == training.Terminated {
+		m.demandSameGame()
+		m.demandRewards(rewards)
+	}
+	return ending != training.NotEnded
 }
 
 // demandSameGame compares the two games as the caller's seat knows them.
@@ -155,12 +188,12 @@ func (m *mirror) demandSameGame() {
 	}
 }
 
-func (m *mirror) demandRewards(rewards []float64, scoreBefore int) {
+func (m *mirror) demandRewards(rewards []float64) {
 	m.t.Helper()
 	for i, standing := range m.match().Standings() {
 		won, lost := standing.Result == engines.Win, standing.Result == engines.Loss
 		if m.spec.Round != nil {
-			won, lost = standing.Score > scoreBefore, standing.Score < scoreBefore
+			won, lost = standing.Score > m.scoreBefore, standing.Score < m.scoreBefore
 		}
 		if won != (rewards[i] > 0) || lost != (rewards[i] < 0) {
 			m.t.Fatalf("seat %d has the reward %v, and the standing %+v", i+1, rewards[i], standing)
@@ -170,7 +203,7 @@ func (m *mirror) demandRewards(rewards []float64, scoreBefore int) {
 
 // checkObservations checks that a move changes its seat's observation, and that a
 // disguise changes nobody's. It returns how many disguises changed the state.
-func (s Suite[C, S, A]) checkObservations(t *testing.T, spec *training.Spec, game record, random *rand.Rand) (disguised int) {
+func (s Suite[C, S, A]) checkObservations(t tester, spec *training.Spec, game record, random *rand.Rand) (disguised int) {
 	for i, move := range game.moves {
 		if move.Action == spec.Prelude {
 			continue
@@ -185,7 +218,7 @@ func (s Suite[C, S, A]) checkObservations(t *testing.T, spec *training.Spec, gam
 			twin, action := s.twinOf(t, game, i, seat, random)
 			twin, effect, err := twin.Act(move.Seat, action)
 			if err != nil {
-				t.Fatal(err)
+				t.Fatalf("%v", err)
 			}
 			twinMoves := append(slices.Clone(game.moves[:i]), engines.Move{Effect: effect})
 			if a, b := observe(spec, move.After, game.moves[:i+1], seat), observe(spec, twin, twinMoves, seat); !bytes.Equal(a, b) {
@@ -203,11 +236,14 @@ func (s Suite[C, S, A]) checkObservations(t *testing.T, spec *training.Spec, gam
 func observe(spec *training.Spec, match engines.Match, moves []engines.Move, seat engines.Seat) []byte {
 	observation := make([]byte, len(spec.High))
 	for _, move := range moves {
+		if spec.Remember == nil {
+			break
+		}
 		var seen []proto.Message
 		for _, event := range visible(move.Effect.Events, seat) {
 			seen = append(seen, event.Payload)
 		}
-		if spec.Remember != nil && len(seen) > 0 {
+		if len(seen) > 0 {
 			spec.Remember(seat, seen, observation)
 		}
 	}

@@ -38,7 +38,7 @@ func (s Suite[C, S, A]) checkGolden(t *testing.T) {
 		fmt.Fprintf(&text, "  sees %s\n", compact(t, move.After.View(move.Seat)))
 	})
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%v", err)
 	}
 	fmt.Fprintf(&text, "\nstandings %v\n", end.Standings())
 
@@ -47,15 +47,15 @@ func (s Suite[C, S, A]) checkGolden(t *testing.T) {
 
 // compareGolden compares got with a file in testdata, after writing it there if
 // UPDATE_GOLDEN is set.
-func compareGolden(t *testing.T, name, got, advice string) {
+func compareGolden(t tester, name, got, advice string) {
 	t.Helper()
 	path := filepath.Join("testdata", name)
 	if os.Getenv("UPDATE_GOLDEN") != "" {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
+			t.Fatalf("%v", err)
 		}
 		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
-			t.Fatal(err)
+			t.Fatalf("%v", err)
 		}
 	}
 	want, err := os.ReadFile(path)
@@ -68,15 +68,15 @@ func compareGolden(t *testing.T, name, got, advice string) {
 }
 
 // compact gives JSON without the spaces that protojson varies on purpose.
-func compact(t *testing.T, message proto.Message) string {
+func compact(t tester, message proto.Message) string {
 	t.Helper()
 	loose, err := protojson.Marshal(message)
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%v", err)
 	}
 	var text bytes.Buffer
 	if err := json.Compact(&text, loose); err != nil {
-		t.Fatal(err)
+		t.Fatalf("%v", err)
 	}
 	return text.String()
 }

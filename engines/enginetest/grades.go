@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"sync/atomic"
-	"testing"
 
 	"google.golang.org/protobuf/proto"
 
@@ -16,7 +15,7 @@ type grade = engines.Grade[proto.Message]
 
 // checkGrades grades the moves of one game in order, as a review does. A review that
 // starts at the same move, and a twin game, must give the same grade.
-func (s Suite[C, S, A]) checkGrades(t *testing.T, c Case[C]) {
+func (s Suite[C, S, A]) checkGrades(t tester, c Case[C]) {
 	const gradesPerGame = 16
 	if s.start(t, c, "", engines.Table{}).start.GradeUnit() == "" {
 		t.Skip("the game has no grader")
@@ -42,12 +41,12 @@ func (s Suite[C, S, A]) checkGrades(t *testing.T, c Case[C]) {
 		}
 	}
 	if graded == 0 {
-		t.Error("no move was graded, so nothing was checked")
+		t.Errorf("no move was graded, so nothing was checked")
 	}
 }
 
 // checkHintsGradeBest checks that a player who follows a hint is never faulted for it.
-func (s Suite[C, S, A]) checkHintsGradeBest(t *testing.T, c Case[C]) {
+func (s Suite[C, S, A]) checkHintsGradeBest(t tester, c Case[C]) {
 	const hintsPerGame = 4
 	game := s.play(t, c, "followed hints")
 	if game.start.GradeUnit() == "" {
@@ -55,20 +54,24 @@ func (s Suite[C, S, A]) checkHintsGradeBest(t *testing.T, c Case[C]) {
 	}
 	stride := 1 + len(game.moves)/hintsPerGame
 	for i := stride / 2; i < len(game.moves); i += stride {
-		match, seat, events := game.before(i), game.moves[i].Seat, game.eventsBefore(i)
-		hint, err := match.Hint(t.Context(), seat, events)
-		if err != nil {
-			t.Fatalf("before move %d: %v", i+1, err)
-		}
-		hinted := engines.Move{Seat: seat, Action: hint.Options[0].Action}
-		if g := gradeOf(t, match, hinted, historyOf(events)); g.Verdict > engines.Best {
-			t.Fatalf("before move %d: the hinted {%v} is graded %+v", i+1, hinted.Action, g)
-		}
+		checkHintGradesBestAt(t, game, i)
+	}
+}
+
+func checkHintGradesBestAt(t tester, game record, i int) {
+	match, seat, events := game.before(i), game.moves[i].Seat, game.eventsBefore(i)
+	hint, err := match.Hint(t.Context(), seat, events)
+	if err != nil {
+		t.Fatalf("before move %d: %v", i+1, err)
+	}
+	hinted := engines.Move{Seat: seat, Action: hint.Options[0].Action}
+	if g := gradeOf(t, match, hinted, historyOf(events)); g.Verdict > engines.Best {
+		t.Fatalf("before move %d: the hinted {%v} is graded %+v", i+1, hinted.Action, g)
 	}
 }
 
 // checkGrade checks that the parts of a grade agree with each other.
-func checkGrade(t *testing.T, match engines.Match, move engines.Move, g grade, events []engines.Event[proto.Message]) {
+func checkGrade(t tester, match engines.Match, move engines.Move, g grade, events []engines.Event[proto.Message]) {
 	t.Helper()
 	if sum := g.Value + g.BestValue; math.IsNaN(sum) || math.IsInf(sum, 0) || g.Regret() < 0 || (g.Regret() == 0) != (g.Verdict == engines.Best) {
 		t.Fatalf("{%v} has the grade %+v, whose values and verdict do not agree", move.Action, g)
@@ -101,7 +104,7 @@ func (e *endingLate) Err() error {
 	return e.Context.Err()
 }
 
-func gradeOf(t *testing.T, match engines.Match, move engines.Move, history *engines.History) grade {
+func gradeOf(t tester, match engines.Match, move engines.Move, history *engines.History) grade {
 	t.Helper()
 	g, err := match.Grade(t.Context(), move.Seat, move.Action, history)
 	if err != nil {
@@ -110,7 +113,7 @@ func gradeOf(t *testing.T, match engines.Match, move engines.Move, history *engi
 	return g
 }
 
-func demandGrade(t *testing.T, when string, want, got grade) {
+func demandGrade(t tester, when string, want, got grade) {
 	t.Helper()
 	sameAction := proto.Equal(got.BestAction, want.BestAction)
 	if !sameAction || got.Verdict != want.Verdict || got.Value != want.Value || got.BestValue != want.BestValue || got.Exact != want.Exact {

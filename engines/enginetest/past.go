@@ -1,8 +1,6 @@
 package enginetest
 
 import (
-	"testing"
-
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
@@ -10,7 +8,7 @@ import (
 
 // checkPast replays a finished game, whose secrets have been shown. At every step, each
 // viewer must get the view that it had then, with the secrets still hidden.
-func (s Suite[C, S, A]) checkPast(t *testing.T, c Case[C]) {
+func (s Suite[C, S, A]) checkPast(t tester, c Case[C]) {
 	var shown [][]proto.Message // by step and viewer
 	game := s.playWatched(t, c, "past", func(sofar record) {
 		var views []proto.Message

@@ -3,15 +3,15 @@ package enginetest
 import (
 	"bytes"
 	"errors"
+	"math/rand/v2"
 	"slices"
-	"testing"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
 )
 
-func (s Suite[C, S, A]) checkInfo(t *testing.T) {
+func (s Suite[C, S, A]) checkInfo(t tester) {
 	info := s.Game.Info()
 	if info.ID == "" || info.Title == "" || info.Summary == "" || info.RulesVersion < 1 {
 		t.Errorf("Info is incomplete: %+v", info)
@@ -33,7 +33,7 @@ func (s Suite[C, S, A]) checkInfo(t *testing.T) {
 	}
 }
 
-func (s Suite[C, S, A]) checkReplay(t *testing.T, c Case[C]) {
+func (s Suite[C, S, A]) checkReplay(t tester, c Case[C]) {
 	for _, game := range s.games(t, c) {
 		match := s.start(t, c, game.setup.Seed, engines.Table{}).start
 		for i, move := range game.moves {
@@ -45,16 +45,37 @@ func (s Suite[C, S, A]) checkReplay(t *testing.T, c Case[C]) {
 				t.Fatalf("seed %q: after move %d {%v}: %v", game.setup.Seed, i+1, move.Action, err)
 			}
 		}
-		standings := match.Standings()
-		undecided := func(s engines.Standing) bool { return s.Result == engines.NoResult }
-		if len(standings) != game.setup.Seats || slices.ContainsFunc(standings, undecided) {
-			t.Errorf("seed %q: standings %v do not give each of %d seats a result", game.setup.Seed, standings, game.setup.Seats)
+		demandFairResults(t, game)
+	}
+}
+
+// demandFairResults checks the results, places and teams of a finished game.
+func demandFairResults(t tester, game record) {
+	t.Helper()
+	atStart, all := game.start.Placings(), game.before(len(game.moves)).Placings()
+	undecided := func(p engines.Placing) bool { return p.Result == engines.NoResult }
+	if len(all) != game.setup.Seats || slices.ContainsFunc(all, undecided) {
+		t.Fatalf("seed %q: standings %v do not give each of %d seats a result", game.setup.Seed, all, game.setup.Seats)
+	}
+	for i, own := range all {
+		if own.Team != atStart[i].Team {
+			t.Fatalf("seed %q: seat %d began in team %d, and ended in team %d", game.setup.Seed, i+1, atStart[i].Team, own.Team)
 		}
+		for j, other := range all {
+			if own.Team != 0 && own.Team == other.Team && own.Place != other.Place {
+				t.Fatalf("seed %q: seats %d and %d are one team, but have the places %d and %d", game.setup.Seed, i+1, j+1, own.Place, other.Place)
+			}
+		}
+	}
+	byPlace := func(a, b engines.Placing) int { return a.Place - b.Place }
+	// Only where all lose together is nobody first.
+	if first := slices.MinFunc(all, byPlace).Place; first != 1 && first != slices.MaxFunc(all, byPlace).Place {
+		t.Fatalf("seed %q: no seat has place 1 in %+v", game.setup.Seed, all)
 	}
 }
 
 // replay plays move i of game on match, and checks that it goes as recorded.
-func replay(t *testing.T, match engines.Match, game record, i int) engines.Match {
+func replay(t tester, match engines.Match, game record, i int) engines.Match {
 	t.Helper()
 	move := game.moves[i]
 	after, effect, err := match.Act(move.Seat, move.Action)
@@ -69,63 +90,77 @@ func replay(t *testing.T, match engines.Match, game record, i int) engines.Match
 	return after
 }
 
-func (s Suite[C, S, A]) checkStoring(t *testing.T, c Case[C]) {
+func (s Suite[C, S, A]) checkStoring(t tester, c Case[C]) {
 	for _, game := range s.games(t, c) {
 		for i := range game.moves {
-			resumed, err := s.Game.Resume(game.setup, snapshot(t, game.before(i)))
-			if err != nil {
-				t.Fatalf("Resume: %v", err)
-			}
-			replay(t, resumed, game, i)
+			s.checkStoringAt(t, game, i)
 		}
 	}
+}
+
+func (s Suite[C, S, A]) checkStoringAt(t tester, game record, i int) {
+	resumed, err := s.Game.Resume(game.setup, snapshot(t, game.before(i)))
+	if err != nil {
+		t.Fatalf("Resume: %v", err)
+	}
+	replay(t, resumed, game, i)
 }
 
 // checkRefusals checks that the game goes on as if nothing had been refused. Match
 // throws the refused state away, so this finds rules that keep something elsewhere.
-func (s Suite[C, S, A]) checkRefusals(t *testing.T, c Case[C]) {
+func (s Suite[C, S, A]) checkRefusals(t tester, c Case[C]) {
 	random := engines.NewChance(c.Name).Stream("refusals")
 	refused := 0
 	for _, game := range s.games(t, c) {
 		for i := range len(game.moves) + 1 {
-			match := game.before(i)
-			for _, seat := range game.viewers() {
-				action := s.Arbitrary(game.setup.Config.(C), random)
-				_, _, err := match.Act(seat, action)
-				toAct := slices.Contains(match.ToAct(), seat)
-				if err == nil && toAct {
-					continue
-				}
-				refusal, ok := errors.AsType[*engines.Refusal](err)
-				if !ok || refusal.Reason == "" || refusal.Message == "" {
-					t.Fatalf("seat %d plays {%v}: got %#v, want a refusal with a reason and a message", seat, action, err)
-				}
-				if toAct {
-					refused++
-				}
-			}
-			if i < len(game.moves) {
-				replay(t, match, game, i)
-			}
+			refused += s.checkRefusalsAt(t, game, i, random)
 		}
 	}
 	if refused == 0 {
-		t.Error("the rules refused no arbitrary action, so nothing was checked")
+		t.Errorf("the rules refused no arbitrary action, so nothing was checked")
 	}
 }
 
-func (s Suite[C, S, A]) checkEarlyEnd(t *testing.T, c Case[C]) {
+// checkRefusalsAt returns how many actions the rules refused before move i, or at the end.
+func (s Suite[C, S, A]) checkRefusalsAt(t tester, game record, i int, random *rand.Rand) (refused int) {
+	match := game.before(i)
+	for _, seat := range game.viewers() {
+		action := s.Arbitrary(game.setup.Config.(C), random)
+		_, _, err := match.Act(seat, action)
+		canAct := slices.Contains(match.ToAct(), seat) || slices.Contains(match.MayAct(), seat)
+		if err == nil && canAct {
+			continue
+		}
+		refusal, ok := errors.AsType[*engines.Refusal](err)
+		if !ok || refusal.Reason == "" || refusal.Message == "" {
+			t.Fatalf("seat %d plays {%v}: got %v, want a refusal with a reason and a message", seat, action, err)
+		}
+		if canAct {
+			refused++
+		}
+	}
+	if i < len(game.moves) {
+		replay(t, match, game, i)
+	}
+	return refused
+}
+
+func (s Suite[C, S, A]) checkEarlyEnd(t tester, c Case[C]) {
 	game := s.play(t, c, "early end")
 	for i := range game.moves {
-		settled, _ := game.before(i).CallOff().Settle()
-		for _, match := range []engines.Match{game.before(i).CallOff(), settled, game.moves[len(game.moves)-1].After} {
-			if !match.Over() || len(match.Standings()) != game.setup.Seats {
-				t.Fatalf("ended at move %d: over is %v, standings are %v", i+1, match.Over(), match.Standings())
-			}
-			for _, viewer := range game.viewers() {
-				if view := match.View(viewer); proto.Size(view) == 0 {
-					t.Fatalf("ended at move %d: viewer %d gets an empty view", i+1, viewer)
-				}
+		checkEarlyEndAt(t, game, i)
+	}
+}
+
+func checkEarlyEndAt(t tester, game record, i int) {
+	settled, _ := game.before(i).CallOff().Settle()
+	for _, match := range []engines.Match{game.before(i).CallOff(), settled, game.moves[len(game.moves)-1].After} {
+		if !match.Over() || len(match.Standings()) != game.setup.Seats {
+			t.Fatalf("ended at move %d: over is %v, standings are %v", i+1, match.Over(), match.Standings())
+		}
+		for _, viewer := range game.viewers() {
+			if view := match.View(viewer); proto.Size(view) == 0 {
+				t.Fatalf("ended at move %d: viewer %d gets an empty view", i+1, viewer)
 			}
 		}
 	}

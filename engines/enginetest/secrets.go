@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"slices"
-	"testing"
 
 	"google.golang.org/protobuf/proto"
 
@@ -13,7 +12,7 @@ import (
 
 // checkSecrets covers views, events, turns and scores. Lists of actions, bots
 // and hints need no check of their own: they are given only views and events.
-func (s Suite[C, S, A]) checkSecrets(t *testing.T, c Case[C]) {
+func (s Suite[C, S, A]) checkSecrets(t tester, c Case[C]) {
 	random := engines.NewChance(c.Name).Stream("secrets")
 	games := s.games(t, c)
 	if s.Game.Info().PerfectInformation {
@@ -36,16 +35,16 @@ func (s Suite[C, S, A]) checkSecrets(t *testing.T, c Case[C]) {
 		}
 	}
 	if s.Disguise != nil && disguised == 0 {
-		t.Error("no twin differed from its original, so nothing was checked")
+		t.Errorf("no twin differed from its original, so nothing was checked")
 	}
 }
 
 // checkNoChance verifies a game's claim of [engines.Info.PerfectInformation]: it has no
 // disguise, and goes the same under another seed.
-func (s Suite[C, S, A]) checkNoChance(t *testing.T, c Case[C], game record) {
+func (s Suite[C, S, A]) checkNoChance(t tester, c Case[C], game record) {
 	t.Helper()
 	if s.Disguise != nil {
-		t.Fatal("the game has a Disguise, so it must not claim PerfectInformation")
+		t.Fatalf("the game has a Disguise, so it must not claim PerfectInformation")
 	}
 	match := s.start(t, c, game.setup.Seed+" again", engines.Table{}).start
 	for i, move := range game.moves {
@@ -58,7 +57,7 @@ func (s Suite[C, S, A]) checkNoChance(t *testing.T, c Case[C], game record) {
 }
 
 // twinOf disguises move i for a viewer, and returns the match and the action to play in it.
-func (s Suite[C, S, A]) twinOf(t *testing.T, game record, i int, viewer engines.Seat, random *rand.Rand) (engines.Match, A) {
+func (s Suite[C, S, A]) twinOf(t tester, game record, i int, viewer engines.Seat, random *rand.Rand) (engines.Match, A) {
 	t.Helper()
 	move, before := game.moves[i], game.before(i)
 	twin := s.Disguise(Scene[C, S, A]{
@@ -86,7 +85,7 @@ func (s Suite[C, S, A]) twinOf(t *testing.T, game record, i int, viewer engines.
 }
 
 // checkTwin plays a disguise of move i, and reports whether it differed at all.
-func (s Suite[C, S, A]) checkTwin(t *testing.T, game record, i int, viewer engines.Seat, random *rand.Rand) bool {
+func (s Suite[C, S, A]) checkTwin(t tester, game record, i int, viewer engines.Seat, random *rand.Rand) bool {
 	t.Helper()
 	move, before := game.moves[i], game.before(i)
 	twinBefore, action := s.twinOf(t, game, i, viewer, random)
@@ -103,7 +102,7 @@ func (s Suite[C, S, A]) checkTwin(t *testing.T, game record, i int, viewer engin
 	return !bytes.Equal(snapshot(t, twinAfter).State, snapshot(t, move.After).State)
 }
 
-func demandAlike(t *testing.T, when string, viewer engines.Seat, a, b engines.Match) {
+func demandAlike(t tester, when string, viewer engines.Seat, a, b engines.Match) {
 	t.Helper()
 	if !proto.Equal(a.View(viewer), b.View(viewer)) {
 		t.Fatalf("%s, viewer %d can tell the views apart:\n%v\n%v", when, viewer, a.View(viewer), b.View(viewer))
@@ -113,11 +112,11 @@ func demandAlike(t *testing.T, when string, viewer engines.Seat, a, b engines.Ma
 	}
 }
 
-func demandPublic(t *testing.T, viewer engines.Seat, move engines.Move) {
+func demandPublic(t tester, viewer engines.Seat, move engines.Move) {
 	t.Helper()
 	sameView := proto.Equal(move.After.View(viewer), move.After.View(engines.Spectator))
 	if !sameView || !sameEvents(visible(move.Effect.Events, viewer), move.Effect.Events) {
-		t.Fatalf("viewers differ in what they know after {%v}, so the game needs a Disguise", move.Action)
+		t.Fatalf("viewers differ in what they know after {%v}, so the game needs a disguise, or if it is an added one the method Guess", move.Action)
 	}
 }
 

@@ -2,6 +2,7 @@ package enginetest
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +13,7 @@ import (
 	"github.com/parlor-games/parlor/engines"
 )
 
-func (s Suite[C, S, A]) textOf(t *testing.T, game record) engines.Text {
+func (s Suite[C, S, A]) textOf(t tester, game record) engines.Text {
 	t.Helper()
 	text, ok := s.Game.Text(game.setup.Config)
 	if !ok {
@@ -23,35 +24,38 @@ func (s Suite[C, S, A]) textOf(t *testing.T, game record) engines.Text {
 
 // checkText checks that moves survive writing and reading, that a board holds all
 // that its view does, and that text tells no more than views and events.
-func (s Suite[C, S, A]) checkText(t *testing.T, c Case[C]) {
+func (s Suite[C, S, A]) checkText(t tester, c Case[C]) {
 	random := engines.NewChance(c.Name).Stream("text")
 	for _, game := range s.games(t, c)[:2] {
-		text := s.textOf(t, game)
-		for i, move := range game.moves {
-			before := game.before(i)
-			demandListedSurvive(t, text, before.Actions(move.Seat))
-			demandSameMove(t, text, before, move)
-			for _, viewer := range game.viewers() {
-				told := tell(text, viewer, move.After, move.Effect)
-				if strings.ContainsFunc(told, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
-					t.Fatalf("the text has a character that does not print: %q", told)
-				}
-				a, b := before.View(viewer), move.After.View(viewer)
-				if !move.After.Over() && !proto.Equal(a, b) && text.Board(a, viewer) == text.Board(b, viewer) {
-					t.Fatalf("two views are drawn alike:\n%v\n%v", a, b)
-				}
-				if s.Disguise == nil || move.After.Over() {
-					continue
-				}
-				twin, action := s.twinOf(t, game, i, viewer, random)
-				after, effect, err := twin.Act(move.Seat, action)
-				if err != nil {
-					t.Fatalf("the twin of move %d is refused: %v", i+1, err)
-				}
-				if twinTold := tell(text, viewer, after, effect); twinTold != told {
-					t.Fatalf("viewer %d can tell the texts apart:\n%s\n%s", viewer, told, twinTold)
-				}
-			}
+		for i := range game.moves {
+			demandListedSurvive(t, s.textOf(t, game), game.before(i).Actions(game.moves[i].Seat))
+			s.checkTextAt(t, game, i, random)
+		}
+	}
+}
+
+func (s Suite[C, S, A]) checkTextAt(t tester, game record, i int, random *rand.Rand) {
+	text, before, move := s.textOf(t, game), game.before(i), game.moves[i]
+	demandSameMove(t, text, before, move)
+	for _, viewer := range game.viewers() {
+		told := tell(text, viewer, move.After, move.Effect)
+		if strings.ContainsFunc(told, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
+			t.Fatalf("the text has a character that does not print: %q", told)
+		}
+		a, b := before.View(viewer), move.After.View(viewer)
+		if !move.After.Over() && !proto.Equal(a, b) && text.Board(a, viewer) == text.Board(b, viewer) {
+			t.Fatalf("two views are drawn alike:\n%v\n%v", a, b)
+		}
+		if s.Disguise == nil || move.After.Over() {
+			continue
+		}
+		twin, action := s.twinOf(t, game, i, viewer, random)
+		after, effect, err := twin.Act(move.Seat, action)
+		if err != nil {
+			t.Fatalf("the twin of move %d is refused: %v", i+1, err)
+		}
+		if twinTold := tell(text, viewer, after, effect); twinTold != told {
+			t.Fatalf("viewer %d can tell the texts apart:\n%s\n%s", viewer, told, twinTold)
 		}
 	}
 }
@@ -69,7 +73,7 @@ func story(text engines.Text, viewer engines.Seat, effect engines.Effect[proto.M
 	return text.Story(payloads...)
 }
 
-func demandListedSurvive(t *testing.T, text engines.Text, listed []proto.Message) {
+func demandListedSurvive(t tester, text engines.Text, listed []proto.Message) {
 	t.Helper()
 	for i, action := range listed {
 		written := text.Format(action)
@@ -86,7 +90,7 @@ func demandListedSurvive(t *testing.T, text engines.Text, listed []proto.Message
 }
 
 // demandSameMove covers actions that are not listed, and may be spelt in unusual ways.
-func demandSameMove(t *testing.T, text engines.Text, before engines.Match, move engines.Move) {
+func demandSameMove(t tester, text engines.Text, before engines.Match, move engines.Move) {
 	t.Helper()
 	written := text.Format(move.Action)
 	read, err := text.Parse(written)

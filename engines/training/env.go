@@ -252,12 +252,14 @@ func (e *Env) observe() {
 		copy(observation, e.remembered[e.seat-1])
 	}
 	s.Observe(e.seat, view, observation, mask)
-	if e.mayWait {
-		mask[s.waiting()] = 1
-	}
 	if e.over {
 		clear(mask)
 		mask[0] = 1
+	} else if s.Mask != nil {
+		s.Mask(e.seat, view, mask)
+	}
+	if e.mayWait {
+		mask[s.waiting()] = 1
 	}
 	s.spareViews.Put(view)
 }
