@@ -19,11 +19,11 @@ func (p *page) wantMovesSent(n int) {
 }
 
 // casino starts a game, and deals for a bet of 100.
-func (p *page) casino(serverURL, seed string, settings ...string) {
+func (p *page) casino(serverURL, seed string) {
 	p.t.Helper()
 	p.visit(serverURL + "/games/blackjack")
 	p.click("[name=rules][value=CASINO]")
-	p.start(append(settings, "seed", seed)...)
+	p.start("seed", seed)
 	p.enter("bet", "100")
 	p.move("[data-move=DEAL]")
 }
