@@ -127,23 +127,21 @@ func (a *app) online(run func(ctx context.Context, args []string) error) func(*c
 	}
 }
 
-// needsID is the argument check of a command that takes one session.
-func needsID(cmd *cobra.Command, args []string) error {
-	if len(args) != 1 {
-		return fmt.Errorf("give one session id, as in: %s ID", cmd.CommandPath())
-	}
-	return nil
-}
-
-// withID makes a command of a function that needs the server and one session's id.
-func (a *app) withID(run func(ctx context.Context, id string) error) func(*cobra.Command, []string) error {
-	return a.online(func(ctx context.Context, args []string) error {
+// ofSession makes a command run a function that needs the server and one session's id. The id
+// is "" only if the command's own Args allows that.
+func (a *app) ofSession(cmd *cobra.Command, run func(ctx context.Context, id string) error) *cobra.Command {
+	cmd.ValidArgsFunction = a.completeIDs
+	cmd.RunE = a.online(func(ctx context.Context, args []string) error {
+		if len(args) != 1 && cmd.Args == nil {
+			return fmt.Errorf("give one session id, as in: %s ID", cmd.CommandPath())
+		}
 		id, err := a.server.ResolveID(ctx, ordinal.At(args, 1))
 		if err != nil {
 			return err
 		}
 		return run(ctx, id)
 	})
+	return cmd
 }
 
 // completeIDs offers a shell the sessions that the user has played.

@@ -145,7 +145,7 @@ func (d diagram) edit(ctx context.Context, console terminal.Console) error {
 
 func (d diagram) change(line string) (diagram, error) {
 	d.request, d.changes = proto.CloneOf(d.request), proto.CloneOf(d.changes)
-	said := parse.SplitAtCommas(parse.Words(strings.ReplaceAll(line, "=", " ")))
+	said := parse.Words(strings.ReplaceAll(line, "=", " "))
 	switch name := ordinal.At(said, 1); {
 	case name == "":
 	case name == "cards" || name == "accuracy":

@@ -17,29 +17,26 @@ import (
 )
 
 func historyCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use:               "history ID",
-		Short:             "Print every step of a game",
-		Long:              "Print every step of a game, as a spectator may know it. Once the game is over, that is everything.",
-		Args:              needsID,
-		ValidArgsFunction: a.completeIDs,
-		RunE: a.withID(func(ctx context.Context, id string) error {
-			session, err := a.server.Session(ctx, id, "")
-			if err != nil {
+	return a.ofSession(&cobra.Command{
+		Use:   "history ID",
+		Short: "Print every step of a game",
+		Long:  "Print every step of a game, as a spectator may know it. Once the game is over, that is everything.",
+	}, func(ctx context.Context, id string) error {
+		session, err := a.server.Session(ctx, id, "")
+		if err != nil {
+			return err
+		}
+		s := &draw.Scene{Session: style.Scrubbed(session), Unit: games.Of(session.GetGame()).Unit}
+		for request := (&parlorv1.ListStepsRequest{Id: id, PageSize: 1000, Story: !a.term.JSON}); ; {
+			page, err := a.server.ListSteps(ctx, request)
+			for _, step := range page.GetSteps() {
+				err = cmp.Or(err, terminal.Report(a.term, step, func(step *parlorv1.Step) string { return drawStep(s, step) }))
+			}
+			if request.PageToken = page.GetNextPageToken(); err != nil || request.PageToken == "" {
 				return err
 			}
-			s := &draw.Scene{Session: style.Scrubbed(session), Unit: games.Of(session.GetGame()).Unit}
-			for request := (&parlorv1.ListStepsRequest{Id: id, PageSize: 1000, Story: !a.term.JSON}); ; {
-				page, err := a.server.ListSteps(ctx, request)
-				for _, step := range page.GetSteps() {
-					err = cmp.Or(err, terminal.Report(a.term, step, func(step *parlorv1.Step) string { return drawStep(s, step) }))
-				}
-				if request.PageToken = page.GetNextPageToken(); err != nil || request.PageToken == "" {
-					return err
-				}
-			}
-		}),
-	}
+		}
+	})
 }
 
 func drawStep(s *draw.Scene, step *parlorv1.Step) string {

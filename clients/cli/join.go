@@ -14,24 +14,22 @@ import (
 
 func joinCommand(a *app) *cobra.Command {
 	request := &parlorv1.JoinSessionRequest{}
-	cmd := &cobra.Command{
+	cmd := a.ofSession(&cobra.Command{
 		Use:   "join ID",
 		Short: "Take an open seat, or accept an invitation",
-		Args:  needsID,
-		RunE: a.withID(func(ctx context.Context, id string) error {
-			if err := cmp.Or(a.server.Wallet.Check(), a.server.CheckPlayable(ctx, id)); err != nil {
-				return err
-			}
-			joined, err := a.server.Join(ctx, id, request.GetName(), request.GetSeat())
-			if remote.Unanswered(err) {
-				a.term.Remark("The server did not answer, so the seat may be yours. To find out, run the same command again.")
-			}
-			if err != nil {
-				return err
-			}
-			return sitAlone(ctx, a, joined.GetSession(), cmp.Or(joined.GetToken(), a.server.Player.Token))
-		}),
-	}
+	}, func(ctx context.Context, id string) error {
+		if err := cmp.Or(a.server.Wallet.Check(), a.server.CheckPlayable(ctx, id)); err != nil {
+			return err
+		}
+		joined, err := a.server.Join(ctx, id, request.GetName(), request.GetSeat())
+		if remote.Unanswered(err) {
+			a.term.Remark("The server did not answer, so the seat may be yours. To find out, run the same command again.")
+		}
+		if err != nil {
+			return err
+		}
+		return sitAlone(ctx, a, joined.GetSession(), cmp.Or(joined.GetToken(), a.server.Player.Token))
+	})
 	settings.Add(cmd, request, [][2]string{
 		{"name", "the `name` to play under"},
 		{"seat", "the `number` of the seat (default: the first that is open)"},
@@ -41,19 +39,16 @@ func joinCommand(a *app) *cobra.Command {
 
 func watchCommand(a *app) *cobra.Command {
 	var follow bool
-	cmd := &cobra.Command{
-		Use:               "watch ID",
-		Short:             "Watch a game as a spectator",
-		Args:              needsID,
-		ValidArgsFunction: a.completeIDs,
-		RunE: a.withID(func(ctx context.Context, id string) error {
-			session, err := a.server.Session(ctx, id, "")
-			if err != nil {
-				return err
-			}
-			return table.Watch(ctx, a.term, a.server, session, follow)
-		}),
-	}
+	cmd := a.ofSession(&cobra.Command{
+		Use:   "watch ID",
+		Short: "Watch a game as a spectator",
+	}, func(ctx context.Context, id string) error {
+		session, err := a.server.Session(ctx, id, "")
+		if err != nil {
+			return err
+		}
+		return table.Watch(ctx, a.term, a.server, session, follow)
+	})
 	cmd.Flags().BoolVar(&follow, "follow", false, "stay for the next game, if the table plays again")
 	return cmd
 }

@@ -84,14 +84,7 @@ func drawLobby(lobby *parlorv1.ListSessionsResponse) string {
 	if len(lobby.GetSessions()) == 0 {
 		return "No games are listed. To offer one: parlor play GAME --open --listed"
 	}
-	rows := [][]string{style.Headings("ID", "GAME", "STATUS", "AGE", "SEATS")}
-	for _, session := range lobby.GetSessions() {
-		rows = append(rows, []string{
-			session.GetId(), style.Dashed(session.GetGame()), style.Dashed(session.GetStatus().String()),
-			roughly(time.Since(session.GetCreateTime().AsTime())), drawSeats(session),
-		})
-	}
-	return style.Stack(style.Align(rows), drawMore(lobby))
+	return drawSessions(lobby)
 }
 
 func drawSeats(session *parlorv1.Session) string {
@@ -107,13 +100,6 @@ func drawSeats(session *parlorv1.Session) string {
 		}
 	}
 	return strings.Join(seats, ", ")
-}
-
-func drawMore(found *parlorv1.ListSessionsResponse) string {
-	if found.GetNextPageToken() == "" {
-		return ""
-	}
-	return style.Faint.Render("There are more; raise --limit to see them.")
 }
 
 func roughly(age time.Duration) string {

@@ -12,11 +12,12 @@ import (
 
 	"github.com/parlor-games/parlor/clients/cli/internal/games"
 	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
+	"github.com/parlor-games/parlor/clients/cli/internal/refusal"
+	"github.com/parlor-games/parlor/clients/cli/internal/remote"
 	"github.com/parlor-games/parlor/clients/cli/internal/settings"
 	"github.com/parlor-games/parlor/clients/cli/internal/style"
 	"github.com/parlor-games/parlor/clients/cli/internal/table"
 	"github.com/parlor-games/parlor/clients/goclient"
-	"github.com/parlor-games/parlor/internal/gamename"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -26,6 +27,7 @@ func playCommand(a *app) *cobra.Command {
 		Short: "Start a game",
 		Long: "Start a game. To see a game's settings and moves: parlor play GAME --help\n" +
 			"Any other game that the server offers takes these flags.",
+		SuggestionsMinimumDistance: 3,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("name a game: " + style.List(games.Names(), "or"))
@@ -33,11 +35,11 @@ func playCommand(a *app) *cobra.Command {
 			return nil
 		},
 	}
-	startsGame(a, play, games.Game{Settings: games.AnySettings})
+	startsGame(a, play, games.Game{})
 	// A misspelt game comes here with its own flags, and the spelling is then the thing to report.
 	play.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		if name := strings.Join(cmd.Flags().Args(), " "); cmd == play && games.Nearest(name) != "" {
-			return games.Unknown(name)
+		if name := strings.Join(cmd.Flags().Args(), " "); name != "" && len(cmd.SuggestionsFor(name)) > 0 {
+			return unknownGame(cmd, name)
 		}
 		return cmd.Root().FlagErrorFunc()(cmd, err)
 	})
@@ -74,7 +76,7 @@ func playGameCommand(a *app, g games.Game) *cobra.Command {
 // For a game without an id, the arguments name the game.
 func startsGame(a *app, cmd *cobra.Command, g games.Game) {
 	cmd.Flags().SortFlags = false
-	request := &parlorv1.CreateSessionRequest{Config: g.Settings(cmd)}
+	request := &parlorv1.CreateSessionRequest{Config: g.AddSettings(cmd)}
 	var seating seating
 	seating.addFlags(cmd)
 	settings.Add(cmd, request, [][2]string{
@@ -94,8 +96,11 @@ func startsGame(a *app, cmd *cobra.Command, g games.Game) {
 	match := addMatchFlags(cmd)
 
 	cmd.RunE = a.online(func(ctx context.Context, args []string) error {
-		offer, err := findOffer(ctx, a, cmp.Or(g.ID, strings.Join(args, " ")))
-		if err != nil {
+		name := cmp.Or(g.ID, strings.Join(args, " "))
+		offer, err := a.server.Game(ctx, name)
+		if errors.Is(err, remote.ErrNoGame) {
+			return unknownGame(cmd, name)
+		} else if err != nil {
 			return err
 		}
 		if custom := request.GetConfig().GetCustom(); custom != nil {
@@ -157,27 +162,18 @@ func create(ctx context.Context, a *app, request *parlorv1.CreateSessionRequest)
 	return created, err
 }
 
-// findOffer returns the server's entry for a game, by its id or its name as people type it.
-func findOffer(ctx context.Context, a *app, name string) (*parlorv1.Game, error) {
-	catalog, err := a.server.ListGames(ctx, &parlorv1.ListGamesRequest{})
-	if err != nil {
-		return nil, err
+// unknownGame suggests the subcommand of play that was most likely meant.
+func unknownGame(play *cobra.Command, name string) error {
+	if near := play.SuggestionsFor(strings.ReplaceAll(name, "4", "-four")); len(near) > 0 {
+		return refusal.InvalidRequest(fmt.Errorf("there is no game %q; did you mean %s?", name, near[0]))
 	}
-	for _, game := range catalog.GetGames() {
-		if gamename.Means(name, game.GetId()) {
-			return game, nil
-		}
-	}
-	if _, ok := games.Find(name); !ok {
-		return nil, games.Unknown(name)
-	}
-	return nil, fmt.Errorf("this server does not offer %s; see parlor games", style.Dashed(name))
+	return refusal.InvalidRequest(fmt.Errorf("this server has no game %q; parlor games lists them", name))
 }
 
 func completeBots(a *app, id string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
 		if a.server.Connect() == nil {
-			offer, _ := findOffer(cmd.Context(), a, id) // without a server there is nothing to suggest
+			offer, _ := a.server.Game(cmd.Context(), id) // without a server there is nothing to suggest
 			for _, bot := range offer.GetBots() {
 				names = append(names, cobra.CompletionWithDesc(style.Scrub(bot.GetName()), style.Scrub(bot.GetDescription())))
 			}

@@ -67,7 +67,7 @@ func TestInvitedPlayerJoinsAndBothPlayAgain(t *testing.T) {
 	ann := newUser(t, server.GRPCAddr).start("play", "connect4", "--name", "Ann", "--open", "--listed")
 	id := ann.expect(`parlor join (\w+) --server ` + server.GRPCAddr)
 	visitor := newUser(t, server.GRPCAddr)
-	contains(t, visitor.succeeds("", "lobby", "--game", "Connect Four", "--status", "waiting"), id, "connect-four", "waiting", "Ann, (open)")
+	contains(t, visitor.succeeds("", "lobby", "--game", "Connect Four", "--status", "waiting"), id, "connect-four", "Ann, (open)", "waiting")
 	spectator := visitor.start("watch", id, "--follow")
 	spectator.expect("Waiting for 1 more player")
 

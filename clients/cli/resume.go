@@ -17,35 +17,33 @@ import (
 
 func resumeCommand(a *app) *cobra.Command {
 	var seat int32
-	cmd := &cobra.Command{
-		Use:               "resume [ID]",
-		Short:             "Go back to your last unfinished game, or to the one named",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeIDs,
-		RunE: a.withID(func(ctx context.Context, id string) (err error) {
-			if id == "" && a.server.Player.ID != "" {
-				if id, err = playersGame(ctx, a); err != nil {
-					return err
-				}
-			}
-			switch {
-			case id == "" && a.server.Token != a.server.Player.Token:
-				return errors.New("a token needs its session: parlor resume ID")
-			case id == "" || a.server.Token == "":
-				return resumeTicket(ctx, a, id, seat)
-			}
-			session, err := a.server.Session(ctx, id, a.server.Token)
-			switch {
-			case err != nil:
+	cmd := a.ofSession(&cobra.Command{
+		Use:   "resume [ID]",
+		Short: "Go back to your last unfinished game, or to the one named",
+		Args:  cobra.MaximumNArgs(1),
+	}, func(ctx context.Context, id string) (err error) {
+		if id == "" && a.server.Player.ID != "" {
+			if id, err = playersGame(ctx, a); err != nil {
 				return err
-			case a.server.Player.ID != "" && session.GetYou() == 0:
-				return resumeTicket(ctx, a, id, seat)
-			case a.server.Player.ID != "" && isInvited(session):
-				return errors.New("you are invited to that game; to accept: " + a.server.Endpoint.Command("join", id))
 			}
-			return sitAlone(ctx, a, session, a.server.Token)
-		}),
-	}
+		}
+		switch {
+		case id == "" && a.server.Token != a.server.Player.Token:
+			return errors.New("a token needs its session: parlor resume ID")
+		case id == "" || a.server.Token == "":
+			return resumeTicket(ctx, a, id, seat)
+		}
+		session, err := a.server.Session(ctx, id, a.server.Token)
+		switch {
+		case err != nil:
+			return err
+		case a.server.Player.ID != "" && session.GetYou() == 0:
+			return resumeTicket(ctx, a, id, seat)
+		case a.server.Player.ID != "" && isInvited(session):
+			return errors.New("you are invited to that game; to accept: " + a.server.Endpoint.Command("join", id))
+		}
+		return sitAlone(ctx, a, session, a.server.Token)
+	})
 	cmd.Flags().Int32Var(&seat, "seat", 0, "the `number` of the seat, if you took several from different terminals")
 	return cmd
 }

@@ -1,17 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
 	"github.com/parlor-games/parlor/clients/cli/internal/refusal"
-	"github.com/parlor-games/parlor/clients/cli/internal/settings"
 	"github.com/parlor-games/parlor/clients/cli/internal/style"
 	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
 	"github.com/parlor-games/parlor/clients/goclient"
@@ -59,7 +60,7 @@ key. --csv and --json give every graded move, and not only the mistakes.`,
 			return reviewAll(ctx, a, []*parlorv1.Session{session}, token, asCSV)
 		}),
 	}
-	settings.AddLabels(cmd, &labels, "review the finished games with this `key:value`; repeat it for several")
+	cmd.Flags().StringArrayVar(&labels, "label", nil, "review the finished games with this `key:value`; repeat it for several")
 	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV, with a row for each graded move")
 	return cmd
 }
@@ -96,11 +97,9 @@ func reviewAll(ctx context.Context, a *app, sessions []*parlorv1.Session, token 
 		case asCSV:
 			err = writeGrades(a, session, review)
 		case a.term.JSON:
-			err = printReviewJSON(a, session, review)
-		case i > 0:
-			err = a.term.Println("\n" + drawReview(style.Scrubbed(session), style.Scrubbed(review)))
+			err = cmp.Or(terminal.PrintJSON(a.term.Stdout, "session", session), terminal.PrintJSON(a.term.Stdout, "review", review))
 		default:
-			err = a.term.Println(drawReview(style.Scrubbed(session), style.Scrubbed(review)))
+			err = a.term.Println(strings.Repeat("\n", min(i, 1)) + drawReview(style.Scrubbed(session), style.Scrubbed(review)))
 		}
 		if err != nil {
 			return err
@@ -133,7 +132,7 @@ func fetchReview(ctx context.Context, a *app, id, token string, reached func(ver
 	whole, request := &parlorv1.ReviewSessionResponse{}, &parlorv1.ReviewSessionRequest{Id: id}
 	for {
 		page, err := a.server.ReviewSession(ctx, request, goclient.Token(token))
-		if isOverload(err) && ctx.Err() == nil {
+		if (refusal.Is(err, parlorv1.Error_BUSY) || refusal.Is(err, parlorv1.Error_RATE_LIMITED)) && ctx.Err() == nil {
 			continue // the client gave up after a minute of retries, but a class's review is worth a longer wait
 		}
 		if err != nil {
@@ -145,10 +144,4 @@ func fetchReview(ctx context.Context, a *app, id, token string, reached func(ver
 		}
 		reached(ordinal.At(whole.Grades, int32(len(whole.Grades))).GetVersion())
 	}
-}
-
-// isOverload reports whether the server is well, but has no time for a call now.
-func isOverload(err error) bool {
-	reason := goclient.Reason(err)
-	return reason == parlorv1.Error_BUSY.String() || reason == parlorv1.Error_RATE_LIMITED.String()
 }

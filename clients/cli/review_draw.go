@@ -100,11 +100,3 @@ func writeGrades(a *app, s *parlorv1.Session, review *parlorv1.ReviewSessionResp
 	}
 	return nil
 }
-
-// printReviewJSON prints two lines, since a review does not say whose it is.
-func printReviewJSON(a *app, session *parlorv1.Session, review *parlorv1.ReviewSessionResponse) error {
-	if err := terminal.PrintJSON(a.term.Stdout, "session", session); err != nil {
-		return err
-	}
-	return terminal.PrintJSON(a.term.Stdout, "review", review)
-}

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlor-games/parlor/clients/cli/internal/refusal"
-	"github.com/parlor-games/parlor/clients/cli/internal/settings"
 	"github.com/parlor-games/parlor/clients/cli/internal/style"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
@@ -43,9 +42,8 @@ func (s *seating) addFlags(cmd *cobra.Command) {
 		return nil
 	})
 	flags.Func("invite", "keep a seat for the player with this `id`; needs the API key", func(id string) error {
-		seat := &parlorv1.SeatRequest{Invited: true}
-		s.seats = append(s.seats, seat)
-		return settings.SetText(&seat.PlayerId)(id)
+		s.seats = append(s.seats, &parlorv1.SeatRequest{PlayerId: id, Invited: true})
+		return nil
 	})
 	flags.Int32Var(&s.size, "seats", 0, "the `number` of seats, for a match or for the default bot to fill")
 	flags.BoolVar(&s.watch, "watch", false, "take no seat yourself")

@@ -63,8 +63,8 @@ that you may see instead, which with the API key is every game.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&all, "all", false, "list every game that you may see")
-	flags.Func("player", "list the games of the player with this `id`", settings.SetText(&request.PlayerId))
-	settings.AddLabels(cmd, &request.Label, "list the games with this `key:value`; repeat it for several")
+	flags.StringVar(&request.PlayerId, "player", "", "list the games of the player with this `id`")
+	flags.StringArrayVar(&request.Label, "label", nil, "list the games with this `key:value`; repeat it for several")
 	games.AddFlag(cmd, &request.Game, "list only this `game`")
 	settings.Add(cmd, request, [][2]string{
 		{"status", "list only games that are `waiting`, active or finished"},

@@ -22,7 +22,10 @@ func drawSessions(found *parlorv1.ListSessionsResponse) string {
 	for _, s := range found.GetSessions() {
 		rows = append(rows, []string{s.GetId(), style.Dashed(s.GetGame()), roughly(time.Since(s.GetCreateTime().AsTime())), drawSeats(s), drawState(s)})
 	}
-	return style.Stack(style.Align(rows), drawMore(found))
+	if found.GetNextPageToken() != "" {
+		return style.Stack(style.Align(rows), style.Faint.Render("There are more; raise --limit to see them."))
+	}
+	return style.Align(rows)
 }
 
 // drawChange is the line of a session that has just changed.

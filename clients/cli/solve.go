@@ -26,7 +26,7 @@ A score is for the side to move: 0 is a draw, above 0 a win and below 0 a loss,
 the sooner the further from 0.`,
 		Example: "  parlor solve 4453\n  parlor solve 4 4 5 3 --timeout 10s --json",
 		RunE: a.online(func(ctx context.Context, args []string) error {
-			request.Moves = strings.Join(parse.SplitAtCommas(parse.Words(strings.Join(args, " "))), "")
+			request.Moves = strings.Join(parse.Words(strings.Join(args, " ")), "")
 			solved, err := a.server.SolveConnectFour(ctx, request)
 			if err != nil {
 				return err

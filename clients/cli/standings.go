@@ -33,7 +33,7 @@ func standingsCommand(a *app) *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		RunE: a.online(func(ctx context.Context, args []string) error {
 			if len(args) == 1 {
-				request.Label, request.Ranked = append(request.Label, tournament.Label(tournamentName(args[0]))), true
+				request.Label, request.Ranked = append(request.Label, tournament.Label(strings.TrimSpace(args[0]))), true
 			}
 			if err := fillStandingsRequest(ctx, a, request); err != nil {
 				return err
@@ -52,7 +52,7 @@ func standingsCommand(a *app) *cobra.Command {
 		}),
 	}
 	games.AddFlag(cmd, &request.Game, "the `game` (default: that of the label's newest session)")
-	settings.AddLabels(cmd, &request.Label, "count the games with this `key:value`; repeat it for several")
+	cmd.Flags().StringArrayVar(&request.Label, "label", nil, "count the games with this `key:value`; repeat it for several")
 	settings.Add(cmd, request, [][2]string{{"ranked", "count only ranked games"}})
 	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV")
 	return cmd

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -29,7 +27,7 @@ get a fresh token for that guest.`,
 		RunE: a.online(func(ctx context.Context, args []string) error {
 			old := a.server.Player.Token
 			if len(args) == 1 {
-				if request.PlayerId, old = strings.ToValidUTF8(args[0], "\ufffd"), ""; args[0] == "" {
+				if request.PlayerId, old = args[0], ""; args[0] == "" {
 					return errors.New("the player's id is empty; leave it out to become a guest")
 				}
 			}
@@ -37,8 +35,8 @@ get a fresh token for that guest.`,
 			if err != nil {
 				return err
 			}
-			if _, seen := terminal.File(a.term.Stderr); seen && !a.term.JSON {
-				fmt.Fprintf(a.term.Stderr, "The token of %s, good until %s:\n", style.Scrub(issued.GetPlayerId()), issued.GetExpireTime().AsTime().Local().Format(time.DateTime))
+			if _, seen := terminal.File(a.term.Stderr); seen {
+				a.term.Remark("The token of " + style.Scrub(issued.GetPlayerId()) + ", good until " + issued.GetExpireTime().AsTime().Local().Format(time.DateTime) + ":")
 			}
 			return terminal.Report(a.term, issued, (*parlorv1.IssueTokenResponse).GetToken)
 		}),

@@ -16,6 +16,7 @@ import (
 
 	"github.com/parlor-games/parlor/clients/cli/internal/games"
 	"github.com/parlor-games/parlor/clients/cli/internal/parse"
+	"github.com/parlor-games/parlor/clients/cli/internal/remote"
 	"github.com/parlor-games/parlor/clients/cli/internal/settings"
 	"github.com/parlor-games/parlor/clients/cli/internal/style"
 	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
@@ -50,7 +51,7 @@ Stop it at any time: the same command goes on where it was.`,
 			return nil
 		},
 		RunE: a.online(func(ctx context.Context, args []string) error {
-			plan.Name, plan.Key = tournamentName(args[0]), a.server.APIKey
+			plan.Name, plan.Key = strings.TrimSpace(args[0]), a.server.APIKey
 			if a.flags.Changed("time-bank") && !a.flags.Changed("turn-limit") {
 				plan.Terms.TurnLimit = nil
 			}
@@ -82,10 +83,6 @@ Stop it at any time: the same command goes on where it was.`,
 	return cmd
 }
 
-func tournamentName(text string) string {
-	return strings.TrimSpace(strings.ToValidUTF8(text, "\ufffd"))
-}
-
 // completePlan reads the flags that need a file or the server's catalog.
 func completePlan(ctx context.Context, a *app, plan *tournament.Plan, given tournamentFlags) (err error) {
 	switch {
@@ -97,7 +94,9 @@ func completePlan(ctx context.Context, a *app, plan *tournament.Plan, given tour
 	if plan.Players, err = readPlayers(a, plan.Players, given.playersFile); err != nil {
 		return err
 	}
-	if plan.Game, err = findOffer(ctx, a, given.game); err != nil {
+	if plan.Game, err = a.server.Game(ctx, given.game); errors.Is(err, remote.ErrNoGame) {
+		return fmt.Errorf("--game: %w; parlor games lists them", err)
+	} else if err != nil {
 		return err
 	}
 	var bots []string

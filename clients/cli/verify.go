@@ -3,22 +3,21 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/parlor-games/parlor/clients/cli/internal/style"
-	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
 	"github.com/parlor-games/parlor/clients/cli/internal/wallet"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
 func verifyCommand(a *app, replay verifier) *cobra.Command {
 	var commitment string
-	cmd := &cobra.Command{
+	cmd := a.ofSession(&cobra.Command{
 		Use:   "verify ID",
 		Short: "Replay a finished game, and check that it was fair",
 		Long: `Replay a finished game from its revealed seed, and check the seed's commitment,
@@ -27,12 +26,9 @@ that the history is the game that you saw.
 
 That proves that no card or mine moved after the commitment was given. It does
 not prove how the seed was picked.`,
-		Args:              needsID,
-		ValidArgsFunction: a.completeIDs,
-		RunE: a.withID(func(ctx context.Context, id string) error {
-			return verifySession(ctx, a, replay, id, strings.TrimSpace(commitment))
-		}),
-	}
+	}, func(ctx context.Context, id string) error {
+		return verifySession(ctx, a, replay, id, strings.TrimSpace(commitment))
+	})
 	cmd.Flags().StringVar(&commitment, "commitment", "", "the `hash` that you noted during the game (default: the one that this command saved)")
 	return cmd
 }
@@ -73,14 +69,9 @@ func verifySession(ctx context.Context, a *app, replay verifier, id, noted strin
 	}
 
 	if a.term.JSON {
-		return terminal.PrintJSON(a.term.Stdout, "", &structpb.Struct{Fields: map[string]*structpb.Value{
-			"id":              structpb.NewStringValue(id),
-			"verified":        structpb.NewBoolValue(true),
-			"steps":           structpb.NewNumberValue(float64(len(history))),
-			"stepsSeen":       structpb.NewNumberValue(float64(stepsSeen)),
-			"commitmentSaved": structpb.NewBoolValue(noted != ""),
-			"seedChosen":      structpb.NewBoolValue(session.GetSeedChosen()),
-		}})
+		return json.NewEncoder(a.term.Stdout).Encode(map[string]any{
+			"id": id, "verified": true, "steps": len(history), "stepsSeen": stepsSeen, "commitmentSaved": noted != "", "seedChosen": session.GetSeedChosen(),
+		})
 	}
 	tick, warning := style.Green.Render("✓ "), style.Yellow.Render("! ")
 	lines := []string{

@@ -1,12 +1,9 @@
 package games
 
 import (
-	"github.com/spf13/cobra"
-
 	"github.com/parlor-games/parlor/clients/cli/internal/draw"
 	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
 	"github.com/parlor-games/parlor/clients/cli/internal/parse"
-	"github.com/parlor-games/parlor/clients/cli/internal/settings"
 	"github.com/parlor-games/parlor/clients/cli/internal/style"
 	battleshipv1 "github.com/parlor-games/parlor/proto/parlor/battleship/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -24,7 +21,13 @@ func battleship() Game {
 			{"preview b7, rotate", "try the ship there, and turn it; place keeps it"},
 			{"auto", "place the other ships at random"},
 		},
-		Settings: battleshipSettings,
+		Settings: [][2]string{
+			{"columns", "the `number` of columns (default 10)"},
+			{"rows", "the `number` of rows (default 10)"},
+			{"turns", "the `order` of fire: again-on-hit (default) or alternate"},
+			{"announce_sunk", "tell everyone when a ship sinks (default yes)"},
+		},
+		List:     List{"fleet", "the ships, as `name:length,...` (default: the classic five)", addShips},
 		Complete: prompt.complete,
 		Retouch:  prompt.show,
 		Worth: func(s *draw.Scene, value float64) string {
@@ -36,20 +39,10 @@ func battleship() Game {
 	}
 }
 
-func battleshipSettings(cmd *cobra.Command) *parlorv1.Config {
-	config := &battleshipv1.Config{}
-	settings.Add(cmd, config, [][2]string{
-		{"columns", "the `number` of columns (default 10)"},
-		{"rows", "the `number` of rows (default 10)"},
-		{"turns", "the `order` of fire: again-on-hit (default) or alternate"},
-		{"announce_sunk", "tell everyone when a ship sinks (default yes)"},
-	})
-	cmd.Flags().Func("fleet", "the ships, as `name:length,...` (default: the classic five)", func(text string) error {
-		ships, err := parse.Fleet(text)
-		config.Fleet = append(config.Fleet, ships...)
-		return err
-	})
-	return &parlorv1.Config{Game: &parlorv1.Config_Battleship{Battleship: config}}
+func addShips(config *parlorv1.Config, text string) error {
+	ships, err := parse.Fleet(text)
+	config.GetBattleship().Fleet = append(config.GetBattleship().Fleet, ships...)
+	return err
 }
 
 func ownBoard(s *draw.Scene) *battleshipv1.Board {

@@ -5,14 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/parlor-games/parlor/clients/cli/internal/draw"
 	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
 	"github.com/parlor-games/parlor/clients/cli/internal/parse"
-	"github.com/parlor-games/parlor/clients/cli/internal/settings"
 	blackjackv1 "github.com/parlor-games/parlor/proto/parlor/blackjack/v1"
-	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
 func blackjack() Game {
@@ -25,35 +21,29 @@ func blackjack() Game {
 			{"double, split", "at a casino; also surrender, insure and decline"},
 			{"quit", "end the game between rounds, with your points"},
 		},
-		Settings: blackjackSettings,
+		Settings: [][2]string{
+			{"rules", "the `rules`: simplified (default), house or casino"},
+			{"points", "the `number` of points to start with (default 10; casino 1000)"},
+			{"max_rounds", "end the game after this `number` of rounds"},
+			{"min_rounds", "allow quitting only after this `number` of rounds"},
+			{"min_bet", "casino: the smallest bet, in `points` (default 2)"},
+			{"max_bet", "casino: the largest bet, in `points` (default 500)"},
+			{"decks", "casino: the `number` of decks (default 6)"},
+			{"penetration", "casino: shuffle once this `percent` of the shoe is dealt (default: every round)"},
+			{"dealer_hits_soft17", "casino: the dealer draws to a soft 17"},
+			{"dealer_peeks", "casino: the dealer checks for a blackjack first (default yes)"},
+			{"blackjack_pays", "casino: the `odds`: three-to-two (default), six-to-five, one-to-one or two-to-one"},
+			{"double_on", "casino: the `hands` that may double: any-two (default), nine-to-eleven, ten-or-eleven or never"},
+			{"double_after_split", "casino: a split hand may double (default yes)"},
+			{"max_hands", "casino: the `number` of hands that splitting may make (default 4)"},
+			{"hit_split_aces", "casino: split aces play on"},
+			{"resplit_aces", "casino: aces may be split again"},
+			{"surrender", "casino: a hand may be given up for half its bet"},
+		},
 		Complete: answerDealer,
 		Retouch:  offerUsualBet,
 		Worth:    func(_ *draw.Scene, value float64) string { return fmt.Sprintf("%+.3f points", value) },
 	}
-}
-
-func blackjackSettings(cmd *cobra.Command) *parlorv1.Config {
-	config := &blackjackv1.Config{}
-	settings.Add(cmd, config, [][2]string{
-		{"rules", "the `rules`: simplified (default), house or casino"},
-		{"points", "the `number` of points to start with (default 10; casino 1000)"},
-		{"max_rounds", "end the game after this `number` of rounds"},
-		{"min_rounds", "allow quitting only after this `number` of rounds"},
-		{"min_bet", "casino: the smallest bet, in `points` (default 2)"},
-		{"max_bet", "casino: the largest bet, in `points` (default 500)"},
-		{"decks", "casino: the `number` of decks (default 6)"},
-		{"penetration", "casino: shuffle once this `percent` of the shoe is dealt (default: every round)"},
-		{"dealer_hits_soft17", "casino: the dealer draws to a soft 17"},
-		{"dealer_peeks", "casino: the dealer checks for a blackjack first (default yes)"},
-		{"blackjack_pays", "casino: the `odds`: three-to-two (default), six-to-five, one-to-one or two-to-one"},
-		{"double_on", "casino: the `hands` that may double: any-two (default), nine-to-eleven, ten-or-eleven or never"},
-		{"double_after_split", "casino: a split hand may double (default yes)"},
-		{"max_hands", "casino: the `number` of hands that splitting may make (default 4)"},
-		{"hit_split_aces", "casino: split aces play on"},
-		{"resplit_aces", "casino: aces may be split again"},
-		{"surrender", "casino: a hand may be given up for half its bet"},
-	})
-	return &parlorv1.Config{Game: &parlorv1.Config_Blackjack{Blackjack: config}}
 }
 
 // usualBet is the bet of a deal that names none: the last bet, or the nearest that is allowed.
@@ -76,8 +66,8 @@ func answerDealer(s *draw.Scene, line string) ([]string, error) {
 	yes, no := slices.Contains([]string{"y", "yes"}, ordinal.At(said, 1)), len(said) == 1 && (said[0] == "n" || said[0] == "no")
 	switch {
 	case offers(s, blackjackv1.Action_DEAL) && (yes || len(said) == 0):
-		said = append([]string{"deal"}, said[min(1, len(said)):]...)
-		line = strings.Join(said, " ")
+		_, bet, _ := strings.Cut(strings.TrimSpace(line), " ")
+		line = strings.TrimSpace("deal " + bet)
 	case offers(s, blackjackv1.Action_INSURE) && yes && len(said) == 1:
 		line = "insure"
 	case offers(s, blackjackv1.Action_DECLINE) && no:
@@ -85,7 +75,7 @@ func answerDealer(s *draw.Scene, line string) ([]string, error) {
 	case offers(s, blackjackv1.Action_QUIT) && no:
 		line = "quit"
 	}
-	if view.GetBets() != nil && slices.Contains([]string{"d", "deal", "bet"}, strings.Join(said, " ")) {
+	if view.GetBets() != nil && slices.Contains([]string{"d", "deal", "bet"}, parse.Squash(line)) {
 		line = fmt.Sprint("deal ", usualBet(view))
 	}
 	return AsTyped(line), nil

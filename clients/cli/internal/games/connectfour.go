@@ -4,12 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/spf13/cobra"
-
 	"github.com/parlor-games/parlor/clients/cli/internal/draw"
-	"github.com/parlor-games/parlor/clients/cli/internal/settings"
-	connectfourv1 "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
-	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
 func connectFour() Game {
@@ -17,7 +12,12 @@ func connectFour() Game {
 		ID: "connect_four", Title: "Connect Four", Nicknames: []string{"connect4", "c4"},
 		Examples: []string{"--bot best", "--bot hard --name Ann", "--name Ann --name Bob", "--open --turn-limit 30s"},
 		Moves:    [][]string{{"4", "drop a disc into column 4"}, {"undo", "against a bot, take your last move back"}},
-		Settings: connectFourSettings,
+		Settings: [][2]string{
+			{"columns", "the `number` of columns (default 7)"},
+			{"rows", "the `number` of rows (default 6)"},
+			{"connect", "the `number` of discs that make a line (default 4)"},
+			{"opening", "start after these `moves`, such as 4453"},
+		},
 		Worth: func(_ *draw.Scene, value float64) string {
 			if value != math.Trunc(value) {
 				return fmt.Sprintf("%+.2f", value)
@@ -25,15 +25,4 @@ func connectFour() Game {
 			return draw.Score(int32(value))
 		},
 	}
-}
-
-func connectFourSettings(cmd *cobra.Command) *parlorv1.Config {
-	config := &connectfourv1.Config{}
-	settings.Add(cmd, config, [][2]string{
-		{"columns", "the `number` of columns (default 7)"},
-		{"rows", "the `number` of rows (default 6)"},
-		{"connect", "the `number` of discs that make a line (default 4)"},
-		{"opening", "start after these `moves`, such as 4453"},
-	})
-	return &parlorv1.Config{Game: &parlorv1.Config_ConnectFour{ConnectFour: config}}
 }

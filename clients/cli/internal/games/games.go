@@ -4,17 +4,13 @@
 package games
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/parlor-games/parlor/clients/cli/internal/draw"
 	"github.com/parlor-games/parlor/clients/cli/internal/parse"
-	"github.com/parlor-games/parlor/clients/cli/internal/refusal"
 	"github.com/parlor-games/parlor/clients/cli/internal/settings"
 	"github.com/parlor-games/parlor/clients/cli/internal/style"
 	"github.com/parlor-games/parlor/internal/gamename"
@@ -31,13 +27,14 @@ type Game struct {
 	Examples []string
 	// Moves has rows of what to type, and what it does.
 	Moves [][]string
+	// Settings has the fields of the game's config that are flags, each with its usage.
+	Settings [][2]string
+	List     List
 	// Unit is that of the score, if the score is worth showing.
 	Unit string
 	// SameForAll says that no seat sees more than another, though the game has secrets.
 	SameForAll bool
 
-	// Settings adds the game's flags to a command, and returns the config that they fill in.
-	Settings func(*cobra.Command) *parlorv1.Config
 	// Complete turns a line, which may be blank, into moves for the server to read. It adds
 	// what the prompt implied. A line that only changes the picture gives no move.
 	Complete func(s *draw.Scene, line string) ([]string, error)
@@ -49,6 +46,12 @@ type Game struct {
 	TypeAhead func(*draw.Scene) bool
 	// Worth words the value that a hint gives a move.
 	Worth func(s *draw.Scene, value float64) string
+}
+
+// List is the flag of a setting that is a list, if a game has one.
+type List struct {
+	Name, Usage string
+	Add         func(config *parlorv1.Config, text string) error
 }
 
 // All returns the built-in games.
@@ -74,29 +77,6 @@ func Of(id string) Game {
 	return Game{}
 }
 
-// Unknown returns the error for a name that no game has.
-func Unknown(name string) error {
-	if near := Nearest(name); near != "" {
-		return refusal.InvalidRequest(fmt.Errorf("there is no game %q; did you mean %s?", name, style.Dashed(near)))
-	}
-	return refusal.InvalidRequest(fmt.Errorf("there is no game %q; parlor games lists them", name))
-}
-
-// Nearest returns the id of the game whose name is nearest to a misspelt one; "" if none is near.
-func Nearest(name string) string {
-	typed := parse.Squash(name)
-	for _, game := range All() {
-		for _, known := range append(game.Nicknames, game.ID) {
-			known = parse.Squash(known)
-			near := strings.HasPrefix(known, typed) || levenshtein.ComputeDistance(typed, known) <= 2
-			if near && typed != "" && len(known) > 4 { // any short word is near "c4"
-				return game.ID
-			}
-		}
-	}
-	return ""
-}
-
 // Names returns those of the built-in games, as they are typed.
 func Names() []string {
 	var names []string
@@ -112,20 +92,28 @@ func AddFlag(cmd *cobra.Command, id *string, usage string) {
 		if game, ok := Find(name); ok {
 			name = game.ID
 		}
-		return settings.SetText(id)(name) // the server may have games that this command has not
+		*id = name
+		return nil // the server may have games that this command has not
 	})
 	settings.Complete(cmd, "game", cobra.FixedCompletions(Names(), cobra.ShellCompDirectiveNoFileComp))
 }
 
-// AnySettings adds --settings, which takes those of any added game, and returns the config
-// that it fills in.
-func AnySettings(cmd *cobra.Command) *parlorv1.Config {
+// AddSettings gives a command the flags of a game's settings, and returns the config that they
+// fill in. An added game has one flag for all, which takes JSON.
+func (g Game) AddSettings(cmd *cobra.Command) *parlorv1.Config {
 	config := &parlorv1.Config{}
-	cmd.Flags().Func("settings", "the game's settings, as a `JSON` object", func(text string) error {
-		custom := &parlorv1.Custom{Value: &structpb.Struct{}}
-		config.Game = &parlorv1.Config_Custom{Custom: custom}
-		return lenient.Unmarshal([]byte(text), custom.Value)
-	})
+	if g.ID == "" {
+		cmd.Flags().Func("settings", "the game's settings, as a `JSON` object", func(text string) error {
+			config.Game = &parlorv1.Config_Custom{Custom: &parlorv1.Custom{Value: &structpb.Struct{}}}
+			return lenient.Unmarshal([]byte(text), config.GetCustom().GetValue())
+		})
+		return config
+	}
+	field := config.ProtoReflect().Descriptor().Fields().ByTextName(g.ID)
+	settings.Add(cmd, config.ProtoReflect().Mutable(field).Message().Interface(), g.Settings)
+	if g.List.Add != nil {
+		cmd.Flags().Func(g.List.Name, g.List.Usage, func(text string) error { return g.List.Add(config, text) })
+	}
 	return config
 }
 

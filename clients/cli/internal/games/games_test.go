@@ -82,7 +82,7 @@ func TestEverySettingOfEveryGameHasAFlag(t *testing.T) {
 			continue
 		}
 		cmd := &cobra.Command{}
-		game.Settings(cmd)
+		game.AddSettings(cmd)
 		var check func(protoreflect.FieldDescriptors)
 		check = func(fields protoreflect.FieldDescriptors) {
 			for i := range fields.Len() {

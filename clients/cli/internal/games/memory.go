@@ -6,12 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/clients/cli/internal/draw"
 	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
 	"github.com/parlor-games/parlor/clients/cli/internal/parse"
-	"github.com/parlor-games/parlor/clients/cli/internal/settings"
 	memoryv1 "github.com/parlor-games/parlor/proto/parlor/memory/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
@@ -19,9 +18,15 @@ import (
 func memory() Game {
 	return Game{
 		ID: "memory", Title: "Memory", Nicknames: []string{"pairs", "concentration"}, Unit: "pair",
-		Examples:   []string{"--pairs 8 --alone", "--bot sharp --bot forgetful", "--mind owl:add=2-4,div=1.1 --bot owl"},
-		Moves:      [][]string{{"7", "turn card 7"}, {"7 12", "turn both cards"}},
-		Settings:   memorySettings,
+		Examples: []string{"--pairs 8 --alone", "--bot sharp --bot forgetful", "--mind owl:add=2-4,div=1.1 --bot owl"},
+		Moves:    [][]string{{"7", "turn card 7"}, {"7 12", "turn both cards"}},
+		Settings: [][2]string{
+			{"pairs", "the `number` of pairs (default 18)"},
+			{"delays.second_card", "the `time` between a bot's two cards (default 0.6s)"},
+			{"delays.reveal", "the `time` that two cards stay open (default 1.2s)"},
+			{"delays.result_row", "the `time` between the rows of the result (default 0.3s)"},
+		},
+		List:       List{"mind", "make a bot for --bot, as `name:add=1-2,mult=2,...`; see parlor diagram", addMind},
 		SameForAll: true,
 		Complete:   bothCards,
 		Retouch:    keepDelays,
@@ -36,31 +41,18 @@ func memory() Game {
 	}
 }
 
-func memorySettings(cmd *cobra.Command) *parlorv1.Config {
-	config := &memoryv1.Config{Delays: &memoryv1.Delays{}, Minds: map[string]*memoryv1.Mind{}}
-	settings.Add(cmd, config, [][2]string{{"pairs", "the `number` of pairs (default 18)"}})
-	cmd.Flags().Func("mind", "make a bot for --bot, as `name:add=1-2,mult=2,...`; see parlor diagram", func(text string) error {
-		name, mind, err := parse.Mind(text)
-		if err != nil {
-			return err
-		}
-		if config.Minds[name] != nil {
-			return fmt.Errorf("there is a mind %q already", name)
-		}
-		config.Minds[name] = mind
-		return nil
-	})
-	settings.Add(cmd, config.Delays, [][2]string{
-		{"second_card", "the `time` between a bot's two cards (default 0.6s)"},
-		{"reveal", "the `time` that two cards stay open (default 1.2s)"},
-		{"result_row", "the `time` between the rows of the result (default 0.3s)"},
-	})
-	return &parlorv1.Config{Game: &parlorv1.Config_Memory{Memory: config}}
+func addMind(config *parlorv1.Config, text string) error {
+	name, mind, err := parse.Mind(text)
+	if config.GetMemory().GetMinds()[name] != nil {
+		return fmt.Errorf("there is a mind %q already", name)
+	}
+	proto.Merge(config.GetMemory(), &memoryv1.Config{Minds: map[string]*memoryv1.Mind{name: mind}})
+	return err
 }
 
 // bothCards makes two moves of a line that names both cards of a turn.
 func bothCards(s *draw.Scene, line string) ([]string, error) {
-	cards := parse.Without(parse.SplitAtCommas(parse.Words(line)), "turn", "flip", "card", "cards", "and")
+	cards := parse.Without(parse.Words(line), "turn", "flip", "card", "cards", "and")
 	if len(cards) != 2 || slices.ContainsFunc(cards, func(card string) bool { _, ok := parse.Number(card); return !ok }) {
 		return AsTyped(line), nil
 	}

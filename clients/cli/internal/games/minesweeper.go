@@ -6,15 +6,11 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/spf13/cobra"
-
 	"github.com/parlor-games/parlor/clients/cli/internal/draw"
 	"github.com/parlor-games/parlor/clients/cli/internal/parse"
-	"github.com/parlor-games/parlor/clients/cli/internal/settings"
 	"github.com/parlor-games/parlor/clients/cli/internal/style"
 	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
 	minesweeperv1 "github.com/parlor-games/parlor/proto/parlor/minesweeper/v1"
-	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
 func minesweeper() Game {
@@ -28,22 +24,16 @@ func minesweeper() Game {
 			{"select b7", "pick the cell for a plain uncover, flag, suspect or clear"},
 			{"chord b7", "uncover all around a number whose mines are flagged"},
 		},
-		Settings: minesweeperSettings,
-		Worth:    func(_ *draw.Scene, value float64) string { return style.Percent(value) + " safe" },
+		Settings: [][2]string{
+			{"mode", "the `board`: beginner (default), intermediate, expert, or custom, which asks for its size"},
+			{"columns", "the `number` of columns of a custom board"},
+			{"rows", "the `number` of rows of a custom board"},
+			{"mines", "the `number` of mines of a custom board"},
+			{"no_guess", "lay a board that logic alone can finish"},
+			{"opening", "start with this `cell` uncovered, such as C3, so that one seed is one board"},
+		},
+		Worth: func(_ *draw.Scene, value float64) string { return style.Percent(value) + " safe" },
 	}
-}
-
-func minesweeperSettings(cmd *cobra.Command) *parlorv1.Config {
-	config := &minesweeperv1.Config{}
-	settings.Add(cmd, config, [][2]string{
-		{"mode", "the `board`: beginner (default), intermediate, expert, or custom, which asks for its size"},
-		{"columns", "the `number` of columns of a custom board"},
-		{"rows", "the `number` of rows of a custom board"},
-		{"mines", "the `number` of mines of a custom board"},
-		{"no_guess", "lay a board that logic alone can finish"},
-		{"opening", "start with this `cell` uncovered, such as C3, so that one seed is one board"},
-	})
-	return &parlorv1.Config{Game: &parlorv1.Config_Minesweeper{Minesweeper: config}}
 }
 
 // AskCustomBoard asks a person for the numbers that a custom board still lacks.

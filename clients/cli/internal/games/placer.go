@@ -31,7 +31,7 @@ type preview struct {
 // address is a cell of a board, both numbers counted from 1.
 type address struct{ column, row int }
 
-func (a address) String() string { return ordinal.Letters(a.column) + strconv.Itoa(a.row) }
+func (a address) String() string { return fmt.Sprintf("%c%d", 'A'+a.column-1, a.row) }
 
 // previewed returns the ship that the seat is trying, if it is still to be placed.
 func (p *placer) previewed(s *draw.Scene) *battleshipv1.Ship {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -27,8 +26,6 @@ const (
 type sessionArgs struct {
 	Session string `json:"session" jsonschema:"the session's id"`
 }
-
-func (s *server) token(id string) grpc.CallOption { return goclient.Token(s.seats.token(id)) }
 
 type lookArgs struct {
 	Session string `json:"session" jsonschema:"the session's id"`
@@ -52,7 +49,7 @@ func (s *server) wait(ctx context.Context, id string) error {
 	s.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, longestCall)
 	defer cancel()
-	for frame, err := range s.client.Watch(ctx, &parlorv1.WatchSessionRequest{Id: id}, s.token(id)) {
+	for frame, err := range s.Watch(ctx, &parlorv1.WatchSessionRequest{Id: id}, goclient.Token(s.token(id))) {
 		switch now := frame.GetSession(); {
 		case err != nil && status.Code(err) != codes.DeadlineExceeded:
 			return err
@@ -73,7 +70,7 @@ func (s *server) move(ctx context.Context, args moveArgs) (string, error) {
 	s.mu.Lock()
 	request := &parlorv1.ActRequest{Id: args.Session, Text: args.Move, IfVersion: s.ifVersions[args.Session]}
 	s.mu.Unlock()
-	if _, err := s.client.Act(ctx, request, s.token(args.Session)); err != nil {
+	if _, err := s.Act(ctx, request, goclient.Token(s.token(args.Session))); err != nil {
 		return "", err
 	}
 	waited := s.wait(ctx, args.Session)
@@ -85,19 +82,19 @@ func (s *server) move(ctx context.Context, args moveArgs) (string, error) {
 }
 
 func (s *server) resign(ctx context.Context, args sessionArgs) (string, error) {
-	resigned, err := s.client.ResignSession(ctx, &parlorv1.ResignSessionRequest{Id: args.Session}, s.token(args.Session))
+	resigned, err := s.ResignSession(ctx, &parlorv1.ResignSessionRequest{Id: args.Session}, goclient.Token(s.token(args.Session)))
 	if err != nil {
 		return "", err
 	}
 	if resigned.GetSession().GetStatus() == parlorv1.Session_WAITING {
-		s.seats.ended(args.Session)
+		s.ended(args.Session)
 		return "You gave your seat back.", nil
 	}
 	return s.show(ctx, args.Session, false)
 }
 
 func (s *server) hint(ctx context.Context, args sessionArgs) (string, error) {
-	hint, err := s.client.GetHint(ctx, &parlorv1.GetHintRequest{Id: args.Session}, s.token(args.Session))
+	hint, err := s.GetHint(ctx, &parlorv1.GetHintRequest{Id: args.Session}, goclient.Token(s.token(args.Session)))
 	if err != nil {
 		return "", err
 	}
@@ -114,11 +111,10 @@ func (s *server) hint(ctx context.Context, args sessionArgs) (string, error) {
 // show gives what the model has not been told, the board, and what to do next.
 func (s *server) show(ctx context.Context, id string, withRules bool) (string, error) {
 	token := s.token(id)
-	got, err := s.client.GetSession(ctx, &parlorv1.GetSessionRequest{Id: id}, token)
+	session, err := s.Session(ctx, id, token)
 	if err != nil {
 		return "", err
 	}
-	session := got.GetSession()
 
 	s.mu.Lock()
 	after := min(s.told[id], session.GetVersion())
@@ -129,7 +125,7 @@ func (s *server) show(ctx context.Context, id string, withRules bool) (string, e
 	}
 	var text *parlorv1.GetTextResponse
 	for text == nil || text.GetMore() {
-		if text, err = s.client.GetText(ctx, &parlorv1.GetTextRequest{Id: id, After: &after}, token); err != nil {
+		if text, err = s.GetText(ctx, &parlorv1.GetTextRequest{Id: id, After: &after}, goclient.Token(token)); err != nil {
 			return "", err
 		}
 		story, after = append(story, text.GetStory()...), after+int32(len(text.GetStory()))
@@ -149,7 +145,7 @@ func (s *server) show(ctx context.Context, id string, withRules bool) (string, e
 	case len(moves) > 0:
 		parts = append(parts, "Legal moves: "+strings.Join(moves, " | "))
 	case session.GetStatus() == parlorv1.Session_FINISHED:
-		s.seats.ended(id)
+		s.ended(id)
 		parts = append(parts, "Call review to see how you played.")
 	default:
 		parts = append(parts, "Call look with wait set to true.")

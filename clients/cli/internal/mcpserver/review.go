@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -19,14 +20,14 @@ const (
 
 func (s *server) review(ctx context.Context, args sessionArgs) (string, error) {
 	token := s.token(args.Session)
-	got, err := s.client.GetSession(ctx, &parlorv1.GetSessionRequest{Id: args.Session}, token)
+	session, err := s.Session(ctx, args.Session, token)
 	if err != nil {
 		return "", err
 	}
-	request := &parlorv1.ReviewSessionRequest{Id: args.Session, Seat: got.GetSession().GetYou()}
+	request := &parlorv1.ReviewSessionRequest{Id: args.Session, Seat: session.GetYou()}
 	var grades []*parlorv1.Grade
 	for start := time.Now(); ; {
-		page, err := s.client.ReviewSession(ctx, request, token)
+		page, err := s.ReviewSession(ctx, request, goclient.Token(token))
 		if err != nil {
 			return "", err
 		}

@@ -11,13 +11,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/parlor-games/parlor/clients/cli/internal/remote"
-	"github.com/parlor-games/parlor/clients/goclient"
 	"github.com/parlor-games/parlor/internal/version"
 )
 
 type server struct {
-	client *goclient.Client
-	seats  seats
+	*remote.Server
 
 	mu   sync.Mutex
 	told map[string]int32 // for each session, the last step that the model was told of
@@ -30,7 +28,7 @@ const instructions = "Parlor referees board and card games. Call list_games, the
 
 // Serve answers one client until its input ends.
 func Serve(ctx context.Context, parlor *remote.Server, in io.Reader, out io.Writer) error {
-	s := &server{client: parlor.Client, seats: seats{parlor}, told: map[string]int32{}, ifVersions: map[string]*int32{}}
+	s := &server{Server: parlor, told: map[string]int32{}, ifVersions: map[string]*int32{}}
 	tools := mcp.NewServer(&mcp.Implementation{Name: "parlor", Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
 	reads, adds := &mcp.ToolAnnotations{ReadOnlyHint: true}, &mcp.ToolAnnotations{DestructiveHint: new(false)}
 

@@ -5,19 +5,24 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protojson"
 
-	"github.com/parlor-games/parlor/internal/gamename"
+	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
+	"github.com/parlor-games/parlor/clients/cli/internal/parse"
+	"github.com/parlor-games/parlor/clients/cli/internal/remote"
+	"github.com/parlor-games/parlor/clients/cli/internal/wallet"
+	"github.com/parlor-games/parlor/clients/goclient"
 	"github.com/parlor-games/parlor/internal/lenient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
 func (s *server) listGames(ctx context.Context, _ struct{}) (string, error) {
-	catalog, err := s.client.ListGames(ctx, &parlorv1.ListGamesRequest{})
+	catalog, err := s.ListGames(ctx, &parlorv1.ListGamesRequest{})
 	if err != nil {
 		return "", err
 	}
@@ -51,15 +56,12 @@ type newGameArgs struct {
 }
 
 func (s *server) newGame(ctx context.Context, args newGameArgs) (string, error) {
-	catalog, err := s.client.ListGames(ctx, &parlorv1.ListGamesRequest{})
-	if err != nil {
+	game, err := s.Game(ctx, args.Game)
+	if errors.Is(err, remote.ErrNoGame) {
+		return "", fmt.Errorf("there is no game %.40q; call list_games, and give one of its ids", args.Game)
+	} else if err != nil {
 		return "", err
 	}
-	i := slices.IndexFunc(catalog.GetGames(), func(game *parlorv1.Game) bool { return gamename.Means(args.Game, game.GetId()) })
-	if i < 0 {
-		return "", fmt.Errorf("there is no game %.40q; call list_games, and give one of its ids", args.Game)
-	}
-	game := catalog.GetGames()[i]
 
 	request := &parlorv1.CreateSessionRequest{Game: game.GetId()}
 	if request.Seats, err = args.seats(game); err != nil {
@@ -72,11 +74,11 @@ func (s *server) newGame(ctx context.Context, args newGameArgs) (string, error) 
 			return "", fmt.Errorf("config: %w; shape it like the default config that list_games shows", err)
 		}
 	}
-	session, err := s.seats.create(ctx, request)
+	created, err := s.CreateSession(ctx, request, goclient.Token(s.Player.Token))
 	if err != nil {
 		return "", err
 	}
-	return s.sitDown(ctx, session)
+	return s.sitDown(ctx, created.GetSession(), ordinal.At(created.GetTokens(), 1).GetToken())
 }
 
 // seats returns the opponents, with the model's seat among them.
@@ -105,16 +107,27 @@ type joinGameArgs struct {
 }
 
 func (s *server) joinGame(ctx context.Context, args joinGameArgs) (string, error) {
-	session, err := s.seats.join(ctx, args.Session, args.Name)
+	id := parse.ID(args.Session)
+	if held, ok := s.ticket(id); ok && !held.Over { // a model that asks twice must not take two seats
+		return s.look(ctx, lookArgs{Session: id})
+	}
+	if err := s.CheckPlayable(ctx, id); err != nil {
+		return "", err
+	}
+	joined, err := s.Join(ctx, id, args.Name, 0)
 	if err != nil {
 		return "", err
 	}
-	return s.sitDown(ctx, session)
+	return s.sitDown(ctx, joined.GetSession(), joined.GetToken())
 }
 
-// sitDown shows a session that the model has just got a seat in. It waits for bots
-// that move first, but not for people, who may need the id before they can come.
-func (s *server) sitDown(ctx context.Context, session *parlorv1.Session) (string, error) {
+// sitDown keeps a new seat in the wallet, so that it outlasts the process, and shows its session.
+// It waits for bots that move first, but not for people, who may need the id before they can come.
+func (s *server) sitDown(ctx context.Context, session *parlorv1.Session, token string) (string, error) {
+	tokens := map[int32]string{session.GetYou(): cmp.Or(token, s.Player.Token)} // a player's seat has no token of its own
+	if err := s.Wallet.Keep(wallet.Ticket{Endpoint: s.Endpoint, ID: session.GetId(), Tokens: tokens, Model: true}, session); err != nil {
+		return "", fmt.Errorf("the seat could not be saved; ask the user to check parlor's config folder: %w", err)
+	}
 	othersPlay := slices.ContainsFunc(session.GetSeats(), func(seat *parlorv1.Seat) bool {
 		return seat.GetBot() == "" && seat.GetNumber() != session.GetYou()
 	})

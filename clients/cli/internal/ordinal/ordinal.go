@@ -8,12 +8,3 @@ func At[T any](items []T, n int32) (item T) {
 	}
 	return item
 }
-
-// Letters counts as columns are named: A to Z, then AA.
-func Letters(n int) string {
-	name := ""
-	for ; n > 0; n = (n - 1) / 26 {
-		name = string(rune('A'+(n-1)%26)) + name
-	}
-	return name
-}

@@ -18,11 +18,10 @@ import (
 
 // Words splits a line into lower-case words, without the quotes, commas, final
 // stops and invisible characters that come along when text is typed or pasted.
-// A number such as 1,000 stays one word.
 func Words(line string) []string {
 	line = strings.Map(func(r rune) rune {
 		switch {
-		case unicode.In(r, unicode.Cc, unicode.Quotation_Mark), r == ';', r == '`':
+		case unicode.In(r, unicode.Cc, unicode.Quotation_Mark), r == ',', r == ';', r == '`':
 			return ' '
 		case unicode.Is(unicode.Cf, r):
 			return -1
@@ -30,26 +29,15 @@ func Words(line string) []string {
 		return unicode.ToLower(r)
 	}, norm.NFKC.String(line))
 	var found []string
-	for field := range strings.FieldsSeq(line) {
-		parts := strings.Split(field, ",")
-		if number := strings.TrimRight(field, ",.!"); groupedNumber.MatchString(number) {
-			parts = []string{number}
-		}
-		for _, word := range parts {
-			if word = strings.TrimRight(word, ".!"); word != "" {
-				found = append(found, word)
-			}
+	for word := range strings.FieldsSeq(line) {
+		if word = strings.TrimRight(word, ".!"); word != "" {
+			found = append(found, word)
 		}
 	}
 	return found
 }
 
-var groupedNumber = regexp.MustCompile(`^\$?[1-9]\d{0,2}(,\d{3})+$`)
-
-// SplitAtCommas is for words that are a list of numbers, where 7,120 is two of them.
-func SplitAtCommas(words []string) []string {
-	return strings.Fields(strings.ReplaceAll(strings.Join(words, " "), ",", " "))
-}
+var groupedNumber = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3})+$`)
 
 // Without returns words less those that add nothing.
 func Without(words []string, fillers ...string) []string {

@@ -1,7 +1,9 @@
 package remote
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +11,7 @@ import (
 	"github.com/parlor-games/parlor/clients/cli/internal/parse"
 	"github.com/parlor-games/parlor/clients/cli/internal/refusal"
 	"github.com/parlor-games/parlor/clients/goclient"
+	"github.com/parlor-games/parlor/internal/gamename"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -71,6 +74,20 @@ func (s *Server) Sessions(ctx context.Context, request *parlorv1.ListSessionsReq
 		}
 	}
 	return found, nil
+}
+
+// ErrNoGame is for a name that none of the server's games has.
+var ErrNoGame = errors.New("this server has no such game")
+
+// Game returns the server's entry for a game, by its id or its name as people type it.
+func (s *Server) Game(ctx context.Context, name string) (*parlorv1.Game, error) {
+	catalog, err := s.ListGames(ctx, &parlorv1.ListGamesRequest{})
+	for _, game := range catalog.GetGames() {
+		if gamename.Means(name, game.GetId()) {
+			return game, nil
+		}
+	}
+	return nil, cmp.Or(err, ErrNoGame)
 }
 
 // Session returns a session as the holder of a token sees it.

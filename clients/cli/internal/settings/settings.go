@@ -15,12 +15,15 @@ import (
 )
 
 // Add gives a command one flag for each named field of a message, with
-// its usage. A flag that is not given leaves its field unset, so that defaults and
+// its usage. The name of a field within another is a path, such as delays.reveal. A flag that is not given leaves its field unset, so that defaults and
 // limits stay the server's.
 func Add(cmd *cobra.Command, target proto.Message, usages [][2]string) {
-	message := target.ProtoReflect()
 	for _, entry := range usages {
-		field := message.Descriptor().Fields().ByName(protoreflect.Name(entry[0]))
+		message, path := target.ProtoReflect(), entry[0]
+		if outer, inner, ok := strings.Cut(path, "."); ok {
+			message, path = message.Mutable(message.Descriptor().Fields().ByTextName(outer)).Message(), inner
+		}
+		field := message.Descriptor().Fields().ByTextName(path)
 		name, usage := style.Dashed(field.Name()), entry[1]
 		set := func(text string) error {
 			value, err := parseSetting(field, text)
@@ -38,22 +41,6 @@ func Add(cmd *cobra.Command, target proto.Message, usages [][2]string) {
 			Complete(cmd, name, cobra.FixedCompletions(enumNames(field.Enum()), cobra.ShellCompDirectiveNoFileComp))
 		}
 	}
-}
-
-// SetText sets a field from a flag, which may have bytes that no request can carry.
-func SetText(field *string) func(string) error {
-	return func(text string) error {
-		*field = strings.ToValidUTF8(text, "\ufffd")
-		return nil
-	}
-}
-
-// AddLabels gives a command --label, which may be repeated.
-func AddLabels(cmd *cobra.Command, labels *[]string, usage string) {
-	cmd.Flags().Func("label", usage, func(label string) error {
-		*labels = append(*labels, strings.ToValidUTF8(label, "\ufffd"))
-		return nil
-	})
 }
 
 // Complete tells a shell how to complete the value of a flag.
@@ -92,7 +79,7 @@ func parseSetting(field protoreflect.FieldDescriptor, text string) (protoreflect
 		duration, err := parse.Duration(text)
 		return protoreflect.ValueOfMessage(durationpb.New(duration).ProtoReflect()), err
 	}
-	return protoreflect.ValueOfString(strings.ToValidUTF8(text, "\ufffd")), nil
+	return protoreflect.ValueOfString(text), nil
 }
 
 // enumNames lists the values of an enum, but for its first, which means none.

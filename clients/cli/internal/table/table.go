@@ -5,6 +5,7 @@ package table
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -153,12 +154,10 @@ func (t *table) run(ctx context.Context) error {
 
 // learnGame asks the server what it takes to present the game.
 func (t *table) learnGame(ctx context.Context) error {
-	catalog, err := t.server.ListGames(ctx, &parlorv1.ListGamesRequest{})
-	if err != nil {
+	offer, err := t.server.Game(ctx, t.session.GetGame())
+	if err != nil && !errors.Is(err, remote.ErrNoGame) { // a session can outlast its game's place in the catalog
 		return err
 	}
-	i := slices.IndexFunc(catalog.GetGames(), func(game *parlorv1.Game) bool { return game.GetId() == t.session.GetGame() })
-	offer := ordinal.At(catalog.GetGames(), int32(i+1))
 	t.game.Title = style.Scrub(cmp.Or(offer.GetTitle(), t.session.GetGame()))
 	t.private = len(t.ticket.Tokens) > 1 && !offer.GetPerfectInformation() && !t.game.SameForAll
 	if t.game.Moves != nil || len(t.ticket.Tokens) == 0 {
@@ -274,12 +273,11 @@ func (t *table) watchNext(ctx context.Context) error {
 		t.done = !t.follow
 		return nil
 	}
-	next, err := t.server.GetSession(ctx, &parlorv1.GetSessionRequest{Id: id})
-	if err != nil {
-		return err
+	next, err := t.server.Session(ctx, id, "")
+	if err == nil {
+		t.moveTo(next, nil)
 	}
-	t.moveTo(next.GetSession(), nil)
-	return nil
+	return err
 }
 
 func (t *table) moveTo(session *parlorv1.Session, tokens map[int32]string) {
