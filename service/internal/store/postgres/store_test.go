@@ -90,6 +90,7 @@ func TestDatabase(t *testing.T) {
 		"ANewerFormatIsRefusedByName":            newerFormat,
 		"NoErrorHoldsThePassword":                secretPassword,
 		"AReplicaHearsOfOthersWritesOnly":        notifications,
+		"AReplicaHearsOfOthersPresencesOnly":     announcements,
 		"RacingReplicasAgreeOnOneLog":            racingReplicas,
 		"DeleteTakesTheStepsOfACommitUnderWay":   deleteBesideCommit,
 		"PlansMadeForTinyTablesScanNothing":      plansScale,
@@ -174,6 +175,31 @@ func notifications(t *testing.T, url string) {
 	must(t, writer.commitBatch(batch))
 	for _, c := range batch {
 		expectChange(t, changes, store.Change{ID: c.record.ID, Version: c.record.Version})
+	}
+}
+
+func announcements(t *testing.T, url string) {
+	announcer, listener := open(t, url), open(t, url)
+	changes := listen(t, listener)
+	must(t, listener.Announce(t.Context(), []store.Presence{{SessionID: "a", Holder: "own"}}))
+
+	// The longest names there can be, for several notifications.
+	var present []store.Presence
+	for i := range 2*presencesPerNotification + 1 {
+		present = append(present, store.Presence{SessionID: fmt.Sprintf("%064d", i), Holder: fmt.Sprintf("%064d", i+1)})
+	}
+	must(t, announcer.Announce(t.Context(), present))
+	for _, who := range present {
+		expectChange(t, changes, store.Change{ID: who.SessionID, Holder: who.Holder})
+	}
+
+	// An announcement does not wait for the disk, which must not carry over to other writes.
+	for _, conn := range announcer.pool.AcquireAllIdle(t.Context()) {
+		var setting string
+		err := conn.QueryRow(t.Context(), `SHOW synchronous_commit`).Scan(&setting)
+		if conn.Release(); setting != "on" {
+			t.Errorf("synchronous_commit is %q afterwards, %v", setting, err)
+		}
 	}
 }
 

@@ -117,6 +117,16 @@ func spans(t *testing.T, s *subject) {
 	}
 }
 
+func announcing(t *testing.T, s *subject) {
+	s.put(Record("a", 1))
+	cursor := ExpectChanges(t, s, nil, "a")
+	expectError(t, s.Announce(t.Context(), nil), nil)
+	expectError(t, s.Announce(t.Context(), []store.Presence{{SessionID: "a", Holder: "ann"}, {SessionID: "b", Holder: "bob"}}), nil)
+	ExpectChanges(t, s, cursor)
+	s.expectSession(Record("a", 1), Steps(0, 1))
+	s.expectAbsent("b")
+}
+
 func deletion(t *testing.T, s *subject) {
 	ctx := t.Context()
 	record := Record("a", 3)

@@ -41,6 +41,7 @@ func Run(t *testing.T, create func(t *testing.T) (open func() (store.Store, erro
 		"ReindexChangesOnlyTheWakeTimeAndTags": reindexing,
 		"ReindexIsConditional":                 reindexConditions,
 		"TheFeedFollowsReindexedTags":          reindexedFeed,
+		"AnAnnouncementStoresNothing":          announcing,
 		"AValueChangesOnlyFromWhatItIs":        values,
 		"ValuesAreNamedInOrder":                valueNames,
 		"OneOfManyRacingSwapsWins":             racingSwaps,
