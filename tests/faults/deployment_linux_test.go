@@ -3,6 +3,7 @@ package faults
 import (
 	"net/url"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -33,6 +34,17 @@ func onBothStores(t *testing.T, test func(*testing.T, deployer)) {
 		t.Parallel()
 		test(t, deployOnPostgreSQL)
 	})
+}
+
+// onBothStoresAtOnce is for a test that mostly waits. Its two halves count as one against
+// the limit on parallel tests, which is the number of cores.
+func onBothStoresAtOnce(t *testing.T, test func(*testing.T, deployer)) {
+	begin(t)
+	var halves sync.WaitGroup
+	for name, deploy := range map[string]deployer{"Pebble": deployOnPebble, "PostgreSQL": deployOnPostgreSQL} {
+		halves.Go(func() { t.Run(name, func(t *testing.T) { test(t, deploy) }) })
+	}
+	halves.Wait()
 }
 
 func deployOnPebble(t *testing.T, flags ...string) *deployment {

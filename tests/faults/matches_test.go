@@ -8,13 +8,15 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// checkMatches: every stored session is a full game, and every player has one seat, in
-// the session that each of their answers named.
+// checkMatches: every stored session is a game full of players or of its filling bot, and every
+// player has one seat, in the session that each of their answers named.
 func checkMatches(told map[string][]string, sessions []*parlorv1.Session) error {
 	sessionOf := make(map[string]string)
 	for _, s := range sessions {
 		for _, seat := range s.Seats {
 			switch {
+			case seat.Bot != "" && seat.Bot == s.FillBot:
+				continue
 			case told[seat.PlayerId] == nil:
 				return fmt.Errorf("seat %d of %s has nobody who asked", seat.Number, s.Id)
 			case sessionOf[seat.PlayerId] != "":
@@ -22,7 +24,7 @@ func checkMatches(told map[string][]string, sessions []*parlorv1.Session) error 
 			}
 			sessionOf[seat.PlayerId] = s.Id
 		}
-		if s.Status != parlorv1.Session_ACTIVE {
+		if s.Status == parlorv1.Session_WAITING {
 			return fmt.Errorf("%s is %v", s.Id, s.Status)
 		}
 	}

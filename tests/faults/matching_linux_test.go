@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -19,9 +20,11 @@ import (
 var gamesFlag = flag.Int("match-games", 50, "how many games' players TestMatchingSeatsEveryoneOnce sends at once, on each store")
 
 func TestMatchingSeatsEveryoneOnce(t *testing.T) {
-	onBothStores(t, func(t *testing.T, deploy deployer) {
+	onBothStoresAtOnce(t, func(t *testing.T, deploy deployer) {
 		d := deploy(t, "--api-key", apiKey)
 		n := newNemesis(d)
+		n.outageSince(time.Now()) // the servers have only just started
+		stalls := watchForStalls(t, d.endpoints)
 		crowd := &matchCrowd{endpoints: d.endpoints, told: make(map[string][]string)}
 		for range 2 * *gamesFlag {
 			crowd.requestIDs = append(crowd.requestIDs, uuid.NewString())
@@ -49,13 +52,21 @@ func TestMatchingSeatsEveryoneOnce(t *testing.T) {
 		}
 		asking.Wait()
 		retried := crowd.retried.Load()
+		filled := crowd.raceTheFill(t, n)
+		outages := append(n.outages, stalls()...)
 
 		// And once more when the games have begun, and no server remembers anything.
 		d.killAndRestart()
 		crowd.ask(patient(t), t, &asking, n.chance)
 		asking.Wait()
 
-		sessions := listAll(t, d.endpoints[0])
+		for _, h := range filled {
+			h.outages, h.blackouts = outages, d.blackouts
+			checkUnseenGame(t, d, h)
+		}
+		sessions := slices.DeleteFunc(listAll(t, d.endpoints[0]), func(s *parlorv1.Session) bool {
+			return s.Game == "minesweeper" // the games that watch for stalls
+		})
 		t.Logf("%d players made %d games, with %d requests retried, through:\n%v", len(crowd.told), len(sessions), retried, n.done)
 		must(t, checkMatches(crowd.told, sessions))
 	})
@@ -78,23 +89,27 @@ func (m *matchCrowd) ask(ctx context.Context, t *testing.T, asking *sync.WaitGro
 	for i, requestID := range m.requestIDs {
 		player, c := fmt.Sprint("player-", i), anyone.fork(pick(chance, overGRPC, overGRPC, overGRPC, overREST))
 		request := &parlorv1.MatchSessionRequest{Game: "connect_four", WaitLimit: durationpb.New(time.Hour), RequestId: requestID}
-		asking.Go(func() {
-			var response *parlorv1.MatchSessionResponse
-			unanswered, err := persist(ctx, func() (err error) {
-				response, err = c.api().MatchSession(with(ctx, actingAs(player)), request)
-				return err
-			})
-			if err != nil {
-				t.Errorf("%s: %v", player, err)
-				return
-			}
-			m.mu.Lock()
-			defer m.mu.Unlock()
-			m.told[player] = append(m.told[player], response.Session.Id)
-			m.retried.Add(int64(min(unanswered, 1)))
-			m.answers.Add(1)
-		})
+		asking.Go(func() { m.match(ctx, t, c, player, request) })
 	}
+}
+
+// match returns the session that a player is sent to, or nil if it has failed the test.
+func (m *matchCrowd) match(ctx context.Context, t *testing.T, c *client, player string, request *parlorv1.MatchSessionRequest) *parlorv1.Session {
+	var response *parlorv1.MatchSessionResponse
+	unanswered, err := persist(ctx, func() (err error) {
+		response, err = c.api().MatchSession(with(ctx, actingAs(player)), request)
+		return err
+	})
+	if err != nil {
+		t.Errorf("%s: %v", player, err)
+		return nil
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.told[player] = append(m.told[player], response.Session.Id)
+	m.retried.Add(int64(min(unanswered, 1)))
+	m.answers.Add(1)
+	return response.Session
 }
 
 func listAll(t *testing.T, e *endpoint) (sessions []*parlorv1.Session) {
