@@ -25,6 +25,17 @@ func sitDown(t *testing.T, request string, endpoints ...*endpoint) []*client {
 	return players
 }
 
+func (c *client) mustGet(t *testing.T) *parlorv1.Session {
+	t.Helper()
+	ctx := c.speaking(patient(t))
+	session, err := c.look(ctx, func() (*parlorv1.Session, error) {
+		response, err := c.api().GetSession(ctx, &parlorv1.GetSessionRequest{Id: c.history.id})
+		return response.GetSession(), err
+	})
+	must(t, err)
+	return session
+}
+
 // firstAction returns the first legal action.
 func (c *client) firstAction(t *testing.T) *parlorv1.Action {
 	t.Helper()
