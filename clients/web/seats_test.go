@@ -146,7 +146,7 @@ func TestFinishedTableHoldsNoConnection(t *testing.T) {
 	host.see(".headline", "Your turn")
 	host.resign()
 	for _, p := range []*page{host, guest} {
-		p.see(".moves", "The game is over.")
+		p.see(".moves", "The game is over by resignation.")
 		if strings.Contains(p.text(".calls"), "streaming") {
 			t.Error("a stream is still open; six of them would block the browser's other calls")
 		}

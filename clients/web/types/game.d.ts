@@ -84,7 +84,6 @@ declare namespace Web {
     draw(view: View, session: Parlor.Session): void;
     /** Moves from the last view towards the next. */
     animate(event: Event): Promise<void>;
-    describe?(event: Event): string;
     /** Whether an event's sentence is only to be spoken, and not kept in the list. */
     fleeting?(event: Event): boolean;
     /** Shows values on the board, best first, and returns the advice in words. No options clears them. */
