@@ -116,11 +116,7 @@ func (c *client) look(ctx context.Context, attempt func() (*parlorv1.Session, er
 	}); err != nil {
 		return nil, err
 	}
-	record := call{kind: look, start: start, end: time.Now(), version: session.Version, commitment: session.SeedCommitment}
-	if session.OnTimeout != parlorv1.Session_ON_TIMEOUT_UNSPECIFIED {
-		record.clocks = &parlorv1.Session{Deadline: session.Deadline, Seats: session.Seats}
-	}
-	c.history.record(record)
+	c.history.record(call{kind: look, start: start, end: time.Now(), version: session.Version, commitment: session.SeedCommitment, clocks: clocksOf(session)})
 	return session, nil
 }
 

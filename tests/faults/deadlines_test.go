@@ -67,7 +67,7 @@ func checkDeadlinesOnce(h *history) error {
 			m.clocks[int32(i+1)] = &clock{least: bank, most: bank}
 		}
 	}
-	moves := make(map[int32]*call)
+	moves, shown := make(map[int32]*call), h.shownClocks()
 	for _, c := range h.moves() {
 		moves[c.version] = &c
 	}
@@ -79,11 +79,11 @@ func checkDeadlinesOnce(h *history) error {
 		if err := m.advance(step, move); err != nil {
 			return fmt.Errorf("step %d: %w", step.Version, err)
 		}
-		for _, c := range h.calls {
-			if c.clocks == nil || c.version != step.Version || !m.started {
-				continue
-			}
-			if err := m.checkShown(c.clocks, step.Time.AsTime()); err != nil {
+		if !m.started {
+			continue // matching may yet move people between seats
+		}
+		for _, clocks := range shown[step.Version] {
+			if err := m.checkShown(clocks, step.Time.AsTime()); err != nil {
 				return fmt.Errorf("at version %d %w", step.Version, err)
 			}
 		}

@@ -43,12 +43,12 @@ func (m *matchCrowd) raceTheFill(t *testing.T, n *nemesis) (histories []*history
 		asking.Go(func() {
 			time.Sleep(time.Duration(pool) * stagger)
 			end := arrive(c, 0).GetExpireTime().AsTime()
+			// A single server fills at once, and a replica only once it has heard from the others.
+			end = end.Add(time.Duration(c.chance.IntN(pick(c.chance, 5, 700))) * time.Millisecond)
 			for i := range 2 {
 				latecomer := c.fork(overGRPC)
 				asking.Go(func() {
-					// A single server fills at once, and a replica only once it has heard from the others.
-					within := pick(latecomer.chance, 10, 600)
-					time.Sleep(time.Until(end) + time.Duration(latecomer.chance.IntN(within)-3)*time.Millisecond)
+					time.Sleep(time.Until(end) + time.Duration(latecomer.chance.IntN(6)-3)*time.Millisecond)
 					arrive(latecomer, i+1)
 				})
 			}

@@ -68,7 +68,7 @@ type call struct {
 	version    int32
 	commitment string // if a look saw it
 	successor  string // of a restart
-	// clocks has the deadline and the seats, if a look saw them.
+	// clocks is what a look saw of them, if anything.
 	clocks *parlorv1.Session
 }
 
@@ -107,13 +107,41 @@ func (d delivery) newest() (version int32) {
 type stream struct {
 	transport string
 	steps     []*parlorv1.Step
+	clocks    []*parlorv1.Session
 	resumes   int
 	finished  bool
 }
 
 func (s *stream) take(frame *parlorv1.Frame) {
 	s.steps = append(s.steps, frame.GetSteps()...)
+	if clocks := clocksOf(frame.GetSession()); clocks != nil {
+		s.clocks = append(s.clocks, clocks)
+	}
 	s.finished = s.finished || frame.GetSession().GetStatus() == parlorv1.Session_FINISHED
+}
+
+// clocksOf returns the part of a session that shows its clocks, or nil if it has none.
+func clocksOf(s *parlorv1.Session) *parlorv1.Session {
+	if s.GetTurnLimit() == nil && s.GetTimeBank() == nil {
+		return nil
+	}
+	return &parlorv1.Session{Version: s.Version, Deadline: s.Deadline, Seats: s.Seats}
+}
+
+// shownClocks returns the clocks that any answer or frame showed, by version.
+func (h *history) shownClocks() map[int32][]*parlorv1.Session {
+	shown := make(map[int32][]*parlorv1.Session)
+	for _, c := range h.calls {
+		if c.clocks != nil {
+			shown[c.version] = append(shown[c.version], c.clocks)
+		}
+	}
+	for _, s := range h.streams {
+		for _, clocks := range s.clocks {
+			shown[clocks.Version] = append(shown[clocks.Version], clocks)
+		}
+	}
+	return shown
 }
 
 // cursor is the version to resume after.

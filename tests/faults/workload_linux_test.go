@@ -44,7 +44,7 @@ var plans = []plan{
 	{request: `{"config":{"battleship":{"columns":6, "rows":6}}, "seats":[{},{"bot":"hunter"}]}`},
 
 	// Both seats of Battleship are on the clock while they place their ships.
-	{request: `{"config":{"battleship":{"columns":6, "rows":6}}, "seats":[{},{}], "turnLimit":"0.4s"}`, quitAt: 2},
+	{request: `{"config":{"battleship":{"columns":6, "rows":6}}, "seats":[{},{}], "turnLimit":"0.4s"}`, quitAt: 2, rematch: true},
 	{request: `{"config":{"battleship":{"columns":6, "rows":6}}, "seats":[{},{}], "timeBank":"0.4s", "increment":"0.01s", "onTimeout":"AUTOPLAY"}`, quitAt: 12},
 	{request: `{"config":{"connectFour":{}}, "seats":[{},{}], "timeBank":"1s", "increment":"0.05s"}`, quitAt: 12, rematch: true},
 	{request: `{"config":{"memory":{"pairs":4, "delays":{"secondCard":"0s", "reveal":"0s"}}}, "seats":[{},{},{"bot":"sharp"},{}], "timeBank":"0.5s", "turnLimit":"0.3s"}`},
@@ -249,6 +249,9 @@ func (w *workload) takeTurns(ctx context.Context, p plan, c *client) error {
 		odds := 2
 		if session.TimeBank != nil {
 			odds = 8 // a race empties the bank
+		}
+		if len(session.ToAct) > 1 && c.seat == session.ToAct[0] {
+			time.Sleep(4 * tick) // so that watchers see one clock stop while another runs
 		}
 		if deadline := session.Seats[c.seat-1].Deadline; deadline != nil && c.chance.IntN(odds) == 0 {
 			time.Sleep(time.Until(deadline.AsTime())) // race the clock instead
