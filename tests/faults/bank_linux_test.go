@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-func TestKillEarlyInATurnCostsABankNothing(t *testing.T) {
+func killEarlyInATurn(t *testing.T) {
 	onBothStoresAtOnce(t, func(t *testing.T, deploy deployer) {
 		// The bank is so long that the kill is over before the turn's last seconds.
 		const request = `{"game":"connect_four", "seats":[{},{}], "timeBank":"7s", "increment":"1s"}`

@@ -36,15 +36,21 @@ func onBothStores(t *testing.T, test func(*testing.T, deployer)) {
 	})
 }
 
-// onBothStoresAtOnce is for a test that mostly waits. Its two halves count as one against
-// the limit on parallel tests, which is the number of cores.
-func onBothStoresAtOnce(t *testing.T, test func(*testing.T, deployer)) {
-	begin(t)
-	var halves sync.WaitGroup
-	for name, deploy := range map[string]deployer{"Pebble": deployOnPebble, "PostgreSQL": deployOnPostgreSQL} {
-		halves.Go(func() { t.Run(name, func(t *testing.T) { test(t, deploy) }) })
+// atOnce runs subtests that mostly wait. Together they count as one against the limit on
+// parallel tests, which is the number of cores.
+func atOnce(t *testing.T, tests map[string]func(*testing.T)) {
+	var running sync.WaitGroup
+	for name, test := range tests {
+		running.Go(func() { t.Run(name, test) })
 	}
-	halves.Wait()
+	running.Wait()
+}
+
+func onBothStoresAtOnce(t *testing.T, test func(*testing.T, deployer)) {
+	atOnce(t, map[string]func(*testing.T){
+		"Pebble":     func(t *testing.T) { test(t, deployOnPebble) },
+		"PostgreSQL": func(t *testing.T) { test(t, deployOnPostgreSQL) },
+	})
 }
 
 func deployOnPebble(t *testing.T, flags ...string) *deployment {

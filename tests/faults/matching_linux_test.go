@@ -20,6 +20,7 @@ import (
 var gamesFlag = flag.Int("match-games", 50, "how many games' players TestMatchingSeatsEveryoneOnce sends at once, on each store")
 
 func TestMatchingSeatsEveryoneOnce(t *testing.T) {
+	begin(t)
 	onBothStoresAtOnce(t, func(t *testing.T, deploy deployer) {
 		d := deploy(t, "--api-key", apiKey)
 		n := newNemesis(d)

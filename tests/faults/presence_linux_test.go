@@ -64,8 +64,7 @@ func (o *onlooker) await(t *testing.T, seats ...int32) (lists [][]int32) {
 	return lists
 }
 
-func TestPresenceHoldsAcrossReplicasAndThroughADeath(t *testing.T) {
-	begin(t)
+func presenceThroughADeath(t *testing.T) {
 	d := deployOnPostgreSQL(t, "--heartbeat=1h")
 	doomed, survivor := d.endpoints[0], d.endpoints[1]
 	players := sitDown(t, `{"game":"memory", "seats":[{},{},{},{}], "presence":true}`, d.endpoints...)

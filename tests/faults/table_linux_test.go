@@ -13,7 +13,17 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-func TestTableOfFourOutlivesAnAbsenceAndAKill(t *testing.T) {
+// These tests spend their time waiting for a clock, or for a seat to be shown as away.
+func TestTable(t *testing.T) {
+	begin(t)
+	atOnce(t, map[string]func(*testing.T){
+		"OfFourOutlivesAnAbsenceAndAKill":             tableOfFour,
+		"PresenceHoldsAcrossReplicasAndThroughADeath": presenceThroughADeath,
+		"KillEarlyInATurnCostsABankNothing":           killEarlyInATurn,
+	})
+}
+
+func tableOfFour(t *testing.T) {
 	onBothStoresAtOnce(t, func(t *testing.T, deploy deployer) {
 		d := deploy(t, "--api-key", apiKey)
 		outages, stalls := []outage{{time.Now(), time.Now()}}, watchForStalls(t, d.endpoints)
