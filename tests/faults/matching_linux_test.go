@@ -54,7 +54,7 @@ func TestMatchingSeatsEveryoneOnce(t *testing.T) {
 		asking.Wait()
 		retried := crowd.retried.Load()
 		filled := crowd.raceTheFill(t, n)
-		outages := append(n.outages, stalls()...)
+		outages := slices.Concat(n.outages, stalls())
 
 		// And once more when the games have begun, and no server remembers anything.
 		d.killAndRestart()

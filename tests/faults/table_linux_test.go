@@ -53,7 +53,7 @@ func tableOfFour(t *testing.T) {
 		playMemory(t, host, table, -1)
 
 		must(t, host.readBack(patient(t)))
-		h.outages, h.blackouts = append(outages, stalls()...), d.blackouts
+		h.outages, h.blackouts = slices.Concat(outages, stalls()), d.blackouts
 		must(t, errors.Join(checkFill(h), checkDurable(h), checkEveryTurnOnce(h), checkDeadlinesOnce(h)))
 		checkPlacesAndRatings(t, h.session, standingsOf(t, d.endpoints[0], h.session))
 	})
