@@ -84,7 +84,7 @@ func awaitOpponent(ctx context.Context, a *app, session *parlorv1.Session, token
 	}
 	waiting := fmt.Sprintf("Waiting up to %v for others who ask for the same match.", session.GetWaitLimit().AsDuration())
 	if bot := session.GetFillBot(); bot != "" {
-		waiting += " Then " + style.Scrub(bot) + " takes the empty seats."
+		waiting += "\nThen " + style.Scrub(bot) + " takes the empty seats."
 	}
 	a.term.Remark(waiting + " Ctrl-C stops.")
 	var failure error

@@ -43,11 +43,14 @@ func memory() Game {
 
 func addMind(config *parlorv1.Config, text string) error {
 	name, mind, err := parse.Mind(text)
+	if err != nil {
+		return err
+	}
 	if config.GetMemory().GetMinds()[name] != nil {
 		return fmt.Errorf("there is a mind %q already", name)
 	}
 	proto.Merge(config.GetMemory(), &memoryv1.Config{Minds: map[string]*memoryv1.Mind{name: mind}})
-	return err
+	return nil
 }
 
 // bothCards makes two moves of a line that names both cards of a turn.
