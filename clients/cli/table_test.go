@@ -23,8 +23,11 @@ func TestBotsFillAMatchThatEndsWithPlacesAndARating(t *testing.T) {
 	output := ann.succeeds("resign\n", strings.Fields("play c4 --match --ranked --time-bank 1h --fill-bot easy --wait-limit 1s")...)
 	contains(t, output, "Then easy takes the empty seats", "You lost; easy won", "Your rating is ", "after 1 game, and your rank is 2.")
 
-	output = ann.succeeds("resign\n", strings.Fields("play memory --pairs 2 --reveal 0 --second-card 0 --match --seats 3 --fill-bot best --wait-limit 1s")...)
-	contains(t, output, "  1.  best", "  3.  You")
+	output = ann.succeeds("", strings.Fields("play memory --pairs 2 --match --seats 3 --fill-bot best --wait-limit 1s")...)
+	contains(t, output, "best (", "best (") // a name has its seat only if another has the same
+
+	output = ann.succeeds("resign\n", strings.Fields("play memory --pairs 2 --reveal 0 --second-card 0 --seats 3 --seed 1")...)
+	contains(t, output, "  1.  ", "  3.  You")
 }
 
 func TestProgramsAreToldWhoIsPresent(t *testing.T) {
