@@ -117,3 +117,19 @@ func TestPlacingAShipNeedsNoScrollingOnASmallPhone(t *testing.T) {
 	p.see(".dock .note", "Tap again to place it.")
 	p.wantInView(".dock :is(.note, .cell, .row button)")
 }
+
+func TestHeaderKeepsItsLinksOnAPhone(t *testing.T) {
+	p := open(t, serve(t).URL)
+	p.phone(360, 667)
+	p.wantInView(".masthead :is(a, button)")
+	p.click(".masthead [href$=standings]")
+	p.see(".standings", "No game has been finished")
+}
+
+func TestValueThatRoundsToZeroHasNoSign(t *testing.T) {
+	p := open(t, serve(t).URL)
+	got := await[string](p, `import("/js/words.js").then(({signed}) => [-0.04, 0.04, -0.06, 0.06].map((n) => signed(n, 1)).join(" "))`)
+	if want := "0.0 0.0 −0.1 +0.1"; got != want {
+		t.Errorf("the values read %q, want %q", got, want)
+	}
+}

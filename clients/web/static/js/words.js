@@ -7,10 +7,14 @@
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
 /**
+ * A number with its sign, unless it rounds to zero.
  * @param {number} n
  * @param {number} [digits]
  */
-export const signed = (n, digits = 0) => (n > 0 ? "+" : n < 0 ? "−" : "") + Math.abs(n).toFixed(digits);
+export function signed(n, digits = 0) {
+  const size = Math.abs(n).toFixed(digits);
+  return (Number(size) === 0 ? "" : n > 0 ? "+" : "−") + size;
+}
 
 /**
  * A share in whole percent. Only certainty reads as 0 or 100.
