@@ -134,10 +134,6 @@ func openIn(parent context.Context, t *testing.T, url string, tolerated []string
 func (p *page) visit(url string) {
 	p.t.Helper()
 	p.do(chromedp.Navigate(url))
-	// On a slow machine the stamps fall behind the clock, and Chromium crashes on a press from before its page.
-	if now := time.Now(); now.After(p.lastPress) {
-		p.lastPress = now
-	}
 }
 
 // prefer sets prefers-reduced-motion, which spares most tests the animations.

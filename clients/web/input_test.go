@@ -21,8 +21,9 @@ const (
 )
 
 func (p *page) stamp(gap time.Duration) input.TimeSinceEpoch {
-	if p.lastPress.IsZero() {
-		p.lastPress = time.Now()
+	// On a slow machine the stamps fall behind the clock, and Chromium crashes on a press from before its page.
+	if now := time.Now(); p.lastPress.IsZero() || gap >= deliberate && now.After(p.lastPress) {
+		p.lastPress = now
 	}
 	p.lastPress = p.lastPress.Add(gap)
 	return input.TimeSinceEpoch(float64(p.lastPress.UnixMilli()) / 1000)

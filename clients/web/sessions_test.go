@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -235,7 +236,7 @@ func TestDeletedGameSaysSoToThoseAtItsTable(t *testing.T) {
 
 func TestDrawersCommandRepeatsTheCallInAShell(t *testing.T) {
 	p := open(t, serve(t).URL+"/games/connect_four")
-	if _, err := exec.LookPath("curl"); err != nil {
+	if _, err := exec.LookPath("curl"); err != nil && os.Getenv("CI") != "true" {
 		t.Skip("no curl on PATH")
 	}
 	p.start("name1", `O'Neil $HOME`)
