@@ -49,6 +49,7 @@ declare namespace Parlor {
     seats: Seat[];
     you: number;
     toAct: number[];
+    mayAct: number[];
     view?: OfGame;
     outcome?: Outcome;
     seedCommitment: string;

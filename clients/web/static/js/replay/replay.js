@@ -193,7 +193,7 @@ export function replay(game, module, session, access, held) {
     shown = at;
     const over = at >= past.last;
     const next = past.steps[at]?.seat;
-    const running = { outcome: undefined, toAct: next ? [next] : [], seats: session.seats.map((s) => ({ ...s, resigned: false })) };
+    const running = { outcome: undefined, toAct: next ? [next] : [], mayAct: [], seats: session.seats.map((s) => ({ ...s, resigned: false })) };
     const then = { ...session, ...(over ? {} : running), you: seat, version: at };
     const step = past.steps[at - 1];
     const grade = past.grades.get(at);

@@ -13,7 +13,7 @@ import { getBoard } from "../api.js";
 export async function withBoard(module, seating, session, streamed) {
   if (!module.described || !session.view) return session;
   // People who share a screen openly follow it as spectators, whose board has no moves.
-  const you = (!module.secret && seating.toAct(session)) || session.you;
+  const you = (!module.secret && seating.actor(session)) || session.you;
   let board = streamed?.session?.you === you ? streamed.board : undefined;
   // The server replays the session for a board of a given version, so the newest is tried first.
   if (board?.version !== session.version) board = await getBoard(seating.access(you));

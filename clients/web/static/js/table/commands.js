@@ -54,7 +54,7 @@ export function commands(seating, { latest, run, stopWatching, showRematch }, si
   /** @returns {Promise<void>} */
   async function giveUp() {
     const session = latest();
-    const seat = seating.toAct(session) || (held.find((number) => !session.seats[number - 1].resigned) ?? 0);
+    const seat = seating.actor(session) || (held.find((number) => !session.seats[number - 1].resigned) ?? 0);
     if (session.status === "WAITING") return leave(seat);
     const question = held.length > 1 ? `Resign for ${nameOf(session, seat)}?` : "Resign this game?";
     if (await confirmed(question, "Resign", signal)) await seating.resign(seat);

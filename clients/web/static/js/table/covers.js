@@ -72,3 +72,18 @@ export function showHandover(cover, session, seat, ready) {
   panel.classList.toggle("dodging", isNearPointer(show));
   heading.focus({ preventScroll: true });
 }
+
+/**
+ * While someone at a shared screen may act out of turn, a button for each person who could take the screen over.
+ * @param {Parlor.Session} session
+ * @param {import("./seating.js").Seating} seating
+ * @param {number} actor the seat that has the screen, or is about to
+ * @param {(seat: number) => unknown} call
+ */
+export function callButtons(session, seating, actor, call) {
+  const able = seating.able(session);
+  if (!able.some((seat) => session.mayAct.includes(seat))) return [];
+  /** @param {number} seat */
+  const label = (seat) => (session.mayAct.includes(seat) ? `${nameOf(session, seat)} acts out of turn` : `Back to ${nameOf(session, seat)}`);
+  return able.filter((seat) => seat !== actor).map((seat) => button(label(seat), () => call(seat), { value: seat }));
+}

@@ -38,7 +38,7 @@ export class Outbox {
     const sent = this.#queue.then(async () => {
       // Seats that act at the same time, as in placing fleets, do not change each other's position.
       // After the clock has moved for a seat, the server wants the version all the same.
-      const tied = seen.toAct.length === 1 || seen.seats[seat - 1].autoplayed;
+      const tied = seen.toAct.length === 1 || seen.mayAct.includes(seat) || seen.seats[seat - 1].autoplayed;
       const ifVersion = tied ? Math.max(seen.version, this.#made) : undefined;
       const answer = await act(access, action, ifVersion);
       this.#made = answer.steps[0].version;

@@ -13,6 +13,8 @@ export class Seating {
   #tokens;
   /** The seats, in order. None means a spectator. */
   held;
+  /** At a shared screen, the seat that has asked to make the next move, or 0. */
+  called = 0;
 
   /**
    * @param {Parlor.Session} session
@@ -45,11 +47,23 @@ export class Seating {
   }
 
   /**
-   * The first of these seats that is to act, or 0.
+   * Those of these seats that have moves, in or out of turn.
    * @param {Parlor.Session} session
    */
-  toAct(session) {
-    return this.held.find((seat) => session.toAct.includes(seat) && !session.seats[seat - 1].resigned) ?? 0;
+  able({ toAct, mayAct, seats }) {
+    return this.held.filter((seat) => [...toAct, ...mayAct].includes(seat) && !seats[seat - 1].resigned);
+  }
+
+  /**
+   * The seat whose move the screen is for, or 0.
+   * @param {Parlor.Session} session
+   * @param {boolean} [passed] the screen is passed between people, which is not worth it for a move that nobody has to make
+   */
+  actor(session, passed = false) {
+    const able = this.able(session);
+    if (able.includes(this.called)) return this.called;
+    const viewer = passed ? able.filter((seat) => seat === session.you) : [];
+    return [...viewer, ...able].find((seat) => session.toAct.includes(seat)) ?? (passed ? viewer : able)[0] ?? 0;
   }
 
   /** @param {number} seat one whose token the server has refused */

@@ -13,7 +13,7 @@ import { go, reload, setTitle } from "../router.js";
 import { join, noteEnd } from "../seats.js";
 import { withBoard } from "./boards.js";
 import { commands } from "./commands.js";
-import { invitation, search, showHandover } from "./covers.js";
+import { callButtons, invitation, search, showHandover } from "./covers.js";
 import { hints } from "./hints.js";
 import { Outbox } from "./outbox.js";
 import { fairPlay, morePanel, moveList, seatItems, turnClock } from "./panels.js";
@@ -62,6 +62,7 @@ export function table(game, module, seating, first, signal) {
   const hint = hints(first.id, markHint, showRefusal);
   const surface = h("div", { class: "stage surface", "data-game": game.id, oninput: hint.redraw });
   const cover = h("div", "cover");
+  const calls = h("div", "row interrupters");
   const moves = moveList();
   const proof = h("div");
   const buttons = commands(seating, { latest: () => latest, run, stopWatching, showRematch }, signal);
@@ -93,6 +94,7 @@ export function table(game, module, seating, first, signal) {
         ),
       ),
       h("div", "layers", surface, cover),
+      calls,
     ),
     h("div", "row actions", buttons.review, buttons.standings, hint.toggle, buttons.restart, buttons.resign),
     morePanel(game, first.id, moves.element, proof),
@@ -112,8 +114,16 @@ export function table(game, module, seating, first, signal) {
 
   /** @param {Parlor.Session} session */
   function actorIn(session) {
-    if (!passed) return seating.toAct(session);
-    return session.toAct.includes(session.you) ? session.you : 0;
+    const actor = seating.actor(session, passed);
+    return passed && actor !== session.you ? 0 : actor;
+  }
+
+  /** @param {number} seat one at this screen that wants it for a move */
+  async function call(seat) {
+    seating.called = seat;
+    const before = shown;
+    const session = passed ? before : await withBoard(module, seating, before);
+    if (shown === before) draw(session);
   }
 
   /**
@@ -153,7 +163,9 @@ export function table(game, module, seating, first, signal) {
     const receive = (frame) => {
       if (current.aborted) return;
       if (frame.board) streamed.push(frame);
+      const moved = frame.steps.some((step) => step.seat === seating.called && step.version > latest.version);
       if (frame.session && frame.session.version > latest.version) latest = frame.session;
+      if (moved || !seating.able(latest).includes(seating.called)) seating.called = 0;
       if (seating.movedIn(latest)) reload();
       else playback.add(frame);
     };
@@ -233,6 +245,7 @@ export function table(game, module, seating, first, signal) {
     if (ends || !proof.firstChild) fill(proof, ...fairPlay(session));
     if (ends) finish(session);
     buttons.draw(session);
+    fill(calls, ...callButtons(session, seating, seating.actor(session, passed), (seat) => run(() => call(seat))));
     hint.toggle.hidden = buttons.resign.hidden || session.hints !== "ALLOWED" || session.status !== "ACTIVE";
     drawCover(session);
     if (wasPlaying && document.activeElement?.closest(".handover") === null && !focused?.checkVisibility()) refocus();
@@ -278,7 +291,7 @@ export function table(game, module, seating, first, signal) {
   /** @param {Parlor.Session} session */
   function drawCover(session) {
     const inviting = session.status === "WAITING" && session.seats.some(isEmpty);
-    const next = passed && !actorIn(session) ? seating.toAct(session) : 0;
+    const next = passed && !actorIn(session) ? seating.actor(session, passed) : 0;
     const wanted = inviting ? "invitation" : next ? `${session.you} to ${next}` : "";
     if (wanted === covering) return;
     covering = wanted;
@@ -293,7 +306,7 @@ export function table(game, module, seating, first, signal) {
     } else if (next && session.you) {
       // The view is dropped here, and not swapped for a spectator's, which would wait on the network.
       const hide = () => covering === wanted && !signal.aborted && sit({ ...shown, you: 0, view: undefined });
-      sleep(lastLook, signal).then(hide);
+      sleep(next === seating.called ? 0 : lastLook, signal).then(hide);
     } else if (next) {
       const show = async () => sit(await withBoard(module, seating, await getSession(seating.access(next))));
       showHandover(cover, session, next, () => run(show));

@@ -53,7 +53,7 @@ export const isEmpty = (seat) => !seat.name;
  * The line above the board.
  * @param {Parlor.Session} session
  * @param {number[]} held the seats played at this screen
- * @param {number} actor the one of them that is to act, or 0
+ * @param {number} actor the one of them whose move the screen is for, or 0
  * @param {number} [endedBy] the seat whose step ended the game, or 0, if that is known
  * @returns {{title: string, detail?: string, mood?: string}}
  */
@@ -71,6 +71,9 @@ export function headline(session, held, actor, endedBy) {
     const open = session.seats.filter(isEmpty).length;
     const absent = session.seats.filter((seat) => !seat.ready).map((seat) => seat.number);
     return { title: `Waiting for ${open > 1 ? `${open} players` : open ? "a player" : names(absent)}` };
+  }
+  if (session.mayAct.includes(actor)) {
+    return { title: `${names(session.toAct)} to play`, detail: `${youOrName(session, held, actor)} may act out of turn.` };
   }
   if (actor) return { title: held.length > 1 ? `${names([actor])}, your turn` : "Your turn" };
   return { title: `${names(session.toAct)} to play`, detail: held.length ? "" : "You are watching." };
