@@ -14,6 +14,15 @@ func (m Match) fault(format string, args ...any) error {
 	return fmt.Errorf("the rules of %s are at fault: %s", m.game.info.Title, fmt.Sprintf(format, args...))
 }
 
+// locate adds the position to an error of code that was given only a view. It counts the moves,
+// since a view may hold secrets that must not reach a log.
+func (m Match) locate(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("after %d moves, %w", m.moves, err)
+}
+
 func (m Match) hasSeat(seat Seat) bool { return seat >= 1 && int(seat) <= m.seats }
 
 func (m Match) checkStart() error {

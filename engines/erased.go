@@ -2,6 +2,7 @@ package engines
 
 import (
 	"context"
+	"math/rand/v2"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -22,6 +23,8 @@ type anyRules interface {
 	Ranker[message, message]
 	Interrupter[message, message]
 
+	guess(config, state message, seat Seat, random *rand.Rand) (message, error)
+	randomPlayer() (RandomPlayer[message, message], bool)
 	encoding(config message) (anyEncoding, bool)
 	applyQuietly(config, state message, seat Seat, action message, chance Chance) error
 	viewReusing(config, state message, viewer Viewer, spare message) message
@@ -52,7 +55,7 @@ func eraseEffect[E proto.Message](effect Effect[E]) Effect[message] {
 	events := convert(effect.Events, func(event Event[E]) Event[message] {
 		return Event[message]{Payload: event.Payload, Only: event.Only}
 	})
-	return Effect[message]{Events: events, Rearranged: effect.Rearranged}
+	return Effect[message]{Events: events, Rearranged: effect.Rearranged, Action: effect.Action}
 }
 
 func (e erased[C, S, A, V, E]) ToAct(config, state message) []Seat {

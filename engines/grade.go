@@ -126,7 +126,7 @@ func (m Match) Grade(ctx context.Context, seat Seat, action proto.Message, histo
 	turn.Notes = mark.notes
 	grade, notes, err := m.game.rules.(anyGrader).Grade(ctx, turn, clone(action))
 	if err != nil {
-		return none, err
+		return none, m.locate(err)
 	}
 	if grade.Verdict != NotGraded && !grade.BestAction.ProtoReflect().IsValid() {
 		return none, m.fault("a grade has no best action")

@@ -1,6 +1,7 @@
 package engines
 
 import (
+	"fmt"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
@@ -34,6 +35,11 @@ func (m Match) Board(seat Seat) board.Board {
 	if !ok {
 		return board.Board{}
 	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			panic(m.locate(fmt.Errorf("%v", cause)))
+		}
+	}()
 	view, actions := m.View(seat), m.Actions(seat)
 	drawn := m.game.rules.(Illustrator[message, message, message]).Illustrate(m.config, view, seat, actions)
 

@@ -36,6 +36,15 @@ type Notation[C, A, V, E proto.Message] interface {
 	Narrate(config C, event E) string
 }
 
+// Quoter is a [Notation] in which a move's letter case and punctuation can matter.
+type Quoter[C, A proto.Message] interface {
+	// Quote takes the place of Parse. Its action holds the text as it was typed, and Apply
+	// works out which move that means.
+	Quote(config C, text string) A
+	// SameMove reports whether an action asks for the one that Apply recorded.
+	SameMove(action, recorded A) bool
+}
+
 // Text is the [Notation] of a game under one config.
 type Text struct {
 	notation anyNotation
@@ -68,6 +77,9 @@ func (t Text) Parse(text string) (proto.Message, error) {
 	if text = strings.TrimSpace(text); len(text) > maxMoveBytes {
 		return nil, InvalidAction("", "a move has at most %d bytes, not %d; %s", maxMoveBytes, len(text), t.Syntax())
 	}
+	if action, ok := t.notation.quote(t.config, text); ok && text != "" {
+		return action, nil
+	}
 	if words := notation.Words(text); len(words) > 0 {
 		if action, ok := t.notation.Parse(t.config, words); ok {
 			return action, nil
@@ -82,6 +94,11 @@ func (t Text) Format(action proto.Message) string {
 		return ""
 	}
 	return t.notation.Format(t.config, action)
+}
+
+// SameMove reports whether an action asks for a move that was recorded, as a retry of it does.
+func (t Text) SameMove(action, recorded proto.Message) bool {
+	return sameType(action, t.action) && sameType(recorded, t.action) && t.notation.sameMove(action, recorded)
 }
 
 // Board draws what [Match.View] gave a seat or a [Spectator].
@@ -106,7 +123,11 @@ func (t Text) Story(events ...proto.Message) string {
 	return strings.Join(sentences, " ")
 }
 
-type anyNotation = Notation[message, message, message, message]
+type anyNotation interface {
+	Notation[message, message, message, message]
+	quote(config message, text string) (message, bool)
+	sameMove(action, recorded message) bool
+}
 
 func (e erased[C, S, A, V, E]) notation() anyNotation {
 	if typed, ok := e.rules.(Notation[C, A, V, E]); ok {
@@ -140,4 +161,18 @@ func (e erasedNotation[C, A, V, E]) Draw(config, view message, viewer Seat) stri
 
 func (e erasedNotation[C, A, V, E]) Narrate(config, event message) string {
 	return e.typed.Narrate(config.(C), event.(E))
+}
+
+func (e erasedNotation[C, A, V, E]) quote(config message, text string) (message, bool) {
+	if quoter, ok := e.typed.(Quoter[C, A]); ok {
+		return quoter.Quote(config.(C), text), true
+	}
+	return nil, false
+}
+
+func (e erasedNotation[C, A, V, E]) sameMove(action, recorded message) bool {
+	if quoter, ok := e.typed.(Quoter[C, A]); ok {
+		return quoter.SameMove(action.(A), recorded.(A))
+	}
+	return proto.Equal(action, recorded)
 }

@@ -30,7 +30,7 @@ func (m Match) Think(ctx context.Context, player BotSeat) (action proto.Message,
 	}
 	for _, bot := range m.game.rules.Bots(m.config) {
 		if bot.Name == player.Bot {
-			turn := m.turn(player.Seat, player.Unread, m.chance.Stream("bot", int(player.Seat), m.moves))
+			turn := m.turn(player.Seat, player.Unread, m.botLuck(player.Seat, m.moves))
 			turn.Notes = player.Notes
 			action, notes, err := bot.Move(ctx, turn)
 			if err == nil && !action.ProtoReflect().IsValid() {
@@ -39,10 +39,14 @@ func (m Match) Think(ctx context.Context, player BotSeat) (action proto.Message,
 				}
 				return nil, nil, m.fault("the bot %s chose no action", bot.Name)
 			}
-			return action, notes, err
+			return action, notes, m.locate(err)
 		}
 	}
 	return nil, nil, fmt.Errorf("%s has no bot %q", m.game.info.Title, player.Bot)
+}
+
+func (m Match) botLuck(seat Seat, moves int) *rand.Rand {
+	return m.chance.Stream("bot", int(seat), moves)
 }
 
 // Choice is a bot's move, not played yet, and the notes that go with it.
@@ -79,7 +83,7 @@ func (m Match) Hint(ctx context.Context, seat Seat, history []Event[proto.Messag
 	if err == nil && len(hint.Options) == 0 {
 		err = m.fault("a hint has no option")
 	}
-	return hint, err
+	return hint, m.locate(err)
 }
 
 // HintNeedsEarlier reports whether a hint for seat needs more than the events of

@@ -129,6 +129,9 @@ type Effect[E proto.Message] struct {
 	// Rearranged marks an action that did not advance the game, such as marking
 	// a cell. It earns no new time on the turn clock.
 	Rearranged bool
+	// Action, unless nil, is the action as the game lists it. It is the one to record, where
+	// a move can be given in several ways.
+	Action proto.Message
 }
 
 // Tell adds an event that everyone may know.

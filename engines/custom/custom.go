@@ -10,8 +10,9 @@
 // so their fields are exported. A game without settings has the config struct{}.
 //
 // An action is of any type. Players type it as fmt.Sprint writes it, so give it a String
-// method; letter case and spacing do not matter. On the wire it is {"move": "b2"}. Apply
-// is given only legal actions, so it checks nothing.
+// method. Letter case, spacing and punctuation matter only where they tell two legal moves apart.
+// On the wire it is {"move": "b2", "data": …}, where data is its JSON; a type with unexported
+// fields has none. Apply is given only legal actions, so it checks nothing.
 //
 // # Optional methods
 //
@@ -19,11 +20,23 @@
 //
 //	Configure() error // fills in defaults, or says what is wrong
 //
+// A state may have
+//
+//	MayAct() []int   // the seats that may act out of turn; only with DefineWithSecrets
+//	Places() []int   // each seat's place, from 1, were the game to end now; by default the highest score is first
+//	Teams() []int    // each seat's team, from 1
+//	AllActions() []A // every action that can be listed; it is asked of a first state, and must not depend on luck
+//
 // A view, which in a game without secrets is the state, may have
 //
 //	String() string               // draws the game as text; by default it is shown as JSON
 //	Parse(text string) (A, error) // reads a legal move that is not listed, or says why the text is none
-//	Rate(action A) float64        // the higher the better; with secrets, it guides the bot "best" and hints
+//	Rate(action A) float64        // the higher the better; it guides playouts, or the bot of a game without Guess
+//	Observe(seat int) []byte      // the view as numbers, always as many; with AllActions, it allows training
+//
+// A view of a game with secrets gets bots, hints and review from
+//
+//	Guess(seat int, random *rand.Rand) S // a whole state in which the seat would have this view
 //
 // To be played by pressing pieces, it has Board, and perhaps the other two of
 //
@@ -36,38 +49,20 @@
 // Every function must be deterministic, and keep nothing outside the state. One that panics,
 // or has not returned after 5 seconds, fails the call that needed it. So does a game that
 // passes a limit: 256 KiB of JSON for a state together with its views, 16 KiB of story for a
-// move, 10,000 listed actions, and 256 bytes for the name of one. A config has at most 4 KiB.
+// move and as much again of its data, 10,000 listed actions, and 256 bytes for the name of one. A config has at most 4 KiB.
 // A board has at most 10,000 areas and pieces, with 512 KiB of text and as much again in picks.
 // Configs and views nest at most 32 deep, and their numbers are smaller than 2^53.
 package custom
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"math/rand/v2"
-	"reflect"
-	"strings"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/adapter"
 )
 
 // Info describes a game. Only ID and Rules are required.
-type Info struct {
-	// ID names the game in the API, in snake case: "tic_tac_toe".
-	ID string
-	// Title is its name in prose. By default it follows from the ID.
-	Title string
-	// Rules explains the game in enough detail to play by.
-	Rules string
-	// Syntax says in one line how moves are written. By default it points to their list.
-	Syntax string
-	// MinSeats is 2 by default, and MaxSeats is MinSeats. A session has at most 16.
-	MinSeats, MaxSeats int
-	// Version is 1 by default. Raise it whenever the same seed, config and moves would give
-	// another game, and keep the old rules with [engines.Game.WithEarlier].
-	Version int
-}
+type Info = adapter.Info
 
 // State is a game without secrets or chance, whose actions are of type A.
 type State[A any] interface {
@@ -83,11 +78,11 @@ type State[A any] interface {
 }
 
 // Define makes a game without secrets or chance. Start returns a pointer to its first state.
-// The game's bot "best", its hints and its review come from a search of the listed actions.
+// The game's bots, hints and review come from a search of the listed actions.
 //
 // Define panics if the types or the info cannot make a game.
 func Define[C, A any, S State[A]](info Info, start func(config C, seats int) S) *engines.Game {
-	r := &rules[C, S, A, S]{
+	f := &frontEnd[C, S, A, S]{
 		start: func(config C, seats int, _ *rand.Rand) S { return start(config, seats) },
 		toAct: func(state S) []int {
 			if seat := state.ToAct(); seat != 0 {
@@ -98,15 +93,14 @@ func Define[C, A any, S State[A]](info Info, start func(config C, seats int) S) 
 		view:   func(state S, _ int, _ bool) S { return state },
 		apply:  func(state S, _ int, action A, _ *Move) { state.Apply(action) },
 		scores: S.Scores,
-		rate:   search[S, A],
 	}
-	return r.define(info, true)
+	return f.define(info, true)
 }
 
 // SecretState is a game with secrets or chance, whose actions are of type A and whose
 // views are of type V.
 type SecretState[A, V any] interface {
-	// ToAct returns the seats that may act now; none once the game is over.
+	// ToAct returns the seats that must act now; none once the game is over.
 	ToAct() []int
 	// View builds all that a seat, or a spectator, may know. Over says that the game has
 	// ended, by its rules or early, so that nothing is secret any more.
@@ -121,7 +115,7 @@ type SecretState[A, V any] interface {
 // View is what one seat knows.
 type View[A any] interface {
 	// Actions lists legal actions of that seat, always in the same order. It is called only
-	// while the seat is to act. Picking from it at random must end the game.
+	// while the seat can act. Picking from it at random must end the game.
 	Actions() []A
 }
 
@@ -131,46 +125,6 @@ type View[A any] interface {
 //
 // DefineWithSecrets panics if the types or the info cannot make a game.
 func DefineWithSecrets[C, A any, V View[A], S SecretState[A, V]](info Info, start func(config C, seats int, random *rand.Rand) S) *engines.Game {
-	r := &rules[C, S, A, V]{start: start, toAct: S.ToAct, view: S.View, apply: S.Apply, scores: S.Scores, rate: rateByView[V, A]}
-	return r.define(info, false)
-}
-
-const maxSeats = 16
-
-func (r *rules[C, S, A, V]) define(info Info, open bool) *engines.Game {
-	minSeats := cmp.Or(info.MinSeats, min(2, cmp.Or(info.MaxSeats, 2)))
-	r.info = engines.Info{
-		ID: info.ID, Title: cmp.Or(info.Title, titleOf(info.ID)), Summary: info.Rules, RulesVersion: cmp.Or(info.Version, 1),
-		MinSeats: minSeats, MaxSeats: cmp.Or(info.MaxSeats, minSeats), DefaultSeats: minSeats,
-		PerfectInformation: open, DefaultBot: bestBot,
-	}
-	r.syntax = cmp.Or(info.Syntax, "type one of the legal moves, as it is listed")
-	r.calls, r.searches = newGuard(), newGuard()
-	if err := r.checkDefinition(); err != nil {
-		panic(fmt.Sprintf("the game %q cannot be defined: %v", info.ID, err))
-	}
-	return engines.Define(r)
-}
-
-func titleOf(id string) string {
-	if id == "" {
-		return ""
-	}
-	return strings.ToUpper(id[:1]) + strings.ReplaceAll(id[1:], "_", " ")
-}
-
-func (r *rules[C, S, A, V]) checkDefinition() error {
-	switch info := r.info; {
-	case info.ID == "" || info.Summary == "":
-		return errors.New("its Info needs an ID and Rules")
-	case info.MinSeats < 1 || info.MaxSeats < info.MinSeats || info.MaxSeats > maxSeats:
-		return fmt.Errorf("it takes %d to %d seats, but a session has 1 to %d", info.MinSeats, info.MaxSeats, maxSeats)
-	case reflect.TypeFor[S]().Kind() != reflect.Pointer:
-		return fmt.Errorf("start must return a pointer, so that Apply can change the state; it returns %v", reflect.TypeFor[S]())
-	}
-	return cmp.Or(
-		checkStruct[C](), checkStruct[S](), checkStruct[V](),
-		checkMethod[C, configurer](), checkMethod[V, fmt.Stringer](), checkMethod[V, parser[A]](), checkMethod[V, rater[A]](),
-		checkBoardMethods[V, A](),
-	)
+	f := &frontEnd[C, S, A, V]{start: start, toAct: S.ToAct, view: S.View, apply: S.Apply, scores: S.Scores}
+	return f.define(info, false)
 }

@@ -13,6 +13,7 @@ import (
 	"testing/synctest"
 
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/parlor-games/parlor/engines"
@@ -39,6 +40,11 @@ func begin(game *engines.Game, config, seed string) engines.Match {
 }
 
 func move(text string) *structpb.Struct { return object(fmt.Sprintf(`{"move": %q}`, text)) }
+
+func nameOf(action proto.Message) string {
+	listed, _ := action.(*structpb.Struct)
+	return listed.GetFields()["move"].GetStringValue()
+}
 
 func try(match engines.Match, text string) (engines.Match, error) {
 	next, _, err := match.Act(match.ToAct()[0], move(text))
@@ -91,8 +97,8 @@ func TestBadActionIsRefusedWithWhatToDo(t *testing.T) {
 		`{}`:                              `an action is {"move": "..."}`,
 		`{"move": 1}`:                     `an action is {"move": "..."}`,
 		`{"move": "1 from a", "also": 1}`: "and nothing else",
-		`{"move": "3 from a"}`:            `"3 from a" is not a legal move; those are 1 from a, 2 from a, 1 from b, `,
-		`{"move": "1 2 from b"}`:          "17 from b, and 13 more",
+		`{"move": "3 from a"}`:            `"3 from a" is not a legal move; those are 1 from A, 2 from A, 1 from B, `,
+		`{"move": "1 2 from b"}`:          "17 from B, and 13 more",
 		`{"move": "` + strings.Repeat("x", 300) + `"}`: "at most 256 bytes",
 	} {
 		_, _, err := match.Act(1, object(action))
@@ -100,7 +106,7 @@ func TestBadActionIsRefusedWithWhatToDo(t *testing.T) {
 	}
 	for _, text := range []string{"12 from b", " **12FROM  B**.\n"} {
 		_, effect, err := match.Act(1, move(text))
-		if err != nil || effect.Events[0].Payload.(*structpb.Struct).AsMap()["text"] != "Seat 1 plays 12 from b." {
+		if err != nil || effect.Events[0].Payload.(*structpb.Struct).AsMap()["text"] != "Seat 1 plays 12 from B." {
 			t.Errorf("%q gives %v, %v", text, effect, err)
 		}
 	}
@@ -198,7 +204,7 @@ type (
 )
 
 func (bare) ToAct() int            { return 1 }
-func (bare) Actions() []string     { return []string{"Bxc3", "bxc3"} }
+func (bare) Actions() []string     { return []string{"Bxc3", "Bxc3"} }
 func (bare) Apply(string)          {}
 func (bare) Scores() []int         { return []int{0, 0} }
 func (*misspelt) Parse(string) int { return 0 }

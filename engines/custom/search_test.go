@@ -69,7 +69,7 @@ func TestHintsAndGradesAgreeWithTheTheoryOfNim(t *testing.T) {
 			} else if heaps[0]^heaps[1]^heaps[2] != 0 {
 				verdict = engines.Blunder
 			}
-			listed := move(fmt.Sprintf("%d from %c", action.count, 'a'+action.heap))
+			listed := move(action.String())
 			hinted := slices.ContainsFunc(hint.Options, func(o engines.Option[proto.Message]) bool { return proto.Equal(o.Action, listed) && o.Value == value })
 			grade := must(match.Grade(t.Context(), 1, move(action.String()), new(engines.History)))
 			if !hinted || !hint.Exact || !grade.Exact || grade.Value != value || grade.Verdict != verdict {
@@ -133,12 +133,12 @@ func TestSamplingWinsAndBlocks(t *testing.T) {
 		"3":  after("0", "35", "1", "34", "2", "33"),
 		"32": after("0", "35", "7", "34", "2", "33"),
 	} {
-		if played, _, err := match.Think(t.Context(), engines.BotSeat{Seat: 1, Bot: "best"}); err != nil || !proto.Equal(played, move(want)) {
+		if played, _, err := match.Think(t.Context(), engines.BotSeat{Seat: 1, Bot: "best"}); err != nil || nameOf(played) != want {
 			t.Errorf("best plays %v, %v; want %s", played, err, want)
 		}
 	}
 	grade := must(after("0", "35", "1", "34", "2", "33").Grade(t.Context(), 1, move("20"), new(engines.History)))
-	if grade.Exact || grade.Verdict != engines.Blunder || !proto.Equal(grade.BestAction, move("3")) {
+	if grade.Exact || grade.Verdict != engines.Blunder || nameOf(grade.BestAction) != "3" {
 		t.Errorf("overlooking a win has the grade %+v", grade)
 	}
 }

@@ -3,52 +3,46 @@ package custom
 import (
 	"fmt"
 	"math/rand/v2"
-	"regexp"
-	"strings"
+
+	"github.com/parlor-games/parlor/engines/adapter"
 )
 
-// Move is the move that is being played. It gives randomness, and collects the sentences of its story.
+// Move is the move that is being played. It gives randomness, and collects the events of its story.
 type Move struct {
 	// Rand is the only randomness to use. It follows from the session's seed.
 	Rand *rand.Rand
 
-	story []sentence
+	events []adapter.Event
+	// quiet says that a search plays the move, so nobody will read its story.
+	quiet bool
 }
 
-// sentence is part of a story, for one seat or, with 0, for all.
-type sentence struct {
-	seat int
-	text string
+// Event is a sentence that has been told.
+type Event struct {
+	move  *Move
+	index int
 }
 
 // Tell adds a sentence that everyone may know to the story of the game. In it, {seat:2} refers
 // to seat 2. Write in the past tense, so that a client can put in a name or "you":
 //
 //	move.Tell("{seat:%d} drew a card.", seat)
-func (m *Move) Tell(format string, args ...any) { m.Whisper(0, format, args...) }
+func (m *Move) Tell(format string, args ...any) Event { return m.Whisper(0, format, args...) }
 
 // Whisper is [Move.Tell] for a sentence that only one seat may know until the game is over.
-func (m *Move) Whisper(seat int, format string, args ...any) {
-	m.story = append(m.story, sentence{seat, fmt.Sprintf(format, args...)})
+func (m *Move) Whisper(seat int, format string, args ...any) Event {
+	if !m.quiet {
+		m.events = append(m.events, adapter.Event{Only: seat, Text: fmt.Sprintf(format, args...)})
+	}
+	return Event{m, len(m.events) - 1}
 }
 
-// These are the events of a move that the author's code does not tell. Their wording is part of
-// the stored format, since a session verifies only if its moves give the same events again.
-const (
-	playsEvent = "Seat %d plays %s."
-	movesEvent = "Seat %d moves."
-)
-
-var (
-	playsPattern = regexp.MustCompile(`^Seat (\d+) plays (.+)\.$`)
-	movesPattern = regexp.MustCompile(`^Seat (\d+) moves\.$`)
-)
-
-func (r *rules[C, S, A, V]) Narrate(_, event object) string {
-	text := event.Fields["text"].GetStringValue()
-	if found := playsPattern.FindStringSubmatch(text); found != nil && r.info.PerfectInformation {
-		// A player may have typed the move, so nothing in it refers to a seat.
-		return fmt.Sprintf("{seat:%s} played %s.", found[1], strings.ReplaceAll(found[2], "{seat:", "{seat: "))
+// With gives the event data, so that programs need not read its sentence. The data is a struct
+// or a map, and is sent as JSON to those who may know the event:
+//
+//	move.Tell("{seat:%d} played %v.", seat, card).With(played{seat, card})
+func (e Event) With(data any) {
+	if !e.move.quiet {
+		e.move.events[e.index].Data = encode(data)
 	}
-	return movesPattern.ReplaceAllString(text, "{seat:$1} moved.")
 }

@@ -5,6 +5,7 @@ import (
 	"encoding"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 
@@ -16,12 +17,20 @@ import (
 
 // The optional methods.
 type (
-	configurer    interface{ Configure() error }
-	parser[A any] interface{ Parse(text string) (A, error) }
-	rater[A any]  interface{ Rate(action A) float64 }
-	illustrator   interface{ Board(seat int) []board.Area }
-	picker[A any] interface{ Picks(action A) board.Picks }
-	prompter      interface{ Prompt() string }
+	configurer     interface{ Configure() error }
+	parser[A any]  interface{ Parse(text string) (A, error) }
+	rater[A any]   interface{ Rate(action A) float64 }
+	illustrator    interface{ Board(seat int) []board.Area }
+	picker[A any]  interface{ Picks(action A) board.Picks }
+	prompter       interface{ Prompt() string }
+	interrupter    interface{ MayAct() []int }
+	placer         interface{ Places() []int }
+	teamer         interface{ Teams() []int }
+	guesser[S any] interface {
+		Guess(seat int, random *rand.Rand) S
+	}
+	observer          interface{ Observe(seat int) []byte }
+	enumerator[A any] interface{ AllActions() []A }
 )
 
 // optional returns a value as the interface I, whichever kind of receiver its methods have.
@@ -31,6 +40,42 @@ func optional[I, T any](value *T) (I, bool) {
 	}
 	found, ok := any(*value).(I)
 	return found, ok
+}
+
+func has[I, T any](value *T) bool {
+	_, ok := optional[I](value)
+	return ok
+}
+
+func checkTypes[C, S, A, V any]() error {
+	if reflect.TypeFor[S]().Kind() != reflect.Pointer {
+		return fmt.Errorf("start must return a pointer, so that Apply can change the state; it returns %v", reflect.TypeFor[S]())
+	}
+	return cmp.Or(
+		checkStruct[C](), checkStruct[S](), checkStruct[V](),
+		checkMethod[C, configurer](), checkMethod[V, fmt.Stringer](), checkMethod[V, parser[A]](), checkMethod[V, rater[A]](),
+		checkBoardMethods[V, A](), checkGuess[S, V](), checkTraining[S, A, V](),
+	)
+}
+
+// checkGuess passes over a method Guess that takes no generator, since it may be the game's own.
+func checkGuess[S, V any]() error {
+	method, named := reflect.PointerTo(baseType[V]()).MethodByName("Guess")
+	if !named || !slices.Contains(slices.Collect(method.Type.Ins()), reflect.TypeFor[*rand.Rand]()) {
+		return nil
+	}
+	return checkMethod[V, guesser[S]]()
+}
+
+// checkTraining checks each of the two methods for training once the other is right.
+func checkTraining[S, A, V any]() error {
+	switch {
+	case has[observer](new(V)):
+		return checkMethod[S, enumerator[A]]()
+	case has[enumerator[A]](new(S)):
+		return checkMethod[V, observer]()
+	}
+	return nil
 }
 
 // checkMethod refuses a type that has the name of I's method but not its signature, since

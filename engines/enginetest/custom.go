@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/adapter"
 	"github.com/parlor-games/parlor/engines/custom"
 	customv1 "github.com/parlor-games/parlor/proto/parlor/custom/v1"
 )
@@ -53,7 +54,7 @@ func checkCustomGolden(t *testing.T, s customSuite) {
 	fmt.Fprintf(&page, "rules version %d\nconfig %s\n", info.RulesVersion, compact(t, game.setup.Config))
 	end, err := game.start.PlayOut(t.Context(), slices.Repeat([]string{engines.RandomBot}, game.setup.Seats), func(move engines.Move) {
 		view := move.After.View(move.Seat)
-		fmt.Fprintf(&page, "\nseat %d> %s\n%s\n", move.Seat, text.Format(move.Action), eventTexts(move))
+		fmt.Fprintf(&page, "\nseat %d> %s\n%s\n", move.Seat, adapter.Plain(text.Format(move.Action)), eventTexts(move))
 		fmt.Fprintf(&page, "%s\nsees %s\n", text.Board(view, move.Seat), compact(t, view))
 	})
 	if err != nil {
@@ -68,7 +69,7 @@ func checkCustomGolden(t *testing.T, s customSuite) {
 func eventTexts(move engines.Move) string {
 	var texts []string
 	for _, event := range visible(move.Effect.Events, move.Seat) {
-		if text := event.Payload.(*structpb.Struct).Fields["text"].GetStringValue(); text != "" {
+		if text := adapter.PlainEvent(event.Payload.(*structpb.Struct)).Fields["text"].GetStringValue(); text != "" {
 			texts = append(texts, text)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/adapter"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
@@ -150,7 +151,7 @@ func (r *Replay) step(step *parlorv1.Step) error {
 	}
 
 	for i := range max(len(events), len(want)) {
-		if recorded, replayed := nth(events, i), nth(want, i); !proto.Equal(recorded, replayed) {
+		if recorded, replayed := nth(events, i), nth(want, i); !proto.Equal(recorded, replayed) && !isPlain(recorded, replayed) {
 			return Differs("an event", recorded, replayed)
 		}
 	}
@@ -172,6 +173,12 @@ func isUnplaced(claimed, placed *parlorv1.Outcome) bool {
 		result.Place = 0
 	}
 	return proto.Equal(claimed, unplaced)
+}
+
+// isPlain reports whether recorded is an added game's event as servers of store format 2 wrote it.
+func isPlain(recorded, replayed *parlorv1.Event) bool {
+	added := replayed.GetCustom()
+	return added != nil && proto.Equal(recorded, wire.Wrap[*parlorv1.Event](added.Game, adapter.PlainEvent(added.Value)))
 }
 
 // isUnscored reports whether claimed is an abandoned game's outcome without its scores. A

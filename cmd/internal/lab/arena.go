@@ -115,13 +115,20 @@ func (a *arena) play(ctx context.Context, i int) ([]showing, error) {
 	var moves []engines.Move
 	_, clock := a.clock()
 	before := clock()
-	match, err := start.PlayOut(ctx, rotated(a.bots, shift), func(move engines.Move) {
-		now, s := clock(), &showings[move.Seat-1]
+	timeMove := func(seat engines.Seat) {
+		now, s := clock(), &showings[seat-1]
 		s.moveTimes, before = append(s.moveTimes, now-before), now
-		if a.review {
-			moves = append(moves, move)
-		}
-	})
+	}
+	var match engines.Match
+	if a.review || slices.ContainsFunc(a.bots, func(bot string) bool { return bot != engines.RandomBot }) {
+		match, err = start.PlayOut(ctx, rotated(a.bots, shift), func(move engines.Move) {
+			if timeMove(move.Seat); a.review {
+				moves = append(moves, move)
+			}
+		})
+	} else {
+		match, err = start.PlayRandomly(ctx, timeMove)
+	}
 	if err == nil && a.review {
 		err = review(ctx, clock, start, moves, showings)
 	}

@@ -21,7 +21,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// A game of plain Go structs, as it is stored. It is never served. Beside the game's own
+// An added game, as it is stored. It is never served. Beside the game's own
 // state it has all that readers need, so that reading a session runs none of the game's code.
 type State struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -29,13 +29,19 @@ type State struct {
 	Json []byte `protobuf:"bytes,1,opt,name=json,proto3" json:"json,omitempty"`
 	// How many moves have been played.
 	Moves int32 `protobuf:"varint,2,opt,name=moves,proto3" json:"moves,omitempty"`
-	// The seats that may act.
+	// The seats that must act.
 	ToAct []int32 `protobuf:"varint,3,rep,packed,name=to_act,json=toAct,proto3" json:"to_act,omitempty"`
 	// Each seat's score.
 	Scores []int32 `protobuf:"varint,4,rep,packed,name=scores,proto3" json:"scores,omitempty"`
 	// The views, as JSON: a spectator's and each seat's, and then the same as they would be
 	// if the game were over. Empty if everyone sees the state itself.
-	Views         [][]byte `protobuf:"bytes,5,rep,name=views,proto3" json:"views,omitempty"`
+	Views [][]byte `protobuf:"bytes,5,rep,name=views,proto3" json:"views,omitempty"`
+	// The seats that may act out of turn.
+	MayAct []int32 `protobuf:"varint,6,rep,packed,name=may_act,json=mayAct,proto3" json:"may_act,omitempty"`
+	// Each seat's place were the game to end now. Empty if places follow from the scores.
+	Places []int32 `protobuf:"varint,7,rep,packed,name=places,proto3" json:"places,omitempty"`
+	// Each seat's team. Empty in a game without teams.
+	Teams         []int32 `protobuf:"varint,8,rep,packed,name=teams,proto3" json:"teams,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -105,17 +111,41 @@ func (x *State) GetViews() [][]byte {
 	return nil
 }
 
+func (x *State) GetMayAct() []int32 {
+	if x != nil {
+		return x.MayAct
+	}
+	return nil
+}
+
+func (x *State) GetPlaces() []int32 {
+	if x != nil {
+		return x.Places
+	}
+	return nil
+}
+
+func (x *State) GetTeams() []int32 {
+	if x != nil {
+		return x.Teams
+	}
+	return nil
+}
+
 var File_parlor_custom_v1_state_proto protoreflect.FileDescriptor
 
 const file_parlor_custom_v1_state_proto_rawDesc = "" +
 	"\n" +
-	"\x1cparlor/custom/v1/state.proto\x12\x10parlor.custom.v1\"v\n" +
+	"\x1cparlor/custom/v1/state.proto\x12\x10parlor.custom.v1\"\xbd\x01\n" +
 	"\x05State\x12\x12\n" +
 	"\x04json\x18\x01 \x01(\fR\x04json\x12\x14\n" +
 	"\x05moves\x18\x02 \x01(\x05R\x05moves\x12\x15\n" +
 	"\x06to_act\x18\x03 \x03(\x05R\x05toAct\x12\x16\n" +
 	"\x06scores\x18\x04 \x03(\x05R\x06scores\x12\x14\n" +
-	"\x05views\x18\x05 \x03(\fR\x05viewsB@Z>github.com/parlor-games/parlor/proto/parlor/custom/v1;customv1b\x06proto3"
+	"\x05views\x18\x05 \x03(\fR\x05views\x12\x17\n" +
+	"\amay_act\x18\x06 \x03(\x05R\x06mayAct\x12\x16\n" +
+	"\x06places\x18\a \x03(\x05R\x06places\x12\x14\n" +
+	"\x05teams\x18\b \x03(\x05R\x05teamsB@Z>github.com/parlor-games/parlor/proto/parlor/custom/v1;customv1b\x06proto3"
 
 var (
 	file_parlor_custom_v1_state_proto_rawDescOnce sync.Once

@@ -83,7 +83,7 @@ func actChange(caller Caller, id string, request *parlorv1.PlayAction, arrival t
 		id: id, caller: caller, arrival: arrival, requestID: request.RequestId, ifVersion: request.IfVersion, seated: true,
 		repeat: func(s *Session, first *storagev1.Step) error {
 			action, err := s.readAction(request)
-			if _, played := wire.Unwrap(first.Action); err != nil || !proto.Equal(played, action) {
+			if _, played := wire.Unwrap(first.Action); err != nil || !s.sameMove(action, played) {
 				return refusal.New(parlorv1.Error_REQUEST_ID_REUSED,
 					"this requestId made step %d, with another action; give each action a new one", first.Version)
 			}
@@ -124,6 +124,13 @@ func (s *Session) readAction(request *parlorv1.PlayAction) (proto.Message, error
 		return nil, engines.InvalidAction("", `this is a game of %s; send {"action": %s}, or a move as {"text": "..."}`, s.match.Game().Info().Title, example(s.GameID(), "{...}"))
 	}
 	return action, nil
+}
+
+func (s *Session) sameMove(action, recorded proto.Message) bool {
+	if text, err := s.Notation(); err == nil {
+		return text.SameMove(action, recorded)
+	}
+	return proto.Equal(action, recorded)
 }
 
 // blame converts a game's refusal of an action, so that it names the request's field: action or text.

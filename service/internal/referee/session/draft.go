@@ -77,6 +77,9 @@ func (d *draft) play(seat engines.Seat, action proto.Message) error {
 	if d.match = match; !effect.Rearranged {
 		d.advancedBy = seat
 	}
+	if effect.Action != nil {
+		action = effect.Action
+	}
 	d.step.Seat, d.step.Action = int32(seat), wire.Wrap[*parlorv1.Action](d.GameID(), action)
 	if d.seat(seat).YetToMove {
 		d.editSeat(seat).YetToMove = false

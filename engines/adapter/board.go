@@ -1,4 +1,4 @@
-package custom
+package adapter
 
 import (
 	"cmp"
@@ -17,42 +17,36 @@ const (
 	maxBoardBytes = 512 << 10
 )
 
-func (r *rules[C, S, A, V]) Illustrate(_, view object, viewer engines.Seat, actions []object) engines.Illustration {
-	if _, ok := optional[illustrator](new(V)); !ok {
+func (r *rules) Illustrate(_, view object, viewer engines.Seat, actions []object) engines.Illustration {
+	if !r.has.Board {
 		return engines.Illustration{}
 	}
-	data, toAct := fromObject(view), len(actions) > 0
-	drawn, err := guarded(r.calls, fmt.Sprintf("illustrate %d %t %s", viewer, toAct, data), func(func()) (engines.Illustration, error) {
-		return r.illustrate(decode[V](data), int(viewer), toAct)
-	})
-	return must(drawn, r.blame(err))
+	data := fromObject(view)
+	return must(ask(r, input{method: "illustrate", seat: int(viewer), move: fmt.Sprint(len(actions)), data: string(data)}, func() (engines.Illustration, error) {
+		drawn, err := r.front.Illustrate(data, int(viewer), len(actions) > 0)
+		if err != nil {
+			return drawn, err
+		}
+		return r.complete(drawn, actions)
+	}))
 }
 
-func (r *rules[C, S, A, V]) illustrate(view V, seat int, toAct bool) (drawn engines.Illustration, err error) {
-	source, _ := optional[illustrator](&view)
+func (r *rules) complete(given engines.Illustration, actions []object) (drawn engines.Illustration, err error) {
 	check := boardCheck{seats: r.info.MaxSeats, areas: map[string]bool{}, pieces: map[string]bool{}}
-	if drawn.Areas, err = check.complete(source.Board(seat)); err != nil {
+	if drawn.Areas, err = check.complete(given.Areas); err != nil {
 		return drawn, fmt.Errorf("the method Board returned %w", err)
 	}
-	if !toAct {
-		return drawn, nil
+	if drawn.Prompt = printable(given.Prompt, false); len(drawn.Prompt) > maxMoveBytes {
+		return drawn, fmt.Errorf("the method Prompt returned more than %d bytes", maxMoveBytes)
 	}
-	if p, ok := optional[prompter](&view); ok {
-		if drawn.Prompt = printable(p.Prompt(), false); len(drawn.Prompt) > maxMoveBytes {
-			return drawn, fmt.Errorf("the method Prompt returned more than %d bytes", maxMoveBytes)
-		}
-	}
-
-	actions := view.Actions()
-	names := namesOf(actions)
-	p, hasPicks := optional[picker[A]](&view)
 	check.size = 0
 	for i, action := range actions {
-		picks := check.piecesNamed(names[i])
-		if hasPicks {
-			if picks, err = check.copyPicks(p.Picks(action)); err != nil {
-				return drawn, fmt.Errorf("for the move %q, the method Picks returned %w", names[i], err)
-			}
+		name := r.Format(nil, action)
+		var picks board.Picks
+		if given.Picks == nil {
+			picks = check.piecesNamed(name)
+		} else if picks, err = check.copyPicks(given.Picks[i]); err != nil {
+			return drawn, fmt.Errorf("for the move %q, the method Picks returned %w", name, err)
 		}
 		drawn.Picks = append(drawn.Picks, picks)
 	}
@@ -174,11 +168,12 @@ func (c *boardCheck) count(texts ...string) error {
 // piecesNamed gives the picks of a game without the method Picks. A move such as "b2" or
 // "e2 e4", whose every word is the ID of a piece, picks those. Any other is a button.
 func (c *boardCheck) piecesNamed(move string) board.Picks {
-	words := strings.Fields(move)
-	if slices.ContainsFunc(words, func(word string) bool { return !c.pieces[word] }) {
-		return board.Picks{}
+	for _, spelling := range []string{move, Plain(move)} {
+		if words := strings.Fields(spelling); !slices.ContainsFunc(words, func(word string) bool { return !c.pieces[word] }) {
+			return board.Picks{IDs: words}
+		}
 	}
-	return board.Picks{IDs: words}
+	return board.Picks{}
 }
 
 func (c *boardCheck) copyPicks(picks board.Picks) (board.Picks, error) {

@@ -1,13 +1,14 @@
-package custom
+package adapter
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/parlor-games/parlor/engines"
 )
 
 const (
@@ -29,11 +30,20 @@ var (
 // however often one is retried, it leaks only one goroutine.
 type guard struct {
 	slots chan struct{}
-	// running has a *call for each input being processed, by the input's hash.
+	// running has a *call for each input being processed.
 	running sync.Map
 }
 
 func newGuard() *guard { return &guard{slots: make(chan struct{}, maxRunning)} }
+
+// input is all that the result of a call depends on.
+type input struct {
+	method     string
+	seat       int
+	move, data string
+	chance     engines.Chance
+	seed       uint64
+}
 
 type call struct {
 	start time.Time
@@ -62,10 +72,9 @@ func (c *call) wait() bool {
 	}
 }
 
-// guarded runs work, whose result must depend only on input. Work that calls the game many
+// guarded runs work, whose result must depend only on key. Work that calls the game many
 // times calls alive in between, to reset the time limit.
-func guarded[T any](g *guard, input string, work func(alive func()) (T, error)) (result T, err error) {
-	key := sha256.Sum256([]byte(input))
+func guarded[T any](g *guard, key input, work func(alive func()) (T, error)) (result T, err error) {
 	c := &call{start: time.Now(), done: make(chan struct{})}
 	for {
 		earlier, taken := g.running.LoadOrStore(key, c)
