@@ -1,0 +1,175 @@
+package script
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"modernc.org/quickjs"
+
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/cputime"
+)
+
+const (
+	// timeLimit is how long a call may run, by the wall clock, which is all that the engine knows.
+	timeLimit = time.Second
+	// fairTime is the CPU time that a stopped call must have had, or the machine is to blame.
+	fairTime = timeLimit / 4
+	// vmBytes is the most memory that a VM may allocate.
+	vmBytes = 16 << 20
+	// garbageBytes is the size at which a VM collects cycles, so that what earlier calls left
+	// hardly counts against the limit.
+	garbageBytes = 1 << 20
+	// stackSlots bounds recursion. A plain call takes one slot, and a callback up to nine.
+	stackSlots = 5000
+)
+
+//go:embed driver/*.ts
+var driverFiles embed.FS
+
+// driverBytecode is driver/driver.ts with its imports. Its source is one line, which tells its
+// frames in a stack from those of a bundle.
+var driverBytecode = sync.OnceValues(func() ([]byte, error) {
+	result := api.Build(api.BuildOptions{
+		EntryPoints: []string{"driver.ts"}, Bundle: true, Format: api.FormatIIFE, GlobalName: "driver",
+		Target: api.ES2023, MinifyWhitespace: true,
+		Supported: map[string]bool{"template-literal": false}, // or \n in one would break the line
+		Plugins: []api.Plugin{{Name: "embedded", Setup: func(build api.PluginBuild) {
+			build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+				return api.OnResolveResult{Path: path.Join("driver", args.Path), Namespace: "embedded"}, nil
+			})
+			build.OnLoad(api.OnLoadOptions{Filter: "."}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+				source, err := driverFiles.ReadFile(args.Path)
+				return api.OnLoadResult{Contents: new(string(source)), Loader: api.LoaderTS}, err
+			})
+		}}},
+	})
+	if len(result.Errors) > 0 {
+		return nil, buildError("driver.ts", result.Errors)
+	}
+	js, err := quickjs.NewVM()
+	if err != nil {
+		return nil, err
+	}
+	defer js.Close()
+	return js.Compile(fmt.Sprintf(`"use strict";(()=>{%s;return driver.open})()`, result.OutputFiles[0].Contents), quickjs.EvalGlobal)
+})
+
+// vm is one JavaScript engine that has one bundle loaded. It serves one call at a time.
+type vm struct {
+	// digest is that of the bundle. An idle VM does not keep the bundle's source alive.
+	digest digest
+	js     *quickjs.VM
+	// dispatch is the function that the driver's open returned.
+	dispatch quickjs.Value
+	// random is the chance of the running call.
+	random *rand.Rand
+	// bytes is at least the memory that the VM held after its last call.
+	bytes int
+	// lastCPU is the CPU time of that call.
+	lastCPU time.Duration
+}
+
+func newVM(p *program) (*vm, error) {
+	bytecode, err := driverBytecode()
+	if err != nil {
+		return nil, fmt.Errorf("compile the driver: %w", err)
+	}
+	js, err := quickjs.NewVM()
+	if err != nil {
+		return nil, err
+	}
+	v := &vm{digest: p.digest, js: js, bytes: garbageBytes / 2}
+	js.SetMemoryLimit(vmBytes)
+	js.SetMaxStackSize(stackSlots)
+	err = errors.Join(
+		js.SetEvalTimeout(timeLimit),
+		js.RegisterHostFunc("nextWord", func([]any) (any, error) { return float64(v.random.Uint32()), nil }),
+	)
+	if err == nil {
+		err = v.timed(p, func() error { return v.open(p, bytecode) })
+	}
+	if err != nil {
+		v.close()
+		return nil, err
+	}
+	return v, nil
+}
+
+// open gives the driver the bundle, as a function that runs its top level.
+func (v *vm) open(p *program, bytecode []byte) error {
+	open, err := v.js.EvalBytecodeValue(bytecode)
+	if err != nil {
+		return err
+	}
+	defer open.Free()
+	code, _ := splitSourceMap(p.code)
+	topLevel, err := v.js.EvalValue(`(function(exportGame){"use strict";`+strings.Repeat("\n", linesBeforeBundle)+code+"\n})", quickjs.EvalGlobal)
+	if err != nil {
+		return err
+	}
+	defer topLevel.Free()
+	v.dispatch, err = open.CallValue(quickjs.UndefinedValue, topLevel, p.keepsTopLevel)
+	return err
+}
+
+// call runs an operation of the driver, whose name is the first argument.
+func (v *vm) call(p *program, random *rand.Rand, args ...any) (result string, err error) {
+	v.random = random
+	v.js.SetGCThreshold(garbageBytes)
+	err = v.timed(p, func() error {
+		value, err := v.dispatch.Call(quickjs.UndefinedValue, args...)
+		result, _ = value.(string)
+		return err
+	})
+	v.random = nil
+	return result, err
+}
+
+// timed runs JavaScript, and explains its exception.
+func (v *vm) timed(p *program, run func() error) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	start := cputime.Thread()
+	err := run()
+	v.lastCPU = cputime.Thread() - start
+	thrown, ok := errors.AsType[*quickjs.Error](err)
+	if !ok {
+		return err
+	}
+	if isTimeout(thrown) && v.lastCPU < fairTime {
+		return fmt.Errorf("%w: a script got %v of CPU time in %v", engines.ErrBusy, v.lastCPU.Round(time.Millisecond), timeLimit)
+	}
+	return p.explain(thrown)
+}
+
+// probe is too large to fit in memory that the engine has already counted.
+var probe = strings.Repeat(" ", 4<<10)
+
+// measure updates v.bytes. The engine does not tell its size, but it refuses to allocate under a
+// limit that it has passed.
+func (v *vm) measure() {
+	defer v.js.SetMemoryLimit(vmBytes)
+	for ; v.bytes < vmBytes; v.bytes *= 2 {
+		v.js.SetMemoryLimit(uintptr(v.bytes))
+		if text, err := v.js.NewString(probe); err == nil {
+			text.Free()
+			return
+		}
+	}
+}
+
+func (v *vm) close() {
+	if v.dispatch.VM() != nil {
+		v.dispatch.Free()
+	}
+	_ = v.js.Close() // it has no error that leaves anything to do
+}
