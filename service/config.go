@@ -85,6 +85,9 @@ type Config struct {
 
 	// Games are served beside the five built-in games. The package engines/custom makes them.
 	Games []*engines.Game
+	// GamesFolder, unless empty, has games that are TypeScript or JavaScript files. Each is
+	// served as it is saved.
+	GamesFolder string
 	// Web, unless nil, serves the HTTP paths that are not the API's.
 	Web http.Handler
 	// Logger is never given a token or a seed. If it is nil, nothing is logged except the

@@ -17,7 +17,7 @@ import (
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/health"
 
-	"github.com/parlor-games/parlor/engines/catalog"
+	"github.com/parlor-games/parlor/engines/script"
 	"github.com/parlor-games/parlor/service/internal/base/player"
 	"github.com/parlor-games/parlor/service/internal/doors/gateway"
 	"github.com/parlor-games/parlor/service/internal/doors/limits"
@@ -41,6 +41,9 @@ type Server struct {
 	store   store.Store
 	referee *session.Referee
 	queries *query.Queries
+	scripts *script.Pool
+	// folder is nil unless scripts are served from one.
+	folder *library.Folder
 	// webhook is nil unless one is configured.
 	webhook *webhook.Sender
 	// storedTokens is nil if a player secret is configured.
@@ -80,8 +83,10 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 		s.ports.close()
 		return nil, err
 	}
+	s.scripts = script.NewPool(scriptMemory)
 	if err := s.wire(ctx, config); err != nil {
 		s.ports.close()
+		s.scripts.Close()
 		return nil, errors.Join(err, s.store.Close())
 	}
 	s.serve()
@@ -93,7 +98,11 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	games, registry := library.New(append(catalog.Games(), config.Games...), s.store, nil), prometheus.NewRegistry()
+	games, err := s.openLibrary(config)
+	if err != nil {
+		return err
+	}
+	registry := prometheus.NewRegistry()
 	s.referee = session.New(session.Options{
 		Library: games, Store: s.store, Shared: config.Store != inMemory && !isFolder(config.Store), Log: s.log,
 		WaitingExpiry: config.WaitingExpiry, ActiveExpiry: config.ActiveExpiry, Retention: config.Retention,
@@ -191,6 +200,9 @@ func (s *Server) serve() {
 	s.background.Go(func() { s.referee.Run(ctx) })
 	s.background.Go(func() { s.queries.Run(ctx) })
 	s.background.Go(func() { matching.Sweep(ctx, s.store, s.log) })
+	if s.folder != nil {
+		s.background.Go(func() { s.folder.Run(ctx) })
+	}
 	if s.webhook != nil {
 		s.background.Go(func() { s.webhook.Run(ctx) })
 	}
@@ -257,6 +269,7 @@ func (s *Server) Shutdown(ctx context.Context) (err error) {
 
 		s.api.Close()
 		s.background.Wait()
+		s.scripts.Close()
 		err = s.store.Close()
 	})
 	return err

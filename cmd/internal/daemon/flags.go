@@ -53,6 +53,7 @@ func Command(games ...*engines.Game) *cobra.Command {
 	flags.StringVar(&s.BasePath, "base-path", "", "`prefix` of every path on that address, such as /parlor")
 	flags.StringVar(&s.MetricsAddr, "metrics", "", "`address` to serve metrics and pprof on; keep it private")
 	storeFlag(flags, &s.Store)
+	flags.StringVar(&s.GamesFolder, "games", "", "`folder` of games that are .ts or .js files; each is served as it is saved")
 	flags.StringVar(&s.TLSCert, "tls-cert", "", "PEM `file` of the TLS certificate; SIGHUP reloads it")
 	flags.StringVar(&s.TLSKey, "tls-key", "", "PEM `file` of its key")
 	flags.StringVar(&s.APIKey, "api-key", "", "`key` that creating sessions and stateless analysis need")
