@@ -82,7 +82,7 @@ func (t *ticket) readFillBot(name string) error {
 	_, config := wire.Unwrap(t.Terms.Config)
 	bot, err := t.Game.FindBot(config, name)
 	if err != nil {
-		return refusal.Invalid("fillBot", "%v", err)
+		return refusal.Invalid("fillBot", "is unknown: %v", err)
 	}
 	if t.Terms.FillBot = bot.Name; t.Caller.NoCreate {
 		// A player could copy a strong bot's moves into a ranked game.
