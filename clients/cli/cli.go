@@ -29,13 +29,16 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// Program is the command, with what it needs from outside. Every field is required.
+// Program is the command, with what it needs from outside. Only VerifyScript may be nil.
 type Program struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	// Verify checks a finished session against its whole history. That takes the
 	// rules, which this package does not have.
 	Verify func(session *parlorv1.Session, history []*parlorv1.Step) error
+	// VerifyScript is Verify for a game that is a script. It looks for the script in the folder
+	// of --games, and else calls fetch for the server's copy.
+	VerifyScript func(session *parlorv1.Session, history []*parlorv1.Step, folder string, fetch func() ([]byte, error)) error
 }
 
 const (
@@ -48,7 +51,7 @@ const (
 func (p Program) Run(ctx context.Context, args []string) int {
 	a := &app{term: terminal.New(p.Stdin, p.Stdout, p.Stderr), server: &remote.Server{}}
 	defer a.server.Disconnect()
-	root := rootCommand(a, p.Verify)
+	root := rootCommand(a, p)
 	root.SetArgs(spellGame(args))
 	switch cmd, err := root.ExecuteContextC(ctx); {
 	case err == nil:
@@ -71,10 +74,7 @@ type app struct {
 	flags  *pflag.FlagSet // of the command that runs
 }
 
-// verifier is [Program.Verify].
-type verifier = func(*parlorv1.Session, []*parlorv1.Step) error
-
-func rootCommand(a *app, replay verifier) *cobra.Command {
+func rootCommand(a *app, p Program) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "parlor",
 		Short: "Play and watch games on a Parlor server",
@@ -107,7 +107,7 @@ func rootCommand(a *app, replay verifier) *cobra.Command {
 
 	root.AddCommand(
 		gamesCommand(a), playCommand(a), joinCommand(a), resumeCommand(a), watchCommand(a),
-		lobbyCommand(a), historyCommand(a), reviewCommand(a), verifyCommand(a, replay), solveCommand(a), diagramCommand(a),
+		lobbyCommand(a), historyCommand(a), reviewCommand(a), verifyCommand(a, p), solveCommand(a), diagramCommand(a),
 		mcpCommand(a), tokenCommand(a), sessionsCommand(a), abortCommand(a), declineCommand(a), tournamentCommand(a), standingsCommand(a),
 	)
 	return root

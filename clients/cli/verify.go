@@ -15,8 +15,11 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-func verifyCommand(a *app, replay verifier) *cobra.Command {
-	var commitment string
+// verifier is [Program.Verify].
+type verifier = func(*parlorv1.Session, []*parlorv1.Step) error
+
+func verifyCommand(a *app, p Program) *cobra.Command {
+	var commitment, folder string
 	cmd := a.ofSession(&cobra.Command{
 		Use:   "verify ID",
 		Short: "Replay a finished game, and check that it was fair",
@@ -27,9 +30,24 @@ that the history is the game that you saw.
 That proves that no card or mine moved after the commitment was given. It does
 not prove how the seed was picked.`,
 	}, func(ctx context.Context, id string) error {
+		replay := func(session *parlorv1.Session, history []*parlorv1.Step) error {
+			switch {
+			case session.GetRulesDigest() == "":
+				return p.Verify(session, history)
+			case p.VerifyScript == nil:
+				return errors.New("the game is a script, which this command cannot run; use parlord verify")
+			}
+			return p.VerifyScript(session, history, folder, func() ([]byte, error) {
+				bundle, err := a.server.GetBundle(ctx, &parlorv1.GetBundleRequest{Digest: session.GetRulesDigest()})
+				return bundle.GetCode(), err
+			})
+		}
 		return verifySession(ctx, a, replay, id, strings.TrimSpace(commitment))
 	})
 	cmd.Flags().StringVar(&commitment, "commitment", "", "the `hash` that you noted during the game (default: the one that this command saved)")
+	if p.VerifyScript != nil {
+		cmd.Flags().StringVar(&folder, "games", "", "`folder` of scripts, to use before the server's copy of the game")
+	}
 	return cmd
 }
 

@@ -1,6 +1,6 @@
 // Command parlord is the Parlor server.
 package main
 
-import "github.com/parlor-games/parlor/cmd/internal/daemon"
+import "github.com/parlor-games/parlor/cmd/parlord/app"
 
-func main() { daemon.Run(daemon.Command()) }
+func main() { app.Main() }

@@ -16,6 +16,7 @@ import (
 	"github.com/parlor-games/parlor/internal/verify"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service"
+	"github.com/parlor-games/parlor/tests/kit/pgtest"
 )
 
 // countTo is a script in which two seats count, and whoever says the goal wins. The rule is
@@ -102,7 +103,7 @@ func (g *table) countOut() int32 {
 const twoCounters = `{"game": "count", "seats": [{}, {}]}`
 
 func TestSessionKeepsItsScriptThroughAnEditADeletionAndAnImport(t *testing.T) {
-	for _, store := range []string{t.TempDir(), databases.NewDatabase(t)} {
+	for _, store := range []string{t.TempDir(), pgtest.Start(t).NewDatabase(t)} {
 		f := newFolder(t, countTo(3, ""))
 		s := start(t, withStore(store), f.serve)
 		edited, deleted, imported := s.create(twoCounters), s.create(twoCounters), s.create(twoCounters)
@@ -148,7 +149,7 @@ func TestFileThatCannotBeServedIsLoggedAndTheLastGoodVersionStays(t *testing.T) 
 	wantLogged("another.ts", "count.ts", `both have the id "count"`)
 	f.save("another.ts", strings.Replace(countTo(4, ""), `"count"`, `"memory"`, 1))
 	wantLogged("another.ts", "could not be told from")
-	f.save("count.ts", countTo(4, "}"))
+	f.save("count.ts", countTo(4, "let = = 1;"))
 	wantLogged("count.ts:7")
 	wantEqual(t, "the moves", s.create(twoCounters).countOut(), int32(3))
 }
