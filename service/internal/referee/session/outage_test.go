@@ -87,7 +87,7 @@ func TestMoveThatArrivedInTimeIsPlayedHoweverLateItIsStored(t *testing.T) {
 		withRig(t, timedGame, s.install, func(g *rig) {
 			pass(29900 * time.Millisecond)
 			s.delay.Store(int64(delay))
-			check(g.t, g.moveIf(1, 1, column4))
+			check(g.t, g.moveIf(1, 1))
 			pass(time.Second)
 			if got := g.spectate(); got.Status != pb.Session_ACTIVE || got.ToAct[0] != 2 {
 				g.t.Errorf("after a delay of %v the session is %v", delay, got)
@@ -102,7 +102,7 @@ func TestFreezeAcrossTheDeadlineRenewsIt(t *testing.T) {
 		g.stop()
 		time.Sleep(1500 * time.Millisecond)
 		g.run()
-		check(g.t, g.moveIf(1, 1, column4))
+		check(g.t, g.moveIf(1, 1))
 		g.wantStory("deadline_renewed; connect_four")
 	})
 }
@@ -113,10 +113,10 @@ func TestIfVersionHoldsAcrossRenewalsAndNothingElse(t *testing.T) {
 		g.outage(time.Minute)
 		g.outage(time.Minute)
 		for _, version := range []int32{1, 5} {
-			wantReason(g.t, g.moveIf(2, version, column4), pb.Error_VERSION_MISMATCH)
+			wantReason(g.t, g.moveIf(2, version), pb.Error_VERSION_MISMATCH)
 		}
-		check(g.t, g.moveIf(2, 2, column4))
-		wantReason(g.t, g.moveIf(1, 4, column4), pb.Error_VERSION_MISMATCH)
+		check(g.t, g.moveIf(2, 2))
+		wantReason(g.t, g.moveIf(1, 4), pb.Error_VERSION_MISMATCH)
 		g.wantStory("connect_four; deadline_renewed; deadline_renewed; connect_four")
 	})
 }

@@ -99,8 +99,8 @@ func (g *rig) move(seat int32, action string) error {
 	return err
 }
 
-func (g *rig) moveIf(seat, version int32, action string) error {
-	_, err := g.Act(g.t.Context(), g.tokens[seat], &pb.ActRequest{Id: g.id, Action: parse(g.t, action, new(pb.Action)), IfVersion: &version})
+func (g *rig) moveIf(seat, version int32) error {
+	_, err := g.Act(g.t.Context(), g.tokens[seat], &pb.ActRequest{Id: g.id, Action: parse(g.t, column4, new(pb.Action)), IfVersion: &version})
 	return err
 }
 

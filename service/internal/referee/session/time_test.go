@@ -70,8 +70,8 @@ func TestMoveThatTheClockHasMadeIsNotPlayedInTheNextPosition(t *testing.T) {
 			g.t.Errorf("the seats are %v", seats)
 		}
 		wantReason(g.t, g.move(1, column4), pb.Error_VERSION_MISMATCH)
-		wantReason(g.t, g.moveIf(1, 1, column4), pb.Error_VERSION_MISMATCH)
-		check(g.t, g.moveIf(1, 3, column4))
+		wantReason(g.t, g.moveIf(1, 1), pb.Error_VERSION_MISMATCH)
+		check(g.t, g.moveIf(1, 3))
 		pass(time.Second)
 		check(g.t, g.move(1, `{"connectFour": {"column": 1}}`))
 	})
