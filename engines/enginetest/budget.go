@@ -58,6 +58,7 @@ func (trial) Skip(args ...any)                  { panic(skipped(fmt.Sprint(args.
 func (a *audit) check(name string, share budget, run func(tester, budget) (covered string)) (passed bool) {
 	a.report.Helper()
 	defer func() {
+		a.report.Helper()
 		switch cause := recover().(type) {
 		case nil:
 		case skipped:

@@ -14,13 +14,16 @@ import (
 	customv1 "github.com/parlor-games/parlor/proto/parlor/custom/v1"
 )
 
-// A disguiser returns the state, before move i of an added game, of a match that a viewer must
-// be unable to tell from the real one. It fails the check if the viewer can.
-type disguiser func(t tester, game record, i int, viewer engines.Seat, random *rand.Rand) engines.Snapshot
+// A disguiser redraws what a viewer cannot know of a match of an added game, and returns the
+// result. It fails the check if the viewer can tell the two apart.
+type disguiser func(t tester, match engines.Match, viewer engines.Seat, random *rand.Rand) engines.Snapshot
 
 // checkSecrets redraws what each viewer cannot know. A game that gives no way to do so must
 // show everyone the same.
 func (a *audit) checkSecrets(t tester, share budget) string {
+	if _, guesses, _ := a.games[0].start.Guess(1, a.random); guesses && a.disguise == nil && !a.Game.Info().PerfectInformation {
+		a.disguise = disguiseByGuess // which reports a guess that fails
+	}
 	if a.disguise == nil {
 		if a.Game.Info().PerfectInformation {
 			a.checkNoChance(t, customCase{Config: a.games[0].setup.Config.(*structpb.Struct), Seats: a.games[0].setup.Seats}, a.games[0])
@@ -49,7 +52,7 @@ func (a *audit) checkSecrets(t tester, share budget) string {
 // place. It reports whether the disguise changed the state.
 func (a *audit) checkDisguise(t tester, game record, i int, viewer engines.Seat) bool {
 	before, move, setup := game.before(i), game.moves[i], game.setup
-	stored := a.disguise(t, game, i, viewer, a.random)
+	stored := a.disguise(t, before, viewer, a.random)
 	setup.Seed += " in disguise"
 	twin, err := a.Game.Resume(setup, stored)
 	if err == nil {
@@ -64,12 +67,32 @@ func (a *audit) checkDisguise(t tester, game record, i int, viewer engines.Seat)
 	return !bytes.Equal(stored.State, snapshot(t, before).State)
 }
 
+// disguiseByGuess is the disguiser of a game that has a guess. Only seats guess, and since a seat
+// can also watch, whatever a spectator is shown must be the same in the guess of any of them.
+func disguiseByGuess(t tester, match engines.Match, viewer engines.Seat, random *rand.Rand) engines.Snapshot {
+	seat := viewer
+	if seat == engines.Spectator {
+		seat = engines.Seat(1 + random.IntN(len(match.Standings())))
+	}
+	twin, _, err := match.Guess(seat, random)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	public := func(m engines.Match) string {
+		return fmt.Sprintf("to act %v, may act %v, standings %+v, a spectator's view %s", m.ToAct(), m.MayAct(), m.Placings(), compact(t, m.View(engines.Spectator)))
+	}
+	if actual, guessed := public(match), public(twin); actual != guessed {
+		t.Fatalf("what is public differs in a guess of seat %d, so either it gives a secret away, or the guess must keep it:\nreal:    %s\nguessed: %s", seat, actual, guessed)
+	}
+	return snapshot(t, twin)
+}
+
 // disguiserOf adapts an author's disguise. The views that its snapshots store are still those of
 // the real state.
 func disguiserOf[A, V any, S custom.SecretState[A, V]](disguise func(S, int, *rand.Rand)) disguiser {
-	return func(t tester, game record, i int, viewer engines.Seat, random *rand.Rand) engines.Snapshot {
+	return func(t tester, match engines.Match, viewer engines.Seat, random *rand.Rand) engines.Snapshot {
 		var state S
-		twin, stored := snapshot(t, game.before(i)), stateOf[*customv1.State](t, game.before(i))
+		twin, stored := snapshot(t, match), stateOf[*customv1.State](t, match)
 		err := json.Unmarshal(stored.Json, &state)
 		if err != nil {
 			t.Fatalf("decode the state: %v", err)
