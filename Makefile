@@ -27,7 +27,7 @@ generate: ## Regenerate Go code, Python stubs and OpenAPI from the .proto files.
 # The cache holds absolute paths, so a shared one breaks when another checkout is deleted.
 lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/.lint-cache
 lint: ## Lint the Go code and the .proto files.
-	$(call with,lint) for module in . tools examples/tictactoe; do (cd $$module && golangci-lint run ./...) || exit; done
+	$(call with,lint) for module in . tools examples/tictactoe examples/liars-dice; do (cd $$module && golangci-lint run ./...) || exit; done
 	$(call with,lint) buf lint && buf format --diff --exit-code
 
 breaking: ## Check that the API and the stored records still suit the last release.
