@@ -349,3 +349,20 @@ func TestRunEndsWhenTheServerStops(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestRunHasTheSeatsThatItAsksFor(t *testing.T) {
+	s := start(t, inMemory)
+	r := s.train(`{"config": {"memory": {"pairs": 4}}, "count": 1, "seed": "s", "seats": 3, "opponent": "random", "seat": 3}`)
+	for random := rand.New(rand.NewPCG(1, 2)); r.Terminated[0] == 0; r.step(r.anyLegal(random)...) {
+		if r.Seats[0] != 3 {
+			t.Fatalf("the caller is asked to play seat %d", r.Seats[0])
+		}
+	}
+	if rewards := r.rewards(); len(rewards) != 3 || !slices.Contains(rewards, -1) {
+		t.Errorf("the rewards are %v, want three with a loser among them", rewards)
+	}
+	_, err := train(t.Context(), s.Conn, `{"config": {"connectFour": {}}, "count": 1, "seats": 3}`)
+	if !strings.Contains(fmt.Sprint(err), "start.seats") {
+		t.Errorf("three seats of Connect Four: got %v, want a refusal of start.seats", err)
+	}
+}

@@ -1,4 +1,4 @@
-"""The tests want `parlord` on PATH."""
+"""The tests want `parlord` on PATH, and `liars-dice` from the examples."""
 
 import json
 import os
@@ -13,14 +13,14 @@ KEY = "a key that is long enough"
 
 
 class Server:
-    def __init__(self, folder):
-        self.folder, self.address = folder, "127.0.0.1:0"
+    def __init__(self, folder, program="parlord"):
+        self.folder, self.program, self.address = folder, program, "127.0.0.1:0"
         self.start()
 
     def start(self):
         flags = [f"--grpc={self.address}", "--http=127.0.0.1:0", f"--store={self.folder}"]
         self.process = subprocess.Popen(
-            ["parlord", *flags, "--log-format=json"],
+            [self.program, *flags, "--log-format=json"],
             env={**os.environ, "PARLOR_API_KEY": KEY},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -53,6 +53,14 @@ def no_settings(monkeypatch):
 def server(tmp_path):
     running = Server(tmp_path / "store")
     yield running
+    running.kill()
+
+
+@pytest.fixture
+def dice_server(tmp_path, monkeypatch):
+    monkeypatch.setenv("PARLOR_API_KEY", KEY)
+    running = Server(tmp_path / "store", "liars-dice")
+    yield running.address
     running.kill()
 
 

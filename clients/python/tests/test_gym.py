@@ -67,6 +67,44 @@ def test_a_vector_plays_as_gymnasiums_own_vector_of_single_games(game, mode):
             episodes += got[2][0]
 
 
+def test_an_added_game_passes_gymnasiums_checks(dice_server):
+    with make("Game", game="liars-dice", server=dice_server, config={"dice": 2}) as env:
+        check_env(env.unwrapped)
+        assert env.action_space.n == 4 * 6 + 2  # the bids, the challenge, and waiting
+
+
+@pytest.mark.parametrize("opponent", ["default", "easy", None])
+def test_an_added_game_is_played_at_any_table_and_out_of_turn(dice_server, opponent):
+    options = {"seats": 4, "config": {"dice": 1}, "opponent": opponent}
+    with make_vec("Game", 4, game="liars_dice", server=dice_server, **options) as envs:
+        random, seats, waits, results = np.random.default_rng(0), set(), 0, []
+        _, info = envs.reset(seed=1)
+        while len(results) < 8:
+            seats |= set(info["seat"])
+            waits += info["action_mask"][:, -1].sum()
+            *_, ended, _, info = envs.step(any_legal(random, info["action_mask"]))
+            assert not info["illegal"].any()
+            results += np.sort(info["rewards"][ended]).tolist()
+        assert all(result == [-1, -1, -1, 1] for result in results)
+        assert waits and seats == ({1} if opponent else {1, 2, 3, 4})
+
+
+def test_waiting_on_ones_own_turn_is_illegal(dice_server):
+    with make("Game", game="liars_dice", server=dice_server) as env:
+        env.reset(seed=1)
+        _, reward, terminated, _, info = env.step(env.action_space.n - 1)
+        assert (reward, terminated, info["illegal"]) == (-1, True, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"game": "nim"}, "the games are .*liars_dice"), ({"game": "liars_dice", "seats": 7}, "2 to 6")],
+)
+def test_a_table_that_the_server_lacks_is_refused(dice_server, options, message):
+    with pytest.raises(parlor.Error, match=message):
+        make("Game", server=dice_server, **options)
+
+
 def test_a_seed_decides_the_games():
     with make_vec("Minesweeper", 8, config={"opening": "E5"}) as envs:
         first = envs.reset(seed=1)[0]
