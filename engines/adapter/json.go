@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -60,16 +61,9 @@ func toObject(data []byte) (object, error) {
 // checkObject returns the error of toObject. Every move has many views to check, so it decodes
 // only JSON that is nested deeply or has a number that may be large.
 func checkObject(data []byte) error {
-	const safeDigits = 15
-	doubtful, depth, digits := data[0] != '{', 0, 0
+	doubtful, depth := data[0] != '{', 0
 	for i := 0; i < len(data) && !doubtful; i++ {
-		c := data[i]
-		if '0' <= c && c <= '9' {
-			digits++
-			doubtful = digits > safeDigits
-			continue
-		}
-		switch c {
+		switch data[i] {
 		case '"':
 			for i++; data[i] != '"'; i++ {
 				if data[i] == '\\' {
@@ -81,16 +75,25 @@ func checkObject(data []byte) error {
 			doubtful = depth > maxDepth
 		case '}', ']':
 			depth--
-		case 'e', 'E':
-			doubtful = digits > 0
+		case '1', '2', '3', '4', '5', '6', '7', '8', '9':
+			start := i
+			for i+1 < len(data) && data[i+1] != ',' && data[i+1] != ']' && data[i+1] != '}' {
+				i++
+			}
+			doubtful = i > start && isLarge(data[start:i+1])
 		}
-		digits = 0
 	}
 	if !doubtful {
 		return nil
 	}
 	_, err := toObject(data)
 	return err
+}
+
+// isLarge reports whether a number, without its sign or leading zeros, may be too large.
+func isLarge(number []byte) bool {
+	const limit = "9007199254740992"
+	return len(number) > len(limit) || len(number) == len(limit) && string(number) >= limit || bytes.ContainsAny(number, "eE")
 }
 
 // checkValue returns the first problem of a value, if it has one, and the path to it.

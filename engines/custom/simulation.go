@@ -12,9 +12,8 @@ import (
 // What each thing costs, in sixteenths of a unit of work.
 const (
 	workUnit = 16
-	moveCost = 16
 	nameCost = 6
-	listCost = 2 // for each action, and again to rate it
+	listCost = 1 // for each action, and again to rate it
 	byteCost = 1
 )
 
@@ -46,6 +45,15 @@ func (f *frontEnd[C, S, A, V]) Simulate(origin adapter.Origin) (adapter.Simulati
 	return s, nil
 }
 
+// moveCost is higher for a larger view, since each move builds one. Without secrets it is a whole
+// unit, which keeps a search to a million moves.
+func (s *simulation[C, S, A, V]) moveCost() int {
+	if s.has.PerfectInformation {
+		return workUnit
+	}
+	return 2 + len(s.origin.View)/64
+}
+
 // The uses of randomness at each move.
 const (
 	forGuess = iota
@@ -64,7 +72,7 @@ func (s *simulation[C, S, A, V]) reseed(use int) *rand.Rand {
 
 func (s *simulation[C, S, A, V]) Restart(seed uint64) (adapter.Turn, error) {
 	s.seed, s.moves = seed, 0
-	s.cost += moveCost + byteCost*len(s.origin.View)
+	s.cost += s.moveCost() + byteCost*len(s.origin.View)
 	if s.origin.Seat == 0 || s.has.PerfectInformation {
 		s.state = decode[S](s.origin.View)
 	} else {
@@ -121,7 +129,7 @@ func (s *simulation[C, S, A, V]) play(seat int, action A) {
 	}
 	s.apply(s.state, seat, action, &s.move)
 	s.moves++
-	s.cost += moveCost
+	s.cost += s.moveCost()
 }
 
 var errNoActions = errors.New("a seat that is to act has no actions")
@@ -179,7 +187,7 @@ func (s *simulation[C, S, A, V]) Successors(data []byte) (successors []adapter.P
 		next := decode[S](data)
 		s.apply(next, seat, action, &s.move)
 		successors = append(successors, s.position(next))
-		s.cost += moveCost + byteCost*len(data)
+		s.cost += s.moveCost() + byteCost*len(data)
 	}
 	return successors, nil
 }

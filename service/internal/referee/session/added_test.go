@@ -10,6 +10,7 @@ import (
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/wire"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 	"github.com/parlor-games/parlor/service/internal/store/pebble"
 	"github.com/parlor-games/parlor/tests/kit/testgames"
 )
@@ -25,7 +26,7 @@ func BenchmarkHeartsMove(b *testing.B) {
 	must(err)
 	b.Cleanup(func() { store.Close() })
 	game, seed, ctx := testgames.Hearts, "hearts", b.Context()
-	r := New(Options{Games: []*engines.Game{game}, Store: store, Log: zap.NewNop(), BotWorkers: 1, MaxSteps: 2000, FeedChanged: func() {}})
+	r := New(Options{Library: library.New([]*engines.Game{game}, store, nil), Store: store, Log: zap.NewNop(), BotWorkers: 1, MaxSteps: 2000, FeedChanged: func() {}})
 
 	config, err := game.Configure(nil, engines.Table{})
 	must(err)
