@@ -23,14 +23,8 @@ type frontEnd struct {
 	program *program
 }
 
-// call runs an operation, whose name is the first argument, in a VM from the pool.
 func (f *frontEnd) call(random *rand.Rand, args ...any) (string, error) {
-	lease, err := f.pool.lease(f.program, false)
-	if err != nil {
-		return "", err
-	}
-	defer lease.end()
-	return lease.call(random, args...)
+	return f.pool.call(f.program, random, args...)
 }
 
 // callFor runs an operation whose answer is one value.

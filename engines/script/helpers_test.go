@@ -13,6 +13,8 @@ import (
 	"github.com/parlor-games/parlor/engines"
 )
 
+const heartsFile = "../../examples/hearts/hearts.ts"
+
 func check(tb testing.TB, err error) {
 	tb.Helper()
 	if err != nil {

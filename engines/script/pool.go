@@ -1,6 +1,7 @@
 package script
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
@@ -12,7 +13,7 @@ import (
 )
 
 // maxWait is how long a call waits for a VM.
-const maxWait = 2 * timeLimit
+const maxWait = 1500 * time.Millisecond
 
 var errClosed = fmt.Errorf("%w: the pool of scripts is closed", engines.ErrBusy)
 
@@ -23,8 +24,8 @@ var errClosed = fmt.Errorf("%w: the pool of scripts is closed", engines.ErrBusy)
 // keeps the VMs that were used last, at their real size.
 type Pool struct {
 	maxIdleBytes int
-	// maxPerLane leaves a core to other games while one script loops.
-	maxPerLane int
+	// maxSlow bounds a script's slow lane, and so leaves cores to other games while it loops.
+	maxSlow int
 
 	mu        sync.Mutex
 	closed    bool
@@ -35,12 +36,22 @@ type Pool struct {
 	idleBytes int
 }
 
-// A lane is the calls that share slots. A script's searches have their own, so that its bots do
-// not hold up its moves.
+// A lane is the calls of one kind into one script.
 type lane struct {
 	digest digest
-	search bool
+	kind   kind
 }
+
+type kind int
+
+const (
+	// quick is where every call starts. If it is stopped after quickLimit, it runs again as slow. So
+	// a move that loops does not hold up the script's other sessions.
+	quick kind = iota
+	slow
+	// search is for simulations, whose number the server's workers bound.
+	search
+)
 
 type waiter struct {
 	lane lane
@@ -53,7 +64,7 @@ type waiter struct {
 func NewPool(maxBytes int) *Pool {
 	return &Pool{
 		maxIdleBytes: maxBytes / 4,
-		maxPerLane:   max(2, runtime.GOMAXPROCS(0)-1),
+		maxSlow:      max(1, runtime.GOMAXPROCS(0)/2),
 		freeSlots:    max(2, maxBytes/4*3/vmBytes),
 		running:      map[lane]int{},
 	}
@@ -67,6 +78,31 @@ func (p *Pool) Close() {
 	p.evict(0)
 }
 
+// call runs an operation of the driver, whose name is the first argument. Random may be nil if the
+// operation draws nothing.
+func (p *Pool) call(program *program, random *rand.Rand, args ...any) (string, error) {
+	var drawn []uint32 // a second run must get the same words
+	run := func(kind kind) (string, error) {
+		lease, err := p.lease(program, kind)
+		if err != nil {
+			return "", err
+		}
+		defer lease.end()
+		next := 0
+		return lease.call(func() uint32 {
+			if next++; next > len(drawn) {
+				drawn = append(drawn, random.Uint32())
+			}
+			return drawn[next-1]
+		}, args...)
+	}
+	answer, err := run(quick)
+	if errors.Is(err, errNotQuick) {
+		return run(slow)
+	}
+	return answer, err
+}
+
 // lease is a slot, with a VM that has a program. One goroutine uses it, and then ends it.
 type lease struct {
 	pool    *Pool
@@ -77,8 +113,8 @@ type lease struct {
 	failed bool
 }
 
-func (p *Pool) lease(program *program, search bool) (*lease, error) {
-	l := &lease{pool: p, lane: lane{program.digest, search}, program: program}
+func (p *Pool) lease(program *program, kind kind) (*lease, error) {
+	l := &lease{pool: p, lane: lane{program.digest, kind}, program: program}
 	if err := p.acquire(l.lane); err != nil {
 		return nil, err
 	}
@@ -95,9 +131,13 @@ func (p *Pool) lease(program *program, search bool) (*lease, error) {
 }
 
 // call runs an operation of the driver, whose name is the first argument.
-func (l *lease) call(random *rand.Rand, args ...any) (string, error) {
+func (l *lease) call(words func() uint32, args ...any) (string, error) {
+	limit := timeLimit
+	if l.lane.kind == quick {
+		limit = quickLimit
+	}
 	l.failed = true // in case the engine panics
-	answer, err := l.vm.call(l.program, random, args...)
+	answer, err := l.vm.call(l.program, limit, words, args...)
 	l.failed = err != nil
 	return answer, err
 }
@@ -148,7 +188,7 @@ func (p *Pool) release(lane lane) {
 // loop leave some to the others.
 func (p *Pool) admit() {
 	p.waiting = slices.DeleteFunc(p.waiting, func(w waiter) bool {
-		if p.running[w.lane] >= min(p.freeSlots, p.maxPerLane) {
+		if n := p.running[w.lane]; n >= p.freeSlots || w.lane.kind == slow && n >= p.maxSlow {
 			return false
 		}
 		p.freeSlots--

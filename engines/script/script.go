@@ -23,9 +23,8 @@ import (
 // the script's fault.
 var ErrBusy = engines.ErrBusy
 
-// hangLimit is how long Load waits for a script. It covers a wait for a VM, and the time limits of
-// compiling and of running.
-const hangLimit = maxWait + 3*timeLimit
+// hangLimit is how long Load waits for a script. It covers the waits and the time limits of both lanes.
+const hangLimit = 2*maxWait + 2*timeLimit
 
 type digest = [sha256.Size]byte
 

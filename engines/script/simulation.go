@@ -2,7 +2,6 @@ package script
 
 import (
 	"encoding/json"
-	"math/rand/v2"
 	"time"
 
 	"github.com/parlor-games/parlor/engines/adapter"
@@ -60,7 +59,7 @@ func (s *simulation) open() (err error) {
 	if s.lease != nil {
 		return nil
 	}
-	if s.lease, err = s.front.pool.lease(s.front.program, true); err != nil {
+	if s.lease, err = s.front.pool.lease(s.front.program, search); err != nil {
 		return err
 	}
 	s.leased = s.work
@@ -74,9 +73,9 @@ func (s *simulation) open() (err error) {
 }
 
 func (s *simulation) run(step step) (string, error) {
-	var luck *rand.Rand
+	var luck func() uint32
 	if s.origin.Luck != nil {
-		luck = s.origin.Luck(step.move)
+		luck = s.origin.Luck(step.move).Uint32
 	}
 	return s.lease.call(luck, append([]any{"simulation"}, step.args...)...)
 }

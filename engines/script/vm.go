@@ -4,7 +4,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"path"
 	"runtime"
 	"strings"
@@ -21,6 +20,8 @@ import (
 const (
 	// timeLimit is how long a call may run, by the wall clock, which is all that the engine knows.
 	timeLimit = time.Second
+	// quickLimit is the same for the quick lane.
+	quickLimit = 50 * time.Millisecond
 	// fairTime is the CPU time that a stopped call must have had, or the machine is to blame.
 	fairTime = timeLimit / 4
 	// vmBytes is the most memory that a VM may allocate.
@@ -31,6 +32,8 @@ const (
 	// stackSlots bounds recursion. A plain call takes one slot, and a callback up to nine.
 	stackSlots = 5000
 )
+
+var errNotQuick = errors.New("the call needs the slow lane")
 
 //go:embed driver/*.ts
 var driverFiles embed.FS
@@ -70,8 +73,10 @@ type vm struct {
 	js     *quickjs.VM
 	// dispatch is the function that the driver's open returned.
 	dispatch quickjs.Value
-	// random is the chance of the running call.
-	random *rand.Rand
+	// probe allocates more than fits in memory that the engine has already counted.
+	probe quickjs.Value
+	// words is the chance of the running call.
+	words func() uint32
 	// bytes is at least the memory that the VM held after its last call.
 	bytes int
 	// lastCPU is the CPU time of that call.
@@ -90,12 +95,9 @@ func newVM(p *program) (*vm, error) {
 	v := &vm{digest: p.digest, js: js, bytes: garbageBytes / 2}
 	js.SetMemoryLimit(vmBytes)
 	js.SetMaxStackSize(stackSlots)
-	err = errors.Join(
-		js.SetEvalTimeout(timeLimit),
-		js.RegisterHostFunc("nextWord", func([]any) (any, error) { return float64(v.random.Uint32()), nil }),
-	)
+	err = js.RegisterHostFunc("nextWord", func([]any) (any, error) { return float64(v.words()), nil })
 	if err == nil {
-		err = v.timed(p, func() error { return v.open(p, bytecode) })
+		err = v.timed(p, timeLimit, func() error { return v.open(p, bytecode) })
 	}
 	if err != nil {
 		v.close()
@@ -105,7 +107,10 @@ func newVM(p *program) (*vm, error) {
 }
 
 // open gives the driver the bundle, as a function that runs its top level.
-func (v *vm) open(p *program, bytecode []byte) error {
+func (v *vm) open(p *program, bytecode []byte) (err error) {
+	if v.probe, err = v.js.EvalValue("() => void new ArrayBuffer(4096)", quickjs.EvalGlobal); err != nil {
+		return err
+	}
 	open, err := v.js.EvalBytecodeValue(bytecode)
 	if err != nil {
 		return err
@@ -122,37 +127,39 @@ func (v *vm) open(p *program, bytecode []byte) error {
 }
 
 // call runs an operation of the driver, whose name is the first argument.
-func (v *vm) call(p *program, random *rand.Rand, args ...any) (result string, err error) {
-	v.random = random
+func (v *vm) call(p *program, limit time.Duration, words func() uint32, args ...any) (result string, err error) {
+	v.words = words
 	v.js.SetGCThreshold(garbageBytes)
-	err = v.timed(p, func() error {
+	err = v.timed(p, limit, func() error {
 		value, err := v.dispatch.Call(quickjs.UndefinedValue, args...)
 		result, _ = value.(string)
 		return err
 	})
-	v.random = nil
+	v.words = nil
 	return result, err
 }
 
 // timed runs JavaScript, and explains its exception.
-func (v *vm) timed(p *program, run func() error) error {
+func (v *vm) timed(p *program, limit time.Duration, run func() error) error {
+	if err := v.js.SetEvalTimeout(limit); err != nil {
+		return err
+	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	start := cputime.Thread()
 	err := run()
 	v.lastCPU = cputime.Thread() - start
 	thrown, ok := errors.AsType[*quickjs.Error](err)
-	if !ok {
+	switch {
+	case !ok:
 		return err
-	}
-	if isTimeout(thrown) && v.lastCPU < fairTime {
+	case isTimeout(thrown) && limit == quickLimit:
+		return errNotQuick
+	case isTimeout(thrown) && v.lastCPU < fairTime:
 		return fmt.Errorf("%w: a script got %v of CPU time in %v", engines.ErrBusy, v.lastCPU.Round(time.Millisecond), timeLimit)
 	}
 	return p.explain(thrown)
 }
-
-// probe is too large to fit in memory that the engine has already counted.
-var probe = strings.Repeat(" ", 4<<10)
 
 // measure updates v.bytes. The engine does not tell its size, but it refuses to allocate under a
 // limit that it has passed.
@@ -160,16 +167,17 @@ func (v *vm) measure() {
 	defer v.js.SetMemoryLimit(vmBytes)
 	for ; v.bytes < vmBytes; v.bytes *= 2 {
 		v.js.SetMemoryLimit(uintptr(v.bytes))
-		if text, err := v.js.NewString(probe); err == nil {
-			text.Free()
+		if _, err := v.probe.Call(quickjs.UndefinedValue); err == nil {
 			return
 		}
 	}
 }
 
 func (v *vm) close() {
-	if v.dispatch.VM() != nil {
-		v.dispatch.Free()
+	for _, value := range []*quickjs.Value{&v.dispatch, &v.probe} {
+		if value.VM() != nil {
+			value.Free()
+		}
 	}
 	_ = v.js.Close() // it has no error that leaves anything to do
 }

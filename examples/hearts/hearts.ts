@@ -30,7 +30,7 @@ const SUITS: Record<string, string> = { C: "♣", D: "♦", S: "♠", H: "♥" }
 
 const deck = () => Object.keys(SUITS).flatMap((suit) => RANKS.map((rank) => rank + suit));
 const suit = (card: Card) => card[card.length - 1];
-const rank = (card: Card) => RANKS.indexOf(card.slice(0, -1));
+const rank = (card: Card) => "234567891JQKA".indexOf(card[0]);
 const label = (card: Card) => card.slice(0, -1) + SUITS[suit(card)];
 const points = (card: Card): number => (card === "QS" ? 13 : suit(card) === "H" ? 1 : 0);
 const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0);
@@ -139,10 +139,10 @@ function guess({ table, hand, passed, received }: View, seat: number, random: Ra
     const hands = SEATS.map((other) => (other === seat ? hand : []));
     const room = (other: number) => sizes[other - 1] - hands[other - 1].length;
     const fits = cards.every(({ card, seats }) => {
-      let free = sum(seats.map(room));
-      if (free === 0) return false;
-      free = random.int(free);
-      return hands[seats.find((other) => (free -= room(other)) < 0)! - 1].push(card);
+      // Each free place in a hand is equally likely.
+      let place = random.int(sum(seats.map(room)) || 1);
+      const holder = seats.find((other) => (place -= room(other)) < 0);
+      return holder !== undefined && hands[holder - 1].push(card) > 0;
     });
     if (!fits) continue;
     const passes = SEATS.map((other) => (other === seat ? passed : passing && !table.toPass.includes(other) ? hands[other - 1].splice(0, 3) : []));
@@ -151,14 +151,16 @@ function guess({ table, hand, passed, received }: View, seat: number, random: Ra
   }
 }
 
+const danger = (card: Card, { played }: Table) =>
+  rank(card) + (card === "QS" ? 30 : (card === "KS" || card === "AS") && !played.includes("QS") ? 15 : suit(card) === "H" ? 3 : 0);
+
 /** A careful player's habits: stay under the winning card, and shed dangerous cards when that is free. */
 function rate({ table }: View, action: Action): number {
-  const danger = (card: Card) => rank(card) + (card === "QS" ? 30 : (card === "KS" || card === "AS") && !table.played.includes("QS") ? 15 : points(card) * 3);
-  if (typeof action !== "string") return danger(action[0]) + danger(action[1]) + danger(action[2]);
-  if (table.trick.length === 0) return -danger(action);
+  if (typeof action !== "string") return danger(action[0], table) + danger(action[1], table) + danger(action[2], table);
+  if (table.trick.length === 0) return -danger(action, table);
   const top = winning(table.trick);
-  if (suit(action) !== suit(top) || rank(action) < rank(top)) return 20 + danger(action);
-  return table.trick.length === 3 && action !== "QS" ? rank(action) : -danger(action);
+  if (suit(action) !== suit(top) || rank(action) < rank(top)) return 20 + danger(action, table);
+  return table.trick.length === 3 && action !== "QS" ? rank(action) : -danger(action, table);
 }
 
 function board({ table, hand, received }: View, seat: number): Area[] {

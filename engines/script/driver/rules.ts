@@ -100,8 +100,38 @@ export function position(game: Game, state: unknown, madeBy: string): string {
   const stored = toJSON(record(madeBy, state), `after ${madeBy}, state`);
   const now = status(game, state);
   const lines = [JSON.stringify(now), stored];
+  const views: WrittenView[] = [];
   for (const over of game.view ? [false, true] : []) {
-    for (let seat = 0; seat <= now.scores.length; seat++) lines.push(toShownJSON(record("view", game.view!(state, seat, over)), "view"));
+    for (let seat = 0; seat <= now.scores.length; seat++) {
+      const view = writeView(record("view", game.view!(state, seat, over)), views[over ? seat : 0]);
+      views.push(view);
+      lines.push(view.text);
+    }
   }
   return lines.join("\n");
+}
+
+/** A view's JSON, with the value and the JSON of each of its fields. */
+interface WrittenView {
+  text: string;
+  fields: Record<string, { value: unknown; text: string } | undefined>;
+}
+
+/**
+ * Writing JSON is most of what a move costs, and views have much in common. So a field that is the
+ * very same in an earlier view is not written again. The viewer must be allowed to see that view.
+ */
+function writeView(view: object, earlier?: WrittenView): WrittenView {
+  const fields: WrittenView["fields"] = { __proto__: null } as never;
+  if (Object.getPrototypeOf(view) !== Object.prototype) return { text: toShownJSON(view, "view"), fields };
+  let text = "";
+  for (const key in view) {
+    const value = (view as Record<string, unknown>)[key];
+    if (value === undefined) continue;
+    let field = earlier?.fields[key];
+    if (field?.value !== value) field = { value, text: JSON.stringify(key) + ":" + toShownJSON(value, "view." + key) };
+    fields[key] = field;
+    text = text ? text + "," + field.text : field.text;
+  }
+  return { text: "{" + text + "}", fields };
 }
