@@ -81,7 +81,7 @@ func Command(games ...*engines.Game) *cobra.Command {
 	flags.StringVar(&s.logLevel, "log-level", "info", "debug (every call), info, warn or error")
 	flags.StringVar(&s.logFormat, "log-format", "auto", "text, json, or auto for text on a terminal")
 
-	root.AddCommand(exportCommand(), importCommand(), healthCommand())
+	root.AddCommand(exportCommand(), importCommand(), healthCommand(), testCommand())
 	return root
 }
 
