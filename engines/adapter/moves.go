@@ -50,8 +50,8 @@ func unspaced(move string) string { return notation.Join(strings.Fields(move)) }
 // unpunctuated keeps a hyphen that starts a word, since -1 is not 1.
 func unpunctuated(move string) string {
 	letters := []rune(move)
-	for i := len(letters) - 1; i >= 0; i-- {
-		if sign := letters[i] == '-' && (i == 0 || letters[i-1] == ' '); unicode.IsPunct(letters[i]) && !sign {
+	for i, letter := range slices.Backward(letters) {
+		if sign := letter == '-' && (i == 0 || letters[i-1] == ' '); unicode.IsPunct(letter) && !sign {
 			letters[i] = ' '
 		}
 	}

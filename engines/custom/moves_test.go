@@ -96,7 +96,7 @@ func TestObserveAndAllActionsMakeAnEncoding(t *testing.T) {
 	observation, mask := make([]byte, len(encoding.High)), make([]byte, len(encoding.Actions))
 	encoding.Observe(2, match.View(2), observation, mask)
 	encoding.Mask(2, match.View(2), mask)
-	if got := fmt.Sprint(observation, mask); got != "[2 1 1] [1 1 0]" {
+	if got := fmt.Sprintf("%d %d", observation, mask); got != "[2 1 1] [1 1 0]" {
 		t.Errorf("got %s", got)
 	}
 }
