@@ -22,6 +22,7 @@ import (
 	"github.com/parlor-games/parlor/service/internal/doors/gateway"
 	"github.com/parlor-games/parlor/service/internal/doors/limits"
 	"github.com/parlor-games/parlor/service/internal/doors/rpc"
+	"github.com/parlor-games/parlor/service/internal/doors/socket"
 	"github.com/parlor-games/parlor/service/internal/queries/query"
 	"github.com/parlor-games/parlor/service/internal/queries/reader"
 	"github.com/parlor-games/parlor/service/internal/queries/standings"
@@ -54,6 +55,7 @@ type Server struct {
 
 	grpc          *grpc.Server
 	http, metrics *http.Server
+	sockets       *socket.Server
 	// certificate is nil without TLS.
 	certificate *certificate
 	drainDelay  time.Duration
@@ -143,8 +145,9 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
+	s.sockets = &socket.Server{Play: s.api.PlaySocket, WriteTimeout: config.ClientTimeout}
 	rest, err := gateway.New(gateway.Options{
-		API: s.api, Ready: s.ready, Web: config.Web, BasePath: config.BasePath,
+		API: s.api, Sockets: s.sockets, Ready: s.ready, Web: config.Web, BasePath: config.BasePath,
 		CORSOrigins: config.CORSOrigins, WriteTimeout: config.ClientTimeout,
 	})
 	if err != nil {
@@ -262,7 +265,10 @@ func (s *Server) Shutdown(ctx context.Context) (err error) {
 		stopCutOff := context.AfterFunc(ctx, s.limits.Disconnect)
 		var closing sync.WaitGroup
 		closing.Go(s.grpc.GracefulStop)
-		closing.Go(func() { _ = s.http.Shutdown(ctx) }) // fails only as ctx ends
+		closing.Go(func() {
+			_ = s.http.Shutdown(ctx) // fails only as ctx ends
+			s.sockets.Wait()
+		})
 		closing.Wait()
 		stopCutOff()
 		s.limits.Disconnect()

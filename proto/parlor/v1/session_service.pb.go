@@ -1809,7 +1809,10 @@ type PlayRequest struct {
 	//
 	//	*PlayRequest_Start
 	//	*PlayRequest_Act
-	Kind          isPlayRequest_Kind `protobuf_oneof:"kind"`
+	Kind isPlayRequest_Kind `protobuf_oneof:"kind"`
+	// The seat's or the player's token, beside `start` on a WebSocket, where a browser can set
+	// no header. A spectator leaves it out. Over gRPC the token is metadata, as in every call.
+	Token         *string `protobuf:"bytes,3,opt,name=token,proto3,oneof" json:"token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1867,6 +1870,13 @@ func (x *PlayRequest) GetAct() *PlayAction {
 		}
 	}
 	return nil
+}
+
+func (x *PlayRequest) GetToken() string {
+	if x != nil && x.Token != nil {
+		return *x.Token
+	}
+	return ""
 }
 
 type isPlayRequest_Kind interface {
@@ -3254,11 +3264,13 @@ const file_parlor_v1_session_service_proto_rawDesc = "" +
 	"\x06follow\x18\x03 \x01(\bR\x06follow\x12\x14\n" +
 	"\x05board\x18\x04 \x01(\bR\x05board\x12\x14\n" +
 	"\x05story\x18\x05 \x01(\bR\x05storyB\b\n" +
-	"\x06_after\"x\n" +
+	"\x06_after\"\x9d\x01\n" +
 	"\vPlayRequest\x126\n" +
 	"\x05start\x18\x01 \x01(\v2\x1e.parlor.v1.WatchSessionRequestH\x00R\x05start\x12)\n" +
-	"\x03act\x18\x02 \x01(\v2\x15.parlor.v1.PlayActionH\x00R\x03actB\x06\n" +
-	"\x04kind\"\x9d\x01\n" +
+	"\x03act\x18\x02 \x01(\v2\x15.parlor.v1.PlayActionH\x00R\x03act\x12\x19\n" +
+	"\x05token\x18\x03 \x01(\tH\x01R\x05token\x88\x01\x01B\x06\n" +
+	"\x04kindB\b\n" +
+	"\x06_token\"\x9d\x01\n" +
 	"\n" +
 	"PlayAction\x12)\n" +
 	"\x06action\x18\x01 \x01(\v2\x11.parlor.v1.ActionR\x06action\x12\x1d\n" +

@@ -877,20 +877,29 @@ class PlayRequest(google.protobuf.message.Message):
 
     START_FIELD_NUMBER: builtins.int
     ACT_FIELD_NUMBER: builtins.int
+    TOKEN_FIELD_NUMBER: builtins.int
     @property
     def start(self) -> global___WatchSessionRequest:
         """The first message, and only the first."""
     @property
     def act(self) -> global___PlayAction:
         """Every later one."""
+    token: builtins.str
+    """The seat's or the player's token, beside `start` on a WebSocket, where a browser can set
+    no header. A spectator leaves it out. Over gRPC the token is metadata, as in every call.
+    """
     def __init__(
         self,
         *,
         start: global___WatchSessionRequest | None = ...,
         act: global___PlayAction | None = ...,
+        token: builtins.str | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing_extensions.Literal["act", b"act", "kind", b"kind", "start", b"start"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["act", b"act", "kind", b"kind", "start", b"start"]) -> None: ...
+    def HasField(self, field_name: typing_extensions.Literal["_token", b"_token", "act", b"act", "kind", b"kind", "start", b"start", "token", b"token"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing_extensions.Literal["_token", b"_token", "act", b"act", "kind", b"kind", "start", b"start", "token", b"token"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing_extensions.Literal["_token", b"_token"]) -> typing_extensions.Literal["token"] | None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing_extensions.Literal["kind", b"kind"]) -> typing_extensions.Literal["start", "act"] | None: ...
 
 global___PlayRequest = PlayRequest

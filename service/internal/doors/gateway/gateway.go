@@ -1,5 +1,5 @@
 // Package gateway serves the API as REST, with its streams as JSON lines or as
-// Server-Sent Events.
+// Server-Sent Events. It hands the WebSocket of Play to package socket.
 //
 // grpc-gateway generates its handlers from http.yaml, so a new RPC needs no code here. A new
 // service needs a line in registerServices, and a stream that an EventSource can resume needs
@@ -16,6 +16,8 @@ import (
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/proto"
+
+	"github.com/parlor-games/parlor/service/internal/doors/socket"
 )
 
 //go:embed openapi.json
@@ -32,6 +34,8 @@ type API interface {
 // Options are the gateway's parts and settings.
 type Options struct {
 	API API
+	// Sockets serves the route of Play.
+	Sockets *socket.Server
 	// Ready says why the server cannot take calls, if it cannot.
 	Ready func(context.Context) error
 	// Web, unless nil, serves every path that is not the API's. It sees paths without

@@ -34,7 +34,7 @@ func CleanOrigin(text string) (string, error) {
 // origins from reading or changing anything.
 func checkOrigins(origins []string, next http.Handler) (http.Handler, error) {
 	if len(origins) == 0 { // given no origin, the cors package would allow all
-		return refuseForgedPosts(func(*http.Request) bool { return false }, next), nil
+		return refuseForgeries(func(*http.Request) bool { return false }, next), nil
 	}
 	options := cors.Options{
 		AllowedMethods: []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodDelete},
@@ -51,12 +51,13 @@ func checkOrigins(origins []string, next http.Handler) (http.Handler, error) {
 		options.AllowedOrigins = append(options.AllowedOrigins, origin)
 	}
 	policy := cors.New(options)
-	return policy.Handler(refuseForgedPosts(policy.OriginAllowed, next)), nil
+	return policy.Handler(refuseForgeries(policy.OriginAllowed, next)), nil
 }
 
-// refuseForgedPosts covers what CORS does not: a browser sends a POST of text or of
-// a form to any origin without asking first, and only hides the answer.
-func refuseForgedPosts(allowed func(*http.Request) bool, next http.Handler) http.Handler {
+// refuseForgeries covers what CORS does not: a browser sends a POST of text or of
+// a form to any origin without asking first, and only hides the answer. It also opens
+// a WebSocket to any origin, and hides nothing.
+func refuseForgeries(allowed func(*http.Request) bool, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if isFromOtherOrigin(r) && !needsPreflight(r) && !allowed(r) {
 			writeError(w, refusal.Invalid("Origin", "pages of %q may not call this server; its operator can allow them with --cors-origins", clip(r.Header.Get("Origin"))))
@@ -69,6 +70,9 @@ func refuseForgedPosts(allowed func(*http.Request) bool, next http.Handler) http
 // needsPreflight reports whether a browser sends r to another origin only with
 // permission, which we or a proxy in front must then have given.
 func needsPreflight(r *http.Request) bool {
+	if r.Header.Get("Upgrade") != "" {
+		return false
+	}
 	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	return r.Method != http.MethodPost || mediaType == "application/json" || strings.HasPrefix(r.Header.Get("Authorization"), "Bearer ")
 }

@@ -42,6 +42,10 @@ func registerServices(routes *runtime.ServeMux, conn grpc.ClientConnInterface) e
 
 func (g *gateway) serveAPI(w http.ResponseWriter, httpRequest *http.Request) {
 	r := &request{Request: httpRequest}
+	if id, ok := sessionToPlay(r.URL.Path); ok {
+		g.servePlay(w, r, id)
+		return
+	}
 	g.route(w, r.Method, r)
 	switch {
 	case !r.matched:
@@ -106,7 +110,10 @@ func (g *gateway) refuseRoute(w http.ResponseWriter, r *http.Request) {
 		writeError(w, refusal.New(parlorv1.Error_ROUTE_NOT_FOUND, "there is no route %s; %s/openapi.json lists those there are", clip(g.BasePath+r.URL.Path), g.BasePath))
 		return
 	}
-	allowed := strings.Join(methods, ", ")
+	refuseMethod(w, r, strings.Join(methods, ", "))
+}
+
+func refuseMethod(w http.ResponseWriter, r *http.Request, allowed string) {
 	w.Header().Set("Allow", strings.Replace(allowed, "GET", "GET, HEAD", 1))
 	writeError(w, refusal.New(parlorv1.Error_METHOD_NOT_ALLOWED, "this route takes %s, not %s", allowed, clip(r.Method)))
 }

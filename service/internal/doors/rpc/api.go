@@ -1,5 +1,5 @@
 // Package rpc serves the API: thin handlers over the referee, and the one guard
-// that every call passes, be it from gRPC (grpc.go) or from the gateway (local.go).
+// that every call passes, be it from gRPC (grpc.go), the gateway (local.go) or a WebSocket (socket.go).
 package rpc
 
 import (

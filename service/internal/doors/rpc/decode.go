@@ -52,12 +52,17 @@ func (a *API) decode(ctx context.Context, raw rawRequest, request proto.Message)
 	}
 	buffer := raw.data.MaterializeToBuffer(mem.DefaultBufferPool())
 	defer buffer.Free()
-	shape := lenient.Shape{MaxValues: refusal.MaxValues(limit)}
-	if err := measure(&shape, buffer.ReadOnlyData(), request.ProtoReflect().Descriptor(), 1); err != nil {
-		return translate(ctx, err)
+	return translate(ctx, unmarshal(buffer.ReadOnlyData(), request))
+}
+
+// unmarshal decodes protobuf that is within the limits of values and of nesting.
+func unmarshal(data []byte, request proto.Message) error {
+	shape := lenient.Shape{MaxValues: refusal.MaxValues(maxBytes(request))}
+	if err := measure(&shape, data, request.ProtoReflect().Descriptor(), 1); err != nil {
+		return err
 	}
 	// Unlike the generated decoder, the standard one checks that text is UTF-8.
-	if proto.Unmarshal(buffer.ReadOnlyData(), request) != nil {
+	if proto.Unmarshal(data, request) != nil {
 		return errMalformed
 	}
 	return nil

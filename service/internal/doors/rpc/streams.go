@@ -19,13 +19,18 @@ func (s *sessionService) WatchSession(request *parlorv1.WatchSessionRequest, str
 }
 
 func (s *sessionService) Play(stream parlorv1.SessionService_PlayServer) error {
-	ctx := stream.Context()
-	if c := callerOf(ctx); c.Token == "" && c.Player.ID == "" {
+	if c := callerOf(stream.Context()); c.Token == "" && c.Player.ID == "" {
 		return refusal.New(parlorv1.Error_TOKEN_MISSING, `Play is for a seat; send its token as "authorization: Bearer TOKEN", or use WatchSession`)
 	}
+	return s.servePlay(stream)
+}
+
+// servePlay is Play for any caller. Browsers also watch over it, so that they need one kind of stream.
+func (s *sessionService) servePlay(stream parlorv1.SessionService_PlayServer) error {
+	ctx := stream.Context()
 	first, err := stream.Recv()
 	if err == nil {
-		err = checkRequest(first)
+		err = checkPlayRequest(first)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
@@ -37,7 +42,7 @@ func (s *sessionService) Play(stream parlorv1.SessionService_PlayServer) error {
 	requests := make(chan playInput)
 	go func() {
 		for {
-			// At the end of input the frames go on; on any other error of its own gRPC ends the call.
+			// At the end of input the frames go on; on any other error of its own the transport ends the call.
 			request, err := stream.Recv()
 			refused, ok := errors.AsType[*refusal.Error](err)
 			if err != nil && !ok {
@@ -51,6 +56,13 @@ func (s *sessionService) Play(stream parlorv1.SessionService_PlayServer) error {
 		}
 	}()
 	return s.follow(ctx, first.GetStart(), requests, stream.Send)
+}
+
+func checkPlayRequest(request *parlorv1.PlayRequest) error {
+	if request.Token != nil {
+		return refusal.Invalid("token", "belongs only in the first message of a WebSocket")
+	}
+	return checkRequest(request)
 }
 
 // playInput is a message of a Play stream, or why it was not decoded.
@@ -119,7 +131,7 @@ func (s *sessionService) play(ctx context.Context, id string, input playInput) *
 		if input.refused != nil {
 			return input.refused
 		}
-		if err := checkRequest(request); err != nil {
+		if err := checkPlayRequest(request); err != nil {
 			return err
 		}
 		if request.GetAct() == nil {
