@@ -49,6 +49,11 @@ func Build(path string) (Bundle, error) {
 }
 
 func bundle(path string, read *sources) ([]byte, error) {
+	if info, err := os.Stat(path); err != nil {
+		return nil, err
+	} else if info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name a .ts or .js file", path)
+	}
 	// The bundler follows links, so only paths from the real folder are the same everywhere.
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {

@@ -127,6 +127,7 @@ func (p *Pool) lease(program *program, kind kind) (*lease, error) {
 	if l.vm, err = p.take(program); err != nil {
 		return nil, err
 	}
+	l.vm.limitGarbage()
 	return l, nil
 }
 

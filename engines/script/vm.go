@@ -26,9 +26,8 @@ const (
 	fairTime = timeLimit / 4
 	// vmBytes is the most memory that a VM may allocate.
 	vmBytes = 16 << 20
-	// garbageBytes is the size at which a VM collects cycles, so that what earlier calls left
-	// hardly counts against the limit.
-	garbageBytes = 1 << 20
+	// minVMBytes is a little more than a VM with a small bundle holds.
+	minVMBytes = 512 << 10
 	// stackSlots bounds recursion. A plain call takes one slot, and a callback up to nine.
 	stackSlots = 5000
 )
@@ -77,9 +76,9 @@ type vm struct {
 	probe quickjs.Value
 	// words is the chance of the running call.
 	words func() uint32
-	// bytes is at least the memory that the VM held after its last call.
-	bytes int
-	// lastCPU is the CPU time of that call.
+	// newBytes and bytes are at least the memory that the VM held before its first call, and after its last.
+	newBytes, bytes int
+	// lastCPU is the CPU time of the last call.
 	lastCPU time.Duration
 }
 
@@ -92,7 +91,7 @@ func newVM(p *program) (*vm, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &vm{digest: p.digest, js: js, bytes: garbageBytes / 2}
+	v := &vm{digest: p.digest, js: js, bytes: minVMBytes}
 	js.SetMemoryLimit(vmBytes)
 	js.SetMaxStackSize(stackSlots)
 	err = js.RegisterHostFunc("nextWord", func([]any) (any, error) { return float64(v.words()), nil })
@@ -103,8 +102,14 @@ func newVM(p *program) (*vm, error) {
 		v.close()
 		return nil, err
 	}
+	v.measure()
+	v.newBytes = v.bytes
 	return v, nil
 }
+
+// limitGarbage has the VM collect the cycles that earlier calls left, if they are many, so that
+// they hardly count against the next call's memory.
+func (v *vm) limitGarbage() { v.js.SetGCThreshold(uintptr(v.newBytes + minVMBytes)) }
 
 // open gives the driver the bundle, as a function that runs its top level.
 func (v *vm) open(p *program, bytecode []byte) (err error) {
@@ -129,7 +134,6 @@ func (v *vm) open(p *program, bytecode []byte) (err error) {
 // call runs an operation of the driver, whose name is the first argument.
 func (v *vm) call(p *program, limit time.Duration, words func() uint32, args ...any) (result string, err error) {
 	v.words = words
-	v.js.SetGCThreshold(garbageBytes)
 	err = v.timed(p, limit, func() error {
 		value, err := v.dispatch.Call(quickjs.UndefinedValue, args...)
 		result, _ = value.(string)
