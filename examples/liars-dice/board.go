@@ -11,7 +11,9 @@ import (
 // Board shows each seat's dice, the last round's, the bid, and to the seat whose turn it is the
 // pieces to bid with.
 func (v view) Board(seat int) (areas []board.Area) {
-	for i, dice := range v.Dice {
+	for next := range v.Dice {
+		i := (seat + next) % len(v.Dice) // so that the seat's own dice come last
+		dice := v.Dice[i]
 		cup := board.Area{ID: fmt.Sprint("cup", i+1), Seat: i + 1}
 		for n := range dice {
 			piece := board.Piece{Shape: board.Die, Color: board.SeatColor(i + 1), FaceDown: true}

@@ -20,11 +20,11 @@ PROJECT = Path(__file__).parents[1]
 GAMES = ["Blackjack", "ConnectFour", "Memory", "Minesweeper", "Battleship"]
 
 
-def make(game, **options):
+def make(game, /, **options):
     return closing(gymnasium.make(f"parlor/{game}-v0", **options))
 
 
-def make_vec(game, count, **options):
+def make_vec(game, count, /, **options):
     return closing(gymnasium.make_vec(f"parlor/{game}-v0", count, **options))
 
 
@@ -98,7 +98,10 @@ def test_waiting_on_ones_own_turn_is_illegal(dice_server):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"game": "nim"}, "the games are .*liars_dice"), ({"game": "liars_dice", "seats": 7}, "2 to 6")],
+    [
+        ({"game": "nim"}, "the games are .*liars_dice"),
+        ({"game": "liars_dice", "seats": 7}, "2 to 6"),
+    ],
 )
 def test_a_table_that_the_server_lacks_is_refused(dice_server, options, message):
     with pytest.raises(parlor.Error, match=message):
