@@ -3,7 +3,7 @@
 // Plays random games against server.js and checks every patch. It answers each line of
 // input with the latencies of the moves since the last, and ends with its input.
 import { createInterface } from "node:readline";
-import { CELLS, COLUMNS, drop, isLegal } from "./rules.js";
+import { CELLS, COLUMNS, drop, isLegal, newGame } from "./rules.js";
 
 /** @import { Game } from "./rules.js" */
 
@@ -13,8 +13,8 @@ const { Client } = await import("@colyseus/sdk");
 
 const [port, games, pause] = process.argv.slice(2).map(Number);
 
-/** How long a move may take before it counts as lost, in milliseconds. */
-const PATIENCE = 5000;
+/** How long a move or the start of a game may take before it counts as lost, in milliseconds. */
+const PATIENCE = 30_000;
 
 /** @type {number[]} */
 let nanoseconds = [];
@@ -41,34 +41,47 @@ function same(got, want) {
 }
 
 /**
- * Seats two players, who play on for ever. Each move waits until both have seen the last.
- * @returns {Promise<() => number>} How long they have been waiting, in milliseconds.
+ * @typedef {object} Table
+ * @property {number} asked When it last asked the server for something.
  */
-async function startTable() {
-  const client = new Client(`ws://127.0.0.1:${port}`);
-  /** @type {Game} */
-  const game = { board: new Uint8Array(CELLS), turn: 1, result: 0, version: 0 };
+
+/**
+ * Plays one game in a new room. Each move waits until both players have seen the last.
+ * @param {InstanceType<typeof Client>} client
+ * @param {Table} table
+ * @returns {Promise<void>}
+ */
+async function playGame(client, table) {
+  const game = newGame();
   /** @type {import("@colyseus/sdk").Room[]} */
   const players = [];
   const seen = [-1, -1];
-  let sent = performance.now();
+  /** @type {PromiseWithResolvers<void>} */
+  const over = Promise.withResolvers();
 
   /** @returns {void} */
   function move() {
+    if (game.result !== 0) {
+      over.resolve();
+      return;
+    }
     let column = -1;
     while (!isLegal(game, column)) column = Math.floor(Math.random() * COLUMNS);
     const mover = players[game.turn - 1];
     drop(game, column);
-    sent = performance.now();
+    table.asked = performance.now();
     mover.send("drop", column);
   }
 
+  table.asked = performance.now();
   for (const seat of [0, 1]) {
     const room = await (seat === 0 ? client.create("connect_four") : client.joinById(players[0].roomId));
     players.push(room);
     room.onError((_, message) => fail(`the server said: ${message}`));
     room.onDrop((code) => fail(`a connection dropped with code ${code}`));
-    room.onLeave((code) => fail(`a connection closed with code ${code}`));
+    room.onLeave((code) => {
+      if (game.result === 0) fail(`a connection closed with code ${code}`);
+    });
     room.onStateChange((state) => {
       // The patch timer may send the empty board again, to someone who got it on joining.
       if (state.version === 0 && seen[seat] === 0) return;
@@ -77,17 +90,28 @@ async function startTable() {
       seen[seat] = state.version;
       if (seen[0] !== seen[1]) return;
 
-      if (game.version > 0) nanoseconds.push(Math.round((performance.now() - sent) * 1e6));
-      if (pause > 0) setTimeout(move, pause * (0.5 + Math.random()));
+      if (game.version > 0) nanoseconds.push(Math.round((performance.now() - table.asked) * 1e6));
+      if (pause > 0 && game.version > 0) setTimeout(move, pause * (0.5 + Math.random()));
       else move();
     });
   }
-  return () => performance.now() - sent;
+  await over.promise;
+  await Promise.all(players.map((room) => room.leave()));
 }
 
-const tables = await Promise.all(Array.from({ length: games }, startTable));
+/**
+ * @param {Table} table
+ * @returns {Promise<never>}
+ */
+async function playForEver(table) {
+  const client = new Client(`ws://127.0.0.1:${port}`);
+  for (;;) await playGame(client, table);
+}
+
+const tables = Array.from({ length: games }, () => ({ asked: performance.now() }));
+for (const table of tables) playForEver(table).catch((error) => fail(String(error)));
 for await (const _ of createInterface({ input: process.stdin })) {
-  if (tables.some((waited) => waited() > PATIENCE + 1.5 * pause)) fail("a move got no answer");
+  if (tables.some(({ asked }) => performance.now() - asked > PATIENCE + 1.5 * pause)) fail("a table got no answer");
   console.log(JSON.stringify({ msg: "lap", nanoseconds }));
   nanoseconds = [];
 }

@@ -17,8 +17,13 @@ const DIRECTIONS = [
  * @property {{[cell: number]: number}} board Row by row from the top: 0, or the seat whose disc is there.
  * @property {number} turn The seat to move: 1 or 2.
  * @property {number} result
- * @property {number} version The moves played at this table, in all its games.
+ * @property {number} version The moves played.
  */
+
+/** @returns {Game} */
+export function newGame() {
+  return { board: new Array(CELLS).fill(0), turn: 1, result: 0, version: 0 };
+}
 
 /**
  * Whether the next disc may go into a column, counted from 0.
@@ -27,29 +32,25 @@ const DIRECTIONS = [
  * @returns {boolean}
  */
 export function isLegal(game, column) {
-  return Number.isInteger(column) && column >= 0 && column < COLUMNS && (game.result !== 0 || game.board[column] === 0);
+  return Number.isInteger(column) && column >= 0 && column < COLUMNS && game.result === 0 && game.board[column] === 0;
 }
 
 /**
- * Plays a legal move. After the end of a game it is the first of the next, on the same board.
+ * Plays a legal move.
  * @param {Game} game
  * @param {number} column
- * @returns {void}
+ * @returns {number} The cell that the disc lands in.
  */
 export function drop(game, column) {
   const { board, turn } = game;
-  if (game.result !== 0) {
-    for (let cell = 0; cell < CELLS; cell++) {
-      if (board[cell] !== 0) board[cell] = 0;
-    }
-  }
   let row = ROWS - 1;
   while (board[row * COLUMNS + column] !== 0) row--;
   board[row * COLUMNS + column] = turn;
 
   game.result = resultAfter(board, row, column);
-  game.turn = game.result === 0 ? 3 - turn : 1;
+  game.turn = 3 - turn;
   game.version++;
+  return row * COLUMNS + column;
 }
 
 /**

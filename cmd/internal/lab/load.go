@@ -119,6 +119,7 @@ func loadMovesCommand(s *loadSettings) *cobra.Command {
 		paths    []string
 		pebble   bool
 		baseline string
+		floor    string
 	)
 	cmd := &cobra.Command{
 		Use:   "load",
@@ -132,15 +133,23 @@ With several paths or stores, --profile cpu.pprof writes cpu.play-pebble.pprof a
 so on, from the last round. CPU and memory are measured on Linux, and 0 elsewhere.`,
 		Example: `  parlor-lab load
   parlor-lab load --path play --profile cpu.pprof
-  parlor-lab load --pebble --postgres --colyseus bench/colyseus --rounds 5`,
+  parlor-lab load --pebble --postgres --colyseus bench/colyseus --floor bin/floor --rounds 5`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			chosen, err := flagChoices("path", paths, load.Play, load.Act, load.REST, load.Batch)
+			chosen, err := flagChoices("path", paths, load.WebSocket, load.WebSocketJSON, load.Play, load.Act, load.REST, load.Batch)
 			if err := errors.Join(err, checkWorkload(c.workload), flagWithin("rounds", c.rounds, 1, 100)); err != nil {
 				return err
 			}
 			if c.colyseus.Dir != "" {
-				c.entrants = append(c.entrants, &entrant{Name: "colyseus", measure: c.colyseus.Moves})
+				durable := c.colyseus
+				durable.Durable = true
+				c.entrants = append(c.entrants,
+					&entrant{Name: "colyseus-durable", measure: durable.Moves}, &entrant{Name: "colyseus-memory", measure: c.colyseus.Moves})
+			}
+			if floor != "" {
+				c.entrants = append(c.entrants,
+					&entrant{Name: "floor-websocket", measure: load.Floor{Program: floor, Path: load.WebSocket}.Moves},
+					&entrant{Name: "floor-grpc", measure: load.Floor{Program: floor, Path: load.Play, StaticWindow: s.parlord.StaticWindow}.Moves})
 			}
 			if onPebble := s.parlord; pebble || !s.parlord.Postgres {
 				onPebble.Postgres = false
@@ -148,7 +157,9 @@ so on, from the last round. CPU and memory are measured on Linux, and 0 elsewher
 			}
 			if other := s.parlord; baseline != "" {
 				other.Program, other.Postgres = baseline, false
-				c.enter(other, "baseline", slices.DeleteFunc(slices.Clone(chosen), func(path load.Path) bool { return path == load.Batch }))
+				c.enter(other, "baseline", slices.DeleteFunc(slices.Clone(chosen), func(path load.Path) bool {
+					return path == load.Batch || path == load.WebSocket || path == load.WebSocketJSON
+				}))
 			}
 			if s.parlord.Postgres {
 				c.enter(s.parlord, "postgres", chosen)
@@ -161,28 +172,32 @@ so on, from the last round. CPU and memory are measured on Linux, and 0 elsewher
 	}
 	addWorkloadFlags(cmd, &c.workload)
 	flags := cmd.Flags()
-	flags.StringSliceVar(&paths, "path", []string{"play", "act", "rest"}, "`paths` to measure: play, act (with WatchSession), rest (with Server-Sent Events), batch (1,000 games of one back end, with the feed)")
-	flags.StringVar(&baseline, "baseline", "", "also measure the parlord at this `path`, on Pebble and without batches")
+	flags.StringSliceVar(&paths, "path", []string{"websocket", "websocket-json", "play", "act", "rest"},
+		"`paths` to measure: websocket (with protobuf), websocket-json, play, act (with WatchSession), rest (with Server-Sent Events), batch (1,000 games of one back end, with the feed)")
+	flags.StringVar(&baseline, "baseline", "", "also measure the parlord at this `path`, on Pebble, and without batches or WebSockets")
 	flags.BoolVar(&pebble, "pebble", false, "with --postgres, measure on Pebble too")
 	flags.IntVar(&c.rounds, "rounds", 1, "how often to measure each, in turn; the report has medians and ranges")
-	flags.StringVar(&c.colyseus.Dir, "colyseus", "", "also measure Colyseus, from this `folder` (bench/colyseus)")
+	flags.StringVar(&c.colyseus.Dir, "colyseus", "", "also measure Colyseus, durable and in memory, from this `folder` (bench/colyseus)")
+	flags.StringVar(&floor, "floor", "", "also measure the bare server at this `path` (built from bench/floor), over a WebSocket and over gRPC")
 	flags.StringVar(&c.colyseus.Node, "node", "node", "`path` of Node.js 22 or later, for Colyseus")
 	return cmd
 }
 
-// comparison measures several servers and paths in turn. Colyseus, if it takes part, is first.
+// comparison measures several servers and paths in turn. The durable Colyseus, if it takes part, is first.
 type comparison struct {
 	workload load.Workload
 	rounds   int
 	colyseus load.Colyseus
 	entrants []*entrant
+	// profiled counts the entrants that have a profile to save.
+	profiled int
 }
 
 type entrant struct {
 	Name   string      `json:"name"`
 	Rounds []load.Cost `json:"rounds"`
 	// Median has the median of each figure, and CPURatio compares each round with
-	// that of Colyseus.
+	// that of the durable Colyseus.
 	Median   map[string]float64 `json:"median"`
 	CPURatio *spread            `json:"cpuRatio,omitempty"`
 
@@ -192,22 +207,15 @@ type entrant struct {
 func (c *comparison) enter(parlord load.Parlord, store string, paths []load.Path) {
 	for _, path := range paths {
 		name := string(path) + "-" + store
+		c.profiled++
 		c.entrants = append(c.entrants, &entrant{Name: name, measure: func(ctx context.Context, w load.Workload) (load.Cost, error) {
 			w.Path = path
-			if c.profiled() > 1 {
+			if c.profiled > 1 {
 				w.Profile = profileOf(w.Profile, name)
 			}
 			return parlord.Moves(ctx, w)
 		}})
 	}
-}
-
-// profiled counts the entrants that have a profile to save.
-func (c *comparison) profiled() int {
-	if c.colyseus.Dir != "" {
-		return len(c.entrants) - 1
-	}
-	return len(c.entrants)
 }
 
 // profileOf turns cpu.pprof into cpu.NAME.pprof.

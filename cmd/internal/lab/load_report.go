@@ -85,8 +85,8 @@ func cpuRatios(rounds, base []load.Cost) spread {
 	return spreadOf(len(rounds), func(i int) float64 { return cpuRatio(rounds[i], base[i]) })
 }
 
-// overColyseus compares each of an entrant's rounds with the same round of Colyseus. It
-// is nil if that took no part.
+// overColyseus compares each of an entrant's rounds with the same round of the durable
+// Colyseus. It is nil if that took no part.
 func (c *comparison) overColyseus(e *entrant) *spread {
 	if c.colyseus.Dir == "" {
 		return nil
@@ -107,7 +107,7 @@ func (c *comparison) report() any {
 func (c *comparison) table() [][]string {
 	rows := [][]string{costHeadings()}
 	if c.colyseus.Dir != "" {
-		rows[0] = append(rows[0], "CPU ÷ Colyseus")
+		rows[0] = append(rows[0], "CPU ÷ durable Colyseus")
 	}
 	for _, e := range c.entrants {
 		row := costRow(e.Name, e.Rounds...)

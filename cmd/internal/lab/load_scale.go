@@ -14,10 +14,10 @@ import (
 
 // addViaFlag returns a function that reads the flag.
 func addViaFlag(cmd *cobra.Command) func() ([]load.Via, error) {
-	values := cmd.Flags().StringSlice("via", []string{"grpc-shared", "grpc", "sse"},
-		"`ways` to watch: grpc-shared (100 to a connection), grpc or sse (a connection each)")
+	values := cmd.Flags().StringSlice("via", []string{"grpc-shared", "grpc", "sse", "websocket"},
+		"`ways` to watch: grpc-shared (100 to a connection), or grpc, sse or websocket (a connection each)")
 	return func() ([]load.Via, error) {
-		return flagChoices("via", *values, load.SharedGRPC, load.OwnGRPC, load.SSE)
+		return flagChoices("via", *values, load.SharedGRPC, load.OwnGRPC, load.SSE, load.Sockets)
 	}
 }
 

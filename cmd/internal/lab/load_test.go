@@ -30,7 +30,7 @@ func TestLoadMeasuresARealServerAndLeavesNothingBehind(t *testing.T) {
 		t.Skip("the temporary folder is in memory, which load refuses")
 	}
 	bin, scratch := t.TempDir(), t.TempDir()
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", bin, "../../../cmd/parlord").CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", bin, "../../../cmd/parlord", "../../../bench/floor").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	t.Setenv("TMPDIR", scratch)
@@ -47,7 +47,7 @@ func TestLoadMeasuresARealServerAndLeavesNothingBehind(t *testing.T) {
 	}
 
 	var moves struct{ Results []entrant }
-	measure("--path play,act,rest,batch --games 2 --warm-up 0 --duration 200ms", &moves)
+	measure("--floor "+filepath.Join(bin, "floor")+" --path websocket,websocket-json,play,act,rest,batch --games 2 --warm-up 0 --duration 200ms", &moves)
 	var names []string
 	for _, result := range moves.Results {
 		names = append(names, result.Name)
@@ -55,13 +55,13 @@ func TestLoadMeasuresARealServerAndLeavesNothingBehind(t *testing.T) {
 			t.Errorf("%s cost %+v", result.Name, cost)
 		}
 	}
-	if got := strings.Join(names, " "); got != "play-pebble act-pebble rest-pebble batch-pebble" {
+	if got := strings.Join(names, " "); got != "floor-websocket floor-grpc websocket-pebble websocket-json-pebble play-pebble act-pebble rest-pebble batch-pebble" {
 		t.Errorf("measured %s", got)
 	}
 
 	var crowd struct{ Results []load.SpectatorsResult }
 	measure("spectators --spectators 3 --moves 1", &crowd)
-	if len(crowd.Results) != 3 || crowd.Results[2].Watched.Moves < 7 {
+	if len(crowd.Results) != 4 || crowd.Results[3].Watched.Moves < 7 {
 		t.Errorf("want a whole game for each way to watch, got %+v", crowd.Results)
 	}
 

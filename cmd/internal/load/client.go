@@ -20,6 +20,9 @@ const (
 	Act   Path = "act"   // gRPC calls, with WatchSession
 	REST  Path = "rest"  // HTTP/1.1 calls, with Server-Sent Events
 	Batch Path = "batch" // BatchAct and the feed, for 1,000 games over one connection
+
+	WebSocket     Path = "websocket"      // a WebSocket with protobuf for each game, which is created over REST
+	WebSocketJSON Path = "websocket-json" // the same with JSON
 )
 
 // client is one person's connection. It never retries, so that every failure shows.
@@ -57,10 +60,14 @@ func (s *server) withClients(path Path, n, sharing int, use func(crowd) error) (
 }
 
 func (s *server) connect(path Path) (client, error) {
-	if path == REST {
+	switch path {
+	case REST:
 		return newRESTClient(s.addresses.HTTP), nil
+	case WebSocket, WebSocketJSON:
+		return socketClient{newRESTClient(s.addresses.HTTP), path == WebSocketJSON}, nil
+	default:
+		return s.dial(path)
 	}
-	return s.dial(path)
 }
 
 func (s *server) dial(path Path) (*grpcClient, error) {
@@ -127,7 +134,10 @@ func (s *actStream) send(action *parlorv1.Action, requestID string) error {
 func (s *actStream) receive() (*parlorv1.Frame, error) { return s.frames.Recv() }
 
 type playStream struct {
-	play parlorv1.SessionService_PlayClient
+	play interface {
+		Send(*parlorv1.PlayRequest) error
+		Recv() (*parlorv1.PlayResponse, error)
+	}
 	// unanswered is the request id of the action whose result is due.
 	unanswered string
 }

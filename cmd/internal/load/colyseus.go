@@ -20,19 +20,32 @@ const (
 type Colyseus struct {
 	// Node is the path of Node.js, and Dir that of the folder.
 	Node, Dir string
+	// Durable has it sync each move to LevelDB before it sends the patch.
+	Durable bool
 }
 
 // Moves measures the workload on a new server, just as [Parlord.Moves] does.
-func (c Colyseus) Moves(ctx context.Context, w Workload) (Cost, error) {
+func (c Colyseus) Moves(ctx context.Context, w Workload) (cost Cost, err error) {
+	if !c.Durable {
+		return c.measure(ctx, w)
+	}
+	err = withFolder(func(st store) error {
+		cost, err = c.measure(ctx, w, st.location)
+		return err
+	})
+	return cost, err
+}
+
+func (c Colyseus) measure(ctx context.Context, w Workload, serverArgs ...string) (Cost, error) {
 	dir, err := filepath.Abs(c.Dir)
 	if err != nil {
 		return Cost{}, err
 	}
-	if _, err := os.Stat(filepath.Join(dir, "node_modules", "@colyseus")); err != nil {
+	if _, err := os.Stat(filepath.Join(dir, "node_modules", "classic-level")); err != nil {
 		return Cost{}, fmt.Errorf("%s has no Colyseus; name the folder bench/colyseus, and run npm ci there first", c.Dir)
 	}
 
-	server, err := startProcess(c.Node, filepath.Join(dir, "server.js"))
+	server, err := startProcess(c.Node, append([]string{filepath.Join(dir, "server.js")}, serverArgs...)...)
 	if err != nil {
 		return Cost{}, err
 	}
@@ -50,7 +63,7 @@ func (c Colyseus) Moves(ctx context.Context, w Workload) (Cost, error) {
 	}
 	defer driver.stop()
 
-	// The driver answers each line with the latencies since the last, once all its games have begun.
+	// The driver answers each line with the latencies since the last.
 	lap := func() ([]time.Duration, error) {
 		fmt.Fprintln(driver.input) // if the driver has ended, await says why
 		var answer struct{ Nanoseconds []time.Duration }

@@ -1,6 +1,6 @@
 // Package load measures Parlor's server under load, beside a Colyseus server that
-// plays the same game. It starts every server that it loads, on loopback, and checks
-// all that the players receive.
+// plays the same game and a bare server that plays none. It starts every server that it loads,
+// on loopback, and checks all that the players receive.
 package load
 
 import (
@@ -61,6 +61,9 @@ func (s *server) run(ctx context.Context, w Workload, observe func(context.Conte
 	}
 	for i := range w.Games {
 		group.Go(func() error {
+			if s.bare {
+				return s.playFloor(playing, w, i, &done, &watch)
+			}
 			return s.withTable(w.Path, func(t *table) error {
 				if t.sending = w.sending; w.players {
 					if err := t.seat(playing, s, pair(i)); err != nil {
@@ -100,8 +103,12 @@ func (s *server) run(ctx context.Context, w Workload, observe func(context.Conte
 }
 
 func (t *table) playUntil(ctx context.Context, done *atomic.Bool, pause time.Duration, watch *stopwatch) error {
+	return moveUntil(ctx, done, pause, func() error { return t.playOn(ctx, watch) })
+}
+
+func moveUntil(ctx context.Context, done *atomic.Bool, pause time.Duration, move func() error) error {
 	for !done.Load() {
-		if err := t.playOn(ctx, watch); err != nil {
+		if err := move(); err != nil {
 			return err
 		}
 		if pause > 0 {

@@ -38,6 +38,8 @@ type server struct {
 	key          string
 	// database is the id of PostgreSQL's first process, or 0.
 	database int
+	// bare is set if it is not parlord, but the server of [Floor].
+	bare bool
 }
 
 // withFreshServer calls use with a server on an empty store, and then removes both.
@@ -61,6 +63,10 @@ func (p Parlord) withFreshStore(use func(store) error) error {
 		}
 		return errors.Join(use(store{cluster.URL, cluster.PID()}), cluster.Close())
 	}
+	return withFolder(use)
+}
+
+func withFolder(use func(store) error) error {
 	dir, err := os.MkdirTemp("", "parlor-load-")
 	if err != nil {
 		return err

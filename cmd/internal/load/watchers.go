@@ -18,6 +18,7 @@ const (
 	SharedGRPC Via = "grpc-shared" // a connection for every 100
 	OwnGRPC    Via = "grpc"        // a connection each
 	SSE        Via = "sse"         // Server-Sent Events, a connection each
+	Sockets    Via = "websocket"   // a WebSocket with JSON each
 )
 
 const (
@@ -31,6 +32,8 @@ func (s *server) withCrowd(via Via, n int, use func(crowd) error) error {
 	switch via {
 	case SSE:
 		return s.withClients(REST, n, 1, use)
+	case Sockets:
+		return s.withClients(WebSocketJSON, n, 1, use)
 	case SharedGRPC:
 		return s.withClients(Act, n, watchersPerConnection, use)
 	default:
