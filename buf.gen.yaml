@@ -3,12 +3,6 @@ plugins:
   - local: protoc-gen-go
     out: proto
     opt: paths=source_relative
-  - local: protoc-gen-go-vtproto
-    strategy: all # so that it knows which messages of other packages have its methods
-    out: proto
-    opt: [paths=source_relative, features=marshal+size]
-    # What is stored keeps the standard encoder, which refuses bad UTF-8.
-    exclude_types: [parlor.storage.v1, parlor.custom.v1]
   - local: protoc-gen-go-grpc
     out: proto
     opt: paths=source_relative

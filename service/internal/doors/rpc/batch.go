@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"google.golang.org/grpc/codes"
+	"google.golang.org/protobuf/proto"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/player"
@@ -72,7 +73,7 @@ func worthRetrying(failure *parlorv1.Error) bool {
 func (s *sessionService) playOfBatch(ctx context.Context, action *parlorv1.BatchAction, arrival time.Time) *parlorv1.BatchResult {
 	result := new(parlorv1.BatchResult)
 	result.Error = s.api.runAction(ctx, batchActionMethod, action.Id, func() error {
-		if action.SizeVT() > refusal.MaxRequestBytes {
+		if proto.Size(action) > refusal.MaxRequestBytes {
 			return refusal.TooLarge(refusal.MaxRequestBytes)
 		}
 		actor, err := s.api.actorOf(callerOf(ctx), action)

@@ -1,22 +1,18 @@
 package rpc
 
 import (
-	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/mem"
 	"google.golang.org/protobuf/proto"
 )
 
-// codec writes our messages with their generated code, which needs no reflection, and
-// hands requests on as they came.
-type codec struct{ encoding.CodecV2 }
+// codec passes bytes through in both directions. We decode requests ourselves to give a
+// reason for a bad one, and encode responses ourselves to count their bytes.
+type codec struct{}
 
-func (c codec) Marshal(message any) (mem.BufferSlice, error) {
-	generated, ok := message.(interface{ MarshalVT() ([]byte, error) })
-	if !ok {
-		return c.CodecV2.Marshal(message)
-	}
-	data, err := generated.MarshalVT()
-	return mem.BufferSlice{mem.SliceBuffer(data)}, err
+func (codec) Name() string { return "proto" }
+
+func (codec) Marshal(message any) (mem.BufferSlice, error) {
+	return mem.BufferSlice{message.(mem.SliceBuffer)}, nil
 }
 
 func (codec) Unmarshal(data mem.BufferSlice, message any) error {
@@ -27,9 +23,11 @@ func (codec) Unmarshal(data mem.BufferSlice, message any) error {
 	return nil
 }
 
-func sizeOf(message any) int {
-	if generated, ok := message.(interface{ SizeVT() int }); ok {
-		return generated.SizeVT()
+// encode returns a response as the codec takes it, and counts it as queued on the connection.
+func (t *transportCall) encode(response any) (mem.SliceBuffer, error) {
+	data, err := proto.Marshal(response.(proto.Message))
+	if err == nil {
+		t.connection.Queued(len(data))
 	}
-	return proto.Size(message.(proto.Message))
+	return data, err
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 
+	"google.golang.org/protobuf/proto"
+
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 	"github.com/parlor-games/parlor/service/internal/env"
@@ -91,7 +93,7 @@ func (s *envService) answer(ctx context.Context, cancel context.CancelCauseFunc,
 			}
 		case run == nil:
 			err = refusal.Invalid("start", "must be the first message, naming the game")
-		case request.SizeVT() > refusal.MaxRequestBytes:
+		case proto.Size(request) > refusal.MaxRequestBytes:
 			err = refusal.TooLarge(refusal.MaxRequestBytes)
 		default:
 			answer, err = run.Step(ctx, request.GetStep())

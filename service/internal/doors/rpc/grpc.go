@@ -26,7 +26,7 @@ const maxMessageBytes = 2 << 20
 func (a *API) NewServer(health grpc_health_v1.HealthServer, options ...grpc.ServerOption) (*grpc.Server, error) {
 	timeout := a.options.ClientTimeout
 	server := grpc.NewServer(append(options,
-		grpc.ForceServerCodecV2(codec{encoding.GetCodecV2("proto")}),
+		grpc.ForceServerCodecV2(codec{}),
 		grpc.InTapHandle(a.tap),
 		grpc.StreamInterceptor(a.interceptStream),
 		grpc.MaxRecvMsgSize(maxMessageBytes),
@@ -103,10 +103,10 @@ func (a *API) serveUnary(ctx context.Context, method string, service any, handle
 		}
 		return checkRequest(request.(proto.Message))
 	})
-	if err == nil {
-		transport.connection.Queued(sizeOf(response))
+	if err != nil {
+		return nil, err
 	}
-	return response, err
+	return transport.encode(response)
 }
 
 func (a *API) interceptStream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
@@ -166,14 +166,17 @@ func (s *grpcStream) RecvMsg(message any) error {
 }
 
 func (s *grpcStream) SendMsg(message any) error {
+	data, err := s.encode(message)
+	if err != nil {
+		return err
+	}
 	if timeout := s.api.options.ClientTimeout; s.stalled == nil {
 		s.stalled = time.AfterFunc(timeout, s.cutOff)
 	} else {
 		s.stalled.Reset(timeout)
 	}
 	defer s.stalled.Stop()
-	s.connection.Queued(sizeOf(message))
-	return s.ServerStream.SendMsg(message)
+	return s.ServerStream.SendMsg(data)
 }
 
 // cutOff closes the connection, because an ended call's messages stay queued there until

@@ -3,6 +3,8 @@ package rpc
 import (
 	"context"
 
+	"google.golang.org/protobuf/proto"
+
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/queries/reader"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
@@ -26,7 +28,7 @@ func (s *sessionService) GetBoard(ctx context.Context, request *parlorv1.GetBoar
 	}
 	// A board may have ten thousand pieces, so a large one costs more of the rate limit.
 	board := r.Board()
-	s.api.limits.Charge(callerOf(ctx).Client, board.SizeVT()/4)
+	s.api.limits.Charge(callerOf(ctx).Client, proto.Size(board)/4)
 	return board, nil
 }
 

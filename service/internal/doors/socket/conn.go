@@ -9,6 +9,7 @@ import (
 	"github.com/coder/websocket"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
@@ -87,10 +88,8 @@ func (c *Conn) Send(response *parlorv1.PlayResponse) error {
 		}
 		return c.write(websocket.MessageText, text)
 	}
-	size := response.SizeVT()
-	buffer.Grow(size)
-	data := buffer.AvailableBuffer()[:size]
-	if _, err := response.MarshalToSizedBufferVT(data); err != nil {
+	data, err := proto.MarshalOptions{}.MarshalAppend(buffer.AvailableBuffer(), response)
+	if err != nil {
 		return err
 	}
 	return c.write(websocket.MessageBinary, data)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
@@ -108,7 +110,7 @@ func (f *Feed) Next(ctx context.Context) (*parlorv1.WatchSessionsResponse, error
 	frame := new(parlorv1.WatchSessionsResponse)
 	for size := 0; len(f.unsent) > 0 && size < maxFrameBytes; f.unsent = f.unsent[1:] {
 		shown := f.queries.show(f.unsent[0], f.subscription.filter.caller, f.views)
-		frame.Sessions, size = append(frame.Sessions, shown), size+shown.SizeVT()
+		frame.Sessions, size = append(frame.Sessions, shown), size+proto.Size(shown)
 	}
 	if len(f.unsent) == 0 {
 		f.unsent, frame.CaughtUp = nil, f.caughtUp && fresh

@@ -190,7 +190,7 @@ func (r *Reader) addPositions(ctx context.Context, request *parlorv1.ListStepsRe
 		if request.Boards {
 			shown[n].Board = r.sessionAt(&at).Board(r.viewer)
 		}
-		size += shown[n].SizeVT()
+		size += proto.Size(shown[n])
 	}
 	r.checkpoints.add(r.session, at)
 	return shown[:n], nil

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"google.golang.org/protobuf/proto"
+
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -52,7 +54,7 @@ func (s *Session) frameBoard(viewer engines.Seat) *parlorv1.Board {
 		if s.derived.largeBoard.Load() {
 			return
 		}
-		if b := s.Board(viewer); b.SizeVT() <= MaxListBytes {
+		if b := s.Board(viewer); proto.Size(b) <= MaxListBytes {
 			shown.board = b
 		} else {
 			s.derived.largeBoard.Store(true)
