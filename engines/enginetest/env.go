@@ -103,7 +103,8 @@ func (m *mirror) act(seat engines.Seat, action proto.Message) {
 // playEpisode plays legal actions at random, to the end of an episode.
 func (m *mirror) playEpisode(random *rand.Rand) {
 	m.reset()
-	for !m.step(m.demandTrueMask(), random) {
+	for ended := false; !ended; {
+		ended = m.step(m.demandTrueMask(), random)
 	}
 }
 
