@@ -11,7 +11,7 @@ import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { Parlor } from "../../clients/typescript/src/parlor.js";
+import { Parlor } from "parlor";
 
 const parlord = process.env.PARLORD ?? assert.fail("set PARLORD to the path of parlord");
 const apiKey = "the-key";
@@ -92,7 +92,7 @@ await test("500 users finish their games over one stream, through a kill of the 
   const parlor = new Parlor(url, { apiKey });
   for (const player of anns.slice(0, 125)) {
     const { sessions } = await parlor.list({ playerId: player });
-    await parlor.act({ id: sessions[0]?.id ?? "", player }, { game: { case: "connectFour", value: { column: 1 } } });
+    await parlor.act({ id: sessions[0]?.id ?? "", player }, { connectFour: { column: 1 } });
   }
   bot = startBot(url);
   bot.say(anns.slice(125), () => "1");

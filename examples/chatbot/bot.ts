@@ -4,9 +4,8 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
-import { SeatResult_Result } from "../../clients/typescript/src/gen/parlor/v1/lifecycle_pb.js";
-import type { Session } from "../../clients/typescript/src/gen/parlor/v1/session_pb.js";
-import { Parlor, Refusal } from "../../clients/typescript/src/parlor.js";
+import { Parlor, Refusal } from "parlor";
+import type { Session } from "parlor";
 
 const { PARLOR_URL = "http://localhost:8080", PARLOR_API_KEY, CURSOR_FILE = "cursor" } = process.env;
 const parlor = new Parlor(PARLOR_URL, { apiKey: PARLOR_API_KEY, patience: Infinity });
@@ -34,7 +33,7 @@ async function obey(user: string, text: string): Promise<string | undefined> {
   } else if (id && /^\d{1,9}$/.test(text)) {
     // A game that the feed has not mentioned since the bot started is as an earlier run showed it.
     const seen = shown.get(id) ?? version;
-    await parlor.act({ id, player: user }, { game: { case: "connectFour", value: { column: Number(text) } } }, seen);
+    await parlor.act({ id, player: user }, { connectFour: { column: Number(text) } }, seen);
   } else if (id && /^resign$/i.test(text)) {
     await parlor.resign({ id, player: user });
   } else {
@@ -47,10 +46,10 @@ async function obey(user: string, text: string): Promise<string | undefined> {
 function announce({ id, version, seats, toAct, outcome, view }: Session): void {
   if (outcome) shown.delete(id);
   else shown.set(id, version);
-  const board = view?.game.case === "connectFour" ? view.game.value.rows.join("\n") : "";
+  const board = view?.connectFour?.rows.join("\n") ?? "";
   for (const { number, playerId } of seats.filter((seat) => seat.playerId)) {
     const result = outcome?.results[number - 1]?.result;
-    if (result) console.log(`${board}\n@${playerId} game over: ${SeatResult_Result[result].toLowerCase()}`);
+    if (result) console.log(`${board}\n@${playerId} game over: ${result.toLowerCase()}`);
     if (toAct.includes(number)) console.log(`${board}\n@${playerId} your turn; your discs are the ${String(number)}s`);
   }
 }
@@ -72,7 +71,7 @@ async function chat(): Promise<void> {
 
 async function follow(): Promise<void> {
   const cursor = existsSync(CURSOR_FILE) ? readFileSync(CURSOR_FILE, "utf8") : "";
-  for await (const frame of parlor.feed({ label, views: "true" }, cursor)) {
+  for await (const frame of parlor.feed({ label, views: true }, cursor)) {
     frame.sessions.forEach(announce);
     // The cursor is stored last, and at one stroke: a kill may repeat a message, but loses none.
     await new Promise((written) => process.stdout.write("", written));

@@ -2,8 +2,9 @@
 
 import { parseArgs } from "node:util";
 
-import { SeatResult_Result as Result } from "../../clients/typescript/src/gen/parlor/v1/lifecycle_pb.js";
-import { Parlor, parseConfig } from "../../clients/typescript/src/parlor.js";
+import { Parlor } from "parlor";
+import type { Config } from "parlor";
+
 import { connect } from "./model.js";
 import { play } from "./play.js";
 import type { Played } from "./play.js";
@@ -19,15 +20,15 @@ function whole(flag: string, text: string, least: number): number {
 
 function report(games: Played[]): string {
   const sum = (of: (game: Played) => number) => games.reduce((total, game) => total + of(game), 0);
-  const ended = (result: Result) => sum((game) => Number(game.result === result));
+  const ended = (result: Played["result"]) => sum((game) => Number(game.result === result));
   const show = (value: number, interval?: Interval) =>
     `${value.toFixed(3)} (${interval ? `95% interval ${interval.map((end) => end.toFixed(3)).join(" to ")}` : "too few games for an interval"})`;
-  const [wins, illegal] = [ended(Result.WIN), sum((game) => game.illegal)];
+  const [wins, illegal] = [ended("WIN"), sum((game) => game.illegal)];
   const scores = games.map((game) => game.score);
   // The moves of one game are not independent, so each game counts once.
   const regrets = games.filter((game) => game.regrets.length > 0).map((game) => mean(game.regrets));
   return [
-    `Won ${String(wins)}, drew ${String(ended(Result.DRAW))}, lost ${String(ended(Result.LOSS))} (${String(sum((game) => Number(game.resigned)))} resigned at a limit)`,
+    `Won ${String(wins)}, drew ${String(ended("DRAW"))}, lost ${String(ended("LOSS"))} (${String(sum((game) => Number(game.resigned)))} resigned at a limit)`,
     `Share won: ${show(wins / games.length, wilson(wins, games.length))}`,
     `Mean score: ${show(mean(scores), meanInterval(scores))}`,
     `Illegal moves: ${String(illegal)} of ${String(illegal + sum((game) => game.moves))} answers`,
@@ -55,7 +56,7 @@ async function main(games: Played[]): Promise<void> {
   if (!flags.endpoint || !flags.model || !flags.game === !flags.config) throw new Error(USAGE);
   const count = whole("games", flags.games, 1);
   const limits = { retries: whole("retries", flags.retries, 0), maxMoves: whole("max-moves", flags["max-moves"], 1) };
-  const config = flags.config ? parseConfig(flags.config) : undefined;
+  const config = flags.config ? (JSON.parse(flags.config) as Config) : undefined;
   const model = connect(flags.endpoint, flags.model, process.env.LLM_API_KEY);
   const parlor = new Parlor(process.env.PARLOR_URL ?? "http://localhost:8080", { apiKey: process.env.PARLOR_API_KEY });
 
@@ -63,10 +64,10 @@ async function main(games: Played[]): Promise<void> {
     const seats = flags.bot ? [{}, { bot: flags.bot }] : [];
     const seed = flags.seed && `${flags.seed} ${String(i)}`;
     const { session, tokens } = await parlor.create({ game: flags.game, config, seed, seats: i % 2 ? seats : seats.reverse() });
-    const id = session?.id ?? "";
+    const { id } = session;
     const game = await play(parlor, { id, token: tokens[0]?.token }, model, limits);
     games.push(game);
-    console.log(`Game ${String(i)}, session ${id}: ${Result[game.result].toLowerCase()}, ${String(game.moves)} moves, ${String(game.illegal)} illegal`);
+    console.log(`Game ${String(i)}, session ${id}: ${game.result.toLowerCase()}, ${String(game.moves)} moves, ${String(game.illegal)} illegal`);
   }
 }
 

@@ -1,9 +1,8 @@
 // One game between a language model and the server. Nothing here knows a rule.
 
-import { SeatResult_Result } from "../../clients/typescript/src/gen/parlor/v1/lifecycle_pb.js";
-import { Session_Status } from "../../clients/typescript/src/gen/parlor/v1/session_pb.js";
-import { Refusal } from "../../clients/typescript/src/parlor.js";
-import type { Parlor, Ticket } from "../../clients/typescript/src/parlor.js";
+import { Refusal } from "parlor";
+import type { Parlor, SeatResult, Ticket } from "parlor";
+
 import type { Message, Model } from "./model.js";
 
 export interface Limits {
@@ -13,7 +12,7 @@ export interface Limits {
 }
 
 export interface Played {
-  result: SeatResult_Result;
+  result: SeatResult["result"];
   score: number;
   moves: number;
   illegal: number;
@@ -57,11 +56,11 @@ export async function play(parlor: Parlor, ticket: Ticket, model: Model, limits:
 
   for (;;) {
     const { session } = await parlor.wait(ticket);
-    if (session?.status === Session_Status.FINISHED) {
-      const { result = SeatResult_Result.RESULT_UNSPECIFIED, score = 0 } = session.outcome?.results[session.you - 1] ?? {};
+    if (session.status === "FINISHED") {
+      const { result = "NONE", score = 0 } = session.outcome?.results[session.you - 1] ?? {};
       return { result, score, ...count, ...(await review(parlor, ticket, session.you)) };
     }
-    if (count.resigned || !session?.toAct.includes(session.you)) continue;
+    if (count.resigned || !session.toAct.includes(session.you)) continue;
     if (count.moves < limits.maxMoves && (await move())) {
       count.moves++;
     } else {

@@ -1,263 +1,290 @@
-// The core of a front end: Parlor's REST API, typed. It needs only `fetch`, so it runs in browsers and in Node.
+import { Http, SILENCE } from "./http.js";
+import type { Request } from "./http.js";
+import { Refusal } from "./refusal.js";
+import { Socket } from "./socket.js";
+import type { Action, Answer, BatchAction, Board, Body, Caller, FeedFrame, Frame, Options, Query, StreamOptions, Ticket, WatchOptions } from "./types.js";
 
-import { create, fromJson, fromJsonString, toJsonString } from "@bufbuild/protobuf";
-import type { DescMethodUnary, JsonValue, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+/** The longest that the server works on a position of Connect Four. */
+const LONGEST_SOLVE = 60_000;
 
-import { AnalysisService } from "./gen/parlor/v1/analysis_service_pb.js";
-import type { ReviewSessionResponse } from "./gen/parlor/v1/analysis_service_pb.js";
-import { ConfigSchema } from "./gen/parlor/v1/games_pb.js";
-import type { ActionSchema, Config } from "./gen/parlor/v1/games_pb.js";
-import { FrameSchema, Session_Status } from "./gen/parlor/v1/session_pb.js";
-import type { Frame } from "./gen/parlor/v1/session_pb.js";
-import { SessionService, WatchSessionsResponseSchema } from "./gen/parlor/v1/session_service_pb.js";
-import type * as api from "./gen/parlor/v1/session_service_pb.js";
-
-/** The right to play a seat. Without a token or a player it is a spectator's. */
-export interface Ticket {
-  id: string;
-  /** A seat's token, or a player's. */
-  token?: string;
-  /** The id of a player to act as, in place of a token. It needs the API key. */
-  player?: string;
+/** What the client knows of one ticket object. */
+interface Holder<G> {
+  /** The version of the position that the holder was last given. */
+  shown?: number;
+  /** The version that the holder's last move returned. */
+  moved?: number;
+  /** The socket on which the holder last watched. */
+  socket?: Socket<G>;
 }
 
-export interface Options {
-  /** Beside a ticket's token or player, it adds only the right to create and freedom from rate limits. */
-  apiKey?: string;
-  /** How long to keep trying a server that is away, in milliseconds. */
-  patience?: number;
-  fetch?: typeof fetch;
-}
+/** Filters of a list. One label may stand in place of a list of them. */
+type Filters<T> = Omit<T, "label"> & { label?: string | string[] };
 
-interface Status {
-  code: number;
-  message: string;
-  details: { reason?: string; retryDelay?: string }[];
-}
+/**
+ * A client of one server. Every call is tried again until the server answers, and takes effect once.
+ * As `Parlor<typeof game>`, its views, actions and events have the types of that game's definition.
+ */
+export class Parlor<G = unknown> {
+  private readonly http: Http;
+  private readonly holders = new WeakMap<Ticket, Holder<G>>();
+  private readonly WebSocket: typeof WebSocket | null | undefined;
 
-/** The server's answer to a call that it will not carry out. Its message is fit to show. */
-export class Refusal extends Error {
-  /** The gRPC status code. */
-  readonly code: number;
-  /** Such as "COLUMN_FULL". */
-  readonly reason: string;
-  /** How long to wait before repeating the call, in milliseconds; undefined if that is no use. */
-  readonly retryAfter: number | undefined;
-
-  constructor({ code, message, details }: Status) {
-    super(message);
-    this.code = code;
-    this.reason = details.find((detail) => detail.reason)?.reason ?? "";
-    const delay = details.find((detail) => detail.retryDelay)?.retryDelay ?? "0s";
-    this.retryAfter = code === RESOURCE_EXHAUSTED || code === UNAVAILABLE ? 1000 * parseFloat(delay) : undefined;
-  }
-}
-
-const RESOURCE_EXHAUSTED = 8;
-const UNAVAILABLE = 14;
-/** Three heartbeats. A connection that is silent for longer is dead. */
-const SILENCE = 45_000;
-/** So that a newer server's fields do not break this client. */
-const TOLERANT = { ignoreUnknownFields: true };
-
-/** Returns the frame in a line of a stream, or throws the error that ends the stream. */
-function resultOf(line: string): JsonValue {
-  const { result, error } = JSON.parse(line) as { result: JsonValue; error?: Status };
-  if (error) throw new Refusal(error);
-  return result;
-}
-
-/** Reads a game's config as the API spells it, such as `{"memory": {"pairs": 8}}`. */
-export function parseConfig(json: string): Config {
-  return fromJsonString(ConfigSchema, json);
-}
-
-export class Parlor {
-  /** For each ticket, the version of the position that its holder was last given. */
-  private readonly shown = new WeakMap<Ticket, number | undefined>();
-
-  constructor(
-    private readonly url: string,
-    private readonly options: Options = {},
-  ) {}
-
-  create(request: MessageInitShape<typeof api.CreateSessionRequestSchema>): Promise<api.CreateSessionResponse> {
-    return this.call(SessionService.method.createSession, "", {}, { ...request, requestId: crypto.randomUUID() });
+  constructor(url: string, options: Options = {}) {
+    this.http = new Http(url, options);
+    const { WebSocket = options.fetch ? null : globalThis.WebSocket } = options;
+    // The API key is a header, which the platform's WebSocket cannot send.
+    this.WebSocket = options.apiKey ? null : (WebSocket as typeof this.WebSocket);
   }
 
-  join(id: string, name: string): Promise<api.JoinSessionResponse> {
-    return this.call(SessionService.method.joinSession, `/${id}:join`, {}, { name, requestId: crypto.randomUUID() });
+  // Finding a seat.
+
+  games(): Promise<Answer<"ListGames">> {
+    return this.read("games", {});
   }
+
+  /** Vouches for a player, or makes a guest. */
+  issueToken(request: Body<"IssueToken"> = {}, caller: Caller = {}): Promise<Answer<"IssueToken">> {
+    return this.post("players:issueToken", caller, request);
+  }
+
+  create(request: Body<"CreateSession", G>, caller: Caller = {}): Promise<Answer<"CreateSession", G>> {
+    return this.post("sessions", caller, withId(request));
+  }
+
+  /** Takes an open seat, by default the first. A player joins by giving their `token` or `player`. */
+  join(id: string, name = "", { seat, ...caller }: Caller & { seat?: number } = {}): Promise<Answer<"JoinSession", G>> {
+    return this.post(at({ id }, ":join"), caller, withId({ name, seat }));
+  }
+
+  /** Seats a player with others who ask for the same terms. */
+  match(request: Body<"MatchSession", G>, caller: Caller): Promise<Answer<"MatchSession", G>> {
+    return this.post("sessions:match", caller, withId(request));
+  }
+
+  // Playing.
 
   /**
    * Plays an action once, however often it has to be sent. The action is for `ifVersion`, or else for the position that was
-   * last returned for this ticket object. If that turn was the seat's alone and has passed, the refusal is VERSION_MISMATCH.
+   * last returned for this ticket object. If the game has gone on from a turn that was the seat's alone, or from a chance to
+   * act out of turn, the refusal is VERSION_MISMATCH.
    */
-  act(ticket: Ticket, action: MessageInitShape<typeof ActionSchema>, ifVersion?: number): Promise<api.ActResponse> {
+  act(ticket: Ticket, action: Action<G>, ifVersion?: number): Promise<Answer<"Act", G>> {
     return this.move(ticket, { action }, ifVersion);
   }
 
   /** Like `act`, for a move in text, such as "flag E5". */
-  say(ticket: Ticket, text: string, ifVersion?: number): Promise<api.ActResponse> {
+  say(ticket: Ticket, text: string, ifVersion?: number): Promise<Answer<"Act", G>> {
     return this.move(ticket, { text }, ifVersion);
   }
 
-  /** Returns the game in plain text, with a line for each step after `after`. */
-  async text(ticket: Ticket, after = 0): Promise<api.GetTextResponse> {
-    const text = await this.call(SessionService.method.getText, `/${ticket.id}/text?after=${String(after)}`, ticket);
-    this.shown.set(ticket, text.version);
-    return text;
+  /** Plays many actions, each once. Each succeeds or fails alone. */
+  batchAct(requests: BatchAction<G>[], caller: Caller = {}): Promise<Answer<"BatchAct">> {
+    return this.post("sessions:batchAct", caller, { requests: requests.map(withId) });
   }
 
   /** Returns when it is the ticket's turn or the game is over, or else after 30 s. */
-  async wait(ticket: Ticket): Promise<api.WaitTurnResponse> {
-    const answer = await this.call(SessionService.method.waitTurn, `/${ticket.id}:wait`, ticket);
-    this.shown.set(ticket, answer.session?.version);
+  async wait(ticket: Ticket, after?: number): Promise<Answer<"WaitTurn", G>> {
+    const answer: Answer<"WaitTurn", G> = await this.read(at(ticket, ":wait"), ticket, { after });
+    this.holder(ticket).shown = answer.session.version;
     return answer;
   }
 
-  /** Returns a page of the grades of a seat's moves. */
-  review(ticket: Ticket, seat: number, pageToken = ""): Promise<ReviewSessionResponse> {
-    const query = new URLSearchParams({ seat: String(seat), pageToken });
-    return this.call(AnalysisService.method.reviewSession, `/${ticket.id}/review?${String(query)}`, ticket);
+  /**
+   * Yields frames until the game is over, or with `follow` without end. They hold every step after `after` once, whatever
+   * breaks meanwhile. A frame has no session or board that the ticket's own move has overtaken.
+   * Where there is a WebSocket, the frames come over one, and so meanwhile do the moves of this ticket object.
+   */
+  async *watch(ticket: Ticket, after = 0, { signal, ...options }: WatchOptions = {}): AsyncGenerator<Frame<G>> {
+    const holder = this.holder(ticket);
+    for await (const frame of this.resume(() => this.connect(ticket, { ...options, after }, signal), signal)) {
+      after += frame.steps.length;
+      if (after < (holder.moved ?? 0)) {
+        delete frame.session;
+        delete frame.board;
+      } else if (frame.session ?? frame.steps.length) {
+        // The server leaves a large board out of a frame.
+        if (options.board && frame.session) frame.board ??= await this.board(ticket, { version: after });
+        holder.shown = after;
+      }
+      yield frame;
+      if (frame.session?.status === "FINISHED" && !options.follow) return;
+    }
   }
 
-  resign(ticket: Ticket): Promise<api.ResignSessionResponse> {
-    return this.call(SessionService.method.resignSession, `/${ticket.id}:resign`, ticket, {});
+  resign(ticket: Ticket): Promise<Answer<"ResignSession", G>> {
+    return this.post(at(ticket, ":resign"), ticket);
   }
 
-  /** Returns a page of sessions. The filters are those of the REST API, such as `playerId` and `label`. */
-  list(filters: Record<string, string>, caller: Partial<Ticket> = {}): Promise<api.ListSessionsResponse> {
-    return this.call(SessionService.method.listSessions, `?${String(new URLSearchParams(filters))}`, caller);
+  /** Calls the game off, with no result for anyone. */
+  abort(ticket: Ticket): Promise<Answer<"AbortSession", G>> {
+    return this.post(at(ticket, ":abort"), ticket);
   }
 
-  /** Returns the first 1,000 legal actions. */
-  async actions(ticket: Ticket): Promise<api.ListActionsResponse> {
-    const listed = await this.call(SessionService.method.listActions, `/${ticket.id}/actions?pageSize=1000`, ticket);
-    this.shown.set(ticket, listed.version);
+  /** Plays again, and returns the successor with the seat's token in it. */
+  restart(ticket: Ticket, request: Body<"RestartSession"> = {}): Promise<Answer<"RestartSession", G>> {
+    return this.post(at(ticket, ":restart"), ticket, request);
+  }
+
+  /** Creates a session that plays on from a version of this one. */
+  fork(ticket: Ticket, request: Body<"ForkSession"> = {}): Promise<Answer<"ForkSession", G>> {
+    return this.post(at(ticket, ":fork"), ticket, withId(request));
+  }
+
+  /** Deletes a session. It needs the API key. */
+  async delete(id: string): Promise<void> {
+    await this.http.call({ method: "DELETE", path: at({ id }), caller: {} });
+  }
+
+  // Looking at one session.
+
+  /** Returns the session as it is, or as it was at a version. */
+  async get(ticket: Ticket, query: Query<"GetSession"> = {}): Promise<Answer<"GetSession", G>> {
+    const answer: Answer<"GetSession", G> = await this.read(at(ticket), ticket, query);
+    if (query.version === undefined) this.holder(ticket).shown = answer.session.version;
+    return answer;
+  }
+
+  /** Returns the pieces to draw and the legal moves, now or at a version. */
+  async board(ticket: Ticket, query: Query<"GetBoard"> = {}): Promise<Board> {
+    const board: Board = await this.read(at(ticket, "/board"), ticket, query);
+    if (query.version === undefined) this.holder(ticket).shown = board.version;
+    return board;
+  }
+
+  /** Returns the game in plain text, with a line for each step after `after`. */
+  async text(ticket: Ticket, after = 0): Promise<Answer<"GetText">> {
+    const text: Answer<"GetText"> = await this.read(at(ticket, "/text"), ticket, { after });
+    this.holder(ticket).shown = text.version;
+    return text;
+  }
+
+  /** Returns a page of up to 1,000 legal actions. */
+  async actions(ticket: Ticket, pageToken = ""): Promise<Answer<"ListActions", G>> {
+    const listed: Answer<"ListActions", G> = await this.read(at(ticket, "/actions"), ticket, { pageSize: 1000, pageToken });
+    this.holder(ticket).shown = listed.version;
     return listed;
   }
 
-  /** Yields frames until the game is over. They hold every step after `after` once, whatever breaks meanwhile. */
-  async *watch(ticket: Ticket, after = 0): AsyncGenerator<Frame> {
-    for (let pause = this.backoff(); ; ) {
-      try {
-        for await (const line of this.lines(`/${ticket.id}:watch?after=${String(after)}`, ticket)) {
-          const frame = fromJson(FrameSchema, resultOf(line), TOLERANT);
-          after += frame.steps.length;
-          if (frame.session ?? frame.steps.length) this.shown.set(ticket, after);
-          yield frame;
-          if (frame.session?.status === Session_Status.FINISHED) return;
-          pause = this.backoff();
-        }
-        throw new Error("the stream ended before the game did");
-      } catch (error) {
-        await pause(error);
-      }
-    }
+  /** Returns a page of the history. */
+  steps(ticket: Ticket, query: Query<"ListSteps"> = {}): Promise<Answer<"ListSteps", G>> {
+    return this.read(at(ticket, "/steps"), ticket, query);
+  }
+
+  /** Values the seat's options, best first. */
+  hint(ticket: Ticket): Promise<Answer<"GetHint", G>> {
+    return this.read(at(ticket, "/hint"), ticket);
+  }
+
+  /** Returns a page of the grades of a seat's moves. */
+  review(ticket: Ticket, seat: number, pageToken = ""): Promise<Answer<"ReviewSession", G>> {
+    return this.read(at(ticket, "/review"), ticket, { seat, pageToken });
+  }
+
+  // Looking at many sessions.
+
+  /** Returns a page of sessions, newest first. */
+  list(filters: Filters<Query<"ListSessions">> = {}, caller: Caller = {}): Promise<Answer<"ListSessions", G>> {
+    return this.read("sessions", caller, filters);
   }
 
   /** Yields the frames of the feed, without end. It misses no change, whatever breaks meanwhile, but may repeat one. */
-  async *feed(filters: Record<string, string>, cursor = "", caller: Partial<Ticket> = {}): AsyncGenerator<api.WatchSessionsResponse> {
-    for (let pause = this.backoff(); ; ) {
-      try {
-        for await (const line of this.lines(`:watch?${String(new URLSearchParams({ ...filters, cursor }))}`, caller)) {
-          const frame = fromJson(WatchSessionsResponseSchema, resultOf(line), TOLERANT);
-          cursor = frame.cursor;
-          yield frame;
-          pause = this.backoff();
-        }
-        throw new Error("the feed ended");
-      } catch (error) {
-        await pause(error);
-      }
+  async *feed(filters: Filters<Omit<Query<"WatchSessions">, "cursor">> = {}, cursor = "", { signal, ...caller }: Caller & StreamOptions = {}): AsyncGenerator<FeedFrame<G>> {
+    const connect = () => this.http.stream<FeedFrame<G>>({ method: "GET", path: "sessions:watch", caller, fields: { ...filters, cursor } }, signal);
+    for await (const frame of this.resume(connect, signal)) {
+      cursor = frame.cursor;
+      yield frame;
     }
   }
 
-  private async move(ticket: Ticket, move: { action?: MessageInitShape<typeof ActionSchema>; text?: string }, ifVersion?: number): Promise<api.ActResponse> {
+  /** Returns a page of the ranking of those who played a game under a label. */
+  standings(filters: Filters<Query<"ListStandings">>, caller: Caller = {}): Promise<Answer<"ListStandings">> {
+    return this.read("standings", caller, filters);
+  }
+
+  // Analysis without a session.
+
+  solveConnectFour(request: Body<"SolveConnectFour">): Promise<Answer<"SolveConnectFour">> {
+    return this.http.call({ method: "POST", path: "connect-four:solve", caller: {}, fields: request, timeout: LONGEST_SOLVE + SILENCE });
+  }
+
+  drawMemoryDiagram(request: Body<"DrawMemoryDiagram">): Promise<Answer<"DrawMemoryDiagram">> {
+    return this.post("memory:diagram", {}, request);
+  }
+
+  private async move(ticket: Ticket, move: { action: Action<G> } | { text: string }, ifVersion?: number): Promise<Answer<"Act", G>> {
+    const holder = this.holder(ticket);
     const send = async (version?: number) => {
-      const request = { ...move, ifVersion: version, requestId: crypto.randomUUID() };
-      const answer = await this.call(SessionService.method.act, `/${ticket.id}:act`, ticket, request);
-      this.shown.set(ticket, answer.session?.version);
+      const request = withId({ ...move, ifVersion: version });
+      const answer: Answer<"Act", G> = (await holder.socket?.act(request)) ?? (await this.post(at(ticket, ":act"), ticket, request));
+      holder.shown = holder.moved = answer.session.version;
       return answer;
     };
-    const shown = this.shown.get(ticket);
+    const { shown } = holder;
     if (ifVersion !== undefined || shown === undefined) return send(ifVersion);
     try {
       return await send(shown);
     } catch (error) {
-      if (!(error instanceof Refusal) || error.reason !== "VERSION_MISMATCH" || (await this.wasAlone(ticket, shown))) throw error;
+      if (!(error instanceof Refusal) || error.reason !== "VERSION_MISMATCH" || (await this.isTiedTo(ticket, shown))) throw error;
       return send(); // Others were free to move. The server still refuses if the clock moved for this seat.
     }
   }
 
-  /** Whether the ticket's seat was the only one to act at a version. */
-  private async wasAlone(ticket: Ticket, version: number): Promise<boolean> {
-    const { session } = await this.call(SessionService.method.getSession, `/${ticket.id}?version=${String(version)}`, ticket);
-    return session?.toAct.length === 1 && session.toAct[0] === session.you;
+  /** Whether a move that was chosen at a version is good for that position only. */
+  private async isTiedTo(ticket: Ticket, version: number): Promise<boolean> {
+    const { you, toAct, mayAct } = (await this.get(ticket, { version })).session;
+    return mayAct.includes(you) || (toAct.length === 1 && toAct[0] === you);
   }
 
-  /** Sends the same request, and so the same request id, until there is an answer. */
-  private async call<M extends DescMethodUnary>(
-    method: M,
-    path: string,
-    ticket: Partial<Ticket>,
-    request?: MessageInitShape<M["input"]>,
-  ): Promise<MessageShape<M["output"]>> {
-    const body = request && toJsonString(method.input, create(method.input, request));
-    for (const pause = this.backoff(); ; ) {
+  /** Yields the frames of one connection: a WebSocket if one gets through, and otherwise plain HTTP. */
+  private async *connect(ticket: Ticket, start: Query<"WatchSession">, signal?: AbortSignal): AsyncGenerator<Frame<G>> {
+    if (this.WebSocket && !ticket.player) {
+      const url = this.http.root.replace(/^http/, "ws") + at(ticket, ":play");
+      const socket = new Socket<G>(new this.WebSocket(url, "parlor.json"), { token: ticket.token, start });
+      this.holder(ticket).socket = socket;
+      yield* socket.frames(signal);
+      if (socket.heard || signal?.aborted) return;
+    }
+    yield* this.http.stream({ method: "GET", path: at(ticket, ":watch"), caller: ticket, fields: start }, signal);
+  }
+
+  /** Yields the frames of one connection after another. `connect` must ask for those after the last one. */
+  private async *resume<T>(connect: () => AsyncIterable<T>, signal?: AbortSignal): AsyncGenerator<T> {
+    for (let pause = this.http.backoff(); !signal?.aborted; ) {
       try {
-        const response = await this.send(path, ticket, AbortSignal.timeout(SILENCE), body);
-        return fromJson<M["output"]>(method.output, (await response.json()) as JsonValue, TOLERANT);
+        for await (const frame of connect()) {
+          if (signal?.aborted) return;
+          yield frame;
+          pause = this.http.backoff();
+        }
+        throw new Error("the stream ended early");
       } catch (error) {
-        await pause(error);
+        if (!signal?.aborted) await pause(error);
       }
     }
   }
 
-  private async *lines(path: string, ticket: Partial<Ticket>): AsyncGenerator<string> {
-    const connection = new AbortController();
-    const unlessSilent = <T>(reading: Promise<T>): Promise<T> => {
-      const timer = setTimeout(() => { connection.abort(); }, SILENCE);
-      return reading.finally(() => { clearTimeout(timer); });
-    };
-    try {
-      const { body } = await unlessSilent(this.send(path, ticket, connection.signal));
-      const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-      for (let rest = ""; reader; ) {
-        const { done, value } = await unlessSilent(reader.read());
-        if (done) return;
-        const whole = (rest + value).split("\n");
-        rest = whole.pop() ?? "";
-        yield* whole;
-      }
-    } finally {
-      connection.abort();
-    }
+  private holder(ticket: Ticket): Holder<G> {
+    const holder = this.holders.get(ticket) ?? {};
+    this.holders.set(ticket, holder);
+    return holder;
   }
 
-  private async send(path: string, { token, player }: Partial<Ticket>, signal: AbortSignal, body?: string): Promise<Response> {
-    const { apiKey, fetch = globalThis.fetch } = this.options;
-    const headers = {
-      ...(token && { authorization: `Bearer ${token}` }),
-      ...(player && { "x-parlor-player": player }),
-      ...(apiKey && { "x-api-key": apiKey }),
-    };
-    const response = await fetch(`${this.url}/v1/sessions${path}`, { method: body ? "POST" : "GET", headers, signal, body });
-    if (!response.ok) throw new Refusal((await response.json()) as Status);
-    return response;
+  private read<T>(path: string, caller: Caller, fields: Request["fields"] = {}): Promise<T> {
+    return this.http.call({ method: "GET", path, caller, fields });
   }
 
-  /** Returns a function that waits after a failure, longer each time, or throws it if waiting is no use. */
-  private backoff(): (error: unknown) => Promise<void> {
-    let delay = 50;
-    let giveUp: number | undefined;
-    return async (error) => {
-      const atLeast = error instanceof Refusal ? error.retryAfter : 0;
-      giveUp ??= Date.now() + (this.options.patience ?? 30_000);
-      if (atLeast === undefined || Date.now() > giveUp) throw error;
-      await new Promise((resolve) => setTimeout(resolve, Math.max(atLeast, delay * Math.random())));
-      delay = Math.min(2 * delay, 2000);
-    };
+  private post<T>(path: string, caller: Caller, fields: Request["fields"] = {}): Promise<T> {
+    return this.http.call({ method: "POST", path, caller, fields });
   }
+}
+
+/** Returns the path of a session's route. */
+function at({ id }: Ticket, route = ""): string {
+  return `sessions/${encodeURIComponent(id)}${route}`;
+}
+
+/** Adds a random UUID as the request's id. Pages on plain HTTP have no crypto.randomUUID. */
+function withId<T extends object>(request: T): T & { requestId: string } {
+  const hex = (digits: number) => Array.from(crypto.getRandomValues(new Uint8Array(digits)), (byte) => (byte % 16).toString(16)).join("");
+  return { ...request, requestId: `${hex(8)}-${hex(4)}-4${hex(3)}-8${hex(3)}-${hex(12)}` };
 }

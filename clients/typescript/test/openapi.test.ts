@@ -6,7 +6,7 @@ import { test } from "node:test";
 
 import createClient from "openapi-fetch";
 
-import type { components, paths } from "./gen/openapi.js";
+import type { components, paths } from "../dist/gen/openapi.js";
 import { createApiClient } from "./gen/zod.js";
 
 const baseUrl = process.env.PARLOR_URL ?? assert.fail("set PARLOR_URL to a server's address");

@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Parlor } from "./parlor.js";
+import { Parlor } from "parlor";
 
 const url = process.env.PARLOR_URL ?? assert.fail("set PARLOR_URL to a server's address");
-const connectFour = { game: { case: "connectFour", value: {} } } as const;
-const drop = (column: number) => ({ game: { case: "connectFour", value: { column } } }) as const;
+const connectFour = { connectFour: {} };
+const drop = (column: number) => ({ connectFour: { column } });
 
 /** A network that loses the first answer to every POST, and cuts every stream in the middle of its second line. */
 function badNetwork() {
@@ -42,7 +42,7 @@ await test("each move is played once and each step arrives once, over a bad netw
   const { fetch, faults } = badNetwork();
   const parlor = new Parlor(url, { fetch });
   const created = await parlor.create({ config: connectFour, seats: [{}, { open: true }] });
-  const id = created.session?.id ?? "";
+  const id = created.session.id;
   const tokens = [created.tokens[0]?.token, (await parlor.join(id, "Bob")).token];
 
   const versions = [];
@@ -58,9 +58,10 @@ await test("each move is played once and each step arrives once, over a bad netw
 await test("a refusal comes at once, with its reason", async () => {
   const parlor = new Parlor(url);
   const created = await parlor.create({ config: connectFour });
-  const ticket = { id: created.session?.id ?? "", token: created.tokens[0]?.token };
+  const ticket = { id: created.session.id, token: created.tokens[0]?.token };
   assert.equal((await parlor.actions(ticket)).actions.length, 7);
   await assert.rejects(parlor.act(ticket, drop(8)), { reason: "INVALID_ACTION", message: /1 to 7/ });
+  await assert.rejects(parlor.create({ config: { connectFour: { rows: 3 } } }), { metadata: { field: "config.connectFour.rows", problem: "must be from 4 to 16, not 3" } });
   await assert.rejects(parlor.watch({ id: "unknown" }).next(), { reason: "SESSION_NOT_FOUND" });
 });
 
@@ -68,7 +69,7 @@ await test("a move is for the position that was last shown", async () => {
   const parlor = new Parlor(url);
   for (const look of ["text", "wait", "actions", "watch"] as const) {
     const { session, tokens } = await parlor.create({ config: connectFour, seats: [{}, {}] });
-    const seat = (number: number) => ({ id: session?.id ?? "", token: tokens[number - 1]?.token });
+    const seat = (number: number) => ({ id: session.id, token: tokens[number - 1]?.token });
     const late = seat(1);
     const see = async () => {
       if (look !== "watch") return parlor[look](late);
@@ -80,16 +81,48 @@ await test("a move is for the position that was last shown", async () => {
     await parlor.act(seat(2), drop(2));
     await assert.rejects(parlor.say(late, "3"), { reason: "VERSION_MISMATCH" });
     await see();
-    assert.equal((await parlor.act(late, drop(3))).session?.version, 4);
+    assert.equal((await parlor.act(late, drop(3))).session.version, 4);
   }
 });
 
 await test("seats that act together do not overtake each other", async () => {
   const parlor = new Parlor(url);
   const { session, tokens } = await parlor.create({ game: "battleship", seats: [{}, {}] });
-  const tickets = tokens.map(({ token }) => ({ id: session?.id ?? "", token }));
+  const tickets = tokens.map(({ token }) => ({ id: session.id, token }));
   for (const ticket of tickets) await parlor.text(ticket);
   const versions = [];
-  for (const ticket of tickets) versions.push((await parlor.say(ticket, "auto")).session?.version);
+  for (const ticket of tickets) versions.push((await parlor.say(ticket, "auto")).session.version);
   assert.deepEqual(versions, [2, 3]);
+});
+
+await test("a stream has boards, stories and presence, and a signal ends it", async () => {
+  const parlor = new Parlor(url);
+  const { session, tokens } = await parlor.create({ config: connectFour, seats: [{}, {}], presence: true });
+  const ticket = { id: session.id, token: tokens[0]?.token };
+  const leave = new AbortController();
+  const seen = { story: 0, moves: 0, present: [] as number[] };
+  for await (const { steps, board, present } of parlor.watch(ticket, 0, { board: true, story: true, signal: leave.signal })) {
+    seen.story += steps.filter((step) => step.story.length > 0).length;
+    seen.moves = board?.moves.length ?? seen.moves;
+    seen.present = present;
+    if (present.length > 0) setTimeout(() => { leave.abort(); });
+  }
+  assert.deepEqual(seen, { story: 1, moves: 7, present: [1] });
+});
+
+await test("a frame does not ask for a move that has been played", async () => {
+  const parlor = new Parlor(url);
+  const { session, tokens } = await parlor.create({ game: "battleship", seats: [{}, {}] });
+  const seat = (number: number) => ({ id: session.id, token: tokens[number - 1]?.token });
+  const ticket = seat(2);
+  const asked = [];
+  for await (const { session } of parlor.watch(ticket)) {
+    if (session?.version === 3) break;
+    if (!session?.toAct.includes(2)) continue;
+    asked.push(session.version);
+    await parlor.say(seat(1), "auto");
+    await parlor.text(seat(1)); // time for the frame in which seat 2 is still to act
+    await parlor.say(ticket, "auto");
+  }
+  assert.deepEqual(asked, [1]);
 });

@@ -1,8 +1,0 @@
-version: v2
-clean: true
-inputs:
-  - directory: ../../proto
-plugins:
-  - local: protoc-gen-es
-    out: src/gen
-    opt: [target=ts, import_extension=js]

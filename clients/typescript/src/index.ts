@@ -1,0 +1,3 @@
+export { Parlor } from "./parlor.js";
+export { Refusal } from "./refusal.js";
+export type * from "./types.js";
