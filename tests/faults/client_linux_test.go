@@ -29,7 +29,7 @@ type client struct {
 	headers []string
 
 	// playing is the open Play stream, if any, and heard the frames of all there have been.
-	playing parlorv1.SessionService_PlayClient
+	playing playStream
 	heard   *stream
 }
 
@@ -208,7 +208,7 @@ func (c *client) move(ctx context.Context, m call) (call, error) {
 		action = nil
 	}
 	err := c.do(ctx, &m, func() (err error) {
-		if c.transport == overPlay {
+		if c.transport == overPlay || isSocket(c.transport) {
 			m.version, err = c.play(ctx, &parlorv1.PlayAction{Action: action, Text: m.text, RequestId: m.requestID, IfVersion: m.ifVersion})
 			return err
 		}
@@ -234,15 +234,14 @@ func (c *client) move(ctx context.Context, m call) (call, error) {
 // play makes one attempt on the Play stream, which it opens or resumes if need be.
 func (c *client) play(ctx context.Context, action *parlorv1.PlayAction) (version int32, err error) {
 	if c.heard == nil {
-		c.heard = c.history.newStream(overPlay)
+		c.heard = c.history.newStream(c.transport)
 	}
 	// When a send fails, the next receive says why.
 	if c.playing == nil {
-		if c.playing, err = c.api().Play(c.speaking(ctx)); err != nil {
+		start := &parlorv1.WatchSessionRequest{Id: c.history.id, After: new(c.heard.cursor()), Follow: true}
+		if c.playing, err = pick(c.chance, c.endpoints...).play(c.speaking(ctx), c.transport, start); err != nil {
 			return 0, err
 		}
-		start := &parlorv1.WatchSessionRequest{Id: c.history.id, After: new(c.heard.cursor()), Follow: true}
-		_ = c.playing.Send(&parlorv1.PlayRequest{Kind: &parlorv1.PlayRequest_Start{Start: start}})
 	}
 	_ = c.playing.Send(&parlorv1.PlayRequest{Kind: &parlorv1.PlayRequest_Act{Act: action}})
 	for {

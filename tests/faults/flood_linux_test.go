@@ -89,7 +89,7 @@ func TestAFloodFromOneAddressLeavesOthersPlaying(t *testing.T) {
 	var flooding sync.WaitGroup
 	defer flooding.Wait()
 	defer stop()
-	for _, transport := range []string{overGRPC, overSSE, overLines} {
+	for _, transport := range []string{overGRPC, overSSE, overLines, overSocket} {
 		flooding.Go(func() { f.stall(ctx, transport, watched.history.id) })
 	}
 	for _, text := range []string{hugeBoard, `{"config":{"battleship":{}}, "seats":[{"bot":"random"},{"bot":"random"}]}`} {
@@ -113,12 +113,15 @@ func TestAFloodFromOneAddressLeavesOthersPlaying(t *testing.T) {
 			moves++
 		}
 		player := sitDown(t, `{"config":{"connectFour":{}}, "seats":[{},{"bot":"random"}]}`, other)[0]
+		player.transport = overJSONSocket
 		s, receive := player.attach(t, other, overSSE)
 		player.playOut(t)
 		must(t, s.drain(receive))
+		must(t, player.fork(overGRPC).follow(ctx, player.heard))
 		player.mustKeepGuarantees(t)
+		player.hangUp()
 
-		if open := server.metric("parlor_open_streams"); open > float64(limits.MaxStreamsPerClient)+2 { // the other client's may be closing
+		if open := server.metric("parlor_open_streams"); open > float64(limits.MaxStreamsPerClient)+3 { // the other client's may be closing
 			t.Errorf("%v streams are open; one address may have %d", open, limits.MaxStreamsPerClient)
 		}
 		if *floodFlag > 0 {

@@ -55,7 +55,7 @@ func TestNoSecretReachesTheLog(t *testing.T) {
 		keyed := metadata.AppendToOutgoingContext(ctx, "x-api-key", secrets["the API key"])
 
 		var last *client
-		for i, transport := range []string{overGRPC, overPlay, overREST} {
+		for i, transport := range []string{overGRPC, overPlay, overREST, overJSONSocket} {
 			host := newClient(transport, e)
 			_, _, err := host.create(keyed, `{"config":{"connectFour":{}}, "seats":[{"open":true},{"bot":"random"}]}`)
 			must(t, err)

@@ -80,7 +80,7 @@ func TestTheProxyPassesStreamsAndClientsAddresses(t *testing.T) {
 	// One client takes every stream that it may have, on both replicas, under a false address.
 	idle := sitDown(t, twoPeople, e)[0]
 	greedy, forged := connectFrom(t, "127.0.0.3", n.grpc, n.http), metadata.AppendToOutgoingContext(ctx, "x-forwarded-for", "127.0.0.2")
-	for _, transport := range []string{overGRPC, overLines} {
+	for _, transport := range []string{overGRPC, overLines, overSocket} {
 		refusals := 0
 		eventually(t, "streams are refused over "+transport, func() bool {
 			receive, err := greedy.watch(forged, transport, idle.history.id, 0)
@@ -99,8 +99,9 @@ func TestTheProxyPassesStreamsAndClientsAddresses(t *testing.T) {
 	// Another plays over every transport, while each replica is killed.
 	players := sitDown(t, twoPeople, e)
 	players[0].transport, players[1].transport = overPlay, overREST
+	browser := players[1].fork(overJSONSocket)
 	var watching errgroup.Group
-	for _, transport := range []string{overGRPC, overLines, overSSE} {
+	for _, transport := range []string{overGRPC, overLines, overSSE, overSocket} {
 		s, receive := players[0].attach(t, e, transport)
 		spectator := players[0].fork(transport)
 		watching.Go(func() error {
@@ -111,7 +112,11 @@ func TestTheProxyPassesStreamsAndClientsAddresses(t *testing.T) {
 		})
 	}
 	for turn := range 7 {
-		players[turn%2].mustMove(t, drop(int32(turn%2+1)))
+		mover := players[turn%2]
+		if turn == 1 || turn == 5 { // before and after the kills
+			mover = browser
+		}
+		mover.mustMove(t, drop(int32(turn%2+1)))
 		if turn == 2 || turn == 4 {
 			victim := d.servers[turn/4]
 			victim.kill()
@@ -125,6 +130,7 @@ func TestTheProxyPassesStreamsAndClientsAddresses(t *testing.T) {
 	}
 	must(t, watching.Wait())
 	must(t, players[0].fork(overGRPC).follow(ctx, players[0].heard))
+	must(t, browser.fork(overJSONSocket).follow(ctx, browser.heard))
 	players[0].mustKeepGuarantees(t)
 
 	eventually(t, "a watch with a token in its URL is answered", func() bool {

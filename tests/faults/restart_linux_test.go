@@ -101,7 +101,7 @@ func TestSIGTERMEndsTheProcessAndItsWatchersResume(t *testing.T) {
 		defer reading.Wait()
 		defer server.process.kill()
 		stalled := make(map[*stream]receiver)
-		for _, transport := range []string{overGRPC, overSSE, overLines} {
+		for _, transport := range []string{overGRPC, overSSE, overLines, overSocket} {
 			// Without the proxy, whose buffers would read for a watcher, and on a connection each.
 			ports := server.process.ports
 			idle, unread := player.attach(t, connect(t, ports.GRPC, ports.HTTP), transport)

@@ -35,6 +35,9 @@ const (
 	overREST  = "REST"
 	overLines = "JSON lines"
 	overSSE   = "SSE"
+
+	overSocket     = "WebSocket"
+	overJSONSocket = "WebSocket with JSON"
 )
 
 // endpoint reaches one server. Its calls make one attempt each.
@@ -184,6 +187,12 @@ func (e *endpoint) watch(ctx context.Context, transport, id string, after int32)
 			return nil, err
 		}
 		return frames.Recv, nil
+	case overSocket, overJSONSocket:
+		stream, err := e.play(ctx, transport, &parlorv1.WatchSessionRequest{Id: id, After: &after})
+		return func() (*parlorv1.Frame, error) {
+			response, err := stream.Recv()
+			return response.GetFrame(), err
+		}, err
 	case overSSE:
 		// An EventSource keeps its URL, and resumes by a header.
 		path = fmt.Sprintf("/v1/sessions/%s:watch?after=0", id)

@@ -194,11 +194,11 @@ func (w *workload) finish(ctx context.Context, p plan, host *client, players []*
 	table, ctx := errgroup.WithContext(ctx)
 	for _, player := range players {
 		for range 2 {
-			rival := player.fork(pick(host.chance, overGRPC, overPlay, overREST, overBatch))
+			rival := player.fork(pick(host.chance, overGRPC, overPlay, overREST, overBatch, overSocket, overJSONSocket))
 			table.Go(func() error { return w.takeTurns(ctx, p, rival) })
 		}
 	}
-	for _, transport := range []string{overGRPC, pick(host.chance, overSSE, overLines)} {
+	for _, transport := range []string{overGRPC, pick(host.chance, overSSE, overLines, overSocket, overJSONSocket)} {
 		spectator := host.fork(transport)
 		table.Go(func() error { return spectator.follow(ctx, spectator.history.newStream(transport)) })
 	}
