@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/parlor-games/parlor/cmd/internal/lab"
+	"github.com/parlor-games/parlor/cmd/internal/loadlab"
 )
 
 // exitInterrupted is what shells report for a command ended by Ctrl-C.
@@ -21,7 +22,9 @@ func main() {
 	// The first signal lets a command report what it has; a second one kills it.
 	context.AfterFunc(ctx, stop)
 
-	switch err := lab.Command().ExecuteContext(ctx); {
+	root := lab.Command()
+	root.AddCommand(loadlab.Commands()...)
+	switch err := root.ExecuteContext(ctx); {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(os.Stderr, "parlor-lab: interrupted")
 		os.Exit(exitInterrupted)

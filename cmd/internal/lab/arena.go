@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/parlor-games/parlor/cmd/internal/output"
 	"github.com/parlor-games/parlor/engines"
 )
 
@@ -38,15 +39,15 @@ number of cores. Ctrl-C reports the games played so far.`,
 			if err := a.setUp(args, config); err != nil {
 				return err
 			}
-			bar := startProgress(cmd.ErrOrStderr(), a.games, "games")
+			bar := output.StartProgress(cmd.ErrOrStderr(), a.games, "games")
 			tallies := make([]arenaTally, len(a.bots))
 			err := runInOrder(cmd.Context(), workers, a.games, a.play, func(showings []showing) {
 				for i, s := range showings {
 					tallies[i].add(s)
 				}
-				bar.add(1)
+				bar.Add(1)
 			})
-			bar.clear()
+			bar.Clear()
 			if err != nil && !errors.Is(err, context.Canceled) {
 				return err
 			}

@@ -10,6 +10,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protojson"
 
+	"github.com/parlor-games/parlor/cmd/internal/output"
 	"github.com/parlor-games/parlor/engines"
 )
 
@@ -87,7 +88,7 @@ func (a *arena) report(out io.Writer, tallies []arenaTally, asJSON bool) error {
 		}
 	}
 	if asJSON {
-		return writeJSON(out, r)
+		return output.WriteJSON(out, r)
 	}
 	_, err = io.WriteString(out, a.describe(r))
 	return err

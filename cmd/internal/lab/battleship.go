@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlor-games/parlor/cmd/internal/output"
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/battleship"
 	battleshipv1 "github.com/parlor-games/parlor/proto/parlor/battleship/v1"
@@ -39,7 +40,7 @@ reports the fleets sunk so far.`,
 			if err := r.setUp(append(args, "best")[0], config); err != nil {
 				return err
 			}
-			bar := startProgress(cmd.ErrOrStderr(), r.fleets, "fleets")
+			bar := output.StartProgress(cmd.ErrOrStderr(), r.fleets, "fleets")
 			var (
 				shots sample
 				times timings
@@ -49,9 +50,9 @@ reports the fleets sunk so far.`,
 				for _, d := range shotTimes {
 					times.add(d)
 				}
-				bar.add(1)
+				bar.Add(1)
 			})
-			bar.clear()
+			bar.Clear()
 			if err != nil && !errors.Is(err, context.Canceled) {
 				return err
 			}
@@ -159,7 +160,7 @@ type shotsReport struct {
 
 func (r shotsReport) write(out io.Writer, asJSON bool) error {
 	if asJSON {
-		return writeJSON(out, r)
+		return output.WriteJSON(out, r)
 	}
 	_, err := fmt.Fprintf(out, "%s sank %d fleets, seed %q\n\nshots a fleet   %v at 95%% confidence\na shot takes    %v of %s time\n",
 		r.Bot, r.Fleets, r.Seed, r.Shots, r.ShotSeconds, r.Clock)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlor-games/parlor/cmd/internal/output"
 	"github.com/parlor-games/parlor/engines/blackjack"
 	"github.com/parlor-games/parlor/engines/blackjack/blackjacklab"
 	blackjackv1 "github.com/parlor-games/parlor/proto/parlor/blackjack/v1"
@@ -41,17 +42,17 @@ cores. Ctrl-C reports the rounds played so far.`,
 			if err := series.setUp(args, config); err != nil {
 				return err
 			}
-			bar := startProgress(cmd.ErrOrStderr(), series.rounds, "rounds")
+			bar := output.StartProgress(cmd.ErrOrStderr(), series.rounds, "rounds")
 			var winnings sample
 			err := runInOrder(cmd.Context(), workers, series.jobs(), series.play, func(counts map[float64]int) {
 				for _, won := range slices.Sorted(maps.Keys(counts)) {
 					for range counts[won] {
 						winnings.add(won)
 					}
-					bar.add(counts[won])
+					bar.Add(counts[won])
 				}
 			})
-			bar.clear()
+			bar.Clear()
 			if err != nil && !errors.Is(err, context.Canceled) {
 				return err
 			}
@@ -113,7 +114,7 @@ type edgeReport struct {
 func (s *roundSeries) report(out io.Writer, winnings sample, asJSON bool) error {
 	won := winnings.estimate()
 	if asJSON {
-		return writeJSON(out, edgeReport{
+		return output.WriteJSON(out, edgeReport{
 			Bot: s.bot, Rules: s.config.GetRules().String(), Seed: s.seed,
 			Rounds: winnings.count, Interrupted: winnings.count < s.rounds, PerRound: won,
 		})

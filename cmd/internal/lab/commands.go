@@ -1,4 +1,4 @@
-// Package lab is the parlor-lab command.
+// Package lab has the commands of parlor-lab that measure games and bots. parlord has its arena too.
 package lab
 
 import (
@@ -7,7 +7,7 @@ import (
 	"github.com/parlor-games/parlor/internal/version"
 )
 
-// Command returns parlor-lab.
+// Command returns parlor-lab, without the commands of the package loadlab.
 func Command() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "parlor-lab",
@@ -20,7 +20,6 @@ func Command() *cobra.Command {
 	root.AddCommand(blackjackEdgeCommand())
 	root.AddCommand(connectFourCommands()...)
 	root.AddCommand(battleshipShotsCommand())
-	root.AddCommand(loadCommands()...)
 	root.AddCommand(minesweeperCommands()...)
 	return root
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlor-games/parlor/cmd/internal/output"
 	"github.com/parlor-games/parlor/engines/connectfour"
 	"github.com/parlor-games/parlor/engines/connectfour/connectfourlab"
 )
@@ -85,7 +86,7 @@ command fails if any was wrong.`,
 			}
 			var err error
 			if asJSON {
-				err = writeJSON(cmd.OutOrStdout(), reports)
+				err = output.WriteJSON(cmd.OutOrStdout(), reports)
 			}
 			if wrong > 0 {
 				err = errors.Join(err, fmt.Errorf("the solver disagrees with %d of the scores", wrong))
@@ -160,8 +161,8 @@ func checkScores(cmd *cobra.Command, path string, first, workers int, unaided bo
 		nodes, seconds sample
 		times          timings
 	)
-	bar := startProgress(cmd.ErrOrStderr(), len(positions), "positions")
-	defer bar.clear()
+	bar := output.StartProgress(cmd.ErrOrStderr(), len(positions), "positions")
+	defer bar.Clear()
 	err = runInOrder(cmd.Context(), workers, len(positions), solve, func(a attempt) {
 		if !a.solution.Exact || a.solution.Score != a.score {
 			report.Wrong = append(report.Wrong, wrongScore{Moves: a.moves, Got: a.solution.Score, Want: a.score})
@@ -169,7 +170,7 @@ func checkScores(cmd *cobra.Command, path string, first, workers int, unaided bo
 		nodes.add(float64(a.solution.Nodes))
 		seconds.add(a.time.Seconds())
 		times.add(a.time)
-		bar.add(1)
+		bar.Add(1)
 	})
 	report.Nodes, report.Seconds, report.Times = nodes.estimate(), seconds.estimate(), times.summary()
 	return report, err

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/parlor-games/parlor/cmd/internal/output"
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/minesweeper"
 )
@@ -42,12 +43,12 @@ first uncover, which lays the mines. Ctrl-C reports the games played so far.`,
 				return sweepByHints(ctx, filled, fmt.Sprintf("%s/%d", seed, i+1))
 			}
 			var tally sweepTally
-			bar := startProgress(cmd.ErrOrStderr(), games, "games")
+			bar := output.StartProgress(cmd.ErrOrStderr(), games, "games")
 			err = runInOrder(cmd.Context(), workers, games, play, func(s sweep) {
 				tally.add(s)
-				bar.add(1)
+				bar.Add(1)
 			})
-			bar.clear()
+			bar.Clear()
 			if err != nil && !errors.Is(err, context.Canceled) {
 				return err
 			}
@@ -142,7 +143,7 @@ func (t *sweepTally) report(out io.Writer, asJSON bool) error {
 		HintSeconds: t.hints.summary(), GuessSeconds: t.guesses.summary(), FirstUncoverSeconds: t.firstUncovers.summary(),
 	}
 	if asJSON {
-		return writeJSON(out, r)
+		return output.WriteJSON(out, r)
 	}
 	_, err := fmt.Fprintf(out, `games           %d
 wins            %v

@@ -1,4 +1,4 @@
-package lab
+package loadlab
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlor-games/parlor/cmd/internal/load"
+	"github.com/parlor-games/parlor/cmd/internal/output"
 )
 
 // stores are the settings of a command that compares a small store with a large one.
@@ -57,9 +58,9 @@ func (s *stores) withLargeStore(cmd *cobra.Command, use func(large load.Filled, 
 	}
 
 	large := load.Filled{Dir: filepath.Join(cmp.Or(s.keep, scratch), "sessions-"+strconv.Itoa(s.sessions)), Sessions: s.sessions}
-	bar := startProgress(cmd.ErrOrStderr(), s.sessions, "sessions")
-	err = s.parlord.Fill(cmd.Context(), large, bar.add)
-	if bar.clear(); err != nil {
+	bar := output.StartProgress(cmd.ErrOrStderr(), s.sessions, "sessions")
+	err = s.parlord.Fill(cmd.Context(), large, bar.Add)
+	if bar.Clear(); err != nil {
 		return err
 	}
 	return use(large, scratch)

@@ -1,4 +1,5 @@
-package lab
+// Package loadlab has the commands of parlor-lab that measure a server.
+package loadlab
 
 import (
 	"context"
@@ -16,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlor-games/parlor/cmd/internal/load"
+	"github.com/parlor-games/parlor/cmd/internal/output"
 )
 
 // loadSettings are the flags that `load` shares with its subcommands.
@@ -24,7 +26,8 @@ type loadSettings struct {
 	asJSON  bool
 }
 
-func loadCommands() []*cobra.Command {
+// Commands returns the command load, with its subcommands.
+func Commands() []*cobra.Command {
 	s := new(loadSettings)
 	cmd := loadMovesCommand(s)
 	cmd.PersistentPreRunE = func(*cobra.Command, []string) error { return s.prepare() }
@@ -65,7 +68,7 @@ func (s *loadSettings) prepare() error {
 // print writes the report as JSON, or else the rows as a table.
 func (s *loadSettings) print(cmd *cobra.Command, report any, rows [][]string) error {
 	if s.asJSON {
-		return writeJSON(cmd.OutOrStdout(), report)
+		return output.WriteJSON(cmd.OutOrStdout(), report)
 	}
 	return writeLoadTable(cmd.OutOrStdout(), rows)
 }

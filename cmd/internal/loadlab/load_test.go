@@ -1,4 +1,4 @@
-package lab
+package loadlab
 
 import (
 	"bytes"
@@ -11,13 +11,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parlor-games/parlor/cmd/internal/lab"
 	"github.com/parlor-games/parlor/cmd/internal/load"
 )
 
 func runLoad(t *testing.T, parlord, args string) ([]byte, error) {
 	t.Helper()
 	var out bytes.Buffer
-	root := Command()
+	root := lab.Command()
+	root.AddCommand(Commands()...)
 	root.SetArgs(append(strings.Fields("load "+args), "--parlord", parlord))
 	root.SetOut(&out)
 	root.SetErr(io.Discard)

@@ -1,4 +1,4 @@
-package lab
+package output
 
 import (
 	"io"
@@ -9,17 +9,17 @@ import (
 	"golang.org/x/term"
 )
 
-// progress is a progress bar that draws only on a terminal.
-type progress struct {
+// Progress is a progress bar that draws only on a terminal.
+type Progress struct {
 	bar *progressbar.ProgressBar // nil elsewhere
 }
 
-// startProgress starts a bar on out that counts to total of unit, such as "games".
-func startProgress(out io.Writer, total int, unit string) progress {
+// StartProgress starts a bar on out that counts to total of unit, such as "games".
+func StartProgress(out io.Writer, total int, unit string) Progress {
 	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		return progress{}
+		return Progress{}
 	}
-	return progress{progressbar.NewOptions(total,
+	return Progress{progressbar.NewOptions(total,
 		progressbar.OptionSetWriter(out),
 		progressbar.OptionSetDescription(unit),
 		progressbar.OptionSetWidth(30),
@@ -30,15 +30,15 @@ func startProgress(out io.Writer, total int, unit string) progress {
 	)}
 }
 
-// add counts n more as done. It is safe for concurrent use.
-func (p progress) add(n int) {
+// Add counts n more as done. It is safe for concurrent use.
+func (p Progress) Add(n int) {
 	if p.bar != nil {
 		_ = p.bar.Add(n) // a bar that cannot be drawn is no reason to stop the work
 	}
 }
 
-// clear takes the bar off the screen, once the work has stopped.
-func (p progress) clear() {
+// Clear takes the bar off the screen, once the work has stopped.
+func (p Progress) Clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}
