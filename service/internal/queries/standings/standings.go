@@ -67,10 +67,17 @@ type selection struct {
 	ranked bool
 }
 
+// resultsTag finds the played or the unplayed sessions under the selection's first label.
+func (s selection) resultsTag(played bool) string {
+	return session.Results{Game: s.game, Played: played, Ranked: s.ranked}.Tag(s.tags[0])
+}
+
 // leaderboard is a complete set of standings. It is immutable.
 type leaderboard struct {
 	rows     []*parlorv1.Standing
 	sessions int32
+	// cursor is the moment before its sessions were read.
+	cursor store.Cursor
 	// These are nil unless the limit left out older sessions.
 	since, unplayedSince *timestamppb.Timestamp
 }
@@ -106,7 +113,11 @@ func (s *Standings) List(ctx context.Context, caller session.Caller, owner strin
 		return nil, err
 	}
 	// Later pages come from the same leaderboard as the first, as long as that is kept.
-	t, err := s.leaderboard(ctx, job, wanted, caller.Operator && request.PageToken == "")
+	fresh, reader := caller.Operator, caller.Player.ID
+	if request.PageToken != "" {
+		fresh, reader = false, ""
+	}
+	t, err := s.leaderboard(ctx, job, wanted, fresh, reader)
 	if err != nil {
 		return nil, err
 	}
@@ -141,8 +152,9 @@ func (s *Standings) readSelection(request *parlorv1.ListStandingsRequest) (wante
 }
 
 // leaderboard returns new standings if fresh is set, and otherwise ones at most maxAge
-// old. Concurrent callers share the work.
-func (s *Standings) leaderboard(ctx context.Context, job workers.Job, wanted selection, fresh bool) (*leaderboard, error) {
+// old, which count every finished session of the reader, if that is a player's id. Concurrent
+// callers share the work.
+func (s *Standings) leaderboard(ctx context.Context, job workers.Job, wanted selection, fresh bool, reader string) (*leaderboard, error) {
 	key := fmt.Sprintf("%s %q %t", wanted.game, wanted.tags, wanted.ranked)
 	compute := new(sync.OnceValues(func() (*leaderboard, error) {
 		return workers.Do(ctx, s.pool, job, func(ctx context.Context) (*leaderboard, error) { return s.compute(ctx, wanted) })
@@ -161,13 +173,41 @@ func (s *Standings) leaderboard(ctx context.Context, job workers.Job, wanted sel
 		s.recent.CompareAndDelete(key, compute)
 		if shared && ctx.Err() == nil {
 			// The caller whose work we shared may have left, or used up its budget.
-			return s.leaderboard(ctx, job, wanted, true)
+			return s.leaderboard(ctx, job, wanted, true, "")
 		}
+		return nil, err
 	}
-	return t, err
+	if !shared || reader == "" {
+		return t, nil
+	}
+	if stale, err := s.finishedSince(ctx, t.cursor, wanted, reader); err != nil || !stale {
+		return t, err
+	}
+	// Whatever takes its place began after this call did, so it counts that session.
+	s.recent.CompareAndDelete(key, compute)
+	return s.leaderboard(ctx, job, wanted, false, "")
+}
+
+// finishedSince reports whether a player has finished a session of a selection after a cursor.
+// So a player causes new work only by finishing a game, however often they ask.
+func (s *Standings) finishedSince(ctx context.Context, cursor store.Cursor, wanted selection, playerID string) (bool, error) {
+	counts := func(r store.Record) bool {
+		return r.HasTags(wanted.tags...) && (r.HasTags(wanted.resultsTag(true)) || r.HasTags(wanted.resultsTag(false)))
+	}
+	for {
+		page, err := s.store.Changes(ctx, store.ChangeQuery{After: cursor, Tag: session.PlayerTag(playerID), Limit: recordsRead})
+		if found := slices.ContainsFunc(page.Records, counts); err != nil || found || page.CaughtUp {
+			return found, err
+		}
+		cursor = page.Next
+	}
 }
 
 func (s *Standings) compute(ctx context.Context, wanted selection) (*leaderboard, error) {
+	cursor, err := s.store.Now(ctx)
+	if err != nil {
+		return nil, err
+	}
 	t := newTally()
 	since, err := s.addNewest(ctx, t, wanted, true, nil)
 	if err != nil {
@@ -177,15 +217,14 @@ func (s *Standings) compute(ctx context.Context, wanted selection) (*leaderboard
 	if err != nil {
 		return nil, err
 	}
-	return &leaderboard{t.rows(), t.sessions, since, unplayedSince}, nil
+	return &leaderboard{t.rows(), t.sessions, cursor, since, unplayedSince}, nil
 }
 
 // addNewest adds to a tally the played or the unplayed sessions of a selection, back to
 // those created at oldest, if that is set. If the limit leaves some out, it returns when the
 // last one that it read was created.
 func (s *Standings) addNewest(ctx context.Context, t *tally, wanted selection, played bool, oldest *timestamppb.Timestamp) (*timestamppb.Timestamp, error) {
-	results := session.Results{Game: wanted.game, Played: played, Ranked: wanted.ranked}
-	query := store.Query{Tag: results.Tag(wanted.tags[0]), Limit: recordsRead}
+	query := store.Query{Tag: wanted.resultsTag(played), Limit: recordsRead}
 	for read := 0; ctx.Err() == nil; {
 		records, err := s.store.List(ctx, query)
 		if err != nil {
