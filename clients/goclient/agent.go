@@ -3,9 +3,13 @@ package goclient
 import (
 	"context"
 	"fmt"
+	"log"
+	"runtime/debug"
 	"slices"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -15,49 +19,72 @@ import (
 // has that seat's view. A nil action leaves the session alone until it next changes.
 type Agent func(ctx context.Context, session *parlorv1.Session) (*parlorv1.Action, error)
 
-// RunAgent plays for the player that the options speak for, in each of their sessions
-// that the filter matches; a nil filter matches all. It accepts every invitation, and
-// asks the agent for one move at a time. It keeps nothing, so a program that is started
-// again goes on where it was.
+// RunAgent plays for the player that the options speak for, and asks the agent for one move
+// at a time. It accepts invitations, and plays those games and the ranked ones that were
+// arranged for the player, as in a tournament. It leaves the games that the player started or
+// was matched into. A filter with a Label or a PlayerId chooses instead: all that it matches
+// are played.
 //
-// A move that comes too late for its position is dropped. RunAgent returns when ctx
-// ends or with any other error, such as the agent's own or the refusal of an illegal move.
+// If the agent fails, panics or gives an illegal move, RunAgent logs that with [log.Printf], resigns
+// that game and plays on. A move that comes too late for its position is dropped. RunAgent
+// returns when ctx ends, or when the server refuses the player or stays away.
 func (c *Client) RunAgent(ctx context.Context, filter *parlorv1.WatchSessionsRequest, agent Agent, options ...grpc.CallOption) error {
 	request := &parlorv1.WatchSessionsRequest{Views: true}
 	proto.Merge(request, filter)
+	playsAll := len(request.GetLabel()) > 0 || request.GetPlayerId() != ""
+	accepted := map[string]bool{}
 	for frame, err := range c.Feed(ctx, request, options...) {
 		if err != nil {
 			return err
 		}
 		for _, session := range frame.GetSessions() {
-			if err := c.respond(ctx, session, agent, options); err != nil && !overtaken(err) {
-				return fmt.Errorf("session %s: %w", session.GetId(), err)
+			id, you := session.GetId(), session.GetYou()
+			arranged := session.GetRanked() && session.GetLabels()["pool"] == ""
+			var err error
+			switch {
+			case you == 0: // someone else's listed session
+			case session.GetStatus() == parlorv1.Session_FINISHED:
+				delete(accepted, id)
+			case session.GetStatus() == parlorv1.Session_WAITING && !session.GetSeats()[you-1].GetReady():
+				_, err = c.JoinSession(ctx, &parlorv1.JoinSessionRequest{Id: id}, options...)
+				accepted[id] = true
+			case slices.Contains(session.GetToAct(), you) && !session.GetSeats()[you-1].GetResigned() && (playsAll || arranged || accepted[id]):
+				err = c.takeTurn(ctx, session, agent, options)
+			}
+			if err != nil && !overtaken(err) {
+				return fmt.Errorf("session %s: %w", id, err)
 			}
 		}
 	}
 	return nil
 }
 
-// respond does what the session is waiting for from the caller, if anything: it joins or moves.
-func (c *Client) respond(ctx context.Context, session *parlorv1.Session, agent Agent, options []grpc.CallOption) error {
-	if session.GetYou() == 0 {
-		return nil // someone else's listed session
+// takeTurn plays the agent's move, or resigns if it has no legal one.
+func (c *Client) takeTurn(ctx context.Context, session *parlorv1.Session, agent Agent, options []grpc.CallOption) error {
+	action, err := ask(ctx, session, agent)
+	if err == nil && action != nil {
+		// The version keeps a session that the feed repeats from being played twice.
+		_, err = c.Act(ctx, &parlorv1.ActRequest{Id: session.GetId(), Action: action, IfVersion: new(session.GetVersion())}, options...)
+		if code := status.Code(err); overtaken(err) || code != codes.InvalidArgument && code != codes.FailedPrecondition {
+			return err
+		}
 	}
-	seat := session.GetSeats()[session.GetYou()-1]
-	if session.GetStatus() == parlorv1.Session_WAITING && !seat.GetReady() {
-		_, err := c.JoinSession(ctx, &parlorv1.JoinSessionRequest{Id: session.GetId()}, options...)
-		return err
+	if err == nil || ctx.Err() != nil {
+		return ctx.Err()
 	}
-	if !slices.Contains(session.GetToAct(), seat.GetNumber()) || seat.GetResigned() {
-		return nil
-	}
-	action, err := agent(ctx, session)
-	if err != nil || action == nil {
-		return err
-	}
-	// The version keeps a session that the feed repeats from being played twice.
-	_, err = c.Act(ctx, &parlorv1.ActRequest{Id: session.GetId(), Action: action, IfVersion: new(session.GetVersion())}, options...)
+	log.Printf("The agent failed, and resigns game %s: %v", session.GetId(), err)
+	_, err = c.ResignSession(ctx, &parlorv1.ResignSessionRequest{Id: session.GetId()}, options...)
 	return err
+}
+
+// ask calls an agent, and returns its panic as an error.
+func ask(ctx context.Context, session *parlorv1.Session, agent Agent) (action *parlorv1.Action, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return agent(ctx, session)
 }
 
 // overtaken reports whether a call failed only because its session had moved on.

@@ -2,6 +2,7 @@ package goclient_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"testing"
 
@@ -34,7 +35,7 @@ func ExampleClient_RunAgent() {
 		player := goclient.Token(must(client.IssueToken(ctx, &parlorv1.IssueTokenRequest{})).GetToken())
 		id = must(client.MatchSession(ctx, &parlorv1.MatchSessionRequest{Game: "connect_four"}, player)).GetSession().GetId()
 		go func() {
-			if err := client.RunAgent(ctx, nil, leftmost, player); ctx.Err() == nil {
+			if err := client.RunAgent(ctx, &parlorv1.WatchSessionsRequest{Label: []string{"pool:default"}}, leftmost, player); ctx.Err() == nil {
 				panic(err)
 			}
 		}()
@@ -48,18 +49,48 @@ func ExampleClient_RunAgent() {
 	// Output: 1111... WIN
 }
 
-func TestAnAgentOutlivesALateMoveButNotAnIllegalOne(t *testing.T) {
+func TestAnAgentLosesOnlyTheGameInWhichItFailsAndLeavesPracticeAlone(t *testing.T) {
 	client := connect(t, parlortest.Start(t, withKey), goclient.WithAPIKey(apiKey))
-	first, second := invite(t.Context(), client, "ann"), ""
-	err := client.RunAgent(t.Context(), nil, func(ctx context.Context, session *parlorv1.Session) (*parlorv1.Action, error) {
-		if session.GetId() != first {
-			return dropInto(8), nil
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	practice := must(client.CreateSession(ctx, &parlorv1.CreateSessionRequest{
+		Game: "connect_four", Seats: []*parlorv1.SeatRequest{{PlayerId: "ann"}, {Bot: "easy"}},
+	})).GetSession().GetId()
+
+	turns := make(chan goclient.Agent, 1)
+	ended := make(chan error)
+	go func() {
+		ended <- client.RunAgent(ctx, nil, func(ctx context.Context, session *parlorv1.Session) (*parlorv1.Action, error) {
+			if session.GetId() == practice {
+				return leftmost(ctx, session)
+			}
+			return (<-turns)(ctx, session)
+		}, goclient.AsPlayer("ann"))
+	}()
+	for _, test := range []struct {
+		agent goclient.Agent
+		want  parlorv1.Outcome_Reason
+	}{
+		{func(context.Context, *parlorv1.Session) (*parlorv1.Action, error) { return nil, errors.New("no idea") }, parlorv1.Outcome_RESIGNED},
+		{func(context.Context, *parlorv1.Session) (*parlorv1.Action, error) { panic("a bug") }, parlorv1.Outcome_RESIGNED},
+		{func(ctx context.Context, session *parlorv1.Session) (*parlorv1.Action, error) { // too late
+			must(client.AbortSession(ctx, &parlorv1.AbortSessionRequest{Id: session.GetId()}))
+			return dropInto(1), nil
+		}, parlorv1.Outcome_ABANDONED},
+		{func(context.Context, *parlorv1.Session) (*parlorv1.Action, error) { return dropInto(8), nil }, parlorv1.Outcome_RESIGNED},
+	} {
+		turns <- test.agent
+		var outcome *parlorv1.Outcome
+		for frame, err := range client.Watch(ctx, &parlorv1.WatchSessionRequest{Id: invite(ctx, client, "ann")}) {
+			outcome = must(frame, err).GetSession().GetOutcome()
 		}
-		must(client.AbortSession(ctx, &parlorv1.AbortSessionRequest{Id: first}))
-		second = invite(ctx, client, "ann")
-		return dropInto(1), nil
-	}, goclient.AsPlayer("ann"))
-	if goclient.Reason(err) != "INVALID_ACTION" || second == "" {
-		t.Errorf("the agent ended with %v; want INVALID_ACTION, in its second game", err)
+		if outcome.GetReason() != test.want {
+			t.Errorf("the outcome is %v, want %v", outcome, test.want)
+		}
 	}
+	if now := must(client.GetSession(ctx, &parlorv1.GetSessionRequest{Id: practice})).GetSession(); now.GetVersion() != 1 {
+		t.Errorf("the agent played its owner's game: %v", now)
+	}
+	stop()
+	<-ended
 }

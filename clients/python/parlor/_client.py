@@ -144,27 +144,42 @@ class Client(Services):
             yield frame
 
     def run_agent(self, choose: Callable[[Session], Move], **filters: Any) -> None:
-        """As a player, accept each invitation and play each turn, until interrupted.
+        """As a player, accept invitations and play their games, until interrupted.
 
-        `choose` gets the session with its view. `filters` are those of `feed`.
+        `choose` gets the session with its view. If it raises, or gives an illegal move, the
+        error is logged, that game is resigned, and the agent plays on.
+
+        It also plays the ranked games that were arranged for the player, as in a tournament,
+        but none that the player started or was matched into. `filters` are those of `feed`.
+        With `label` or `player_id`, all the games that they match are played.
         """
         if not any(key in ("authorization", "x-parlor-player") for key, _ in self._metadata):
             raise ValueError("an agent is a player; set PARLOR_TOKEN, or give the client a token")
+        plays_all = filters.get("label") or filters.get("player_id")
+        accepted: set[str] = set()
         for frame in self.feed(views=True, **filters):
             for session in frame.sessions:
-                if session.you in session.to_act:
-                    self.table(session.id)._take_turn(session, choose)
-                elif session.status == Session.WAITING and session.you:
-                    self._accept(session)
+                arranged = session.ranked and "pool" not in session.labels
+                if session.status == Session.FINISHED:
+                    accepted.discard(session.id)
+                elif session.status == Session.WAITING and session.you and self._accept(session):
+                    accepted.add(session.id)
+                elif session.you in session.to_act and (
+                    plays_all or arranged or session.id in accepted
+                ):
+                    self.table(session.id)._take_turn_or_resign(session, choose)
 
-    def _accept(self, session: Session) -> None:
+    def _accept(self, session: Session) -> bool:
+        """Join a session if it has invited this player, and say whether it had."""
         if session.seats[session.you - 1].ready:
-            return
+            return False
         try:
             self.join(session.id)
         except Error as error:
             if error.code not in ("FAILED_PRECONDITION", "NOT_FOUND"):  # else it has lapsed
                 raise
+            return False
+        return True
 
 
 def _setting(given: str | None, variable: str) -> str:

@@ -1,5 +1,6 @@
 """One session, as one caller has it."""
 
+import logging
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -17,6 +18,10 @@ Move = Action | str
 
 # These say that a turn is no longer there to take. Any newer state is on its way.
 _OVERTAKEN = ("VERSION_MISMATCH", "GAME_OVER", "SESSION_NOT_FOUND")
+# These say that the server or the token failed, and not the agent.
+_OUT_OF_REACH = ("UNAVAILABLE", "DEADLINE_EXCEEDED", "UNAUTHENTICATED")
+
+_log = logging.getLogger("parlor")
 
 
 class Table:
@@ -158,6 +163,20 @@ class Table:
     def _take_turn(self, session: Session, choose: Callable[[Session], Move]) -> None:
         try:
             self.act(choose(session), if_version=session.version)
+        except Error as error:
+            if error.reason not in _OVERTAKEN:
+                raise
+
+    def _take_turn_or_resign(self, session: Session, choose: Callable[[Session], Move]) -> None:
+        try:
+            self._take_turn(session, choose)
+            return
+        except Exception as error:
+            if isinstance(error, Error) and error.code in _OUT_OF_REACH:
+                raise
+            _log.exception("The agent failed, and resigns game %s.", self.id)
+        try:
+            self.resign()
         except Error as error:
             if error.reason not in _OVERTAKEN:
                 raise

@@ -181,6 +181,28 @@ def test_the_tournament_agent_accepts_an_invitation_and_plays(server, client, mo
     assert last.session.status == parlor.Session.FINISHED
 
 
+def test_an_agent_loses_only_the_games_in_which_it_fails_and_leaves_practice_alone(client, caplog):
+    def invite():
+        seats = [{"player_id": "ann", "invited": True}, {"bot": "easy"}]
+        return client.create("connect_four", seats=seats)
+
+    practice = client.create("connect_four", seats=[{"player_id": "ann"}, {"bot": "easy"}])
+    answers = [lambda: 1 / 0, lambda: "9", lambda: None, sys.exit]
+    tables = [invite()]
+
+    def choose(session):
+        assert session.id == tables[-1].id
+        tables.append(invite())
+        return answers.pop(0)()
+
+    with pytest.raises(SystemExit):
+        client.as_player("ann").run_agent(choose)
+    assert [table.get().seats[0].resigned for table in tables[:4]] == [True, True, True, False]
+    errors = [record.exc_info[0] for record in caplog.records]
+    assert errors == [ZeroDivisionError, parlor.Error, TypeError]
+    assert practice.get().version == 1
+
+
 @pytest.mark.parametrize(
     "arguments",
     [
