@@ -6,12 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
-	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
 	"github.com/parlor-games/parlor/clients/cli/internal/refusal"
 	"github.com/parlor-games/parlor/clients/cli/internal/style"
 	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
@@ -78,70 +75,44 @@ func reviewLabelled(ctx context.Context, a *app, labels []string, asCSV bool) er
 	return reviewAll(ctx, a, found.GetSessions(), "", asCSV)
 }
 
-// reviewAll prints each review as soon as it is whole, so an interrupted run keeps what it has done.
+// reviewAll prints the review of each session.
 func reviewAll(ctx context.Context, a *app, sessions []*parlorv1.Session, token string, asCSV bool) error {
 	if asCSV {
 		if err := writeGradeHeadings(a); err != nil {
 			return err
 		}
 	}
-	bar := reviewProgress(a, sessions) // its errors are ignored: a bar that cannot be drawn is no reason to stop
-	var stepsDone int32
-	for i, session := range sessions {
-		review, err := fetchReview(ctx, a, session.GetId(), token, func(version int32) { _ = bar.Set(int(stepsDone + version)) })
-		_ = bar.Clear()
+	return forEachSession(ctx, a, "Grading", sessions, reviewer(a, token), func(session *parlorv1.Session, review *parlorv1.ReviewSessionResponse) error {
 		switch {
-		case len(sessions) > 1 && refusal.Is(err, parlorv1.Error_SESSION_NOT_FOUND):
-			_, err = fmt.Fprintf(a.term.Stderr, "parlor: %s was deleted meanwhile, and is left out\n", style.Scrub(session.GetId()))
-		case err != nil:
 		case asCSV:
-			err = writeGrades(a, session, review)
+			return writeGrades(a, session, review)
 		case a.term.JSON:
-			err = cmp.Or(terminal.PrintJSON(a.term.Stdout, "session", session), terminal.PrintJSON(a.term.Stdout, "review", review))
-		default:
-			err = a.term.Println(strings.Repeat("\n", min(i, 1)) + drawReview(style.Scrubbed(session), style.Scrubbed(review)))
+			return cmp.Or(terminal.PrintJSON(a.term.Stdout, "session", session), terminal.PrintJSON(a.term.Stdout, "review", review))
 		}
-		if err != nil {
-			return err
+		text := drawReview(style.Scrubbed(session), style.Scrubbed(review))
+		if session != sessions[0] {
+			text = "\n" + text
 		}
-		stepsDone += session.GetVersion()
-		_ = bar.Set(int(stepsDone))
-	}
-	return nil
+		return a.term.Println(text)
+	})
 }
 
-// reviewProgress returns a bar that counts steps, and is drawn only on a terminal.
-func reviewProgress(a *app, sessions []*parlorv1.Session) *progressbar.ProgressBar {
-	var steps int
-	for _, session := range sessions {
-		steps += int(session.GetVersion())
-	}
-	_, visible := terminal.File(a.term.Stderr)
-	return progressbar.NewOptions(steps,
-		progressbar.OptionSetWriter(a.term.Stderr),
-		progressbar.OptionSetVisibility(visible),
-		progressbar.OptionSetDescription("Grading "+style.Count(len(sessions), "game")),
-		progressbar.OptionSetWidth(30),
-		progressbar.OptionSetRenderBlankState(true),
-		progressbar.OptionClearOnFinish(),
-	)
-}
-
-// fetchReview joins the pages of a session's review, and tells how far each reaches.
-func fetchReview(ctx context.Context, a *app, id, token string, reached func(version int32)) (*parlorv1.ReviewSessionResponse, error) {
-	whole, request := &parlorv1.ReviewSessionResponse{}, &parlorv1.ReviewSessionRequest{Id: id}
-	for {
-		page, err := a.server.ReviewSession(ctx, request, goclient.Token(token))
-		if (refusal.Is(err, parlorv1.Error_BUSY) || refusal.Is(err, parlorv1.Error_RATE_LIMITED)) && ctx.Err() == nil {
-			continue // the client gave up after a minute of retries, but a class's review is worth a longer wait
+// reviewer returns a function that joins the pages of a session's review.
+func reviewer(a *app, token string) func(context.Context, string) (*parlorv1.ReviewSessionResponse, error) {
+	return func(ctx context.Context, id string) (*parlorv1.ReviewSessionResponse, error) {
+		whole, request := &parlorv1.ReviewSessionResponse{}, &parlorv1.ReviewSessionRequest{Id: id}
+		for {
+			page, err := a.server.ReviewSession(ctx, request, goclient.Token(token))
+			if (refusal.Is(err, parlorv1.Error_BUSY) || refusal.Is(err, parlorv1.Error_RATE_LIMITED)) && ctx.Err() == nil {
+				continue // the client gave up after a minute of retries, but a class's review is worth a longer wait
+			}
+			if err != nil {
+				return nil, err
+			}
+			whole.Unit, whole.Grades = page.GetUnit(), append(whole.Grades, page.GetGrades()...)
+			if request.PageToken = page.GetNextPageToken(); request.PageToken == "" {
+				return whole, nil
+			}
 		}
-		if err != nil {
-			return nil, err
-		}
-		whole.Unit, whole.Grades = page.GetUnit(), append(whole.Grades, page.GetGrades()...)
-		if request.PageToken = page.GetNextPageToken(); request.PageToken == "" {
-			return whole, nil
-		}
-		reached(ordinal.At(whole.Grades, int32(len(whole.Grades))).GetVersion())
 	}
 }

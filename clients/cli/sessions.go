@@ -18,9 +18,9 @@ import (
 
 func sessionsCommand(a *app) *cobra.Command {
 	var (
-		request            = &parlorv1.ListSessionsRequest{}
-		limit              int32
-		all, follow, asCSV bool
+		request                   = &parlorv1.ListSessionsRequest{}
+		limit                     int32
+		all, follow, asCSV, moves bool
 	)
 	cmd := &cobra.Command{
 		Use:   "sessions",
@@ -29,20 +29,26 @@ func sessionsCommand(a *app) *cobra.Command {
 those played from this computer. --player, --label and --all choose among all
 that you may see instead, which with the API key is every game.`,
 		Example: `  parlor sessions --to-act
-  parlor sessions --label tournament:spring --csv`,
+  parlor sessions --label tournament:spring --csv
+  parlor sessions --label tournament:spring --moves --json > games.jsonl`,
 		Args: cobra.NoArgs,
 		RunE: a.online(func(ctx context.Context, _ []string) (err error) {
 			mine := !all && request.GetPlayerId() == "" && len(request.GetLabel()) == 0
 			if mine || request.GetToAct() && request.GetPlayerId() == "" {
 				request.PlayerId = a.server.Player.ID
 			}
-			if asCSV && !a.flags.Changed("limit") {
+			if moves {
+				request.Status = parlorv1.Session_FINISHED
+			}
+			if (asCSV || moves) && !a.flags.Changed("limit") {
 				limit = noLimit
 			}
 			var found *parlorv1.ListSessionsResponse
 			switch fromWallet := mine && a.server.Player.ID == ""; {
 			case limit < 1:
 				return errLimit
+			case moves && !a.term.JSON:
+				return errors.New("--moves goes with --json")
 			case follow && fromWallet:
 				return errors.New("--follow needs a player's --token, or --player, --label or --all")
 			case follow:
@@ -55,6 +61,8 @@ that you may see instead, which with the API key is every game.`,
 			switch {
 			case err != nil:
 				return err
+			case moves:
+				return exportGames(ctx, a, found.GetSessions())
 			case asCSV:
 				return errors.Join(writeSessionHeadings(a), writeSessions(a, found.GetSessions()...))
 			}
@@ -70,11 +78,15 @@ that you may see instead, which with the API key is every game.`,
 		{"status", "list only games that are `waiting`, active or finished"},
 		{"to_act", "list only games that wait for the player: to move, or to join"},
 	})
-	flags.Int32Var(&limit, "limit", 20, "the `number` of games to list at most; with --csv all, unless given")
+	flags.Int32Var(&limit, "limit", 20, "the `number` of games to list at most; with --csv or --moves all, unless given")
 	flags.BoolVar(&follow, "follow", false, "print the unfinished games, and then a line for each change")
 	flags.BoolVar(&asCSV, "csv", false, "print CSV")
+	flags.BoolVar(&moves, "moves", false, "export the finished games with their moves; it needs --json")
 	for _, flag := range []string{"status", "to-act", "limit"} {
 		cmd.MarkFlagsMutuallyExclusive("follow", flag)
+	}
+	for _, flag := range []string{"status", "to-act", "follow"} {
+		cmd.MarkFlagsMutuallyExclusive("moves", flag)
 	}
 	return cmd
 }

@@ -22,16 +22,19 @@ import (
 )
 
 func standingsCommand(a *app) *cobra.Command {
-	var asCSV bool
+	var asCSV, grades bool
 	request := &parlorv1.ListStandingsRequest{}
 	cmd := &cobra.Command{
 		Use:   "standings [TOURNAMENT]",
 		Short: "Rank the players of a tournament, a label or a pool",
 		Long:  "Rank those who played in a tournament or under a --label. With neither, rank\nthose who were matched in the default pool.",
-		Example: `  parlor standings spring --csv
+		Example: `  parlor standings spring --grades --csv
   parlor standings --game connect-four --ranked`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: a.online(func(ctx context.Context, args []string) error {
+			if grades && (len(args) == 0 || a.server.APIKey == "" || a.term.JSON) {
+				return errors.New("--grades needs a tournament's name and the API key, and prints a table or --csv")
+			}
 			if len(args) == 1 {
 				request.Label, request.Ranked = append(request.Label, tournament.Label(strings.TrimSpace(args[0]))), true
 			}
@@ -41,6 +44,9 @@ func standingsCommand(a *app) *cobra.Command {
 			standings, err := fetchStandings(ctx, a, request, a.server.UnlessOperator(a.server.Player.Token))
 			if err != nil {
 				return err
+			}
+			if grades {
+				return printGradeSheet(ctx, a, request.GetLabel(), standings, asCSV)
 			}
 			if asCSV {
 				if since := describeSince(standings); since != "" {
@@ -54,6 +60,7 @@ func standingsCommand(a *app) *cobra.Command {
 	games.AddFlag(cmd, &request.Game, "the `game` (default: that of the label's newest session)")
 	cmd.Flags().StringArrayVar(&request.Label, "label", nil, "count the games with this `key:value`; repeat it for several")
 	settings.Add(cmd, request, [][2]string{{"ranked", "count only ranked games"}})
+	cmd.Flags().BoolVar(&grades, "grades", false, "print a tournament's grade sheet, with missed games, mean regret and blunders")
 	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV")
 	return cmd
 }
@@ -113,7 +120,7 @@ func drawStandings(standings *parlorv1.ListStandingsResponse) string {
 		counts := strings.Fields(fmt.Sprint(row.GetGames(), row.GetWins(), row.GetDraws(), row.GetLosses(), row.GetTimeouts(), row.GetUnplayed()))
 		rows = append(rows, slices.Concat([]string{fmt.Sprint(row.GetRank()), entrantName(row), figure}, counts, []string{string(meanPlace(row))}))
 	}
-	notes := []string{"From " + style.Count(standings.GetSessionCount(), "game") + ". Margins are at 95%.", describeSince(standings)}
+	notes := []string{"Margins are at 95%.", describeSince(standings)}
 	return style.Stack(style.Align(rows), style.Faint.Render(style.Join(" ", notes)))
 }
 

@@ -44,9 +44,9 @@ func TestEveryCommandTakesAnAddedGameByTheNameThatPeopleType(t *testing.T) {
 	server := parlortest.Start(t, withNim, func(config *service.Config) { config.APIKey = "sesame" })
 	teacher := newUser(t, server.GRPCAddr)
 	for _, c := range []struct{ command, want string }{
-		{"tournament cup --game last-stone --bot best --bot random --games 2", "From 2 games"},
-		{`tournament more --game LastStone --bot best --bot random --games 2 --settings {"extra":3}`, "From 2 games"},
-		{"standings cup --game last-stone", "From 2 games"},
+		{"tournament cup --game last-stone --bot best --bot random --games 2", "2 of 2 games played"},
+		{`tournament more --game LastStone --bot best --bot random --games 2 --settings {"extra":3}`, "2 of 2 games played"},
+		{"standings cup --game last-stone", "best (bot)"},
 		{"sessions --label tournament:cup --game last-stone", "best"},
 		{"review --label tournament:cup --csv", ",last_stone,"},
 	} {

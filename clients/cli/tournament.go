@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -15,8 +16,8 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/parlor-games/parlor/clients/cli/internal/games"
-	"github.com/parlor-games/parlor/clients/cli/internal/parse"
 	"github.com/parlor-games/parlor/clients/cli/internal/remote"
+	"github.com/parlor-games/parlor/clients/cli/internal/roster"
 	"github.com/parlor-games/parlor/clients/cli/internal/settings"
 	"github.com/parlor-games/parlor/clients/cli/internal/style"
 	"github.com/parlor-games/parlor/clients/cli/internal/terminal"
@@ -29,6 +30,7 @@ import (
 // tournamentFlags are those that say more than a field of the plan.
 type tournamentFlags struct {
 	game, settings, playersFile, tokensFile string
+	columns                                 roster.Columns
 }
 
 func tournamentCommand(a *app) *cobra.Command {
@@ -43,7 +45,7 @@ after another, and ends with the standings.
 
 Stop it at any time: the same command goes on where it was.`,
 		Example: `  parlor tournament spring --game connect-four --player ann --player bob --bot easy
-  parlor tournament mines --game minesweeper --players class.txt --games 50`,
+  parlor tournament mines --game minesweeper --players class.csv --games 50`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || plaintext.IsBlank(args[0]) {
 				return errors.New("give one name, and --player before each id, as in: parlor tournament spring --game c4 --player ann --player bob")
@@ -65,7 +67,9 @@ Stop it at any time: the same command goes on where it was.`,
 	flags.SortFlags = false
 	games.AddFlag(cmd, &given.game, "the `game` to play")
 	flags.StringArrayVar(&plan.Players, "player", nil, "enter the player with this `id`; repeat it for several")
-	flags.StringVar(&given.playersFile, "players", "", "enter the players in this `file`, which has an id on each line; - is standard input")
+	flags.StringVar(&given.playersFile, "players", "", "enter the players in this `file`, a spreadsheet's CSV or an id on each line; - is standard input")
+	flags.StringVar(&given.columns.ID, "id-column", "", "the `heading` or number of that file's column of ids")
+	flags.StringArrayVar(&given.columns.Name, "name-column", nil, "the `heading` or number of its column of names; repeat it for a name in parts")
 	flags.StringArrayVar(&plan.Bots, "bot", nil, "enter this `bot`; repeat it for several")
 	flags.IntVar(&plan.Games, "games", 10, "the `number` of games for each pairing, which is even, or of deals for each entrant")
 	flags.StringVar(&given.settings, "settings", "", "the game's settings in `JSON`, such as '{\"mode\": \"expert\"}'")
@@ -91,7 +95,7 @@ func completePlan(ctx context.Context, a *app, plan *tournament.Plan, given tour
 	case given.game == "":
 		return errors.New("give --game: " + style.List(games.Names(), "or"))
 	}
-	if plan.Players, err = readPlayers(a, plan.Players, given.playersFile); err != nil {
+	if err := enterPlayers(a, plan, given); err != nil {
 		return err
 	}
 	if plan.Game, err = a.server.Game(ctx, given.game); errors.Is(err, remote.ErrNoGame) {
@@ -127,9 +131,10 @@ func runTournament(ctx context.Context, a *app, plan tournament.Plan, tokensFile
 		return err
 	}
 	defer t.Close()
-	if err := handOutTokens(ctx, a, plan.Players, tokensFile); err != nil {
+	if err := handOutTokens(ctx, a, plan, tokensFile); err != nil {
 		return err
 	}
+	a.term.Remark("The standings are live at " + standingsPage(a.server.Endpoint.Server, plan))
 
 	meter := progressMeter{out: a.term.Stderr, quiet: a.term.JSON}
 	progress, err := t.Run(ctx, meter.show)
@@ -152,20 +157,30 @@ func runTournament(ctx context.Context, a *app, plan tournament.Plan, tokensFile
 	return fmt.Errorf("%d of %s are not played, since %s; to offer them again, run the same command again", progress.Total-progress.Played, style.Count(progress.Total, "game"), why)
 }
 
+// standingsPage returns the address of a tournament's page. A server does not tell where its web
+// client is, so that is known only for one on the default ports.
+func standingsPage(server string, plan tournament.Plan) string {
+	path := "/standings?" + url.Values{"game": {plan.Game.GetId()}, "label": {tournament.Label(plan.Name)}, "ranked": {"true"}}.Encode()
+	if host, ok := strings.CutSuffix(server, ":9090"); ok && !strings.Contains(host, "/") {
+		return "http://" + host + ":8080" + path
+	}
+	return path + " under the server's web address"
+}
+
 // handOutTokens prints a token for each player, or writes them to a file.
-func handOutTokens(ctx context.Context, a *app, players []string, file string) error {
+func handOutTokens(ctx context.Context, a *app, plan tournament.Plan, file string) error {
 	var sheet bytes.Buffer
-	_ = terminal.WriteCSV(&sheet, "player_id", "token") // a buffer takes everything
+	_ = terminal.WriteCSV(&sheet, "player_id", "token", "name") // a buffer takes everything
 	rows := [][]string{style.Headings("PLAYER", "TOKEN")}
-	for _, id := range players {
-		issued, err := a.server.IssueToken(ctx, &parlorv1.IssueTokenRequest{PlayerId: id})
+	for _, id := range plan.Players {
+		issued, err := a.server.IssueToken(ctx, &parlorv1.IssueTokenRequest{PlayerId: id, Name: plan.Names[id]})
 		if err == nil && a.term.JSON && file == "" {
 			err = terminal.PrintJSON(a.term.Stdout, "", issued)
 		}
 		if err != nil {
 			return err
 		}
-		_ = terminal.WriteCSV(&sheet, id, issued.GetToken())
+		_ = terminal.WriteCSV(&sheet, id, issued.GetToken(), plan.Names[id])
 		rows = append(rows, []string{id, style.Scrub(issued.GetToken())})
 	}
 	switch {
@@ -173,7 +188,7 @@ func handOutTokens(ctx context.Context, a *app, players []string, file string) e
 		if err := writeSecret(file, sheet.Bytes()); err != nil {
 			return fmt.Errorf("--tokens: %w", err)
 		}
-	case len(players) > 0 && !a.term.JSON:
+	case len(plan.Players) > 0 && !a.term.JSON:
 		return a.term.Println(style.Align(rows) + "\n")
 	}
 	return nil
@@ -203,28 +218,32 @@ func writeSecret(path string, content []byte) (err error) {
 	return err
 }
 
-// readPlayers returns the players of the flags, and then those of a file, if one is named.
-func readPlayers(a *app, ids []string, file string) ([]string, error) {
-	for _, id := range ids {
-		if err := parse.CheckPlayerID(id); err != nil {
-			return nil, fmt.Errorf("--player: %w", err)
+// enterPlayers checks the players of the flags, and adds those of a file, if one is named.
+func enterPlayers(a *app, plan *tournament.Plan, given tournamentFlags) error {
+	for _, id := range plan.Players {
+		if err := roster.CheckID(id); err != nil {
+			return fmt.Errorf("--player: %w", err)
 		}
 	}
-	if file == "" {
-		return ids, nil
+	if given.playersFile == "" {
+		return nil
 	}
 	in := a.term.Stdin
-	if file != "-" {
-		opened, err := os.Open(file)
+	if given.playersFile != "-" {
+		opened, err := os.Open(given.playersFile)
 		if err != nil {
-			return nil, fmt.Errorf("--players: %w", err)
+			return fmt.Errorf("--players: %w", err)
 		}
 		defer opened.Close()
 		in = opened
 	}
-	listed, err := parse.Players(in)
+	students, err := roster.Read(in, given.columns)
 	if err != nil {
-		return nil, fmt.Errorf("--players %s: %w", file, err)
+		return fmt.Errorf("--players %s: %w", given.playersFile, err)
 	}
-	return slices.Concat(ids, listed), nil
+	plan.Names = map[string]string{}
+	for _, student := range students {
+		plan.Players, plan.Names[student.ID] = append(plan.Players, student.ID), student.Name
+	}
+	return nil
 }

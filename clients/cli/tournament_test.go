@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
-	"github.com/parlor-games/parlor/clients/cli/internal/parse"
 	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/tests/kit/parlortest"
@@ -70,7 +67,7 @@ func TestARoundRobinIsBalancedAndGivesAPlayerOneGameAtATime(t *testing.T) {
 	o := newOrganiser(t)
 	o.enter("ann", "bob")
 	contains(t, o.succeeds("", tournamentArgs("cup --game c4 --player ann --player bob --bot Random --games 4")...),
-		"ann ", "bob ", "12 of 12 games played", "RATING", "From 12 games")
+		"ann ", "bob ", "12 of 12 games played", "RATING")
 
 	played, openings, last := map[string]bool{}, map[string]bool{}, map[string]*parlorv1.Session{}
 	for _, s := range o.sessions("cup") {
@@ -96,10 +93,10 @@ func TestARerunAddsOnlyWhatIsMissingAndRefusesOtherTerms(t *testing.T) {
 	const cup = "cup --game c4 --bot easy --bot random --games 2"
 	twins := []*process{o.start(tournamentArgs(cup)...), o.start(tournamentArgs(cup)...)}
 	for _, run := range twins {
-		contains(t, run.wait(), "From 2 games")
+		contains(t, run.wait(), "2 of 2 games played")
 	}
-	contains(t, o.succeeds("", tournamentArgs("cup --game connect-four --bot random --bot easy --games 2")...), "From 2 games")
-	contains(t, o.succeeds("", tournamentArgs(cup+" --games 4 --bot medium")...), "From 12 games")
+	contains(t, o.succeeds("", tournamentArgs("cup --game connect-four --bot random --bot easy --games 2")...), "2 of 2 games played")
+	contains(t, o.succeeds("", tournamentArgs(cup+" --games 4 --bot medium")...), "12 of 12 games played")
 	for _, other := range []string{"--game battleship --bot best", "--turn-limit 1m", "--seed 1", `--settings {"rows":5}`} {
 		o.fails(tournamentArgs("cup --game c4 --bot random --player ann "+other), "began with another")
 	}
@@ -186,24 +183,6 @@ func TestBadTournamentsAreRefusedBeforeAnyGame(t *testing.T) {
 	}
 }
 
-func TestAFileOfPlayersIsReadAsPeopleSaveIt(t *testing.T) {
-	for text, cause := range map[string]string{
-		"ann\nbob": "",
-		"\ufeff# class\r\n \"ann\",\r\n\r\nbob;;\r\n":  "",
-		"\xff\xfea\x00n\x00n\x00\n\x00b\x00o\x00b\x00": "",
-		"player_id\nann\nbob":                          "heading",
-		"ann,Ann\nbob,Bob":                             "several columns",
-		"ann\nBob Smith":                               `"Bob Smith" is no player's id`,
-		"\n":                                           "no id",
-		strings.Repeat("ann\n", 1<<19):                 "over the limit",
-	} {
-		ids, err := parse.Players(strings.NewReader(text))
-		if got := fmt.Sprint(ids, err); !strings.Contains(got, cmp.Or(cause, "[ann bob] <nil>")) {
-			t.Errorf("%.40q gave %.100s; want %s", text, got, cmp.Or(cause, "ann and bob"))
-		}
-	}
-}
-
 func TestEntrantsReadTheStandingsWithTheirTokenAndNamesStayText(t *testing.T) {
 	o := newOrganiser(t)
 	o.enter("=1+1")
@@ -240,7 +219,6 @@ func TestGuestsAreMatchedAndTheirResultsAddUp(t *testing.T) {
 		contains(t, ann.wait(), "You won!")
 		contains(t, bob.wait(), "You lost; Ann won")
 	}
-	server.Restart() // or it would answer with the standings that it added up after the first game
 	rows := readCSV(t, home.succeeds("", "standings", "--game", "c4", "--ranked", "--csv"))
 	if len(rows) != 3 || !slices.Equal(rows[1][3:6], []string{"Ann", "2", "2"}) {
 		t.Errorf("the rows are %q; want Ann with two wins, and Bob", rows)

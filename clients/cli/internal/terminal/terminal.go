@@ -77,13 +77,26 @@ func Report[M proto.Message](t *Terminal, message M, draw func(M) string) error 
 // PrintJSON writes a message on one line as the REST API spells it, wrapped in
 // an object if there is a key.
 func PrintJSON(out io.Writer, key string, message proto.Message) error {
-	loose, err := protojson.MarshalOptions{EmitDefaultValues: true}.Marshal(message)
+	loose, err := AsJSON{message}.MarshalJSON()
 	if err != nil {
 		return err
 	}
 	if key != "" {
 		loose = fmt.Appendf(nil, "{%q:%s}", key, loose)
 	}
+	return PrintJSONLine(out, loose)
+}
+
+// AsJSON lets encoding/json spell a message as the REST API does.
+type AsJSON struct{ Message proto.Message }
+
+// MarshalJSON implements [json.Marshaler].
+func (j AsJSON) MarshalJSON() ([]byte, error) {
+	return protojson.MarshalOptions{EmitDefaultValues: true}.Marshal(j.Message)
+}
+
+// PrintJSONLine writes JSON on one line, with nothing that a terminal would obey.
+func PrintJSONLine(out io.Writer, loose []byte) error {
 	var compact, line bytes.Buffer
 	if err := json.Compact(&compact, loose); err != nil {
 		return err
@@ -95,7 +108,7 @@ func PrintJSON(out io.Writer, key string, message proto.Message) error {
 			line.WriteRune(r)
 		}
 	}
-	_, err = fmt.Fprintln(out, &line)
+	_, err := fmt.Fprintln(out, &line)
 	return err
 }
 

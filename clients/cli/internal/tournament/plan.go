@@ -32,6 +32,8 @@ type Plan struct {
 	Name          string
 	Game          *parlorv1.Game
 	Players, Bots []string
+	// Names has the players' names, by id, where they are known.
+	Names map[string]string
 	// Games is how many each pairing plays or, in a game for one, each entrant.
 	Games int
 	// Parallel is how many games a player has at once.
@@ -65,11 +67,12 @@ func (p Plan) check() error {
 		return fmt.Errorf("--games must be even, so that each of a pairing goes first equally often; give %d", p.Games+1)
 	}
 	for _, names := range [][]string{p.Players, p.Bots} {
-		names = slices.Sorted(slices.Values(names))
-		for i := 1; i < len(names); i++ {
-			if names[i] == names[i-1] {
-				return fmt.Errorf("%s is entered twice", names[i])
+		entered := map[string]bool{}
+		for _, name := range names {
+			if entered[strings.ToLower(name)] {
+				return fmt.Errorf("%s is entered twice", name)
 			}
+			entered[strings.ToLower(name)] = true
 		}
 	}
 	return nil

@@ -58,7 +58,7 @@ func (r *requests) next(f *fixture) *parlorv1.CreateSessionRequest {
 	request.RequestId, request.Ranked = uuid.UUID(id[:16]).String(), true
 	request.Labels = map[string]string{nameKey: r.Name, fixtureKey: f.id, termsKey: r.terms}
 	for _, e := range f.seats {
-		request.Seats = append(request.Seats, &parlorv1.SeatRequest{PlayerId: e.player, Invited: e.player != "", Bot: e.bot})
+		request.Seats = append(request.Seats, &parlorv1.SeatRequest{PlayerId: e.player, Name: r.Names[e.player], Invited: e.player != "", Bot: e.bot})
 	}
 	if r.Seed != "" {
 		// A session reveals its seed as it ends, even if it was declined, so no entrant gets one

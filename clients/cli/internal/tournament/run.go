@@ -146,16 +146,9 @@ func (t *Tournament) update(ctx context.Context, session *parlorv1.Session) erro
 		t.played++
 		return nil
 	}
-
-	// Whoever declines is left out, so that nobody can choose their opponents. That may be a
-	// player who had joined, and then the other is not to blame.
-	last, err := t.client.ListSteps(ctx, &parlorv1.ListStepsRequest{Id: session.GetId(), After: session.GetVersion() - 1})
-	for _, step := range last.GetSteps() {
-		for i, seat := range session.GetSeats() {
-			if e := game.fixture.seats[i]; e.player != "" && (step.GetSeat() == seat.GetNumber() || step.GetSeat() == 0 && !seat.GetReady()) {
-				e.absent = true
-			}
-		}
+	absent, err := absentees(ctx, t.client, session)
+	for _, e := range game.fixture.seats {
+		e.absent = e.absent || slices.Contains(absent, e.player)
 	}
 	return err
 }
