@@ -25,6 +25,8 @@ type caller struct {
 	session.Caller
 	// expiry is that of the player's token, and zero without one.
 	expiry time.Time
+	// readsProtobuf is set if answers are sent to the caller as protobuf, and not as JSON.
+	readsProtobuf bool
 }
 
 type callerKey struct{}

@@ -71,6 +71,7 @@ func (a *API) tap(ctx context.Context, info *tap.Info) (context.Context, error) 
 	if err != nil {
 		return nil, err
 	}
+	callerOf(ctx).readsProtobuf = true
 	ctx, cancel := context.WithCancel(ctx)
 	return context.WithValue(ctx, transportKey{}, &transportCall{limits.ConnectionOf(ctx), cancel, time.AfterFunc(a.options.ClientTimeout, cancel)}), nil
 }

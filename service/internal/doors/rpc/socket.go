@@ -23,6 +23,7 @@ func (a *API) PlaySocket(ctx context.Context, id string, headers metadata.MD, co
 	if err != nil {
 		return err
 	}
+	callerOf(ctx).readsProtobuf = !conn.JSON
 	s := &socketStream{api: a, conn: conn, client: callerOf(ctx).Client}
 	conn.AllowControl = func() bool { return a.limits.Spend(s.client, 1) == nil }
 	return a.run(ctx, &call{method, id}, func() error {

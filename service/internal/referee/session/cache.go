@@ -2,7 +2,6 @@ package session
 
 import (
 	"sync"
-	"sync/atomic"
 	"time"
 
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
@@ -16,10 +15,6 @@ const (
 	// maxRecentBytes is the size, as stored, of the largest step that is kept.
 	// Watchers read a larger one from the store.
 	maxRecentBytes = 2 << 10
-	// With more than crowd watchers, the seats hear of a step headStart before the
-	// spectators, so that their frames do not queue behind a thousand others.
-	crowd     = 32
-	headStart = 2 * time.Millisecond
 )
 
 // cache is the newest version of a watched session, shared by its watchers. It
@@ -27,7 +22,7 @@ const (
 // overflow a buffer or hold up a player.
 type cache struct {
 	id       string
-	watchers atomic.Int32 // changed only under caches.mu
+	audience audience // joined and left only under caches.mu
 
 	mu    sync.Mutex
 	state cacheState
@@ -44,12 +39,6 @@ type cacheState struct {
 	recent []*storagev1.Step
 	// lost is set, and stays set, if the store turns out to lack head, as after a restore.
 	lost bool
-	// changed and changedForSpectators are closed when this snapshot is out of date.
-	changed, changedForSpectators chan struct{}
-}
-
-func (s *cacheState) renew() {
-	s.changed, s.changedForSpectators = make(chan struct{}), make(chan struct{})
 }
 
 // snapshot returns the cache's state. If that may be stale, only one caller is told so,
@@ -84,7 +73,7 @@ func (c *cache) advance(s *Session, steps ...*storagev1.Step) {
 		steps = append(c.state.recent[len(c.state.recent)-kept:], steps...)
 	}
 	c.state.head, c.state.recent = s, steps
-	c.signal()
+	c.audience.wake()
 }
 
 // markStale makes a watcher check the store, unless the cache has reached version already.
@@ -94,7 +83,7 @@ func (c *cache) markStale(version int) {
 	defer c.mu.Unlock()
 	if version == 0 || c.state.head == nil || c.state.head.Version() < version {
 		c.stale = true
-		c.signal()
+		c.audience.wake()
 	}
 }
 
@@ -107,39 +96,28 @@ func (c *cache) markStaleIfOlder(age time.Duration) {
 	}
 }
 
-func (c *cache) signal() {
-	close(c.state.changed)
-	if spectators := c.state.changedForSpectators; c.watchers.Load() > crowd {
-		time.AfterFunc(headStart, func() { close(spectators) })
-	} else {
-		close(spectators)
-	}
-	c.state.renew()
-}
-
 // caches holds a cache for each session, for as long as it has watchers.
 type caches struct {
 	mu   sync.RWMutex
 	byID map[string]*cache
 }
 
-func (cs *caches) join(id string) *cache {
+func (cs *caches) join(id string, s *signal) *cache {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
 	c := cs.byID[id]
 	if c == nil {
 		c = &cache{id: id}
-		c.state.renew()
 		cs.byID[id] = c
 	}
-	c.watchers.Add(1)
+	c.audience.place(s, false)
 	return c
 }
 
-func (cs *caches) leave(c *cache) {
+func (cs *caches) leave(c *cache, s *signal) {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
-	if c.watchers.Add(-1) == 0 && cs.byID[c.id] == c {
+	if c.audience.remove(s) && cs.byID[c.id] == c {
 		delete(cs.byID, c.id)
 	}
 }
@@ -154,7 +132,7 @@ func (cs *caches) discard(c *cache) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.state.lost = true
-	c.signal()
+	c.audience.wake()
 }
 
 func (cs *caches) find(id string) *cache {
@@ -214,9 +192,7 @@ func (cs *caches) publish(d *draft, stepBytes int) {
 // wake makes a session's watchers look again, though it has no new step.
 func (cs *caches) wake(id string) {
 	if c := cs.find(id); c != nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.signal()
+		c.audience.wake()
 	}
 }
 

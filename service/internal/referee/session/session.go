@@ -43,6 +43,7 @@ type Session struct {
 
 type shown struct {
 	session   atomic.Pointer[parlorv1.Session]
+	encoded   atomic.Pointer[[]byte]
 	boardOnce sync.Once
 	board     *parlorv1.Board
 }

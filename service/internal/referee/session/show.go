@@ -22,6 +22,12 @@ func (s *Session) Show(viewer engines.Seat) *parlorv1.Session {
 	if shown := s.shown[viewer].session.Load(); shown != nil {
 		return shown
 	}
+	shown := s.show(viewer)
+	s.shown[viewer].session.Store(shown)
+	return shown
+}
+
+func (s *Session) show(viewer engines.Seat) *parlorv1.Session {
 	shown := s.Summary()
 	shown.You = int32(viewer)
 	if s.match.Game().Info().PerfectInformation {
@@ -32,8 +38,28 @@ func (s *Session) Show(viewer engines.Seat) *parlorv1.Session {
 	if shown.View == nil {
 		shown.View = s.view(viewer)
 	}
-	s.shown[viewer].session.Store(shown)
 	return shown
+}
+
+// showEncoded returns a message that is encoded to the same session as [Session.Show], but
+// whose fields cannot be read. The work is done once for all who may know the same, and kept
+// as unknown fields, which protobuf's encoder copies as they are.
+func (s *Session) showEncoded(viewer engines.Seat) (*parlorv1.Session, error) {
+	shown := new(parlorv1.Session)
+	if s.match.Game().Info().PerfectInformation {
+		shown.You, viewer = int32(viewer), engines.Spectator
+	}
+	encoded := s.shown[viewer].encoded.Load()
+	if encoded == nil {
+		data, err := proto.Marshal(s.show(viewer))
+		if err != nil {
+			return nil, err
+		}
+		encoded = &data
+		s.shown[viewer].encoded.Store(encoded)
+	}
+	shown.ProtoReflect().SetUnknown(*encoded)
+	return shown, nil
 }
 
 func (s *Session) view(viewer engines.Seat) *parlorv1.View {

@@ -162,18 +162,12 @@ func TestIdleSessionIsAbandonedItsWatchersToldAndThenDeleted(t *testing.T) {
 
 func TestSeatsHearOfAStepBeforeACrowdOfSpectators(t *testing.T) {
 	withRig(t, timedGame, nil, func(g *rig) {
-		watch := func(token Caller) *Watcher {
-			watcher, err := g.Watch(g.t.Context(), token, g.id, nil)
-			check(g.t, err)
-			g.t.Cleanup(watcher.Close)
-			_, err = watcher.Next(g.t.Context())
-			check(g.t, err)
-			return watcher
-		}
 		for range crowd {
-			watch(Caller{})
+			g.watch(Caller{}, false)
 		}
-		seat, spectator, start := watch(g.tokens[2]), watch(Caller{}), time.Now()
+		seat, _ := g.watch(g.tokens[2], false)
+		spectator, _ := g.watch(Caller{}, false)
+		start := time.Now()
 		check(g.t, g.move(1, column4))
 		<-seat.Changed()
 		seatHeard := time.Since(start)

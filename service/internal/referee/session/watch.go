@@ -22,9 +22,12 @@ var errStepsLost = refusal.New(parlorv1.Error_OUT_OF_RANGE,
 type Watcher struct {
 	// Board and Story add those to the frames.
 	Board, Story bool
+	// Encoded makes a frame's Session fit only to be sent as protobuf, which saves encoding it for each watcher.
+	Encoded bool
 
 	referee *Referee
 	cache   *cache
+	signal  *signal
 	id      string
 	caller  Caller
 
@@ -61,7 +64,8 @@ func (r *Referee) Watch(ctx context.Context, caller Caller, id string, after *in
 
 func (r *Referee) newWatcher(ctx context.Context, caller Caller, id string) (*Watcher, error) {
 	// Join before loading, or a step between the two would be missed.
-	w := &Watcher{referee: r, cache: r.caches.join(id), id: id, caller: caller}
+	w := &Watcher{referee: r, signal: newSignal(), id: id, caller: caller}
+	w.cache = r.caches.join(id, w.signal)
 	err := w.refresh(ctx, w.cache.head())
 	if err == nil {
 		err = w.update(ctx)
@@ -79,7 +83,7 @@ func (w *Watcher) Close() {
 	if w.disconnect != nil {
 		w.disconnect()
 	}
-	w.referee.caches.leave(w.cache)
+	w.referee.caches.leave(w.cache, w.signal)
 }
 
 // Heartbeat returns a frame with no news.
@@ -105,7 +109,14 @@ func (w *Watcher) Next(ctx context.Context) (*parlorv1.Frame, error) {
 	}
 	w.sentFrame, w.cursor = true, w.cursor+len(steps)
 	frame := &parlorv1.Frame{Steps: s.ShowSteps(steps, w.viewer), Present: w.sentPresent}
-	if w.cursor == s.Version() {
+	switch {
+	case w.cursor < s.Version():
+		w.Wake()
+	case w.Encoded:
+		if frame.Session, err = s.showEncoded(w.viewer); err != nil {
+			return nil, err
+		}
+	default:
 		frame.Session = s.Show(w.viewer)
 	}
 	if w.Board && frame.Session != nil {
@@ -117,22 +128,17 @@ func (w *Watcher) Next(ctx context.Context) (*parlorv1.Frame, error) {
 	return frame, nil
 }
 
-// Changed is closed when [Watcher.Next] may have another frame.
-func (w *Watcher) Changed() <-chan struct{} {
-	if w.cursor < w.seen.head.Version() {
-		behind := make(chan struct{})
-		close(behind)
-		return behind
-	}
-	return w.signal()
-}
+// Finished reports whether the frames have reached the end of the game.
+func (w *Watcher) Finished() bool { return w.seen.head.Finished() && w.cursor == w.seen.head.Version() }
 
-func (w *Watcher) signal() <-chan struct{} {
-	if w.viewer == engines.Spectator {
-		return w.seen.changedForSpectators
-	}
-	return w.seen.changed
-}
+// Changed receives a value when [Watcher.Next] may have another frame. Any goroutine may wait on it.
+func (w *Watcher) Changed() <-chan struct{} { return w.signal.raised }
+
+// Wake sends a value to [Watcher.Changed]. Any goroutine may call it.
+func (w *Watcher) Wake() { w.signal.raise() }
+
+// Mute keeps changes from waking anyone until [Watcher.Next] is called, which the caller must do.
+func (w *Watcher) Mute() { w.signal.muted.Store(true) }
 
 // Recheck makes the watcher's next read check the store, unless one of the session's
 // watchers has done so within the given time. It bounds the delay that a lost notification
@@ -141,24 +147,37 @@ func (w *Watcher) Recheck(within time.Duration) { w.cache.markStaleIfOlder(withi
 
 // update brings the watcher's snapshot up to date. It checks the token each time, so that
 // someone who gave a seat back never sees the next holder's secrets.
-func (w *Watcher) update(ctx context.Context) (err error) {
+func (w *Watcher) update(ctx context.Context) error {
 	for {
+		w.signal.reset()
 		state, stale := w.cache.snapshot()
 		if state.lost {
 			return errStepsLost
 		}
 		if !stale {
 			w.seen = state
-			if w.viewer, err = state.head.authenticate(w.caller); err == nil {
-				w.connect()
-			}
-			return err
+			return w.authenticate()
 		}
 		if err := w.refresh(ctx, state.head); err != nil {
 			w.cache.markStale(0) // pass the job on to another watcher
 			return err
 		}
 	}
+}
+
+// authenticate finds the watcher's seat in the version that it has seen.
+func (w *Watcher) authenticate() error {
+	viewer, err := w.seen.head.authenticate(w.caller)
+	if err != nil {
+		return err
+	}
+	if seated := viewer != engines.Spectator; seated != (w.viewer != engines.Spectator) {
+		w.cache.audience.place(w.signal, seated)
+		w.Wake() // the spectators' signal of a newer step may be under way, and would miss it now
+	}
+	w.viewer = viewer
+	w.connect()
+	return nil
 }
 
 // refresh reads the store on behalf of all the cache's watchers. The argument head is the
@@ -227,7 +246,7 @@ func (r *Referee) Wait(ctx context.Context, caller Caller, request *parlorv1.Wai
 			break
 		}
 		select {
-		case <-w.signal():
+		case <-w.Changed():
 		case <-timeout.C:
 			waiting = false
 			w.Recheck(maxWait / 2)
