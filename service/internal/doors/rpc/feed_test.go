@@ -24,11 +24,12 @@ import (
 func TestCatchingUpEndsWhenTheBudgetIsUsedUpButNotForTheKey(t *testing.T) {
 	log := zap.NewNop()
 	store, storeErr := pebble.OpenMemory(log)
-	referee := session.New(session.Options{Library: library.New(catalog.Games(), store, nil), Store: store, MaxSteps: 9})
+	games := library.New(catalog.Games(), store, nil)
+	referee := session.New(session.Options{Library: games, Store: store, MaxSteps: 9})
 	queries, queriesErr := query.New(store, referee, []byte("secret"), log)
 	shares := limits.New(limits.Options{RateLimit: 500, MaxStreams: 1, MaxStreamsPerClient: 1})
 	api, apiErr := New(Options{
-		Referee: referee, Queries: queries, Limits: shares, APIKey: "sesame", Heartbeat: time.Minute, Log: log, Metrics: prometheus.NewRegistry(),
+		Library: games, Referee: referee, Queries: queries, Limits: shares, APIKey: "sesame", Heartbeat: time.Minute, Log: log, Metrics: prometheus.NewRegistry(),
 	})
 	if err := errors.Join(storeErr, queriesErr, apiErr); err != nil {
 		t.Fatal(err)

@@ -8,11 +8,13 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
+
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 )
 
 func TestPanicFailsItsCallAloneAndIsToldOnlyToTheLog(t *testing.T) {
 	core, logs := observer.New(zap.ErrorLevel)
-	api, err := New(Options{Log: zap.New(core), Metrics: prometheus.NewRegistry()})
+	api, err := New(Options{Library: library.New(nil, nil, nil), Log: zap.New(core), Metrics: prometheus.NewRegistry()})
 	if err != nil {
 		t.Fatal(err)
 	}

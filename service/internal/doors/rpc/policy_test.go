@@ -7,11 +7,13 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"google.golang.org/grpc/health"
+
+	"github.com/parlor-games/parlor/service/internal/referee/library"
 )
 
 func TestServerDoesNotStartWithAMethodThatHasNoPolicy(t *testing.T) {
 	start := func() error {
-		api, err := New(Options{Metrics: prometheus.NewRegistry()})
+		api, err := New(Options{Library: library.New(nil, nil, nil), Metrics: prometheus.NewRegistry()})
 		if err != nil {
 			t.Fatal(err)
 		}
