@@ -126,3 +126,12 @@ await test("a frame does not ask for a move that has been played", async () => {
   }
   assert.deepEqual(asked, [1]);
 });
+
+await test("a board that the stream leaves out is fetched", async () => {
+  const parlor = new Parlor(url, { fetch: (input, init) => fetch((input as string).replace("board=true", "board=false"), init) });
+  const { session, tokens } = await parlor.create({ config: connectFour, seats: [{}, {}] });
+  const frames = parlor.watch({ id: session.id, token: tokens[0]?.token }, 0, { board: true });
+  const first = await frames.next();
+  await frames.return(undefined);
+  assert.equal(!first.done && first.value.board?.moves.length, 7);
+});
