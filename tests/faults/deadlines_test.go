@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/catalog"
 	"github.com/parlor-games/parlor/internal/replay"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
@@ -53,7 +52,7 @@ func checkDeadlinesOnce(h *history) error {
 	if h.session.TurnLimit == nil && h.session.TimeBank == nil {
 		return nil
 	}
-	game, err := catalog.Find(h.session.Game)
+	game, err := rulesOf(h.session)
 	if err != nil {
 		return err
 	}

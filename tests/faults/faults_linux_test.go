@@ -33,6 +33,13 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 		newDice := func() *rand.Rand { return rand.New(rand.NewPCG(dice.Uint64(), 0)) }
 		webhook := startWebhookReceiver(t, newDice())
 		d := deploy(t, "--bot-pace", botPace.String(), "--api-key", apiKey, "--webhook-url", webhook.url, "--webhook-secret", webhook.secret)
+		var folders []string
+		for i, s := range d.servers {
+			folders = append(folders, t.TempDir())
+			saveRace(t, folders[i], 20+i)
+			s.flags = append(s.flags, "--games", folders[i])
+		}
+		d.killAndRestart()
 		n := newNemesis(d)
 		n.outageSince(time.Now()) // the servers have only just started
 		stalls := watchForStalls(t, d.endpoints)
@@ -69,6 +76,7 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 				time.Sleep(time.Until(time.Now().Truncate(tick).Add(tick + n.upTo(4*time.Millisecond))))
 				strike()
 			}
+			saveRace(t, pick(n.chance, folders...), 15+n.chance.IntN(15))
 			t.Logf("%d kills, %d moves", n.done[kills], w.moves.Load())
 		}
 
@@ -88,13 +96,18 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 
 		seen := count(w.histories)
 		seen["webhook posts taken"], seen["webhook posts failed"] = webhook.streamCount(), webhook.failed()
+		digests := make(map[string]bool)
+		for _, h := range w.histories {
+			digests[h.session.GetRulesDigest()] = true
+		}
+		seen["editions of a script played"] = len(digests) - 1
 		for _, feed := range w.feeds {
 			seen["feeds resumed"] += feed.streamCount() - 1
 		}
 		t.Logf("seed %d\nfaults:\n%vhistory:\n%v", *seedFlag, n.done, seen)
 		for _, what := range []string{
 			"moves acknowledged", "moves retried", "moves refused", "bots' moves", "timeouts", "aborts", "moves on a bank",
-			"streams resumed", "feeds resumed", "webhook posts taken",
+			"streams resumed", "feeds resumed", "webhook posts taken", "editions of a script played",
 		} {
 			if seen[what] == 0 {
 				t.Errorf("the run had no %s, so it proves too little", what)

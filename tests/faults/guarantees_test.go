@@ -206,7 +206,11 @@ func checkEveryTurnOnce(h *history) error {
 	if h.session.Status != parlorv1.Session_FINISHED {
 		return fmt.Errorf("the game is stuck at version %d, with seats %v to act", h.session.Version, h.session.ToAct)
 	}
-	return verify.Session(h.session, h.log)
+	game, err := rulesOf(h.session)
+	if err != nil {
+		return err
+	}
+	return verify.With(game)(h.session, h.log)
 }
 
 // checkNoMissedChange: each reader that the session matches got its last version, and no

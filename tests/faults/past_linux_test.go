@@ -9,14 +9,13 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/clients/goclient"
-	"github.com/parlor-games/parlor/engines/catalog"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
 // asText writes an action of a session in its game's notation.
 func asText(session *parlorv1.Session, action *parlorv1.Action) string {
-	game, _ := catalog.Find(session.Game)
+	game, _ := rulesOf(session)
 	_, config := wire.Unwrap(session.Config)
 	_, move := wire.Unwrap(action)
 	text, _ := game.Text(config)

@@ -43,6 +43,10 @@ var plans = []plan{
 	{request: `{"config":{"battleship":{"columns":6, "rows":6}}, "seats":[{},{"open":true}]}`},
 	{request: `{"config":{"battleship":{"columns":6, "rows":6}}, "seats":[{},{"bot":"hunter"}]}`},
 
+	// The script is edited all the time, and each replica has its own copy.
+	{request: `{"game":"race", "seats":[{},{}]}`, rematch: true},
+	{request: `{"game":"race", "seats":[{},{"bot":"random"}]}`},
+
 	// Both seats of Battleship are on the clock while they place their ships.
 	{request: `{"config":{"battleship":{"columns":6, "rows":6}}, "seats":[{},{}], "turnLimit":"0.4s"}`, quitAt: 2, rematch: true},
 	{request: `{"config":{"battleship":{"columns":6, "rows":6}}, "seats":[{},{}], "timeBank":"0.4s", "increment":"0.01s", "onTimeout":"AUTOPLAY"}`, quitAt: 12},
