@@ -26,7 +26,7 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 
 // pages are the addresses that static/js/main.js draws, as ServeMux patterns.
 var pages = []string{
-	"/{$}", "/games/{game}", "/match/{game}", "/sessions/{id}", "/sessions/{id}/replay", "/standings", "/diagram", "/reference",
+	"/{$}", "/games/{game}", "/match/{game}", "/sessions/{id}", "/sessions/{id}/replay", "/standings", "/standings/games", "/token", "/diagram", "/reference",
 }
 
 // contentTypes stands in for package mime, whose answers depend on the host:

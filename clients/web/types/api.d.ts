@@ -78,6 +78,7 @@ declare namespace Parlor {
     wins: number;
     draws: number;
     losses: number;
+    unplayed: number;
     meanScore: number;
     scoreMargin?: number;
     rating?: number;

@@ -60,9 +60,11 @@ export const listStandings = (filter, { apiKey, token, signal }) =>
  * @param {Record<string, string>} filter
  * @param {AbortSignal} signal
  * @param {string} [token] a player's, for their sessions beside the listed ones
+ * @param {string} [apiKey] without a token, for all sessions
  * @returns {Promise<Parlor.SessionPage>}
  */
-export const listSessions = (filter, signal, token) => request("GET", `/v1/sessions${query(filter)}`, { token, signal });
+export const listSessions = (filter, signal, token, apiKey) =>
+  request("GET", `/v1/sessions${query(filter)}`, { token, apiKey, signal });
 
 /**
  * @param {Access} access

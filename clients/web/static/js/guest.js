@@ -46,6 +46,21 @@ function save(guest) {
   browser.set(key, guest ?? null);
 }
 
+/** @param {Saved} player */
+export const isGuest = (player) => player.playerId.startsWith("guest-");
+
+/** Forgets every token that was entered, so that none is left for the next user of a shared computer. */
+export function forgetPlayer() {
+  save(undefined);
+  browser.set(sparesKey, spares().filter(isGuest));
+}
+
+/** @param {Saved} player one whose token was entered, and who takes the guest's place */
+export function savePlayer(player) {
+  forgetPlayer();
+  save(player);
+}
+
 /**
  * @param {Parlor.Session} session
  * @param {Guest} guest
@@ -105,6 +120,11 @@ async function newGuest(signal) {
  * @param {AbortSignal} signal
  */
 async function confirmed(guest, signal) {
+  if (!isGuest(guest)) {
+    // Only the operator can renew such a token.
+    if (guest.playerId !== savedGuest()?.playerId) save(guest);
+    return guest;
+  }
   if (guest.playerId === savedGuest()?.playerId && serverNow() < (guest.renewAt ?? 0)) return guest;
   const fresh = withRenewal(await issueToken({ ttl: `${life}s` }, guest.token, signal));
   refused.delete(fresh.token);

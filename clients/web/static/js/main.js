@@ -5,6 +5,7 @@ import { callsDrawer } from "./drawer.js";
 import { attempt, observers } from "./http.js";
 import { icon } from "./icons.js";
 import { diagramPage } from "./pages/diagram.js";
+import { entrantPage } from "./pages/entrant.js";
 import { homePage } from "./pages/home.js";
 import { matchPage } from "./pages/match.js";
 import { notFoundPage, refusalPage } from "./pages/problems.js";
@@ -12,6 +13,7 @@ import { referencePage } from "./pages/reference.js";
 import { sessionPage } from "./pages/session.js";
 import { setupPage } from "./pages/setup.js";
 import { standingsPage } from "./pages/standings.js";
+import { tokenPage } from "./pages/token.js";
 import { ignoreRepeatedPresses } from "./presses.js";
 import { replayPage } from "./replay/page.js";
 import { start } from "./router.js";
@@ -27,6 +29,8 @@ const routes = [
   [/^\/sessions\/([\w-]+)$/, sessionPage],
   [/^\/sessions\/([\w-]+)\/replay$/, replayPage],
   [/^\/standings$/, standingsPage],
+  [/^\/standings\/games$/, entrantPage],
+  [/^\/token$/, tokenPage],
   [/^\/diagram$/, diagramPage],
   [/^\/reference$/, referencePage],
 ];

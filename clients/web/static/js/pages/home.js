@@ -40,6 +40,8 @@ export async function homePage(signal) {
       "muted",
       "See who leads the ",
       h("a", { href: urlOf("/standings") }, "standings"),
+      ", or ",
+      h("a", { href: urlOf("/token") }, "enter a token"),
       ". This page uses only Parlor’s public API. Read the ",
       h("a", { href: urlOf("/reference") }, "API reference"),
       ", or see ",

@@ -38,7 +38,7 @@ const keyIsFor = "Its operator has a key for starting games and drawing diagrams
  * Makes a call that the operator may have put behind an API key, and asks for the key if so.
  * @template T
  * @param {(apiKey: string) => Promise<T>} call
- * @param {string} [why] what the key is for
+ * @param {Child} [why] what the key is for
  */
 export async function withApiKey(call, why = keyIsFor) {
   for (;;) {
@@ -54,7 +54,7 @@ export async function withApiKey(call, why = keyIsFor) {
 
 /**
  * Stands in for the present page, which comes back as it was left.
- * @param {string} why
+ * @param {Child} why
  * @param {string} complaint about the last key
  * @returns {Promise<string>}
  */
