@@ -12,12 +12,13 @@ import (
 
 	"github.com/parlor-games/parlor/cmd/internal/output"
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/script"
 )
 
 // ArenaCommand returns the arena, which knows the given games beside the five.
 func ArenaCommand(added ...*engines.Game) *cobra.Command {
 	var (
-		a       = arena{added: added}
+		a       = arena{added: slices.Clip(added), games: 1000}
 		config  string
 		workers int
 		asJSON  bool
@@ -36,6 +37,11 @@ number of cores. Ctrl-C reports the games played so far.`,
   parlor-lab arena memory best sharp average --json`,
 		ValidArgsFunction: a.complete,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			pool := script.NewPool(max(1, workers) * scriptBytesPerWorker)
+			defer pool.Close()
+			if err := a.loadScripts(pool); err != nil {
+				return err
+			}
 			if err := a.setUp(args, config); err != nil {
 				return err
 			}
@@ -58,7 +64,7 @@ number of cores. Ctrl-C reports the games played so far.`,
 		cmd.Example = fmt.Sprintf("  arena %s best random --rotate", added[0].Info().ID)
 	}
 	flags := cmd.Flags()
-	flags.IntVar(&a.games, "games", 1000, "how many games to play")
+	flags.Var(gamesFlag{&a}, "games", "how many games to play; or a folder of games that are scripts. Give it twice for both")
 	flags.StringVar(&a.seed, "seed", "arena", "any text; game N is played with the seed SEED/N")
 	flags.StringVar(&config, "config", "", "the game's config, as `JSON`")
 	flags.BoolVar(&a.rotate, "rotate", false, "move every bot on by one seat after each game")
@@ -78,6 +84,10 @@ type arena struct {
 	seed   string
 	rotate bool
 	review bool
+
+	// folder has scripts, and scriptErrors says why some of them are not among the added games.
+	folder       string
+	scriptErrors error
 }
 
 // clock returns what times the moves, and its name. An added game thinks on other threads than

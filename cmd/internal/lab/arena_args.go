@@ -57,7 +57,7 @@ func (a *arena) findGame(name string) (*engines.Game, error) {
 		}
 		ids = append(ids, game.Info().ID)
 	}
-	return nil, fmt.Errorf("there is no game %q; the games are %s", name, strings.Join(ids, ", "))
+	return nil, errors.Join(fmt.Errorf("there is no game %q; the games are %s", name, strings.Join(ids, ", ")), a.scriptErrors)
 }
 
 // parseConfig reads a game's config from JSON, and fills in its defaults.
