@@ -30,7 +30,7 @@ func outsideGoMiB(b *testing.B) float64 {
 // BenchmarkMemory plays a move of Hearts in each of many sessions, 16 at a time, with a pool of 256 MiB.
 func BenchmarkMemory(b *testing.B) {
 	code := build(b, heartsFile)
-	for _, c := range []struct{ bundles, sessions int }{{1, 200}, {1, 2000}, {1000, 1000}} {
+	for _, c := range []struct{ bundles, sessions int }{{1, 1000}, {1, 10_000}, {1000, 1000}} {
 		b.Run(fmt.Sprintf("bundles=%d/sessions=%d", c.bundles, c.sessions), func(b *testing.B) {
 			for b.Loop() {
 				pool, before := NewPool(256<<20), outsideGoMiB(b)

@@ -3,7 +3,7 @@ package script
 import (
 	"encoding/base64"
 	"fmt"
-	"net/url"
+	"net/url" //nolint:depguard // only to decode the names in a source map
 	"regexp"
 	"slices"
 	"strconv"

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"syscall"
 	"testing"
+	"time"
 
 	"go.uber.org/zap"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -70,6 +72,7 @@ func replayRandomGame(b *testing.B, r *Referee, game *engines.Game) {
 	}))
 
 	var watchers []*Watcher
+	before := processTime()
 	for moves := 0; b.Loop(); moves = (moves + 1) % len(actions) {
 		if moves == 0 {
 			for _, watcher := range watchers {
@@ -87,4 +90,13 @@ func replayRandomGame(b *testing.B, r *Referee, game *engines.Game) {
 			mustHave(watcher.Next(ctx))
 		}
 	}
+	b.ReportMetric(float64((processTime()-before).Microseconds())/float64(b.N), "cpu-µs/op")
+}
+
+func processTime() time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		panic(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
