@@ -21,18 +21,16 @@ type disguiser func(t tester, match engines.Match, viewer engines.Seat, random *
 // checkSecrets redraws what each viewer cannot know. A game that gives no way to do so must
 // show everyone the same.
 func (a *audit) checkSecrets(t tester, share budget) string {
-	if _, guesses, _ := a.games[0].start.Guess(1, a.random); guesses && a.disguise == nil && !a.Game.Info().PerfectInformation {
+	_, guesses, _ := a.games[0].start.Guess(1, a.random)
+	byGuess := guesses && a.disguise == nil && !a.Game.Info().PerfectInformation
+	if byGuess {
 		a.disguise = disguiseByGuess // which reports a guess that fails
 	}
 	if a.disguise == nil {
 		if a.Game.Info().PerfectInformation {
 			a.checkNoChance(t, customCase{Config: a.games[0].setup.Config.(*structpb.Struct), Seats: a.games[0].setup.Seats}, a.games[0])
 		}
-		return a.sample(share, a.moves, func(game record, i int) {
-			for _, viewer := range game.viewers() {
-				demandPublic(t, viewer, game.moves[i])
-			}
-		}) + ", in which everyone sees the same"
+		return a.checkPublic(t, share)
 	}
 	redrawn := 0
 	covered := a.sample(share, a.moves, func(game record, i int) {
@@ -42,10 +40,20 @@ func (a *audit) checkSecrets(t tester, share budget) string {
 			}
 		}
 	})
-	if redrawn == 0 {
+	if redrawn == 0 && byGuess { // a game of chance may have no secrets
+		return a.checkPublic(t, share)
+	} else if redrawn == 0 {
 		t.Fatalf("redrawing the secrets changed no state in %s, so nothing was checked", covered)
 	}
 	return fmt.Sprintf("%s, in %d states with the secrets redrawn", covered, redrawn)
+}
+
+func (a *audit) checkPublic(t tester, share budget) string {
+	return a.sample(share, a.moves, func(game record, i int) {
+		for _, viewer := range game.viewers() {
+			demandPublic(t, viewer, game.moves[i])
+		}
+	}) + ", in which everyone sees the same"
 }
 
 // checkDisguise plays move i in disguise and under another seed, and then another action in its

@@ -116,7 +116,7 @@ func demandPublic(t tester, viewer engines.Seat, move engines.Move) {
 	t.Helper()
 	sameView := proto.Equal(move.After.View(viewer), move.After.View(engines.Spectator))
 	if !sameView || !sameEvents(visible(move.Effect.Events, viewer), move.Effect.Events) {
-		t.Fatalf("viewers differ in what they know after {%v}, so the game needs a disguise, or if it is an added one the method Guess", move.Action)
+		t.Fatalf("viewers differ in what they know after %s, so the game needs a guess or a disguise that redraws its secrets", compact(t, move.Action))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/parlor-games/parlor/cmd/internal/output"
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/script"
+	"github.com/parlor-games/parlor/internal/cputime"
 )
 
 // ArenaCommand returns the arena, which knows the given games beside the five.
@@ -96,7 +97,7 @@ func (a *arena) clock() (name string, read func() time.Duration) {
 	if start := time.Now(); slices.Contains(a.added, a.game) {
 		return "wall-clock", func() time.Duration { return time.Since(start) }
 	}
-	return threadClock, threadTime
+	return cputime.Clock, cputime.Thread
 }
 
 // showing is how one bot did in one game.

@@ -13,6 +13,7 @@ import (
 	"github.com/parlor-games/parlor/cmd/internal/output"
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/battleship"
+	"github.com/parlor-games/parlor/internal/cputime"
 	battleshipv1 "github.com/parlor-games/parlor/proto/parlor/battleship/v1"
 )
 
@@ -58,7 +59,7 @@ reports the fleets sunk so far.`,
 			}
 			report := shotsReport{
 				Bot: r.bot, Seed: r.seed, Fleets: shots.count, Interrupted: shots.count < r.fleets,
-				Shots: shots.estimate(), Clock: threadClock, ShotSeconds: times.summary(),
+				Shots: shots.estimate(), Clock: cputime.Clock, ShotSeconds: times.summary(),
 			}
 			return errors.Join(report.write(cmd.OutOrStdout(), asJSON), err)
 		},
@@ -114,12 +115,12 @@ func (r *firingRange) sink(ctx context.Context, i int) ([]time.Duration, error) 
 	var times []time.Duration
 	player := engines.BotSeat{Seat: gunner, Bot: r.bot}
 	for {
-		before := threadTime()
+		before := cputime.Thread()
 		shot, notes, err := match.Think(ctx, player)
 		if err != nil {
 			return nil, err
 		}
-		times = append(times, threadTime()-before)
+		times = append(times, cputime.Thread()-before)
 		after, effect, err := match.Act(gunner, shot)
 		if err != nil || after.Over() {
 			return times, err

@@ -15,6 +15,7 @@ import (
 	"github.com/parlor-games/parlor/cmd/internal/output"
 	"github.com/parlor-games/parlor/engines/connectfour"
 	"github.com/parlor-games/parlor/engines/connectfour/connectfourlab"
+	"github.com/parlor-games/parlor/internal/cputime"
 )
 
 func connectFourCommands() []*cobra.Command {
@@ -121,7 +122,7 @@ type wrongScore struct {
 func (r solveReport) print(out io.Writer) {
 	fmt.Fprintf(out, "%s: %d of %d right\n", r.File, r.Positions-len(r.Wrong), r.Positions)
 	fmt.Fprintf(out, "  nodes: mean %.0f ± %.0f\n", r.Nodes.Mean, r.Nodes.Margin)
-	fmt.Fprintf(out, "  %s time: mean %s, %s\n", threadClock, formatSeconds(r.Seconds.Mean), r.Times)
+	fmt.Fprintf(out, "  %s time: mean %s, %s\n", cputime.Clock, formatSeconds(r.Seconds.Mean), r.Times)
 	for _, w := range r.Wrong {
 		fmt.Fprintf(out, "  %s scores %d, not %d\n", w.Moves, w.Got, w.Want)
 	}
@@ -143,13 +144,13 @@ func checkScores(cmd *cobra.Command, path string, first, workers int, unaided bo
 	}
 	solve := func(ctx context.Context, i int) (a attempt, err error) {
 		a.scoredPosition = positions[i]
-		before := threadTime()
+		before := cputime.Thread()
 		if unaided {
 			a.solution, err = connectfourlab.SolveUnaided(ctx, a.moves)
 		} else {
 			a.solution, err = connectfour.Solve(ctx, a.moves, false)
 		}
-		a.time = threadTime() - before
+		a.time = cputime.Thread() - before
 		if err != nil {
 			return a, fmt.Errorf("%s, line %d: %w", path, a.line, err)
 		}

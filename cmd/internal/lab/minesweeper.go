@@ -13,6 +13,7 @@ import (
 	"github.com/parlor-games/parlor/cmd/internal/output"
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/minesweeper"
+	"github.com/parlor-games/parlor/internal/cputime"
 )
 
 func minesweeperCommands() []*cobra.Command {
@@ -83,17 +84,17 @@ func sweepByHints(ctx context.Context, config proto.Message, seed string) (sweep
 	}
 	var s sweep
 	for !match.Over() {
-		asked := threadTime()
+		asked := cputime.Thread()
 		hint, err := match.Hint(ctx, 1, nil) // the view is all that these hints read
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return sweep{}, err
 		}
-		answered, best := threadTime(), hint.Options[0]
+		answered, best := cputime.Thread(), hint.Options[0]
 		if match, _, err = match.Act(1, best.Action); err != nil {
 			return sweep{}, fmt.Errorf("seed %q: the hinted {%v}: %w", seed, best.Action, err)
 		}
 		if len(s.hints) == 0 {
-			s.firstUncover = threadTime() - answered
+			s.firstUncover = cputime.Thread() - answered
 		}
 		s.hints = append(s.hints, sweepHint{took: answered - asked, guess: best.Value < 1, exact: hint.Exact})
 	}
@@ -139,7 +140,7 @@ func (t *sweepTally) report(out io.Writer, asJSON bool) error {
 	games := t.firstUncovers.count
 	r := sweepReport{
 		Games: games, Wins: rateOf(t.wins, games),
-		Hints: t.hints.count, Guesses: t.guesses.count, Inexact: t.inexact, Clock: threadClock,
+		Hints: t.hints.count, Guesses: t.guesses.count, Inexact: t.inexact, Clock: cputime.Clock,
 		HintSeconds: t.hints.summary(), GuessSeconds: t.guesses.summary(), FirstUncoverSeconds: t.firstUncovers.summary(),
 	}
 	if asJSON {

@@ -48,7 +48,7 @@ func runInOrder[T any](ctx context.Context, workers, jobs int, job func(ctx cont
 	var pool sync.WaitGroup
 	for range min(workers, jobs) {
 		pool.Go(func() {
-			// With a thread to itself, a job can be timed by threadTime.
+			// With a thread to itself, a job can be timed by cputime.Thread.
 			runtime.LockOSThread()
 			defer runtime.UnlockOSThread()
 			for running.Err() == nil {
