@@ -1,6 +1,7 @@
 package engines
 
 import (
+	"fmt"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
@@ -39,7 +40,7 @@ type Notation[C, A, V, E proto.Message] interface {
 // Quoter is a [Notation] in which a move's letter case and punctuation can matter.
 type Quoter[C, A proto.Message] interface {
 	// Quote takes the place of Parse. Its action holds the text as it was typed, and Apply
-	// works out which move that means.
+	// works out which move that means, or which one it marks as its answer.
 	Quote(config C, text string) A
 	// SameMove reports whether an action asks for the one that Apply recorded.
 	SameMove(action, recorded A) bool
@@ -72,20 +73,43 @@ func (t Text) Syntax() string { return t.notation.Syntax(t.config) }
 const maxMoveBytes = 2048
 
 // Parse reads a move as a person or a language model writes it, without regard to the
-// position. Text that is no move gets a [Refusal] with the syntax.
+// position. A text that is no move as a whole may mark one as its answer, as in "Final
+// answer: 4". Any other text gets a [Refusal] with the syntax.
 func (t Text) Parse(text string) (proto.Message, error) {
-	if text = strings.TrimSpace(text); len(text) > maxMoveBytes {
-		return nil, InvalidAction("", "a move has at most %d bytes, not %d; %s", maxMoveBytes, len(text), t.Syntax())
-	}
+	text = strings.TrimSpace(text)
 	if action, ok := t.notation.quote(t.config, text); ok && text != "" {
 		return action, nil
 	}
-	if words := notation.Words(text); len(words) > 0 {
-		if action, ok := t.notation.Parse(t.config, words); ok {
+	if action, ok := t.parseWhole(text); ok {
+		return action, nil
+	}
+	if answer := notation.Answer(text); answer != "" {
+		if action, ok := t.parseWhole(answer); ok {
 			return action, nil
 		}
+		text = answer
 	}
-	return nil, InvalidAction("", "%.40q is not a move; %s", text, t.Syntax())
+	if len(text) > maxMoveBytes {
+		return nil, UnreadableMove("", `a move has at most %d bytes, not %d; end a longer text with "Move:" and the move; %s`, maxMoveBytes, len(text), t.Syntax())
+	}
+	return nil, UnreadableMove("", "%.40q is not a move; %s", text, t.Syntax())
+}
+
+func (t Text) parseWhole(text string) (proto.Message, bool) {
+	if len(text) > maxMoveBytes {
+		return nil, false
+	}
+	if words := notation.Words(text); len(words) > 0 {
+		return t.notation.Parse(t.config, words)
+	}
+	return nil, false
+}
+
+// UnreadableMove is [InvalidAction] for a text in which no move was found. Its metadata tells
+// it from a move that was understood and is illegal.
+func UnreadableMove(field, format string, args ...any) error {
+	refusal := &Refusal{Reason: ReasonInvalidAction, Field: field, Message: fmt.Sprintf(format, args...)}
+	return refusal.With("unreadable", true)
 }
 
 // Format writes an action as [Text.Parse] reads it. It returns "" for another game's action.

@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,10 +38,14 @@ func Plain(move string) string {
 	return move
 }
 
+// wrapping is what Markdown and quotation put around a move.
+const wrapping = "*`\"' "
+
 // spellings each give a key that is equal for the ways to write a move. They ignore more and more.
 var spellings = []func(move string) string{
 	func(move string) string { return move },
 	func(move string) string { return unspaced(strings.ToLower(move)) },
+	func(move string) string { return strings.TrimLeft(strings.TrimRight(move, wrapping+"."), wrapping) },
 	func(move string) string { return unspaced(Plain(move)) },
 	func(move string) string { return unspaced(unpunctuated(Plain(move))) },
 }
@@ -58,15 +63,12 @@ func unpunctuated(move string) string {
 	return string(letters)
 }
 
-// readAction returns what a player asks for: a name, data, or both.
+// readAction returns what a player asks for: a text as it was typed, data, or both.
 func readAction(action object) (wanted Action, err error) {
 	move, named := action.Fields[moveField]
 	data, given := action.Fields[dataField]
-	if size := len(move.GetStringValue()); size > maxMoveBytes {
-		return wanted, engines.InvalidAction(moveField, "a move has at most %d bytes, not %d", maxMoveBytes, size)
-	}
-	wanted.Name = tidy(move.GetStringValue())
-	if named && wanted.Name == "" || !named && !given || len(action.Fields) > 2 || len(action.Fields) == 2 && named != given {
+	wanted.Name = move.GetStringValue()
+	if named && tidy(wanted.Name) == "" || !named && !given || len(action.Fields) > 2 || len(action.Fields) == 2 && named != given {
 		return wanted, engines.InvalidAction(moveField, `an action is {"move": "..."} with the move as text, or {"data": ...} as it is listed, and nothing else`)
 	}
 	if given {
@@ -99,17 +101,42 @@ func (a Action) hasData(data []byte) bool {
 	return a.Data != nil && (bytes.Equal(a.Data, data) || bytes.Equal(encodeValue(decodeValue(a.Data)), data))
 }
 
+// readings returns the names that a text may mean, the likelier first: all of it, and the answer
+// that it marks. Either is empty if there is none.
+func readings(text string) (whole, answer string, err error) {
+	whole, answer = tidy(text), tidy(notation.Answer(text))
+	if size := len(cmp.Or(answer, whole)); size > maxMoveBytes {
+		return "", "", engines.UnreadableMove(moveField, `a move has at most %d bytes, not %d; end a longer text with "Move:" and the move`, maxMoveBytes, size)
+	}
+	if len(whole) > maxMoveBytes {
+		whole = ""
+	}
+	return whole, answer, nil
+}
+
 // play plays the action that a player asks for, and returns its name. A move that is named
 // exactly takes one call of the front end.
 func (r *rules) play(move Move, view []byte, wanted Action) (name string, played Played, err error) {
-	if move.Name, err = wanted.Name, ErrUnlisted; move.Name != "" {
+	whole, answer, err := readings(wanted.Name)
+	if err != nil {
+		return "", played, err
+	}
+	if move.Name, err = whole, ErrUnlisted; whole != "" {
 		played, err = r.front.Apply(move)
 	}
 	if errors.Is(err, ErrUnlisted) {
-		if move.Name, move.Parse, err = r.interpret(view, move.Seat, wanted); err != nil {
+		if move.Name, move.Parse, err = r.interpret(view, move.Seat, Action{whole, wanted.Data}, answer); err != nil {
 			return "", played, err
 		}
 		played, err = r.front.Apply(move)
+	}
+	// A label may be a word of the game's own syntax, as in "answer: Paris". Reasoning never
+	// goes to the game's parser, which might find another move in it.
+	if _, refused := errors.AsType[*engines.Refusal](err); refused && move.Parse && isLabelled(whole, answer) {
+		move.Name = whole
+		if again, failure := r.front.Apply(move); failure == nil {
+			played, err = again, nil
+		}
 	}
 	if err == nil && wanted.Data != nil && played.Data != nil && !(Action{Data: played.Data}).hasData(wanted.Data) {
 		err = engines.InvalidAction(dataField, "the data is not that of the move %.40q; send only one of the two", move.Name)
@@ -117,23 +144,36 @@ func (r *rules) play(move Move, view []byte, wanted Action) (name string, played
 	return move.Name, played, err
 }
 
+// isLabelled reports whether a text is one word that marks an answer, and that answer.
+func isLabelled(whole, answer string) bool {
+	_, rest, _ := strings.Cut(whole, " ")
+	return answer != "" && rest == answer && notation.Answer(whole) == answer
+}
+
 // interpret returns the name of the listed action that a player means, or the text for the game to parse.
-func (r *rules) interpret(view []byte, seat int, wanted Action) (name string, parse bool, err error) {
+func (r *rules) interpret(view []byte, seat int, wanted Action, answer string) (name string, parse bool, err error) {
 	listed, err := r.list(view, seat)
 	if err != nil {
 		return "", false, err
+	}
+	fits := r.fitting(listed, wanted)
+	if len(fits) == 0 && answer != "" {
+		wanted.Name = answer
+		fits = r.fitting(listed, wanted)
 	}
 	field, asked := moveField, fmt.Sprintf("%.40q", wanted.Name)
 	if wanted.Name == "" {
 		field, asked = dataField, fmt.Sprintf("%.80s", wanted.Data)
 	}
-	switch fits := r.fitting(listed, wanted); {
+	switch {
 	case len(fits) == 1:
 		return fits[0].Name, false, nil
 	case len(fits) > 1:
 		return "", false, engines.InvalidAction(field, "%s fits more than one move; write one of these exactly: %s", asked, someNames(fits))
-	case r.has.Parse && wanted.Name != "":
+	case r.has.Parse && wanted.Name != "" && notation.Answer(wanted.Name) == "": // a replay would read a further mark
 		return wanted.Name, true, nil
+	case wanted.Name != "" && answer == "":
+		return "", false, engines.UnreadableMove(field, "%s is not a legal move; those are %s", asked, someNames(listed))
 	}
 	return "", false, engines.InvalidAction(field, "%s is not a legal move; those are %s", asked, someNames(listed))
 }
@@ -144,7 +184,7 @@ func (r *rules) fitting(listed []Action, wanted Action) []Action {
 		return slices.DeleteFunc(slices.Clone(listed), func(a Action) bool { return !fits(a) })
 	}
 	if wanted.Name == "" {
-		return where(func(a Action) bool { return a.hasData(wanted.Data) })
+		return where(func(a Action) bool { return wanted.Data != nil && a.hasData(wanted.Data) })
 	}
 	tried := spellings
 	if r.has.Parse {
@@ -177,7 +217,9 @@ func (r *rules) SameMove(action, recorded object) bool {
 	if err != nil || unreadable != nil || wanted.Data != nil && played.Data != nil && !played.hasData(wanted.Data) {
 		return false
 	}
-	return len(r.fitting([]Action{played}, wanted)) == 1
+	whole, answer, err := readings(wanted.Name)
+	fits := func(a Action) bool { return len(r.fitting([]Action{played}, a)) == 1 }
+	return err == nil && (fits(Action{whole, wanted.Data}) || fits(Action{Name: answer}))
 }
 
 // list returns the actions of a seat that can act. Call it under a guard.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parlor-games/parlor/clients/goclient"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
@@ -32,4 +33,22 @@ func TestMoveAsTextIsTheSameMoveAsItsAction(t *testing.T) {
 	must(g.resign(2))
 	wantEqual(t, "the newest step", must(g.GetText(t.Context(), &pb.GetTextRequest{Id: g.id})).Story,
 		[]string{"Seat 2 resigned. The game is over by resignation. Seat 1 won, scoring 0. Seat 2 lost, scoring 0."})
+}
+
+func TestModelsReplyPlaysTheMoveThatItMarks(t *testing.T) {
+	g := start(t).create(`{"game": "connect_four", "seats": [{}, {}]}`)
+	act := func(reply string) error {
+		_, err := g.Act(g.as(1), &pb.ActRequest{Id: g.id, Text: reply, RequestId: "once"})
+		return err
+	}
+	reasoning := strings.Repeat("Move: 3 would lose, I think.\n", 2000)
+	for _, reply := range []string{strings.Repeat("I play 4. ", 2000), reasoning, reasoning + "Final Answer: 4 or 5"} {
+		wantReason(t, act(reply), "INVALID_ACTION")
+		wantEqual(t, "unreadable", goclient.Metadata(act(reply))["unreadable"], "true")
+	}
+	wantEqual(t, "an illegal move is unreadable", goclient.Metadata(act("Move: 9"))["unreadable"], "")
+	for _, reply := range []string{reasoning + "Final Answer: 4", "4", `\boxed{4}`} {
+		wantReason(t, act(reply), "OK")
+	}
+	wantEqual(t, "the story", must(g.GetText(t.Context(), &pb.GetTextRequest{Id: g.id})).Story, []string{"Seat 1 dropped a disc into column 4."})
 }
