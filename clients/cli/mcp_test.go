@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"regexp"
 	"testing"
 
 	"github.com/parlor-games/parlor/tests/kit/parlortest"
@@ -40,4 +41,41 @@ func TestModelPlaysOverMCPAndKeepsItsSeat(t *testing.T) {
 	open := `{"session":"` + host.expect(`parlor join (\w+)`) + `"}`
 	contains(t, call("join_game", open), "It is your turn")
 	contains(t, call("resign", open), "over by resignation")
+}
+
+func TestMCPHasPlainSchemasAndTakesArgumentsAsModelsWriteThem(t *testing.T) {
+	model := newUser(t, parlortest.Start(t).GRPCAddr).startModel()
+	model.say(`{"jsonrpc":"2.0","id":2,"method":"tools/list"}`)
+	tools := model.expect(`"id":2.*\n`)
+	contains(t, tools, `"required":["session","move"]`, `"type":"array"`, `"items":{"type":"string"}`)
+	objects, filled := regexp.MustCompile(`"type":"object"`), regexp.MustCompile(`"type":"object","properties":\{"`)
+	if regexp.MustCompile(`"type":(\[|"")|additionalProperties`).MatchString(tools) || len(objects.FindAllString(tools, -1)) != len(filled.FindAllString(tools, -1)) {
+		t.Errorf("some provider refuses these schemas: %s", tools)
+	}
+
+	id := findID(model.call("new_game", `{"game":"connect_four","seat":"2","opponents":"easy","name":null,"config":null}`))
+	contains(t, model.call("move", `{"session":"`+id+`","move":4}`), "Seat 2 dropped a disc into column 4")
+	contains(t, model.call("look", `{"session":"`+id+`","wait":"true"}`), "It is your turn")
+	for arguments, want := range map[string]string{
+		`"config":{"mode":"expert"}`:                 "99 mines",
+		`"config":"{\"mode\":\"expert\"}"`:           "99 mines",
+		`"config":{"minesweeper":{"mode":"expert"}}`: "99 mines",
+		`"config":{"minesweeper":{"mood":1}}`:        "minesweeper.mood: there is no such field",
+		`"config":{"mood":1}`:                        "config: mood: there is no such field",
+		`"config":{"memory":{}}`:                     "config: memory: there is no such field",
+		`"seat":"first"`:                             "seat must be of type integer",
+		`"level":1`:                                  "this tool takes config, game, name, opponents, seat",
+	} {
+		contains(t, model.call("new_game", `{"game":"minesweeper",`+arguments+`}`), want)
+	}
+	contains(t, model.call("move", `{"session":"`+id+`","move":null}`), "move is missing", `"isError":true`)
+}
+
+func TestMCPSaysThatTheServerIsLost(t *testing.T) {
+	t.Parallel()
+	server := parlortest.Start(t)
+	model := newUser(t, server.GRPCAddr).startModel()
+	session := `{"session":"` + findID(model.call("new_game", `{"game":"connect_four"}`)) + `","wait":true}`
+	server.Stop()
+	contains(t, model.call("look", session), "The Parlor server does not answer")
 }

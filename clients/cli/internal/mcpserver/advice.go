@@ -17,6 +17,9 @@ func advise(tool string, err error) error {
 	if !ok {
 		return err
 	}
+	if refusal.Code() == codes.Canceled { // see limit
+		refusal = status.New(codes.Unavailable, "the connection is lost")
+	}
 	var next string
 	switch reason := parlorv1.Error_Reason(parlorv1.Error_Reason_value[goclient.Reason(err)]); {
 	case reason == parlorv1.Error_NOT_YOUR_TURN, reason == parlorv1.Error_NOT_STARTED:
@@ -37,6 +40,8 @@ func advise(tool string, err error) error {
 		next = "Give the session id that new_game or join_game answered with, or call new_game."
 	case refusal.Code() == codes.Unavailable:
 		next = "The Parlor server does not answer. Ask the user to start it; a move may have been played, so call look first."
+	case refusal.Code() == codes.DeadlineExceeded:
+		next = "The Parlor server is too busy to answer in time. A move may have been played, so call look first."
 	case refusal.Code() == codes.Unauthenticated, refusal.Code() == codes.PermissionDenied:
 		next = "You can play only in a game that you started with new_game, or joined with join_game."
 	case tool == "move":

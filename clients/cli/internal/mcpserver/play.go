@@ -47,7 +47,7 @@ func (s *server) wait(ctx context.Context, id string) error {
 	s.mu.Lock()
 	told := s.told[id]
 	s.mu.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, longestCall)
+	ctx, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
 	for frame, err := range s.Watch(ctx, &parlorv1.WatchSessionRequest{Id: id}, goclient.Token(s.token(id))) {
 		switch now := frame.GetSession(); {

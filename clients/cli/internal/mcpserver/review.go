@@ -6,17 +6,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-const (
-	// longestCall leaves room under the minute after which MCP clients usually give up.
-	longestCall = 30 * time.Second
-	maxFaults   = 20
-)
+const maxFaults = 20
 
 func (s *server) review(ctx context.Context, args sessionArgs) (string, error) {
 	token := s.token(args.Session)
@@ -26,17 +24,19 @@ func (s *server) review(ctx context.Context, args sessionArgs) (string, error) {
 	}
 	request := &parlorv1.ReviewSessionRequest{Id: args.Session, Seat: session.GetYou()}
 	var grades []*parlorv1.Grade
-	for start := time.Now(); ; {
+	var unit string
+	ctx, cancel := context.WithTimeout(ctx, longestWait)
+	defer cancel()
+	for {
 		page, err := s.ReviewSession(ctx, request, goclient.Token(token))
-		if err != nil {
+		if status.Code(err) == codes.DeadlineExceeded && len(grades) > 0 {
+			return summarize(grades, unit) + "\nThere was no time to grade the later moves.", nil
+		} else if err != nil {
 			return "", err
 		}
-		grades, request.PageToken = append(grades, page.GetGrades()...), page.GetNextPageToken()
+		grades, unit, request.PageToken = append(grades, page.GetGrades()...), page.GetUnit(), page.GetNextPageToken()
 		if request.PageToken == "" {
-			return summarize(grades, page.GetUnit()), nil
-		}
-		if time.Since(start) > longestCall {
-			return summarize(grades, page.GetUnit()) + "\nThere was no time to grade the later moves.", nil
+			return summarize(grades, unit), nil
 		}
 	}
 }

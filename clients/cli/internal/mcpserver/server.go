@@ -16,6 +16,7 @@ import (
 
 type server struct {
 	*remote.Server
+	tools *mcp.Server
 
 	mu   sync.Mutex
 	told map[string]int32 // for each session, the last step that the model was told of
@@ -29,19 +30,19 @@ const instructions = "Parlor referees board and card games. Call list_games, the
 // Serve answers one client until its input ends.
 func Serve(ctx context.Context, parlor *remote.Server, in io.Reader, out io.Writer) error {
 	s := &server{Server: parlor, told: map[string]int32{}, ifVersions: map[string]*int32{}}
-	tools := mcp.NewServer(&mcp.Implementation{Name: "parlor", Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
+	s.tools = mcp.NewServer(&mcp.Implementation{Name: "parlor", Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
 	reads, adds := &mcp.ToolAnnotations{ReadOnlyHint: true}, &mcp.ToolAnnotations{DestructiveHint: new(false)}
 
-	add(tools, "list_games", "List the games, with their rules, settings and bots.", reads, s.listGames)
-	add(tools, "new_game", "Start a game, by default against a bot. Answers with the session's id, the rules and the board.", adds, s.newGame)
-	add(tools, "join_game", "Take an open seat in someone's game, or accept an invitation.", adds, s.joinGame)
-	add(tools, "look", "Show the rules, what happened since your last call, the board and the legal moves.", reads, s.look)
-	add(tools, "move", "Play one move. Answers when you can move again or the game is over, or else after 30 seconds, with what happened meanwhile.", adds, s.move)
-	add(tools, "hint", "Ask the game's strongest player what your options are worth. Not every game allows it.", reads, s.hint)
-	add(tools, "review", "Grade your moves against the strongest player's, and list the worst with the better move.", reads, s.review)
-	add(tools, "resign", "Give the game up. This cannot be undone.", nil, s.resign)
+	add(s, "list_games", "List the games, with their rules, settings and bots.", reads, s.listGames)
+	add(s, "new_game", "Start a game, by default against a bot. Answers with the session's id, the rules and the board.", adds, s.newGame)
+	add(s, "join_game", "Take an open seat in someone's game, or accept an invitation.", adds, s.joinGame)
+	add(s, "look", "Show the rules, what happened since your last call, the board and the legal moves.", reads, s.look)
+	add(s, "move", "Play one move. Answers when you can move again or the game is over, or else after 30 seconds, with what happened meanwhile.", adds, s.move)
+	add(s, "hint", "Ask the game's strongest player what your options are worth. Not every game allows it.", reads, s.hint)
+	add(s, "review", "Grade your moves against the strongest player's, and list the worst with the better move.", reads, s.review)
+	add(s, "resign", "Give the game up. This cannot be undone.", nil, s.resign)
 
-	return tools.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}})
+	return s.tools.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}})
 }
 
 type keepOpen struct{ io.Writer }
@@ -50,13 +51,21 @@ func (keepOpen) Close() error { return nil }
 
 // add makes a tool of a function that answers in text. Its errors become tool errors,
 // which the model reads.
-func add[In any](tools *mcp.Server, name, description string, annotations *mcp.ToolAnnotations, run func(context.Context, In) (string, error)) {
-	tool := &mcp.Tool{Name: name, Description: description, Annotations: annotations}
-	mcp.AddTool(tools, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
-		text, err := run(ctx, in)
-		if err != nil {
-			return nil, nil, advise(name, err)
+func add[Args any](s *server, name, description string, annotations *mcp.ToolAnnotations, run func(context.Context, Args) (string, error)) {
+	input := schemaFor[Args]()
+	tool := &mcp.Tool{Name: name, Description: description, Annotations: annotations, InputSchema: input}
+	s.tools.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		ctx, cancel := s.limit(ctx)
+		defer cancel()
+		var args Args
+		var text string
+		err := input.decode(request.Params.Arguments, &args)
+		if err == nil {
+			text, err = run(ctx, args)
 		}
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
+		if err != nil {
+			text = advise(name, err).Error()
+		}
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}, nil
 	})
 }

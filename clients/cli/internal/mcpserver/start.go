@@ -18,18 +18,28 @@ import (
 	"github.com/parlor-games/parlor/clients/cli/internal/wallet"
 	"github.com/parlor-games/parlor/clients/goclient"
 	"github.com/parlor-games/parlor/internal/lenient"
+	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-func (s *server) listGames(ctx context.Context, _ struct{}) (string, error) {
+type listGamesArgs struct {
+	Game string `json:"game,omitempty" jsonschema:"a game's id, to list only that game"`
+}
+
+func (s *server) listGames(ctx context.Context, args listGamesArgs) (string, error) {
 	catalog, err := s.ListGames(ctx, &parlorv1.ListGamesRequest{})
 	if err != nil {
 		return "", err
 	}
+	games := catalog.GetGames()
+	if i := slices.IndexFunc(games, func(game *parlorv1.Game) bool { return game.GetId() == args.Game }); i >= 0 {
+		games = games[i : i+1]
+	}
 	var text bytes.Buffer
-	for _, game := range catalog.GetGames() {
+	for _, game := range games {
 		fmt.Fprintf(&text, "%s: %s, for %d to %d seats. %s\nDefault config: ", game.GetId(), game.GetTitle(), game.GetMinSeats(), game.GetMaxSeats(), game.GetRules())
-		config, err := protojson.Marshal(game.GetDefaultConfig())
+		_, settings := wire.Unwrap(game.GetDefaultConfig())
+		config, err := protojson.Marshal(settings)
 		if err == nil {
 			err = json.Compact(&text, config)
 		}
@@ -48,11 +58,11 @@ func (s *server) listGames(ctx context.Context, _ struct{}) (string, error) {
 }
 
 type newGameArgs struct {
-	Game      string         `json:"game" jsonschema:"the game's id, from list_games"`
-	Opponents []string       `json:"opponents,omitempty" jsonschema:"one entry for each other seat: a bot's name, or 'open' for a person to join; by default the game's usual bot"`
-	Seat      int            `json:"seat,omitempty" jsonschema:"your seat; by default 1"`
-	Name      string         `json:"name,omitempty" jsonschema:"the name to play under"`
-	Config    map[string]any `json:"config,omitempty" jsonschema:"settings, shaped like the default config in list_games; any may be left out"`
+	Game      string   `json:"game" jsonschema:"the game's id, from list_games"`
+	Opponents []string `json:"opponents,omitempty" jsonschema:"one entry for each other seat: a bot's name, or 'open' for a person to join; by default the game's usual bot"`
+	Seat      int      `json:"seat,omitempty" jsonschema:"your seat; by default 1"`
+	Name      string   `json:"name,omitempty" jsonschema:"the name to play under"`
+	Config    string   `json:"config,omitempty" jsonschema:"settings as a JSON object, shaped like the default config in list_games; any may be left out"`
 }
 
 func (s *server) newGame(ctx context.Context, args newGameArgs) (string, error) {
@@ -67,10 +77,9 @@ func (s *server) newGame(ctx context.Context, args newGameArgs) (string, error) 
 	if request.Seats, err = args.seats(game); err != nil {
 		return "", err
 	}
-	if len(args.Config) > 0 {
-		request.Game, request.Config = "", &parlorv1.Config{}
-		config, _ := json.Marshal(args.Config) // it was JSON before
-		if err := lenient.Unmarshal(config, request.Config); err != nil {
+	if args.Config != "" {
+		request.Game = ""
+		if request.Config, err = readConfig(game, []byte(args.Config)); err != nil {
 			return "", fmt.Errorf("config: %w; shape it like the default config that list_games shows", err)
 		}
 	}
@@ -79,6 +88,22 @@ func (s *server) newGame(ctx context.Context, args newGameArgs) (string, error) 
 		return "", err
 	}
 	return s.sitDown(ctx, created.GetSession(), ordinal.At(created.GetTokens(), 1).GetToken())
+}
+
+// readConfig reads a game's settings, alone or with the game's name around them, as the API has them.
+func readConfig(game *parlorv1.Game, data []byte) (*parlorv1.Config, error) {
+	whole := &parlorv1.Config{}
+	wholeErr := lenient.Unmarshal(data, whole)
+	if id, _ := wire.Unwrap(whole); wholeErr == nil && id == game.GetId() {
+		return whole, nil
+	}
+	_, defaults := wire.Unwrap(game.GetDefaultConfig())
+	settings := defaults.ProtoReflect().New().Interface()
+	err := lenient.Unmarshal(data, settings)
+	if mistake, ok := errors.AsType[*lenient.Error](err); ok && mistake.Field != "" && slices.Contains([]string{game.GetId(), wire.Field(game.GetId())}, mistake.Field) {
+		err = cmp.Or(wholeErr, err) // the name is there, so the mistake is inside it
+	}
+	return wire.Wrap[*parlorv1.Config](game.GetId(), settings), err
 }
 
 // seats returns the opponents, with the model's seat among them.
