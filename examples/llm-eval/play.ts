@@ -6,18 +6,28 @@ import type { Parlor, SeatResult, Ticket } from "parlor";
 import type { Message, Model } from "./model.js";
 
 export interface Limits {
-  /** How often the model may try again after an illegal move. */
+  /** How often the model may try again after a refused answer, and apart from that after one that was cut off. */
   retries: number;
   maxMoves: number;
+}
+
+/** What became of an answer. */
+export type Answer = "played" | "illegal" | "unreadable" | "cut off";
+
+/** One request to the model, as a transcript has it. */
+export interface Exchange {
+  messages: Message[];
+  reply: string;
+  outcome: Answer;
+  refusal?: string;
 }
 
 export interface Played {
   result: SeatResult["result"];
   score: number;
-  moves: number;
-  illegal: number;
-  /** Whether the game was resigned for the model, because it ran into a limit. */
-  resigned: boolean;
+  answers: Record<Answer, number>;
+  /** A game is resigned for a model that runs into a limit. One that is cut off says nothing of how the model plays. */
+  ending: "finished" | "resigned" | "cut off";
   regrets: number[];
   unit: string;
 }
@@ -25,48 +35,62 @@ export interface Played {
 const INVALID_ARGUMENT = 3;
 const FAILED_PRECONDITION = 9;
 
-export async function play(parlor: Parlor, ticket: Ticket, model: Model, limits: Limits): Promise<Played> {
+export async function play(parlor: Parlor, ticket: Ticket, model: Model, limits: Limits, record: (exchange: Exchange) => void): Promise<Played> {
   const story: string[] = [];
-  const count = { moves: 0, illegal: 0, resigned: false };
+  const answers = { played: 0, illegal: 0, unreadable: 0, "cut off": 0 };
 
-  /** Shows the model the game and plays its answer. Returns false if none of its answers is legal. */
-  async function move(): Promise<boolean> {
+  /** Shows the model the game and plays its answer. Returns how the game ends if no answer can be played. */
+  async function move(): Promise<Played["ending"] | undefined> {
     let text;
     do {
       text = await parlor.text(ticket, story.length);
       story.push(...text.story);
     } while (text.more);
     const messages: Message[] = [
-      { role: "system", content: `${text.rules}\n\nTo move, ${text.syntax}. Put your move, and nothing else, on the last line of your answer.` },
+      { role: "system", content: `${text.rules}\n\nTo move, ${text.syntax}. End your answer with a line that has "Move:", your move and nothing else.` },
       { role: "user", content: `${story.join("\n")}\n\n${text.board}\nLegal moves: ${text.moves.join(" | ")}` },
     ];
-    for (let tries = 0; tries <= limits.retries; tries++) {
-      const answer = await model(messages);
-      try {
-        await parlor.say(ticket, answer.trim().split("\n").at(-1)?.slice(0, 4096).replace(/\p{Surrogate}/gu, "?") ?? "");
-        return true;
-      } catch (error) {
-        if (!(error instanceof Refusal) || ![INVALID_ARGUMENT, FAILED_PRECONDITION].includes(error.code)) throw error;
-        count.illegal++;
-        messages.push({ role: "assistant", content: answer }, { role: "user", content: `That was refused: ${error.message}` });
+    for (let refused = 0, cut = 0; ; ) {
+      const { text: reply, cutOff } = await model(messages);
+      const { outcome, refusal } = cutOff ? { outcome: "cut off" as const } : await submit(parlor, ticket, reply);
+      answers[outcome]++;
+      record({ messages, reply, outcome, refusal });
+      if (outcome === "played") return undefined;
+      if (refusal === undefined) {
+        if (++cut > limits.retries) return "cut off";
+      } else {
+        if (++refused > limits.retries) return "resigned";
+        // Some endpoints refuse a message that is empty.
+        messages.push({ role: "assistant", content: reply.trim() || "(nothing)" }, { role: "user", content: `That was refused: ${refusal}` });
       }
     }
-    return false;
   }
 
-  for (;;) {
+  for (let ending: Played["ending"] | undefined; ; ) {
     const { session } = await parlor.wait(ticket);
     if (session.status === "FINISHED") {
       const { result = "NONE", score = 0 } = session.outcome?.results[session.you - 1] ?? {};
-      return { result, score, ...count, ...(await review(parlor, ticket, session.you)) };
+      // As in standings, giving up a game of one seat loses its points. Otherwise not playing could beat playing.
+      const gaveUp = session.seats.length === 1 && session.outcome?.reason !== "COMPLETED";
+      const counted = gaveUp ? { result: "LOSS" as const, score: 0 } : { result, score };
+      return { ...counted, answers, ending: ending ?? "finished", ...(await review(parlor, ticket, session.you)) };
     }
-    if (count.resigned || !session.toAct.includes(session.you)) continue;
-    if (count.moves < limits.maxMoves && (await move())) {
-      count.moves++;
-    } else {
-      count.resigned = true;
-      await parlor.resign(ticket);
-    }
+    if (ending !== undefined || !session.toAct.includes(session.you)) continue;
+    ending = answers.played < limits.maxMoves ? await move() : "resigned";
+    if (ending) await parlor.resign(ticket);
+  }
+}
+
+/** Sends a whole reply, in which the server finds the move. */
+async function submit(parlor: Parlor, ticket: Ticket, reply: string): Promise<Pick<Exchange, "outcome" | "refusal">> {
+  // A request has at most 64 KiB, and a character takes up to 6 bytes of JSON.
+  const fitting = Buffer.byteLength(JSON.stringify(reply)) > 60_000 ? reply.slice(-10_000) : reply;
+  try {
+    await parlor.say(ticket, fitting.replace(/\p{Surrogate}/gu, "?") || " "); // an empty text would be no text at all
+    return { outcome: "played" };
+  } catch (error) {
+    if (!(error instanceof Refusal) || ![INVALID_ARGUMENT, FAILED_PRECONDITION].includes(error.code)) throw error;
+    return { outcome: error.metadata.unreadable ? "unreadable" : "illegal", refusal: error.message };
   }
 }
 
