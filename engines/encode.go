@@ -48,30 +48,16 @@ type Encoding[A, V, E proto.Message] struct {
 
 type anyEncoding = Encoding[message, message, message]
 
-// Encoding returns the game's encoding under a config from [Game.Configure], which it may
-// change to the one that training is to use. It returns false if the game has none.
-func (g *Game) Encoding(config proto.Message) (Encoding[proto.Message, proto.Message, proto.Message], bool) {
+// Encoding returns the game's encoding for a number of seats, under a config from [Game.Configure],
+// which it may change to the one that training is to use. It returns false if the game has none.
+func (g *Game) Encoding(config proto.Message, seats int) (Encoding[proto.Message, proto.Message, proto.Message], bool) {
 	if !sameType(config, g.config) {
 		return anyEncoding{}, false
 	}
-	return g.rules.encoding(config)
+	return g.rules.encoding(config, seats)
 }
 
-// EncodingFor is [Game.Encoding] for any number of seats, and not only the usual one.
-func (g *Game) EncodingFor(config proto.Message, seats int) (Encoding[proto.Message, proto.Message, proto.Message], bool) {
-	if !sameType(config, g.config) {
-		return anyEncoding{}, false
-	}
-	return g.rules.(interface {
-		encodingFor(config message, seats int) (anyEncoding, bool)
-	}).encodingFor(config, seats)
-}
-
-func (e erased[C, S, A, V, E]) encoding(config message) (anyEncoding, bool) {
-	return e.encodingFor(config, e.rules.Info().DefaultSeats)
-}
-
-func (e erased[C, S, A, V, E]) encodingFor(config message, seats int) (anyEncoding, bool) {
+func (e erased[C, S, A, V, E]) encoding(config message, seats int) (anyEncoding, bool) {
 	encoder, ok := e.rules.(Encoder[C, A, V, E])
 	if !ok {
 		return anyEncoding{}, false

@@ -25,7 +25,7 @@ type anyRules interface {
 
 	guess(config, state message, seat Seat, random *rand.Rand) (message, error)
 	randomPlayer() (RandomPlayer[message, message], bool)
-	encoding(config message) (anyEncoding, bool)
+	encoding(config message, seats int) (anyEncoding, bool)
 	applyQuietly(config, state message, seat Seat, action message, chance Chance) error
 	viewReusing(config, state message, viewer Viewer, spare message) message
 }

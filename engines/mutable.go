@@ -20,6 +20,16 @@ func (g *Game) StartMutable(setup Setup) *MutableMatch {
 	return &MutableMatch{m}
 }
 
+// Clone returns a copy that changes on its own.
+func (mm *MutableMatch) Clone() *MutableMatch {
+	m := mm.m
+	m.state = proto.Clone(m.state)
+	return &MutableMatch{m}
+}
+
+// CheckTurn is [Match.CheckTurn].
+func (mm *MutableMatch) CheckTurn(seat Seat) error { return mm.m.CheckTurn(seat) }
+
 // Act plays an action for a seat that is to act, and returns its events.
 func (mm *MutableMatch) Act(seat Seat, action proto.Message) ([]Event[proto.Message], error) {
 	m := &mm.m

@@ -77,6 +77,9 @@ func atStake(view *pb.View) int32 {
 }
 
 func observe(_ engines.Seat, view *pb.View, observation, mask []byte) {
+	if len(view.Hands) == 0 { // a session before its first deal
+		return
+	}
 	number := int(view.ActiveHand)
 	if number == 0 { // the round is over
 		number = len(view.Hands)

@@ -54,7 +54,7 @@ func TestOriginalGamesKeepTheirOptionalInterfaces(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, hasText := game.Text(config)
-		if _, hasEncoding := game.Encoding(config); !hasText || !hasEncoding || match.GradeUnit() == "" {
+		if _, hasEncoding := game.Encoding(config, game.Info().DefaultSeats); !hasText || !hasEncoding || match.GradeUnit() == "" {
 			t.Errorf("%s: notation %v, encoder %v, grades in %q", id, hasText, hasEncoding, match.GradeUnit())
 		}
 	}

@@ -88,8 +88,8 @@ func (t *trained) Observe(seat int) []byte {
 
 func TestObserveAndAllActionsMakeAnEncoding(t *testing.T) {
 	game := custom.Define(custom.Info{ID: "a", Rules: "None."}, func(struct{}, int) *trained { return &trained{nim{[]int{1, 2}, 1}} })
-	encoding, ok := game.Encoding(must(game.Configure(nil, engines.Table{})))
-	if _, has := stones.Encoding(object("{}")); !ok || has {
+	encoding, ok := game.Encoding(must(game.Configure(nil, engines.Table{})), game.Info().DefaultSeats)
+	if _, has := stones.Encoding(object("{}"), 2); !ok || has {
 		t.Fatalf("with the methods: %v; without: %v", ok, has)
 	}
 	match, _, _ := begin(game, "{}", "").Act(1, encoding.Actions[1])

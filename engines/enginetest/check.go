@@ -193,7 +193,7 @@ func (a *audit) checkTraining(t tester, share budget) string {
 	const masksEvery = 16
 	var mirrors []*mirror
 	for _, game := range a.games[:len(a.Cases)] {
-		if _, ok := a.Game.EncodingFor(proto.Clone(game.setup.Config), game.setup.Seats); !ok {
+		if _, ok := a.Game.Encoding(proto.Clone(game.setup.Config), game.setup.Seats); !ok {
 			t.Skip("the game has no environment")
 		}
 		spec, err := training.NewSpec(a.Game, game.setup.Config, game.setup.Seats)

@@ -16,7 +16,7 @@ import (
 // It checks that both give the same game, and then checks the observations of that game.
 func (s Suite[C, S, A]) checkEnv(t tester, c Case[C]) {
 	const episodes, leastSeeds, mostSeeds = 8, 3, 50
-	if _, ok := s.Game.Encoding(s.start(t, c, "", engines.Table{}).setup.Config); !ok {
+	if _, ok := s.Game.Encoding(s.start(t, c, "", engines.Table{}).setup.Config, s.Game.Info().DefaultSeats); !ok {
 		t.Skip("the game has no encoder")
 	}
 	spec, err := training.NewSpec(s.Game, c.Config, 0)

@@ -1,6 +1,7 @@
 package training
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -11,9 +12,9 @@ import (
 )
 
 const (
-	// maxEpisodeSteps cuts off a game that could go on for ever, such as Memory.
-	maxEpisodeSteps = 10_000
-	bestBot         = "best"
+	// MaxSteps cuts off a game that could go on for ever, such as Memory.
+	MaxSteps = 10_000
+	bestBot  = "best"
 )
 
 // Options say who plays in an [Env], and where it writes.
@@ -22,6 +23,13 @@ type Options struct {
 	Seed string
 	// Bots has a name from [engines.Game.Bots] for each seat that the caller does not play.
 	Bots map[engines.Seat]string
+	// Learner, if set, is the seat whose episodes these are, although the caller moves for the
+	// others too. Only its steps count, an episode ends only after its first, and it sees the end.
+	Learner engines.Seat
+	// MaxSteps truncates an episode; by default it is [MaxSteps].
+	MaxSteps int
+	// Positions allows [Env.Position], for which the environment keeps the moves of its match.
+	Positions bool
 	// Hints allows [Env.Hint].
 	Hints bool
 	// Observation and Mask are overwritten by each reset and each legal step, with what
@@ -48,6 +56,10 @@ type Env struct {
 	bots []engines.BotSeat
 	// remembered has an observation for each seat, if the encoding remembers events.
 	remembered [][]byte
+
+	// moves are those of the match, as in a position. noted is [move.noted] of the next.
+	moves []byte
+	noted bool
 
 	// seat is the one that the caller plays now.
 	seat  engines.Seat
@@ -93,11 +105,25 @@ func (s *Spec) NewEnv(options Options) *Env {
 
 // Reset begins the next episode, and lets bots move until the caller is to act.
 func (e *Env) Reset(ctx context.Context) error {
-	if !e.hasNextRound() {
+	if e.hasNextRound() {
+		e.record(1, e.spec.nextRound())
+	} else {
 		e.startMatch()
 	}
+	if err := e.startEpisode(); err != nil {
+		return err
+	}
+	return e.advance(ctx)
+}
+
+// plays reports whether a seat is the caller's own.
+func (e *Env) plays(seat engines.Seat) bool {
+	return e.options.Bots[seat] == "" && (e.options.Learner == 0 || e.options.Learner == seat)
+}
+
+func (e *Env) startEpisode() error {
 	e.steps, e.waited, e.seat = 0, 0, 1
-	for e.options.Bots[e.seat] != "" {
+	for !e.plays(e.seat) {
 		e.seat++
 	}
 	for _, observation := range e.remembered {
@@ -110,7 +136,7 @@ func (e *Env) Reset(ctx context.Context) error {
 			}
 		}
 	}
-	return e.advance(ctx)
+	return nil
 }
 
 // hasNextRound reports whether the episode has ended and its match has not.
@@ -126,6 +152,7 @@ func (e *Env) startMatch() {
 	s := e.spec
 	e.match = s.game.StartMutable(engines.Setup{Config: s.Config, Seats: s.Seats, Seed: e.options.Seed + "/" + strconv.Itoa(e.matches)})
 	e.matches++
+	e.moves, e.noted = e.moves[:0], false
 	for i := range e.bots {
 		e.bots[i] = engines.BotSeat{Seat: engines.Seat(i + 1), Bot: e.options.Bots[engines.Seat(i+1)]}
 		if e.bots[i].Bot == "" && e.options.Hints {
@@ -138,12 +165,15 @@ func (e *Env) startMatch() {
 // If that ends the episode, it sets each seat's entry of rewards, and the seat stays
 // as it is. An error is a fault in the rules, or says that ctx ended.
 func (e *Env) Step(ctx context.Context, action int, rewards []float64) (Ending, error) {
-	if action < 0 || action >= len(e.spec.Actions) || e.over && action != 0 || e.spec.Actions[action] == nil && !e.mayWait {
+	if e.over && action != 0 {
 		return e.forfeit(rewards), nil
 	}
+	if e.plays(e.seat) {
+		e.steps++
+	}
 	if !e.over {
-		if err := e.play(e.seat, e.spec.Actions[action]); err != nil {
-			if _, refused := errors.AsType[*engines.Refusal](err); refused {
+		if err := e.playChecked(e.seat, action); err != nil {
+			if _, illegal := errors.AsType[IllegalMoveError](err); illegal {
 				return e.forfeit(rewards), nil
 			}
 			return NotEnded, err
@@ -153,20 +183,30 @@ func (e *Env) Step(ctx context.Context, action int, rewards []float64) (Ending, 
 		}
 	}
 
-	switch e.steps++; {
-	case e.over && e.spec.Round != nil:
-		rewards[0] = e.roundReward
+	switch {
+	case e.steps == 0 || !e.plays(e.seat):
+		return NotEnded, nil
+	case e.Outcome(rewards):
 		return Terminated, nil
-	case e.over:
-		for i, standing := range e.match.Standings() {
-			rewards[i] = [...]float64{engines.Win: 1, engines.Loss: -1, engines.Draw: 0}[standing.Result]
-		}
-		return Terminated, nil
-	case e.steps == maxEpisodeSteps:
-		clear(rewards)
+	case e.steps >= cmp.Or(e.options.MaxSteps, MaxSteps):
 		return Truncated, nil
 	}
 	return NotEnded, nil
+}
+
+// Outcome reports whether the episode is over, and sets each seat's reward, which is 0 until then.
+func (e *Env) Outcome(rewards []float64) (over bool) {
+	switch {
+	case !e.over:
+		clear(rewards)
+	case e.spec.Round != nil:
+		rewards[0] = e.roundReward
+	default:
+		for i, standing := range e.match.Standings() {
+			rewards[i] = [...]float64{engines.Win: 1, engines.Loss: -1, engines.Draw: 0}[standing.Result]
+		}
+	}
+	return e.over
 }
 
 // forfeit gives the match up, since a refusal may have left its state half changed.
@@ -217,9 +257,18 @@ func (e *Env) advance(ctx context.Context) error {
 		if err := e.play(seat, action); err != nil {
 			return e.spec.fault("the bot %s played {%v}: %v", e.options.Bots[seat], action, err)
 		}
+		if e.options.Positions {
+			number, err := e.spec.number(action, e.options.Bots[seat])
+			if err != nil {
+				return err
+			}
+			e.record(seat, number)
+		}
 	}
 	if e.over = !running; running {
 		e.seat = seat
+	} else {
+		e.seat = cmp.Or(e.options.Learner, e.seat)
 	}
 	e.observe()
 	return nil
@@ -269,6 +318,7 @@ func (e *Env) think(ctx context.Context, seat engines.Seat) (proto.Message, erro
 	action, notes, err := e.match.Think(ctx, *bot)
 	if action != nil {
 		bot.Notes, bot.Unread = notes, bot.Unread[:0]
+		e.noted = len(notes) > 0
 	}
 	return action, err
 }
@@ -292,12 +342,5 @@ func (e *Env) Hint(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if action == nil {
-		return e.spec.waiting(), nil
-	}
-	number, ok := e.spec.numbers[wireFormat(action)]
-	if !ok {
-		return 0, e.spec.fault("the action {%v} of the bot %s has no number", action, bestBot)
-	}
-	return number, nil
+	return e.spec.number(action, bestBot)
 }

@@ -5,6 +5,7 @@ package training
 import (
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"sync"
 
@@ -29,6 +30,8 @@ type Spec struct {
 	spareViews sync.Pool
 	// numbers finds an action's number by its wire format.
 	numbers map[string]int
+	// fingerprint tells the positions of this spec from those of others.
+	fingerprint uint32
 }
 
 // NewSpec returns a game's encoding under config, whose defaults it fills in, for a number of
@@ -43,11 +46,12 @@ func NewSpec(game *engines.Game, config proto.Message, seats int) (*Spec, error)
 	if _, err := game.Start(engines.Setup{Config: config, Seats: seats}); err != nil {
 		return nil, err
 	}
-	encoding, ok := game.EncodingFor(config, seats)
+	encoding, ok := game.Encoding(config, seats)
 	if !ok {
 		return nil, engines.InvalidConfig("", "%s has no training environment", game.Info().Title)
 	}
 	spec := &Spec{Encoding: encoding, Config: config, Seats: seats, game: game, numbers: make(map[string]int)}
+	spec.fingerprint = crc32.ChecksumIEEE(fmt.Appendf(nil, "%s %d %d %s", game.Info().ID, game.RulesVersion(config), seats, wireFormat(config)))
 	for number, action := range encoding.Actions {
 		spec.numbers[wireFormat(action)] = number
 	}
@@ -60,6 +64,18 @@ func NewSpec(game *engines.Game, config proto.Message, seats int) (*Spec, error)
 // waiting returns the number of the action that lets a chance to act out of turn pass. Only a
 // game that is OutOfTurn has it.
 func (s *Spec) waiting() int { return len(s.Actions) - 1 }
+
+// number returns the number of the action that a bot chose, which is nil if it waits.
+func (s *Spec) number(action proto.Message, bot string) (int, error) {
+	if action == nil {
+		return s.waiting(), nil
+	}
+	number, ok := s.numbers[wireFormat(action)]
+	if !ok {
+		return 0, s.fault("the action {%v} of the bot %s has no number", action, bot)
+	}
+	return number, nil
+}
 
 // remember tells the encoding of the events of one move that seat may know.
 func (s *Spec) remember(seat engines.Seat, events []engines.Event[proto.Message], observation []byte) {

@@ -173,6 +173,7 @@ var rights = []right{
 	{rpc: "SolveConnectFour", request: `{"moves": "121212"}`, want: forTheKey, keyless: forEveryone},
 	{rpc: "DrawMemoryDiagram", request: `{"bot": "sharp", "cards": 10}`, want: forTheKey, keyless: forEveryone},
 
+	{rpc: "GetObservation", request: aboutSession, want: gets{byPlayer: "OK", byKeyAsPlayer: "OK", bySeat: "OK", byOtherSeat: badToken, byRest: needsSeat}},
 	{rpc: "GetSpec", request: `{"config": {"memory": {}}}`, want: forCreators, keyless: forEveryone, playersCreate: forPlayers},
 	{rpc: "Run", request: `{"start": {"config": {"memory": {}}, "count": 1}}`, want: forCreators, keyless: forEveryone, playersCreate: forPlayers},
 }

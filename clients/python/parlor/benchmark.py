@@ -12,6 +12,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 
 from parlor import Client
+from parlor.search import Game
 
 GAMES = ["Blackjack", "ConnectFour", "Memory", "Minesweeper", "Battleship"]
 
@@ -49,6 +50,18 @@ def speed(game: str, count: int, seconds: float) -> float:
     return steps / took
 
 
+def children_speed(seconds: float) -> float:
+    """Return the children a second of Connect Four's positions after 14 moves, in batches."""
+    with Game("connect_four") as game:
+        level = [game.position(moves=[0, 1, 2, 3, 4, 5, 6, 1, 0, 3])]
+        for _ in range(4):
+            level = [child for family in game.children(level) for child in family]
+        children, start = 0, time.perf_counter()
+        while (took := time.perf_counter() - start) < seconds:
+            children += sum(map(len, game.children(level)))
+    return children / took
+
+
 def move_times(client: Client, seconds: float) -> str:
     """Play sessions of Connect Four, and sum up how long a move and the bot's reply took."""
     times: list[float] = []
@@ -84,11 +97,15 @@ def main() -> None:
     parser.add_argument(
         "--sessions", action="store_true", help="time moves on PARLOR_SERVER beside training"
     )
+    parser.add_argument("--children", action="store_true", help="time the children of positions")
     args = parser.parse_args()
     if args.seconds <= 0:
         parser.error("--seconds must be more than 0")
     if args.sessions and not os.environ.get("PARLOR_SERVER"):
         parser.error("--sessions needs PARLOR_SERVER, the gRPC address of a running server")
+    if args.children:
+        print(f"{children_speed(args.seconds):,.0f} children a second")
+        return
     if args.sessions:
         report_sessions(args.seconds)
         return

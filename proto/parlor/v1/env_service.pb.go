@@ -21,6 +21,171 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Asks what the caller's seat observes in a session.
+type GetObservationRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The session. Required.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// As in `GetSession`.
+	Version *int32 `protobuf:"varint,2,opt,name=version,proto3,oneof" json:"version,omitempty"`
+	// As in `GetSession`. A spectator has no observation.
+	Seat          *int32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetObservationRequest) Reset() {
+	*x = GetObservationRequest{}
+	mi := &file_parlor_v1_env_service_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetObservationRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetObservationRequest) ProtoMessage() {}
+
+func (x *GetObservationRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_env_service_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetObservationRequest.ProtoReflect.Descriptor instead.
+func (*GetObservationRequest) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *GetObservationRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *GetObservationRequest) GetVersion() int32 {
+	if x != nil && x.Version != nil {
+		return *x.Version
+	}
+	return 0
+}
+
+func (x *GetObservationRequest) GetSeat() int32 {
+	if x != nil && x.Seat != nil {
+		return *x.Seat
+	}
+	return 0
+}
+
+// A session as numbers. It follows from what the seat has seen, and nothing else.
+type GetObservationResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The version of the session.
+	Version int32 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	// What the seat observes.
+	Observation []byte `protobuf:"bytes,2,opt,name=observation,proto3" json:"observation,omitempty"`
+	// The dimensions of the observation.
+	Shape []int32 `protobuf:"varint,3,rep,packed,name=shape,proto3" json:"shape,omitempty"`
+	// One byte for each action: 1 if the seat may play it now, else 0.
+	Mask []byte `protobuf:"bytes,4,opt,name=mask,proto3" json:"mask,omitempty"`
+	// What each action number stands for, as in `GetSpec`.
+	Actions []*Action `protobuf:"bytes,5,rep,name=actions,proto3" json:"actions,omitempty"`
+	// Set when the seat is to make a move that an environment makes by itself,
+	// such as a deal. The mask is then all 0.
+	Prelude *Action `protobuf:"bytes,6,opt,name=prelude,proto3" json:"prelude,omitempty"`
+	// The position, for `Origin`. Only a game without secrets has one.
+	Position      []byte `protobuf:"bytes,7,opt,name=position,proto3" json:"position,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetObservationResponse) Reset() {
+	*x = GetObservationResponse{}
+	mi := &file_parlor_v1_env_service_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetObservationResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetObservationResponse) ProtoMessage() {}
+
+func (x *GetObservationResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_env_service_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetObservationResponse.ProtoReflect.Descriptor instead.
+func (*GetObservationResponse) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *GetObservationResponse) GetVersion() int32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *GetObservationResponse) GetObservation() []byte {
+	if x != nil {
+		return x.Observation
+	}
+	return nil
+}
+
+func (x *GetObservationResponse) GetShape() []int32 {
+	if x != nil {
+		return x.Shape
+	}
+	return nil
+}
+
+func (x *GetObservationResponse) GetMask() []byte {
+	if x != nil {
+		return x.Mask
+	}
+	return nil
+}
+
+func (x *GetObservationResponse) GetActions() []*Action {
+	if x != nil {
+		return x.Actions
+	}
+	return nil
+}
+
+func (x *GetObservationResponse) GetPrelude() *Action {
+	if x != nil {
+		return x.Prelude
+	}
+	return nil
+}
+
+func (x *GetObservationResponse) GetPosition() []byte {
+	if x != nil {
+		return x.Position
+	}
+	return nil
+}
+
 // Asks what a game looks like to a learner.
 type GetSpecRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -34,7 +199,7 @@ type GetSpecRequest struct {
 
 func (x *GetSpecRequest) Reset() {
 	*x = GetSpecRequest{}
-	mi := &file_parlor_v1_env_service_proto_msgTypes[0]
+	mi := &file_parlor_v1_env_service_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -46,7 +211,7 @@ func (x *GetSpecRequest) String() string {
 func (*GetSpecRequest) ProtoMessage() {}
 
 func (x *GetSpecRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_env_service_proto_msgTypes[0]
+	mi := &file_parlor_v1_env_service_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -59,7 +224,7 @@ func (x *GetSpecRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSpecRequest.ProtoReflect.Descriptor instead.
 func (*GetSpecRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{0}
+	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *GetSpecRequest) GetConfig() *Config {
@@ -99,7 +264,7 @@ type GetSpecResponse struct {
 
 func (x *GetSpecResponse) Reset() {
 	*x = GetSpecResponse{}
-	mi := &file_parlor_v1_env_service_proto_msgTypes[1]
+	mi := &file_parlor_v1_env_service_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -111,7 +276,7 @@ func (x *GetSpecResponse) String() string {
 func (*GetSpecResponse) ProtoMessage() {}
 
 func (x *GetSpecResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_env_service_proto_msgTypes[1]
+	mi := &file_parlor_v1_env_service_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -124,7 +289,7 @@ func (x *GetSpecResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSpecResponse.ProtoReflect.Descriptor instead.
 func (*GetSpecResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{1}
+	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *GetSpecResponse) GetConfig() *Config {
@@ -178,6 +343,8 @@ type RunRequest struct {
 	//
 	//	*RunRequest_Start
 	//	*RunRequest_Step
+	//	*RunRequest_Restart
+	//	*RunRequest_Search
 	Kind          isRunRequest_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -185,7 +352,7 @@ type RunRequest struct {
 
 func (x *RunRequest) Reset() {
 	*x = RunRequest{}
-	mi := &file_parlor_v1_env_service_proto_msgTypes[2]
+	mi := &file_parlor_v1_env_service_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -197,7 +364,7 @@ func (x *RunRequest) String() string {
 func (*RunRequest) ProtoMessage() {}
 
 func (x *RunRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_env_service_proto_msgTypes[2]
+	mi := &file_parlor_v1_env_service_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -210,7 +377,7 @@ func (x *RunRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunRequest.ProtoReflect.Descriptor instead.
 func (*RunRequest) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{2}
+	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *RunRequest) GetKind() isRunRequest_Kind {
@@ -238,6 +405,24 @@ func (x *RunRequest) GetStep() *RunStep {
 	return nil
 }
 
+func (x *RunRequest) GetRestart() *RunRestart {
+	if x != nil {
+		if x, ok := x.Kind.(*RunRequest_Restart); ok {
+			return x.Restart
+		}
+	}
+	return nil
+}
+
+func (x *RunRequest) GetSearch() *RunSearch {
+	if x != nil {
+		if x, ok := x.Kind.(*RunRequest_Search); ok {
+			return x.Search
+		}
+	}
+	return nil
+}
+
 type isRunRequest_Kind interface {
 	isRunRequest_Kind()
 }
@@ -252,9 +437,23 @@ type RunRequest_Step struct {
 	Step *RunStep `protobuf:"bytes,2,opt,name=step,proto3,oneof"`
 }
 
+type RunRequest_Restart struct {
+	// Starts some of the games anew, and leaves the others as they are.
+	Restart *RunRestart `protobuf:"bytes,3,opt,name=restart,proto3,oneof"`
+}
+
+type RunRequest_Search struct {
+	// Looks at positions, and leaves the games as they are.
+	Search *RunSearch `protobuf:"bytes,4,opt,name=search,proto3,oneof"`
+}
+
 func (*RunRequest_Start) isRunRequest_Kind() {}
 
 func (*RunRequest_Step) isRunRequest_Kind() {}
+
+func (*RunRequest_Restart) isRunRequest_Kind() {}
+
+func (*RunRequest_Search) isRunRequest_Kind() {}
 
 // The games of a run.
 type RunStart struct {
@@ -276,14 +475,23 @@ type RunStart struct {
 	// Whether answers have `boards` and `final_boards`.
 	Text bool `protobuf:"varint,7,opt,name=text,proto3" json:"text,omitempty"`
 	// The size of the table; the game's usual one by default.
-	Seats         int32 `protobuf:"varint,8,opt,name=seats,proto3" json:"seats,omitempty"`
+	Seats int32 `protobuf:"varint,8,opt,name=seats,proto3" json:"seats,omitempty"`
+	// The steps after which an episode is truncated: at most 10,000, which is the
+	// default.
+	MaxSteps int32 `protobuf:"varint,9,opt,name=max_steps,json=maxSteps,proto3" json:"max_steps,omitempty"`
+	// Whether answers have `positions`.
+	Positions bool `protobuf:"varint,10,opt,name=positions,proto3" json:"positions,omitempty"`
+	// In place of `opponent`: the caller also moves for the other seats, but as
+	// `seat`'s opponents. Only the steps of `seat` are counted, an episode ends
+	// only after its first, and it has the final observations.
+	OwnOpponent   bool `protobuf:"varint,11,opt,name=own_opponent,json=ownOpponent,proto3" json:"own_opponent,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RunStart) Reset() {
 	*x = RunStart{}
-	mi := &file_parlor_v1_env_service_proto_msgTypes[3]
+	mi := &file_parlor_v1_env_service_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -295,7 +503,7 @@ func (x *RunStart) String() string {
 func (*RunStart) ProtoMessage() {}
 
 func (x *RunStart) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_env_service_proto_msgTypes[3]
+	mi := &file_parlor_v1_env_service_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -308,7 +516,7 @@ func (x *RunStart) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunStart.ProtoReflect.Descriptor instead.
 func (*RunStart) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{3}
+	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *RunStart) GetConfig() *Config {
@@ -367,6 +575,218 @@ func (x *RunStart) GetSeats() int32 {
 	return 0
 }
 
+func (x *RunStart) GetMaxSteps() int32 {
+	if x != nil {
+		return x.MaxSteps
+	}
+	return 0
+}
+
+func (x *RunStart) GetPositions() bool {
+	if x != nil {
+		return x.Positions
+	}
+	return false
+}
+
+func (x *RunStart) GetOwnOpponent() bool {
+	if x != nil {
+		return x.OwnOpponent
+	}
+	return false
+}
+
+// Where a game starts.
+type Origin struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Decides all chance, as `RunStart.seed` does for game 0. With `position` it
+	// counts only in a game without secrets, where it decides the luck of bots.
+	Seed string `protobuf:"bytes,1,opt,name=seed,proto3" json:"seed,omitempty"`
+	// A position that this or any other server gave, for the same config and
+	// seats. Without one the game starts at its beginning.
+	Position []byte `protobuf:"bytes,2,opt,name=position,proto3" json:"position,omitempty"`
+	// Action numbers to play from there, each for the seat that is then to act,
+	// even if it is a bot's.
+	Moves         []int32 `protobuf:"varint,3,rep,packed,name=moves,proto3" json:"moves,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Origin) Reset() {
+	*x = Origin{}
+	mi := &file_parlor_v1_env_service_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Origin) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Origin) ProtoMessage() {}
+
+func (x *Origin) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_env_service_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Origin.ProtoReflect.Descriptor instead.
+func (*Origin) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Origin) GetSeed() string {
+	if x != nil {
+		return x.Seed
+	}
+	return ""
+}
+
+func (x *Origin) GetPosition() []byte {
+	if x != nil {
+		return x.Position
+	}
+	return nil
+}
+
+func (x *Origin) GetMoves() []int32 {
+	if x != nil {
+		return x.Moves
+	}
+	return nil
+}
+
+// The games to start anew.
+type RunRestart struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The origin of each, by its number from 0.
+	Games         map[int32]*Origin `protobuf:"bytes,1,rep,name=games,proto3" json:"games,omitempty" protobuf_key:"varint,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RunRestart) Reset() {
+	*x = RunRestart{}
+	mi := &file_parlor_v1_env_service_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RunRestart) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RunRestart) ProtoMessage() {}
+
+func (x *RunRestart) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_env_service_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RunRestart.ProtoReflect.Descriptor instead.
+func (*RunRestart) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *RunRestart) GetGames() map[int32]*Origin {
+	if x != nil {
+		return x.Games
+	}
+	return nil
+}
+
+// Asks about positions, in which no seat is a bot's. The answer has a row for
+// each origin, in place of each game: `observations`, `masks`, `seats`,
+// `rewards`, `terminated` and `positions`. A position whose episode is over has
+// no legal action. An answer may take 8 MiB.
+type RunSearch struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The positions.
+	Origins []*Origin `protobuf:"bytes,1,rep,name=origins,proto3" json:"origins,omitempty"`
+	// Asks instead for a row for each legal action of each origin, in order, with
+	// the position after it.
+	Children bool `protobuf:"varint,2,opt,name=children,proto3" json:"children,omitempty"`
+	// Asks instead for `rewards` alone: their mean over this many random playouts
+	// from each origin, up to 64.
+	Playouts int32 `protobuf:"varint,3,opt,name=playouts,proto3" json:"playouts,omitempty"`
+	// Decides the moves of the playouts.
+	Seed          uint64 `protobuf:"varint,4,opt,name=seed,proto3" json:"seed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RunSearch) Reset() {
+	*x = RunSearch{}
+	mi := &file_parlor_v1_env_service_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RunSearch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RunSearch) ProtoMessage() {}
+
+func (x *RunSearch) ProtoReflect() protoreflect.Message {
+	mi := &file_parlor_v1_env_service_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RunSearch.ProtoReflect.Descriptor instead.
+func (*RunSearch) Descriptor() ([]byte, []int) {
+	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *RunSearch) GetOrigins() []*Origin {
+	if x != nil {
+		return x.Origins
+	}
+	return nil
+}
+
+func (x *RunSearch) GetChildren() bool {
+	if x != nil {
+		return x.Children
+	}
+	return false
+}
+
+func (x *RunSearch) GetPlayouts() int32 {
+	if x != nil {
+		return x.Playouts
+	}
+	return 0
+}
+
+func (x *RunSearch) GetSeed() uint64 {
+	if x != nil {
+		return x.Seed
+	}
+	return 0
+}
+
 // The actions of one step.
 type RunStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -380,7 +800,7 @@ type RunStep struct {
 
 func (x *RunStep) Reset() {
 	*x = RunStep{}
-	mi := &file_parlor_v1_env_service_proto_msgTypes[4]
+	mi := &file_parlor_v1_env_service_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -392,7 +812,7 @@ func (x *RunStep) String() string {
 func (*RunStep) ProtoMessage() {}
 
 func (x *RunStep) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_env_service_proto_msgTypes[4]
+	mi := &file_parlor_v1_env_service_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -405,7 +825,7 @@ func (x *RunStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunStep.ProtoReflect.Descriptor instead.
 func (*RunStep) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{4}
+	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *RunStep) GetActions() []int32 {
@@ -439,7 +859,7 @@ type RunResponse struct {
 	// One byte a game: 1 if the step ended its episode. The first three fields
 	// are then those of the next episode.
 	Terminated []byte `protobuf:"bytes,5,opt,name=terminated,proto3" json:"terminated,omitempty"`
-	// The same, for an episode that was cut off after 10,000 steps.
+	// The same, for an episode that was cut off after `max_steps`.
 	Truncated []byte `protobuf:"bytes,6,opt,name=truncated,proto3" json:"truncated,omitempty"`
 	// One byte a game: 1 if its action was not legal, which ends the episode with
 	// a reward of -1 for that seat and its team, and 1 for any other. In Blackjack
@@ -453,14 +873,17 @@ type RunResponse struct {
 	// The boards behind `observations`, as plain text.
 	Boards []string `protobuf:"bytes,10,rep,name=boards,proto3" json:"boards,omitempty"`
 	// The boards behind `final_observations`.
-	FinalBoards   []string `protobuf:"bytes,11,rep,name=final_boards,json=finalBoards,proto3" json:"final_boards,omitempty"`
+	FinalBoards []string `protobuf:"bytes,11,rep,name=final_boards,json=finalBoards,proto3" json:"final_boards,omitempty"`
+	// The positions behind `observations`, as opaque bytes. They hold the secrets
+	// of their games.
+	Positions     [][]byte `protobuf:"bytes,12,rep,name=positions,proto3" json:"positions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RunResponse) Reset() {
 	*x = RunResponse{}
-	mi := &file_parlor_v1_env_service_proto_msgTypes[5]
+	mi := &file_parlor_v1_env_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -472,7 +895,7 @@ func (x *RunResponse) String() string {
 func (*RunResponse) ProtoMessage() {}
 
 func (x *RunResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_parlor_v1_env_service_proto_msgTypes[5]
+	mi := &file_parlor_v1_env_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -485,7 +908,7 @@ func (x *RunResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunResponse.ProtoReflect.Descriptor instead.
 func (*RunResponse) Descriptor() ([]byte, []int) {
-	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{5}
+	return file_parlor_v1_env_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *RunResponse) GetObservations() []byte {
@@ -565,11 +988,33 @@ func (x *RunResponse) GetFinalBoards() []string {
 	return nil
 }
 
+func (x *RunResponse) GetPositions() [][]byte {
+	if x != nil {
+		return x.Positions
+	}
+	return nil
+}
+
 var File_parlor_v1_env_service_proto protoreflect.FileDescriptor
 
 const file_parlor_v1_env_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1bparlor/v1/env_service.proto\x12\tparlor.v1\x1a\x15parlor/v1/games.proto\"Q\n" +
+	"\x1bparlor/v1/env_service.proto\x12\tparlor.v1\x1a\x15parlor/v1/games.proto\"t\n" +
+	"\x15GetObservationRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n" +
+	"\aversion\x18\x02 \x01(\x05H\x00R\aversion\x88\x01\x01\x12\x17\n" +
+	"\x04seat\x18\x03 \x01(\x05H\x01R\x04seat\x88\x01\x01B\n" +
+	"\n" +
+	"\b_versionB\a\n" +
+	"\x05_seat\"\xf4\x01\n" +
+	"\x16GetObservationResponse\x12\x18\n" +
+	"\aversion\x18\x01 \x01(\x05R\aversion\x12 \n" +
+	"\vobservation\x18\x02 \x01(\fR\vobservation\x12\x14\n" +
+	"\x05shape\x18\x03 \x03(\x05R\x05shape\x12\x12\n" +
+	"\x04mask\x18\x04 \x01(\fR\x04mask\x12+\n" +
+	"\aactions\x18\x05 \x03(\v2\x11.parlor.v1.ActionR\aactions\x12+\n" +
+	"\aprelude\x18\x06 \x01(\v2\x11.parlor.v1.ActionR\aprelude\x12\x1a\n" +
+	"\bposition\x18\a \x01(\fR\bposition\"Q\n" +
 	"\x0eGetSpecRequest\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12\x14\n" +
 	"\x05seats\x18\x02 \x01(\x05R\x05seats\"\xc3\x01\n" +
@@ -579,12 +1024,14 @@ const file_parlor_v1_env_service_proto_rawDesc = "" +
 	"\aactions\x18\x03 \x03(\v2\x11.parlor.v1.ActionR\aactions\x12\x14\n" +
 	"\x05shape\x18\x04 \x03(\x05R\x05shape\x12\x12\n" +
 	"\x04high\x18\x05 \x01(\fR\x04high\x12\x18\n" +
-	"\ameaning\x18\x06 \x01(\tR\ameaning\"k\n" +
+	"\ameaning\x18\x06 \x01(\tR\ameaning\"\xce\x01\n" +
 	"\n" +
 	"RunRequest\x12+\n" +
 	"\x05start\x18\x01 \x01(\v2\x13.parlor.v1.RunStartH\x00R\x05start\x12(\n" +
-	"\x04step\x18\x02 \x01(\v2\x12.parlor.v1.RunStepH\x00R\x04stepB\x06\n" +
-	"\x04kind\"\xcf\x01\n" +
+	"\x04step\x18\x02 \x01(\v2\x12.parlor.v1.RunStepH\x00R\x04step\x121\n" +
+	"\arestart\x18\x03 \x01(\v2\x15.parlor.v1.RunRestartH\x00R\arestart\x12.\n" +
+	"\x06search\x18\x04 \x01(\v2\x14.parlor.v1.RunSearchH\x00R\x06searchB\x06\n" +
+	"\x04kind\"\xad\x02\n" +
 	"\bRunStart\x12)\n" +
 	"\x06config\x18\x01 \x01(\v2\x11.parlor.v1.ConfigR\x06config\x12\x14\n" +
 	"\x05count\x18\x02 \x01(\x05R\x05count\x12\x12\n" +
@@ -593,10 +1040,30 @@ const file_parlor_v1_env_service_proto_rawDesc = "" +
 	"\x04seat\x18\x05 \x01(\x05R\x04seat\x12\x14\n" +
 	"\x05hints\x18\x06 \x01(\bR\x05hints\x12\x12\n" +
 	"\x04text\x18\a \x01(\bR\x04text\x12\x14\n" +
-	"\x05seats\x18\b \x01(\x05R\x05seats\"7\n" +
+	"\x05seats\x18\b \x01(\x05R\x05seats\x12\x1b\n" +
+	"\tmax_steps\x18\t \x01(\x05R\bmaxSteps\x12\x1c\n" +
+	"\tpositions\x18\n" +
+	" \x01(\bR\tpositions\x12!\n" +
+	"\fown_opponent\x18\v \x01(\bR\vownOpponent\"N\n" +
+	"\x06Origin\x12\x12\n" +
+	"\x04seed\x18\x01 \x01(\tR\x04seed\x12\x1a\n" +
+	"\bposition\x18\x02 \x01(\fR\bposition\x12\x14\n" +
+	"\x05moves\x18\x03 \x03(\x05R\x05moves\"\x91\x01\n" +
+	"\n" +
+	"RunRestart\x126\n" +
+	"\x05games\x18\x01 \x03(\v2 .parlor.v1.RunRestart.GamesEntryR\x05games\x1aK\n" +
+	"\n" +
+	"GamesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\x05R\x03key\x12'\n" +
+	"\x05value\x18\x02 \x01(\v2\x11.parlor.v1.OriginR\x05value:\x028\x01\"\x84\x01\n" +
+	"\tRunSearch\x12+\n" +
+	"\aorigins\x18\x01 \x03(\v2\x11.parlor.v1.OriginR\aorigins\x12\x1a\n" +
+	"\bchildren\x18\x02 \x01(\bR\bchildren\x12\x1a\n" +
+	"\bplayouts\x18\x03 \x01(\x05R\bplayouts\x12\x12\n" +
+	"\x04seed\x18\x04 \x01(\x04R\x04seed\"7\n" +
 	"\aRunStep\x12\x18\n" +
 	"\aactions\x18\x01 \x03(\x05R\aactions\x12\x12\n" +
-	"\x04skip\x18\x02 \x01(\fR\x04skip\"\xcf\x02\n" +
+	"\x04skip\x18\x02 \x01(\fR\x04skip\"\xed\x02\n" +
 	"\vRunResponse\x12\"\n" +
 	"\fobservations\x18\x01 \x01(\fR\fobservations\x12\x14\n" +
 	"\x05masks\x18\x02 \x01(\fR\x05masks\x12\x14\n" +
@@ -611,11 +1078,13 @@ const file_parlor_v1_env_service_proto_rawDesc = "" +
 	"\x05hints\x18\t \x03(\x05R\x05hints\x12\x16\n" +
 	"\x06boards\x18\n" +
 	" \x03(\tR\x06boards\x12!\n" +
-	"\ffinal_boards\x18\v \x03(\tR\vfinalBoards2\x88\x01\n" +
+	"\ffinal_boards\x18\v \x03(\tR\vfinalBoards\x12\x1c\n" +
+	"\tpositions\x18\f \x03(\fR\tpositions2\xdf\x01\n" +
 	"\n" +
 	"EnvService\x12@\n" +
 	"\aGetSpec\x12\x19.parlor.v1.GetSpecRequest\x1a\x1a.parlor.v1.GetSpecResponse\x128\n" +
-	"\x03Run\x12\x15.parlor.v1.RunRequest\x1a\x16.parlor.v1.RunResponse(\x010\x01B9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
+	"\x03Run\x12\x15.parlor.v1.RunRequest\x1a\x16.parlor.v1.RunResponse(\x010\x01\x12U\n" +
+	"\x0eGetObservation\x12 .parlor.v1.GetObservationRequest\x1a!.parlor.v1.GetObservationResponseB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3"
 
 var (
 	file_parlor_v1_env_service_proto_rawDescOnce sync.Once
@@ -629,33 +1098,48 @@ func file_parlor_v1_env_service_proto_rawDescGZIP() []byte {
 	return file_parlor_v1_env_service_proto_rawDescData
 }
 
-var file_parlor_v1_env_service_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_parlor_v1_env_service_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_parlor_v1_env_service_proto_goTypes = []any{
-	(*GetSpecRequest)(nil),  // 0: parlor.v1.GetSpecRequest
-	(*GetSpecResponse)(nil), // 1: parlor.v1.GetSpecResponse
-	(*RunRequest)(nil),      // 2: parlor.v1.RunRequest
-	(*RunStart)(nil),        // 3: parlor.v1.RunStart
-	(*RunStep)(nil),         // 4: parlor.v1.RunStep
-	(*RunResponse)(nil),     // 5: parlor.v1.RunResponse
-	(*Config)(nil),          // 6: parlor.v1.Config
-	(*Action)(nil),          // 7: parlor.v1.Action
+	(*GetObservationRequest)(nil),  // 0: parlor.v1.GetObservationRequest
+	(*GetObservationResponse)(nil), // 1: parlor.v1.GetObservationResponse
+	(*GetSpecRequest)(nil),         // 2: parlor.v1.GetSpecRequest
+	(*GetSpecResponse)(nil),        // 3: parlor.v1.GetSpecResponse
+	(*RunRequest)(nil),             // 4: parlor.v1.RunRequest
+	(*RunStart)(nil),               // 5: parlor.v1.RunStart
+	(*Origin)(nil),                 // 6: parlor.v1.Origin
+	(*RunRestart)(nil),             // 7: parlor.v1.RunRestart
+	(*RunSearch)(nil),              // 8: parlor.v1.RunSearch
+	(*RunStep)(nil),                // 9: parlor.v1.RunStep
+	(*RunResponse)(nil),            // 10: parlor.v1.RunResponse
+	nil,                            // 11: parlor.v1.RunRestart.GamesEntry
+	(*Action)(nil),                 // 12: parlor.v1.Action
+	(*Config)(nil),                 // 13: parlor.v1.Config
 }
 var file_parlor_v1_env_service_proto_depIdxs = []int32{
-	6, // 0: parlor.v1.GetSpecRequest.config:type_name -> parlor.v1.Config
-	6, // 1: parlor.v1.GetSpecResponse.config:type_name -> parlor.v1.Config
-	7, // 2: parlor.v1.GetSpecResponse.actions:type_name -> parlor.v1.Action
-	3, // 3: parlor.v1.RunRequest.start:type_name -> parlor.v1.RunStart
-	4, // 4: parlor.v1.RunRequest.step:type_name -> parlor.v1.RunStep
-	6, // 5: parlor.v1.RunStart.config:type_name -> parlor.v1.Config
-	0, // 6: parlor.v1.EnvService.GetSpec:input_type -> parlor.v1.GetSpecRequest
-	2, // 7: parlor.v1.EnvService.Run:input_type -> parlor.v1.RunRequest
-	1, // 8: parlor.v1.EnvService.GetSpec:output_type -> parlor.v1.GetSpecResponse
-	5, // 9: parlor.v1.EnvService.Run:output_type -> parlor.v1.RunResponse
-	8, // [8:10] is the sub-list for method output_type
-	6, // [6:8] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	12, // 0: parlor.v1.GetObservationResponse.actions:type_name -> parlor.v1.Action
+	12, // 1: parlor.v1.GetObservationResponse.prelude:type_name -> parlor.v1.Action
+	13, // 2: parlor.v1.GetSpecRequest.config:type_name -> parlor.v1.Config
+	13, // 3: parlor.v1.GetSpecResponse.config:type_name -> parlor.v1.Config
+	12, // 4: parlor.v1.GetSpecResponse.actions:type_name -> parlor.v1.Action
+	5,  // 5: parlor.v1.RunRequest.start:type_name -> parlor.v1.RunStart
+	9,  // 6: parlor.v1.RunRequest.step:type_name -> parlor.v1.RunStep
+	7,  // 7: parlor.v1.RunRequest.restart:type_name -> parlor.v1.RunRestart
+	8,  // 8: parlor.v1.RunRequest.search:type_name -> parlor.v1.RunSearch
+	13, // 9: parlor.v1.RunStart.config:type_name -> parlor.v1.Config
+	11, // 10: parlor.v1.RunRestart.games:type_name -> parlor.v1.RunRestart.GamesEntry
+	6,  // 11: parlor.v1.RunSearch.origins:type_name -> parlor.v1.Origin
+	6,  // 12: parlor.v1.RunRestart.GamesEntry.value:type_name -> parlor.v1.Origin
+	2,  // 13: parlor.v1.EnvService.GetSpec:input_type -> parlor.v1.GetSpecRequest
+	4,  // 14: parlor.v1.EnvService.Run:input_type -> parlor.v1.RunRequest
+	0,  // 15: parlor.v1.EnvService.GetObservation:input_type -> parlor.v1.GetObservationRequest
+	3,  // 16: parlor.v1.EnvService.GetSpec:output_type -> parlor.v1.GetSpecResponse
+	10, // 17: parlor.v1.EnvService.Run:output_type -> parlor.v1.RunResponse
+	1,  // 18: parlor.v1.EnvService.GetObservation:output_type -> parlor.v1.GetObservationResponse
+	16, // [16:19] is the sub-list for method output_type
+	13, // [13:16] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_parlor_v1_env_service_proto_init() }
@@ -664,9 +1148,12 @@ func file_parlor_v1_env_service_proto_init() {
 		return
 	}
 	file_parlor_v1_games_proto_init()
-	file_parlor_v1_env_service_proto_msgTypes[2].OneofWrappers = []any{
+	file_parlor_v1_env_service_proto_msgTypes[0].OneofWrappers = []any{}
+	file_parlor_v1_env_service_proto_msgTypes[4].OneofWrappers = []any{
 		(*RunRequest_Start)(nil),
 		(*RunRequest_Step)(nil),
+		(*RunRequest_Restart)(nil),
+		(*RunRequest_Search)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -674,7 +1161,7 @@ func file_parlor_v1_env_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_parlor_v1_env_service_proto_rawDesc), len(file_parlor_v1_env_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

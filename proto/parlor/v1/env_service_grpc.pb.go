@@ -19,8 +19,9 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	EnvService_GetSpec_FullMethodName = "/parlor.v1.EnvService/GetSpec"
-	EnvService_Run_FullMethodName     = "/parlor.v1.EnvService/Run"
+	EnvService_GetSpec_FullMethodName        = "/parlor.v1.EnvService/GetSpec"
+	EnvService_Run_FullMethodName            = "/parlor.v1.EnvService/Run"
+	EnvService_GetObservation_FullMethodName = "/parlor.v1.EnvService/GetObservation"
 )
 
 // EnvServiceClient is the client API for EnvService service.
@@ -28,8 +29,9 @@ const (
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
 // Plays many games at once for training, by the rules of sessions, and stores
-// none. It is served over gRPC only, and needs the right to create sessions. A
-// server without environment workers refuses `Run` with METHOD_NOT_ALLOWED.
+// none. It is served over gRPC only. `GetSpec` and `Run` need the right to create
+// sessions. A server without environment workers refuses `Run` with
+// METHOD_NOT_ALLOWED.
 type EnvServiceClient interface {
 	// Describes the actions and observations of a game under a config.
 	GetSpec(ctx context.Context, in *GetSpecRequest, opts ...grpc.CallOption) (*GetSpecResponse, error)
@@ -41,7 +43,13 @@ type EnvServiceClient interface {
 	//
 	// A run that has been idle for a minute or more may end with BUSY, if the
 	// server is full and another address needs the room.
+	//
+	// A player who is in a running ranked game of the same game is refused with
+	// RANKED, if the run has hints or an opponent other than `random`.
 	Run(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[RunRequest, RunResponse], error)
+	// Shows a session as its environment would, so that a trained policy can play
+	// it. Whoever may call `GetSession` may call this.
+	GetObservation(ctx context.Context, in *GetObservationRequest, opts ...grpc.CallOption) (*GetObservationResponse, error)
 }
 
 type envServiceClient struct {
@@ -75,13 +83,24 @@ func (c *envServiceClient) Run(ctx context.Context, opts ...grpc.CallOption) (gr
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type EnvService_RunClient = grpc.BidiStreamingClient[RunRequest, RunResponse]
 
+func (c *envServiceClient) GetObservation(ctx context.Context, in *GetObservationRequest, opts ...grpc.CallOption) (*GetObservationResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetObservationResponse)
+	err := c.cc.Invoke(ctx, EnvService_GetObservation_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // EnvServiceServer is the server API for EnvService service.
 // All implementations must embed UnimplementedEnvServiceServer
 // for forward compatibility.
 //
 // Plays many games at once for training, by the rules of sessions, and stores
-// none. It is served over gRPC only, and needs the right to create sessions. A
-// server without environment workers refuses `Run` with METHOD_NOT_ALLOWED.
+// none. It is served over gRPC only. `GetSpec` and `Run` need the right to create
+// sessions. A server without environment workers refuses `Run` with
+// METHOD_NOT_ALLOWED.
 type EnvServiceServer interface {
 	// Describes the actions and observations of a game under a config.
 	GetSpec(context.Context, *GetSpecRequest) (*GetSpecResponse, error)
@@ -93,7 +112,13 @@ type EnvServiceServer interface {
 	//
 	// A run that has been idle for a minute or more may end with BUSY, if the
 	// server is full and another address needs the room.
+	//
+	// A player who is in a running ranked game of the same game is refused with
+	// RANKED, if the run has hints or an opponent other than `random`.
 	Run(grpc.BidiStreamingServer[RunRequest, RunResponse]) error
+	// Shows a session as its environment would, so that a trained policy can play
+	// it. Whoever may call `GetSession` may call this.
+	GetObservation(context.Context, *GetObservationRequest) (*GetObservationResponse, error)
 	mustEmbedUnimplementedEnvServiceServer()
 }
 
@@ -109,6 +134,9 @@ func (UnimplementedEnvServiceServer) GetSpec(context.Context, *GetSpecRequest) (
 }
 func (UnimplementedEnvServiceServer) Run(grpc.BidiStreamingServer[RunRequest, RunResponse]) error {
 	return status.Error(codes.Unimplemented, "method Run not implemented")
+}
+func (UnimplementedEnvServiceServer) GetObservation(context.Context, *GetObservationRequest) (*GetObservationResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetObservation not implemented")
 }
 func (UnimplementedEnvServiceServer) mustEmbedUnimplementedEnvServiceServer() {}
 func (UnimplementedEnvServiceServer) testEmbeddedByValue()                    {}
@@ -156,6 +184,24 @@ func _EnvService_Run_Handler(srv interface{}, stream grpc.ServerStream) error {
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type EnvService_RunServer = grpc.BidiStreamingServer[RunRequest, RunResponse]
 
+func _EnvService_GetObservation_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetObservationRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EnvServiceServer).GetObservation(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: EnvService_GetObservation_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EnvServiceServer).GetObservation(ctx, req.(*GetObservationRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // EnvService_ServiceDesc is the grpc.ServiceDesc for EnvService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -166,6 +212,10 @@ var EnvService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetSpec",
 			Handler:    _EnvService_GetSpec_Handler,
+		},
+		{
+			MethodName: "GetObservation",
+			Handler:    _EnvService_GetObservation_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

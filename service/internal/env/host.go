@@ -34,6 +34,9 @@ func NewHost(games func() []*engines.Game, cores int) *Host {
 // runChunks runs work on the workers for the indexes below count, a chunk at a time. Each
 // chunk queues anew, so that a large run does not hold up a small one.
 func (h *Host) runChunks(ctx context.Context, owner string, count, chunk int, work func(ctx context.Context, from, to int) error) error {
+	if count == 0 {
+		return nil
+	}
 	if count <= chunk {
 		return h.onWorker(ctx, owner, func() error { return work(ctx, 0, count) })
 	}

@@ -26,6 +26,8 @@ const (
 	// handing to a worker, and to keep two workers from writing to the same cache lines of the
 	// answer.
 	quickChunk = 128
+	// positionBytes is what the moves of a long match take: 10,000 rounds of Blackjack.
+	positionBytes = 48 << 10
 	// rewardBytes is the size of a float32.
 	rewardBytes = 4
 )
@@ -35,9 +37,13 @@ type Run struct {
 	host  *Host
 	owner string
 	lease *lease
+	game  string
+	helps bool
 	spec  *training.Spec
 	envs  []*training.Env
 	chunk int
+	// searches is set once the lease has room for a search.
+	searches bool
 	// text is nil unless answers have boards.
 	text *engines.Text
 	// answer is written in place, each game's part by the worker that has the game.
@@ -66,11 +72,14 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := cmp.Or(checkCount(spec, start), usertext.CheckSeed(start.Seed)); err != nil {
+	if err := cmp.Or(checkCount(spec, start), checkMaxSteps(start), usertext.CheckSeed(start.Seed)); err != nil {
 		return nil, nil, err
 	}
 	count := int(start.Count)
-	r := &Run{host: h, owner: owner, spec: spec, chunk: quickChunk}
+	r := &Run{host: h, owner: owner, spec: spec, chunk: quickChunk, game: game.Info().ID, helps: start.Hints}
+	for _, bot := range bots {
+		r.helps = r.helps || bot != engines.RandomBot
+	}
 	if len(bots) > 0 || start.Hints {
 		r.chunk = 1 // a bot may think for a second
 	}
@@ -85,11 +94,16 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	defer r.lease.markIdle()
 
 	r.envs, r.answer = make([]*training.Env, count), newAnswer(spec, start)
+	var learner engines.Seat
+	if start.OwnOpponent {
+		learner = engines.Seat(max(start.Seat, 1))
+	}
 	seed := cmp.Or(start.Seed, rand.Text())
 	err = h.runChunks(ctx, owner, count, r.chunk, func(ctx context.Context, from, to int) error {
 		for i := from; i < to; i++ {
 			r.envs[i] = spec.NewEnv(training.Options{
 				Seed: seed + "/" + strconv.Itoa(i), Bots: bots, Hints: start.Hints,
+				Learner: learner, MaxSteps: int(start.MaxSteps), Positions: start.Positions,
 				Observation: part(r.answer.Observations, i, len(spec.High)), Mask: part(r.answer.Masks, i, len(spec.Actions)),
 			})
 			if err := r.envs[i].Reset(ctx); err != nil {
@@ -108,20 +122,27 @@ func (h *Host) Start(ctx context.Context, owner string, start *parlorv1.RunStart
 	return r, r.packFinals(), nil
 }
 
+// Helps returns the id of the game, and whether the run shows what its bots would play.
+func (r *Run) Helps() (game string, helps bool) { return r.game, r.helps }
+
 // Close gives the run's memory back.
 func (r *Run) Close() { r.lease.release() }
 
 // readOpponent returns the bot of each seat that has one.
 func readOpponent(game *engines.Game, spec *training.Spec, start *parlorv1.RunStart) (map[engines.Seat]string, error) {
-	switch {
-	case start.Opponent == "" && start.Seat != 0:
+	switch alone := start.Opponent == "" && !start.OwnOpponent; {
+	case start.Opponent != "" && start.OwnOpponent:
+		return nil, refusal.Invalid("start.ownOpponent", "cannot go with an opponent; leave one of them out")
+	case alone && start.Seat != 0:
 		return nil, refusal.Invalid("start.seat", "needs an opponent; without one you play every seat")
-	case start.Opponent == "":
+	case alone:
 		return nil, nil
 	case spec.Seats == 1:
 		return nil, refusal.Invalid("start.opponent", "is not available: %s is played alone; leave it out", game.Info().Title)
 	case start.Seat < 0 || int(start.Seat) > spec.Seats:
 		return nil, refusal.Invalid("start.seat", "must be from 1 to %d, not %d", spec.Seats, start.Seat)
+	case start.OwnOpponent:
+		return nil, nil
 	}
 	bot, err := game.FindBot(spec.Config, start.Opponent)
 	if err != nil {
@@ -133,6 +154,13 @@ func readOpponent(game *engines.Game, spec *training.Spec, start *parlorv1.RunSt
 	}
 	delete(bots, engines.Seat(max(start.Seat, 1)))
 	return bots, nil
+}
+
+func checkMaxSteps(start *parlorv1.RunStart) error {
+	if start.MaxSteps < 0 || start.MaxSteps > training.MaxSteps {
+		return refusal.Invalid("start.maxSteps", "must be from 1 to %d, not %d", training.MaxSteps, start.MaxSteps)
+	}
+	return nil
 }
 
 func checkCount(spec *training.Spec, start *parlorv1.RunStart) error {
@@ -156,6 +184,9 @@ func answerOfGame(spec *training.Spec, start *parlorv1.RunStart) int {
 	if start.Text {
 		bytes += 2 * (1024 + 8*len(spec.High)) // a legend, and a few characters for each entry
 	}
+	if start.Positions {
+		bytes += positionBytes
+	}
 	return bytes
 }
 
@@ -177,6 +208,9 @@ func newAnswer(spec *training.Spec, start *parlorv1.RunStart) *parlorv1.RunRespo
 	if start.Text {
 		answer.Boards, answer.FinalBoards = make([]string, start.Count), make([]string, start.Count)
 	}
+	if start.Positions {
+		answer.Positions = make([][]byte, start.Count)
+	}
 	return answer
 }
 
@@ -194,11 +228,7 @@ func (r *Run) Step(ctx context.Context, step *parlorv1.RunStep) (*parlorv1.RunRe
 	}
 	defer r.lease.markIdle()
 
-	a := r.answer
-	a.FinalObservations, a.FinalBoards = a.FinalObservations[:len(a.Observations)], a.FinalBoards[:len(a.Boards)]
-	for _, field := range [][]byte{a.Rewards, a.Terminated, a.Truncated, a.Illegal} {
-		clear(field)
-	}
+	r.clearEndings()
 	err := r.host.runChunks(ctx, r.owner, len(r.envs), r.chunk, func(ctx context.Context, from, to int) error {
 		rewards := make([]float64, r.spec.Seats)
 		for i := from; i < to; i++ {
@@ -225,6 +255,15 @@ func (r *Run) Step(ctx context.Context, step *parlorv1.RunStep) (*parlorv1.RunRe
 	return r.packFinals(), nil
 }
 
+// clearEndings takes the last step's endings out of the answer, and makes room for the next.
+func (r *Run) clearEndings() {
+	a := r.answer
+	a.FinalObservations, a.FinalBoards = a.FinalObservations[:len(a.Observations)], a.FinalBoards[:len(a.Boards)]
+	for _, field := range [][]byte{a.Rewards, a.Terminated, a.Truncated, a.Illegal} {
+		clear(field)
+	}
+}
+
 // part returns game i's part of a field that has the same number of bytes for each game.
 func part(field []byte, i, bytes int) []byte { return field[i*bytes : (i+1)*bytes] }
 
@@ -237,6 +276,9 @@ func (r *Run) show(ctx context.Context, i int) error {
 	a.Seats[i] = byte(env.Seat())
 	if r.text != nil {
 		a.Boards[i] = r.text.Board(env.View(), env.Seat())
+	}
+	if a.Positions != nil {
+		a.Positions[i] = env.Position()
 	}
 	if a.Hints == nil {
 		return nil

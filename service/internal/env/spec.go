@@ -21,17 +21,23 @@ func (h *Host) Spec(request *parlorv1.GetSpecRequest) (*parlorv1.GetSpecResponse
 	response := &parlorv1.GetSpecResponse{
 		Config: wire.Wrap[*parlorv1.Config](id, spec.Config), Seats: int32(spec.Seats), High: spec.High, Meaning: spec.Meaning,
 	}
+	response.Actions, response.Shape = Describe(id, spec)
+	return response, nil
+}
+
+// Describe returns the actions and the shape as the API gives them.
+func Describe(game string, spec *training.Spec) (actions []*parlorv1.Action, shape []int32) {
 	for _, action := range spec.Actions {
 		envelope := new(parlorv1.Action) // which stays empty for the action that waits
 		if action != nil {
-			envelope = wire.Wrap[*parlorv1.Action](id, action)
+			envelope = wire.Wrap[*parlorv1.Action](game, action)
 		}
-		response.Actions = append(response.Actions, envelope)
+		actions = append(actions, envelope)
 	}
 	for _, length := range spec.Shape {
-		response.Shape = append(response.Shape, int32(length))
+		shape = append(shape, int32(length))
 	}
-	return response, nil
+	return actions, shape
 }
 
 // readSetup checks the config and the seats of a request, whose paths begin with prefix.

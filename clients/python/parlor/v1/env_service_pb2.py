@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from parlor.v1 import games_pb2 as parlor_dot_v1_dot_games__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bparlor/v1/env_service.proto\x12\tparlor.v1\x1a\x15parlor/v1/games.proto\"B\n\x0eGetSpecRequest\x12!\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x11.parlor.v1.Config\x12\r\n\x05seats\x18\x02 \x01(\x05\"\x95\x01\n\x0fGetSpecResponse\x12!\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x11.parlor.v1.Config\x12\r\n\x05seats\x18\x02 \x01(\x05\x12\"\n\x07\x61\x63tions\x18\x03 \x03(\x0b\x32\x11.parlor.v1.Action\x12\r\n\x05shape\x18\x04 \x03(\x05\x12\x0c\n\x04high\x18\x05 \x01(\x0c\x12\x0f\n\x07meaning\x18\x06 \x01(\t\"^\n\nRunRequest\x12$\n\x05start\x18\x01 \x01(\x0b\x32\x13.parlor.v1.RunStartH\x00\x12\"\n\x04step\x18\x02 \x01(\x0b\x32\x12.parlor.v1.RunStepH\x00\x42\x06\n\x04kind\"\x96\x01\n\x08RunStart\x12!\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x11.parlor.v1.Config\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12\x0c\n\x04seed\x18\x03 \x01(\t\x12\x10\n\x08opponent\x18\x04 \x01(\t\x12\x0c\n\x04seat\x18\x05 \x01(\x05\x12\r\n\x05hints\x18\x06 \x01(\x08\x12\x0c\n\x04text\x18\x07 \x01(\x08\x12\r\n\x05seats\x18\x08 \x01(\x05\"(\n\x07RunStep\x12\x0f\n\x07\x61\x63tions\x18\x01 \x03(\x05\x12\x0c\n\x04skip\x18\x02 \x01(\x0c\"\xdb\x01\n\x0bRunResponse\x12\x14\n\x0cobservations\x18\x01 \x01(\x0c\x12\r\n\x05masks\x18\x02 \x01(\x0c\x12\r\n\x05seats\x18\x03 \x01(\x0c\x12\x0f\n\x07rewards\x18\x04 \x01(\x0c\x12\x12\n\nterminated\x18\x05 \x01(\x0c\x12\x11\n\ttruncated\x18\x06 \x01(\x0c\x12\x0f\n\x07illegal\x18\x07 \x01(\x0c\x12\x1a\n\x12\x66inal_observations\x18\x08 \x01(\x0c\x12\r\n\x05hints\x18\t \x03(\x05\x12\x0e\n\x06\x62oards\x18\n \x03(\t\x12\x14\n\x0c\x66inal_boards\x18\x0b \x03(\t2\x88\x01\n\nEnvService\x12@\n\x07GetSpec\x12\x19.parlor.v1.GetSpecRequest\x1a\x1a.parlor.v1.GetSpecResponse\x12\x38\n\x03Run\x12\x15.parlor.v1.RunRequest\x1a\x16.parlor.v1.RunResponse(\x01\x30\x01\x42\x39Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bparlor/v1/env_service.proto\x12\tparlor.v1\x1a\x15parlor/v1/games.proto\"a\n\x15GetObservationRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x07version\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04seat\x18\x03 \x01(\x05H\x01\x88\x01\x01\x42\n\n\x08_versionB\x07\n\x05_seat\"\xb5\x01\n\x16GetObservationResponse\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12\x13\n\x0bobservation\x18\x02 \x01(\x0c\x12\r\n\x05shape\x18\x03 \x03(\x05\x12\x0c\n\x04mask\x18\x04 \x01(\x0c\x12\"\n\x07\x61\x63tions\x18\x05 \x03(\x0b\x32\x11.parlor.v1.Action\x12\"\n\x07prelude\x18\x06 \x01(\x0b\x32\x11.parlor.v1.Action\x12\x10\n\x08position\x18\x07 \x01(\x0c\"B\n\x0eGetSpecRequest\x12!\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x11.parlor.v1.Config\x12\r\n\x05seats\x18\x02 \x01(\x05\"\x95\x01\n\x0fGetSpecResponse\x12!\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x11.parlor.v1.Config\x12\r\n\x05seats\x18\x02 \x01(\x05\x12\"\n\x07\x61\x63tions\x18\x03 \x03(\x0b\x32\x11.parlor.v1.Action\x12\r\n\x05shape\x18\x04 \x03(\x05\x12\x0c\n\x04high\x18\x05 \x01(\x0c\x12\x0f\n\x07meaning\x18\x06 \x01(\t\"\xb0\x01\n\nRunRequest\x12$\n\x05start\x18\x01 \x01(\x0b\x32\x13.parlor.v1.RunStartH\x00\x12\"\n\x04step\x18\x02 \x01(\x0b\x32\x12.parlor.v1.RunStepH\x00\x12(\n\x07restart\x18\x03 \x01(\x0b\x32\x15.parlor.v1.RunRestartH\x00\x12&\n\x06search\x18\x04 \x01(\x0b\x32\x14.parlor.v1.RunSearchH\x00\x42\x06\n\x04kind\"\xd2\x01\n\x08RunStart\x12!\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x11.parlor.v1.Config\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12\x0c\n\x04seed\x18\x03 \x01(\t\x12\x10\n\x08opponent\x18\x04 \x01(\t\x12\x0c\n\x04seat\x18\x05 \x01(\x05\x12\r\n\x05hints\x18\x06 \x01(\x08\x12\x0c\n\x04text\x18\x07 \x01(\x08\x12\r\n\x05seats\x18\x08 \x01(\x05\x12\x11\n\tmax_steps\x18\t \x01(\x05\x12\x11\n\tpositions\x18\n \x01(\x08\x12\x14\n\x0cown_opponent\x18\x0b \x01(\x08\"7\n\x06Origin\x12\x0c\n\x04seed\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x0c\x12\r\n\x05moves\x18\x03 \x03(\x05\"~\n\nRunRestart\x12/\n\x05games\x18\x01 \x03(\x0b\x32 .parlor.v1.RunRestart.GamesEntry\x1a?\n\nGamesEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.parlor.v1.Origin:\x02\x38\x01\"a\n\tRunSearch\x12\"\n\x07origins\x18\x01 \x03(\x0b\x32\x11.parlor.v1.Origin\x12\x10\n\x08\x63hildren\x18\x02 \x01(\x08\x12\x10\n\x08playouts\x18\x03 \x01(\x05\x12\x0c\n\x04seed\x18\x04 \x01(\x04\"(\n\x07RunStep\x12\x0f\n\x07\x61\x63tions\x18\x01 \x03(\x05\x12\x0c\n\x04skip\x18\x02 \x01(\x0c\"\xee\x01\n\x0bRunResponse\x12\x14\n\x0cobservations\x18\x01 \x01(\x0c\x12\r\n\x05masks\x18\x02 \x01(\x0c\x12\r\n\x05seats\x18\x03 \x01(\x0c\x12\x0f\n\x07rewards\x18\x04 \x01(\x0c\x12\x12\n\nterminated\x18\x05 \x01(\x0c\x12\x11\n\ttruncated\x18\x06 \x01(\x0c\x12\x0f\n\x07illegal\x18\x07 \x01(\x0c\x12\x1a\n\x12\x66inal_observations\x18\x08 \x01(\x0c\x12\r\n\x05hints\x18\t \x03(\x05\x12\x0e\n\x06\x62oards\x18\n \x03(\t\x12\x14\n\x0c\x66inal_boards\x18\x0b \x03(\t\x12\x11\n\tpositions\x18\x0c \x03(\x0c\x32\xdf\x01\n\nEnvService\x12@\n\x07GetSpec\x12\x19.parlor.v1.GetSpecRequest\x1a\x1a.parlor.v1.GetSpecResponse\x12\x38\n\x03Run\x12\x15.parlor.v1.RunRequest\x1a\x16.parlor.v1.RunResponse(\x01\x30\x01\x12U\n\x0eGetObservation\x12 .parlor.v1.GetObservationRequest\x1a!.parlor.v1.GetObservationResponseB9Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,18 +33,32 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'parlor.v1.env_service_pb2',
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'Z7github.com/parlor-games/parlor/proto/parlor/v1;parlorv1'
-  _globals['_GETSPECREQUEST']._serialized_start=65
-  _globals['_GETSPECREQUEST']._serialized_end=131
-  _globals['_GETSPECRESPONSE']._serialized_start=134
-  _globals['_GETSPECRESPONSE']._serialized_end=283
-  _globals['_RUNREQUEST']._serialized_start=285
-  _globals['_RUNREQUEST']._serialized_end=379
-  _globals['_RUNSTART']._serialized_start=382
-  _globals['_RUNSTART']._serialized_end=532
-  _globals['_RUNSTEP']._serialized_start=534
-  _globals['_RUNSTEP']._serialized_end=574
-  _globals['_RUNRESPONSE']._serialized_start=577
-  _globals['_RUNRESPONSE']._serialized_end=796
-  _globals['_ENVSERVICE']._serialized_start=799
-  _globals['_ENVSERVICE']._serialized_end=935
+  _globals['_RUNRESTART_GAMESENTRY']._loaded_options = None
+  _globals['_RUNRESTART_GAMESENTRY']._serialized_options = b'8\001'
+  _globals['_GETOBSERVATIONREQUEST']._serialized_start=65
+  _globals['_GETOBSERVATIONREQUEST']._serialized_end=162
+  _globals['_GETOBSERVATIONRESPONSE']._serialized_start=165
+  _globals['_GETOBSERVATIONRESPONSE']._serialized_end=346
+  _globals['_GETSPECREQUEST']._serialized_start=348
+  _globals['_GETSPECREQUEST']._serialized_end=414
+  _globals['_GETSPECRESPONSE']._serialized_start=417
+  _globals['_GETSPECRESPONSE']._serialized_end=566
+  _globals['_RUNREQUEST']._serialized_start=569
+  _globals['_RUNREQUEST']._serialized_end=745
+  _globals['_RUNSTART']._serialized_start=748
+  _globals['_RUNSTART']._serialized_end=958
+  _globals['_ORIGIN']._serialized_start=960
+  _globals['_ORIGIN']._serialized_end=1015
+  _globals['_RUNRESTART']._serialized_start=1017
+  _globals['_RUNRESTART']._serialized_end=1143
+  _globals['_RUNRESTART_GAMESENTRY']._serialized_start=1080
+  _globals['_RUNRESTART_GAMESENTRY']._serialized_end=1143
+  _globals['_RUNSEARCH']._serialized_start=1145
+  _globals['_RUNSEARCH']._serialized_end=1242
+  _globals['_RUNSTEP']._serialized_start=1244
+  _globals['_RUNSTEP']._serialized_end=1284
+  _globals['_RUNRESPONSE']._serialized_start=1287
+  _globals['_RUNRESPONSE']._serialized_end=1525
+  _globals['_ENVSERVICE']._serialized_start=1528
+  _globals['_ENVSERVICE']._serialized_end=1751
 # @@protoc_insertion_point(module_scope)

@@ -9,6 +9,7 @@ import google.protobuf.internal.containers
 import google.protobuf.message
 import parlor.v1.games_pb2
 import sys
+import typing
 
 if sys.version_info >= (3, 8):
     import typing as typing_extensions
@@ -16,6 +17,85 @@ else:
     import typing_extensions
 
 DESCRIPTOR: google.protobuf.descriptor.FileDescriptor
+
+@typing_extensions.final
+class GetObservationRequest(google.protobuf.message.Message):
+    """Asks what the caller's seat observes in a session."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    ID_FIELD_NUMBER: builtins.int
+    VERSION_FIELD_NUMBER: builtins.int
+    SEAT_FIELD_NUMBER: builtins.int
+    id: builtins.str
+    """The session. Required."""
+    version: builtins.int
+    """As in `GetSession`."""
+    seat: builtins.int
+    """As in `GetSession`. A spectator has no observation."""
+    def __init__(
+        self,
+        *,
+        id: builtins.str = ...,
+        version: builtins.int | None = ...,
+        seat: builtins.int | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing_extensions.Literal["_seat", b"_seat", "_version", b"_version", "seat", b"seat", "version", b"version"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing_extensions.Literal["_seat", b"_seat", "_version", b"_version", "id", b"id", "seat", b"seat", "version", b"version"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing_extensions.Literal["_seat", b"_seat"]) -> typing_extensions.Literal["seat"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing_extensions.Literal["_version", b"_version"]) -> typing_extensions.Literal["version"] | None: ...
+
+global___GetObservationRequest = GetObservationRequest
+
+@typing_extensions.final
+class GetObservationResponse(google.protobuf.message.Message):
+    """A session as numbers. It follows from what the seat has seen, and nothing else."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: builtins.int
+    OBSERVATION_FIELD_NUMBER: builtins.int
+    SHAPE_FIELD_NUMBER: builtins.int
+    MASK_FIELD_NUMBER: builtins.int
+    ACTIONS_FIELD_NUMBER: builtins.int
+    PRELUDE_FIELD_NUMBER: builtins.int
+    POSITION_FIELD_NUMBER: builtins.int
+    version: builtins.int
+    """The version of the session."""
+    observation: builtins.bytes
+    """What the seat observes."""
+    @property
+    def shape(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """The dimensions of the observation."""
+    mask: builtins.bytes
+    """One byte for each action: 1 if the seat may play it now, else 0."""
+    @property
+    def actions(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[parlor.v1.games_pb2.Action]:
+        """What each action number stands for, as in `GetSpec`."""
+    @property
+    def prelude(self) -> parlor.v1.games_pb2.Action:
+        """Set when the seat is to make a move that an environment makes by itself,
+        such as a deal. The mask is then all 0.
+        """
+    position: builtins.bytes
+    """The position, for `Origin`. Only a game without secrets has one."""
+    def __init__(
+        self,
+        *,
+        version: builtins.int = ...,
+        observation: builtins.bytes = ...,
+        shape: collections.abc.Iterable[builtins.int] | None = ...,
+        mask: builtins.bytes = ...,
+        actions: collections.abc.Iterable[parlor.v1.games_pb2.Action] | None = ...,
+        prelude: parlor.v1.games_pb2.Action | None = ...,
+        position: builtins.bytes = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing_extensions.Literal["prelude", b"prelude"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing_extensions.Literal["actions", b"actions", "mask", b"mask", "observation", b"observation", "position", b"position", "prelude", b"prelude", "shape", b"shape", "version", b"version"]) -> None: ...
+
+global___GetObservationResponse = GetObservationResponse
 
 @typing_extensions.final
 class GetSpecRequest(google.protobuf.message.Message):
@@ -95,21 +175,31 @@ class RunRequest(google.protobuf.message.Message):
 
     START_FIELD_NUMBER: builtins.int
     STEP_FIELD_NUMBER: builtins.int
+    RESTART_FIELD_NUMBER: builtins.int
+    SEARCH_FIELD_NUMBER: builtins.int
     @property
     def start(self) -> global___RunStart:
         """The first request. A later one drops the games, and starts anew."""
     @property
     def step(self) -> global___RunStep:
         """Plays one action in every game."""
+    @property
+    def restart(self) -> global___RunRestart:
+        """Starts some of the games anew, and leaves the others as they are."""
+    @property
+    def search(self) -> global___RunSearch:
+        """Looks at positions, and leaves the games as they are."""
     def __init__(
         self,
         *,
         start: global___RunStart | None = ...,
         step: global___RunStep | None = ...,
+        restart: global___RunRestart | None = ...,
+        search: global___RunSearch | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing_extensions.Literal["kind", b"kind", "start", b"start", "step", b"step"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["kind", b"kind", "start", b"start", "step", b"step"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing_extensions.Literal["kind", b"kind"]) -> typing_extensions.Literal["start", "step"] | None: ...
+    def HasField(self, field_name: typing_extensions.Literal["kind", b"kind", "restart", b"restart", "search", b"search", "start", b"start", "step", b"step"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing_extensions.Literal["kind", b"kind", "restart", b"restart", "search", b"search", "start", b"start", "step", b"step"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing_extensions.Literal["kind", b"kind"]) -> typing_extensions.Literal["start", "step", "restart", "search"] | None: ...
 
 global___RunRequest = RunRequest
 
@@ -127,6 +217,9 @@ class RunStart(google.protobuf.message.Message):
     HINTS_FIELD_NUMBER: builtins.int
     TEXT_FIELD_NUMBER: builtins.int
     SEATS_FIELD_NUMBER: builtins.int
+    MAX_STEPS_FIELD_NUMBER: builtins.int
+    POSITIONS_FIELD_NUMBER: builtins.int
+    OWN_OPPONENT_FIELD_NUMBER: builtins.int
     @property
     def config(self) -> parlor.v1.games_pb2.Config:
         """The game and its settings. Required."""
@@ -148,6 +241,17 @@ class RunStart(google.protobuf.message.Message):
     """Whether answers have `boards` and `final_boards`."""
     seats: builtins.int
     """The size of the table; the game's usual one by default."""
+    max_steps: builtins.int
+    """The steps after which an episode is truncated: at most 10,000, which is the
+    default.
+    """
+    positions: builtins.bool
+    """Whether answers have `positions`."""
+    own_opponent: builtins.bool
+    """In place of `opponent`: the caller also moves for the other seats, but as
+    `seat`'s opponents. Only the steps of `seat` are counted, an episode ends
+    only after its first, and it has the final observations.
+    """
     def __init__(
         self,
         *,
@@ -159,11 +263,123 @@ class RunStart(google.protobuf.message.Message):
         hints: builtins.bool = ...,
         text: builtins.bool = ...,
         seats: builtins.int = ...,
+        max_steps: builtins.int = ...,
+        positions: builtins.bool = ...,
+        own_opponent: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing_extensions.Literal["config", b"config"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing_extensions.Literal["config", b"config", "count", b"count", "hints", b"hints", "opponent", b"opponent", "seat", b"seat", "seats", b"seats", "seed", b"seed", "text", b"text"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["config", b"config", "count", b"count", "hints", b"hints", "max_steps", b"max_steps", "opponent", b"opponent", "own_opponent", b"own_opponent", "positions", b"positions", "seat", b"seat", "seats", b"seats", "seed", b"seed", "text", b"text"]) -> None: ...
 
 global___RunStart = RunStart
+
+@typing_extensions.final
+class Origin(google.protobuf.message.Message):
+    """Where a game starts."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    SEED_FIELD_NUMBER: builtins.int
+    POSITION_FIELD_NUMBER: builtins.int
+    MOVES_FIELD_NUMBER: builtins.int
+    seed: builtins.str
+    """Decides all chance, as `RunStart.seed` does for game 0. With `position` it
+    counts only in a game without secrets, where it decides the luck of bots.
+    """
+    position: builtins.bytes
+    """A position that this or any other server gave, for the same config and
+    seats. Without one the game starts at its beginning.
+    """
+    @property
+    def moves(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """Action numbers to play from there, each for the seat that is then to act,
+        even if it is a bot's.
+        """
+    def __init__(
+        self,
+        *,
+        seed: builtins.str = ...,
+        position: builtins.bytes = ...,
+        moves: collections.abc.Iterable[builtins.int] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["moves", b"moves", "position", b"position", "seed", b"seed"]) -> None: ...
+
+global___Origin = Origin
+
+@typing_extensions.final
+class RunRestart(google.protobuf.message.Message):
+    """The games to start anew."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    @typing_extensions.final
+    class GamesEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.int
+        @property
+        def value(self) -> global___Origin: ...
+        def __init__(
+            self,
+            *,
+            key: builtins.int = ...,
+            value: global___Origin | None = ...,
+        ) -> None: ...
+        def HasField(self, field_name: typing_extensions.Literal["value", b"value"]) -> builtins.bool: ...
+        def ClearField(self, field_name: typing_extensions.Literal["key", b"key", "value", b"value"]) -> None: ...
+
+    GAMES_FIELD_NUMBER: builtins.int
+    @property
+    def games(self) -> google.protobuf.internal.containers.MessageMap[builtins.int, global___Origin]:
+        """The origin of each, by its number from 0."""
+    def __init__(
+        self,
+        *,
+        games: collections.abc.Mapping[builtins.int, global___Origin] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["games", b"games"]) -> None: ...
+
+global___RunRestart = RunRestart
+
+@typing_extensions.final
+class RunSearch(google.protobuf.message.Message):
+    """Asks about positions, in which no seat is a bot's. The answer has a row for
+    each origin, in place of each game: `observations`, `masks`, `seats`,
+    `rewards`, `terminated` and `positions`. A position whose episode is over has
+    no legal action. An answer may take 8 MiB.
+    """
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    ORIGINS_FIELD_NUMBER: builtins.int
+    CHILDREN_FIELD_NUMBER: builtins.int
+    PLAYOUTS_FIELD_NUMBER: builtins.int
+    SEED_FIELD_NUMBER: builtins.int
+    @property
+    def origins(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Origin]:
+        """The positions."""
+    children: builtins.bool
+    """Asks instead for a row for each legal action of each origin, in order, with
+    the position after it.
+    """
+    playouts: builtins.int
+    """Asks instead for `rewards` alone: their mean over this many random playouts
+    from each origin, up to 64.
+    """
+    seed: builtins.int
+    """Decides the moves of the playouts."""
+    def __init__(
+        self,
+        *,
+        origins: collections.abc.Iterable[global___Origin] | None = ...,
+        children: builtins.bool = ...,
+        playouts: builtins.int = ...,
+        seed: builtins.int = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["children", b"children", "origins", b"origins", "playouts", b"playouts", "seed", b"seed"]) -> None: ...
+
+global___RunSearch = RunSearch
 
 @typing_extensions.final
 class RunStep(google.protobuf.message.Message):
@@ -205,6 +421,7 @@ class RunResponse(google.protobuf.message.Message):
     HINTS_FIELD_NUMBER: builtins.int
     BOARDS_FIELD_NUMBER: builtins.int
     FINAL_BOARDS_FIELD_NUMBER: builtins.int
+    POSITIONS_FIELD_NUMBER: builtins.int
     observations: builtins.bytes
     """What the seat that is to act observes."""
     masks: builtins.bytes
@@ -223,7 +440,7 @@ class RunResponse(google.protobuf.message.Message):
     are then those of the next episode.
     """
     truncated: builtins.bytes
-    """The same, for an episode that was cut off after 10,000 steps."""
+    """The same, for an episode that was cut off after `max_steps`."""
     illegal: builtins.bytes
     """One byte a game: 1 if its action was not legal, which ends the episode with
     a reward of -1 for that seat and its team, and 1 for any other. In Blackjack
@@ -242,6 +459,11 @@ class RunResponse(google.protobuf.message.Message):
     @property
     def final_boards(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """The boards behind `final_observations`."""
+    @property
+    def positions(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.bytes]:
+        """The positions behind `observations`, as opaque bytes. They hold the secrets
+        of their games.
+        """
     def __init__(
         self,
         *,
@@ -256,7 +478,8 @@ class RunResponse(google.protobuf.message.Message):
         hints: collections.abc.Iterable[builtins.int] | None = ...,
         boards: collections.abc.Iterable[builtins.str] | None = ...,
         final_boards: collections.abc.Iterable[builtins.str] | None = ...,
+        positions: collections.abc.Iterable[builtins.bytes] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing_extensions.Literal["boards", b"boards", "final_boards", b"final_boards", "final_observations", b"final_observations", "hints", b"hints", "illegal", b"illegal", "masks", b"masks", "observations", b"observations", "rewards", b"rewards", "seats", b"seats", "terminated", b"terminated", "truncated", b"truncated"]) -> None: ...
+    def ClearField(self, field_name: typing_extensions.Literal["boards", b"boards", "final_boards", b"final_boards", "final_observations", b"final_observations", "hints", b"hints", "illegal", b"illegal", "masks", b"masks", "observations", b"observations", "positions", b"positions", "rewards", b"rewards", "seats", b"seats", "terminated", b"terminated", "truncated", b"truncated"]) -> None: ...
 
 global___RunResponse = RunResponse

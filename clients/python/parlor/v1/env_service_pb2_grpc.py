@@ -27,8 +27,9 @@ if _version_not_supported:
 
 class EnvServiceStub(object):
     """Plays many games at once for training, by the rules of sessions, and stores
-    none. It is served over gRPC only, and needs the right to create sessions. A
-    server without environment workers refuses `Run` with METHOD_NOT_ALLOWED.
+    none. It is served over gRPC only. `GetSpec` and `Run` need the right to create
+    sessions. A server without environment workers refuses `Run` with
+    METHOD_NOT_ALLOWED.
     """
 
     def __init__(self, channel):
@@ -47,12 +48,18 @@ class EnvServiceStub(object):
                 request_serializer=parlor_dot_v1_dot_env__service__pb2.RunRequest.SerializeToString,
                 response_deserializer=parlor_dot_v1_dot_env__service__pb2.RunResponse.FromString,
                 _registered_method=True)
+        self.GetObservation = channel.unary_unary(
+                '/parlor.v1.EnvService/GetObservation',
+                request_serializer=parlor_dot_v1_dot_env__service__pb2.GetObservationRequest.SerializeToString,
+                response_deserializer=parlor_dot_v1_dot_env__service__pb2.GetObservationResponse.FromString,
+                _registered_method=True)
 
 
 class EnvServiceServicer(object):
     """Plays many games at once for training, by the rules of sessions, and stores
-    none. It is served over gRPC only, and needs the right to create sessions. A
-    server without environment workers refuses `Run` with METHOD_NOT_ALLOWED.
+    none. It is served over gRPC only. `GetSpec` and `Run` need the right to create
+    sessions. A server without environment workers refuses `Run` with
+    METHOD_NOT_ALLOWED.
     """
 
     def GetSpec(self, request, context):
@@ -71,6 +78,17 @@ class EnvServiceServicer(object):
 
         A run that has been idle for a minute or more may end with BUSY, if the
         server is full and another address needs the room.
+
+        A player who is in a running ranked game of the same game is refused with
+        RANKED, if the run has hints or an opponent other than `random`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetObservation(self, request, context):
+        """Shows a session as its environment would, so that a trained policy can play
+        it. Whoever may call `GetSession` may call this.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -89,6 +107,11 @@ def add_EnvServiceServicer_to_server(servicer, server):
                     request_deserializer=parlor_dot_v1_dot_env__service__pb2.RunRequest.FromString,
                     response_serializer=parlor_dot_v1_dot_env__service__pb2.RunResponse.SerializeToString,
             ),
+            'GetObservation': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetObservation,
+                    request_deserializer=parlor_dot_v1_dot_env__service__pb2.GetObservationRequest.FromString,
+                    response_serializer=parlor_dot_v1_dot_env__service__pb2.GetObservationResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'parlor.v1.EnvService', rpc_method_handlers)
@@ -99,8 +122,9 @@ def add_EnvServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class EnvService(object):
     """Plays many games at once for training, by the rules of sessions, and stores
-    none. It is served over gRPC only, and needs the right to create sessions. A
-    server without environment workers refuses `Run` with METHOD_NOT_ALLOWED.
+    none. It is served over gRPC only. `GetSpec` and `Run` need the right to create
+    sessions. A server without environment workers refuses `Run` with
+    METHOD_NOT_ALLOWED.
     """
 
     @staticmethod
@@ -147,6 +171,33 @@ class EnvService(object):
             '/parlor.v1.EnvService/Run',
             parlor_dot_v1_dot_env__service__pb2.RunRequest.SerializeToString,
             parlor_dot_v1_dot_env__service__pb2.RunResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetObservation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/parlor.v1.EnvService/GetObservation',
+            parlor_dot_v1_dot_env__service__pb2.GetObservationRequest.SerializeToString,
+            parlor_dot_v1_dot_env__service__pb2.GetObservationResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -19,8 +19,9 @@ class _ServicerContext(grpc.ServicerContext, grpc.aio.ServicerContext):  # type:
 
 class EnvServiceStub:
     """Plays many games at once for training, by the rules of sessions, and stores
-    none. It is served over gRPC only, and needs the right to create sessions. A
-    server without environment workers refuses `Run` with METHOD_NOT_ALLOWED.
+    none. It is served over gRPC only. `GetSpec` and `Run` need the right to create
+    sessions. A server without environment workers refuses `Run` with
+    METHOD_NOT_ALLOWED.
     """
 
     def __init__(self, channel: typing.Union[grpc.Channel, grpc.aio.Channel]) -> None: ...
@@ -41,12 +42,23 @@ class EnvServiceStub:
 
     A run that has been idle for a minute or more may end with BUSY, if the
     server is full and another address needs the room.
+
+    A player who is in a running ranked game of the same game is refused with
+    RANKED, if the run has hints or an opponent other than `random`.
+    """
+    GetObservation: grpc.UnaryUnaryMultiCallable[
+        parlor.v1.env_service_pb2.GetObservationRequest,
+        parlor.v1.env_service_pb2.GetObservationResponse,
+    ]
+    """Shows a session as its environment would, so that a trained policy can play
+    it. Whoever may call `GetSession` may call this.
     """
 
 class EnvServiceAsyncStub:
     """Plays many games at once for training, by the rules of sessions, and stores
-    none. It is served over gRPC only, and needs the right to create sessions. A
-    server without environment workers refuses `Run` with METHOD_NOT_ALLOWED.
+    none. It is served over gRPC only. `GetSpec` and `Run` need the right to create
+    sessions. A server without environment workers refuses `Run` with
+    METHOD_NOT_ALLOWED.
     """
 
     GetSpec: grpc.aio.UnaryUnaryMultiCallable[
@@ -66,12 +78,23 @@ class EnvServiceAsyncStub:
 
     A run that has been idle for a minute or more may end with BUSY, if the
     server is full and another address needs the room.
+
+    A player who is in a running ranked game of the same game is refused with
+    RANKED, if the run has hints or an opponent other than `random`.
+    """
+    GetObservation: grpc.aio.UnaryUnaryMultiCallable[
+        parlor.v1.env_service_pb2.GetObservationRequest,
+        parlor.v1.env_service_pb2.GetObservationResponse,
+    ]
+    """Shows a session as its environment would, so that a trained policy can play
+    it. Whoever may call `GetSession` may call this.
     """
 
 class EnvServiceServicer(metaclass=abc.ABCMeta):
     """Plays many games at once for training, by the rules of sessions, and stores
-    none. It is served over gRPC only, and needs the right to create sessions. A
-    server without environment workers refuses `Run` with METHOD_NOT_ALLOWED.
+    none. It is served over gRPC only. `GetSpec` and `Run` need the right to create
+    sessions. A server without environment workers refuses `Run` with
+    METHOD_NOT_ALLOWED.
     """
 
     @abc.abstractmethod
@@ -95,6 +118,18 @@ class EnvServiceServicer(metaclass=abc.ABCMeta):
 
         A run that has been idle for a minute or more may end with BUSY, if the
         server is full and another address needs the room.
+
+        A player who is in a running ranked game of the same game is refused with
+        RANKED, if the run has hints or an opponent other than `random`.
+        """
+    @abc.abstractmethod
+    def GetObservation(
+        self,
+        request: parlor.v1.env_service_pb2.GetObservationRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[parlor.v1.env_service_pb2.GetObservationResponse, collections.abc.Awaitable[parlor.v1.env_service_pb2.GetObservationResponse]]:
+        """Shows a session as its environment would, so that a trained policy can play
+        it. Whoever may call `GetSession` may call this.
         """
 
 def add_EnvServiceServicer_to_server(servicer: EnvServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

@@ -95,8 +95,15 @@ func (s *envService) answer(ctx context.Context, cancel context.CancelCauseFunc,
 			err = refusal.Invalid("start", "must be the first message, naming the game")
 		case proto.Size(request) > refusal.MaxRequestBytes:
 			err = refusal.TooLarge(refusal.MaxRequestBytes)
+		case request.GetRestart() != nil:
+			answer, err = run.Restart(ctx, request.GetRestart())
+		case request.GetSearch() != nil:
+			answer, err = run.Search(ctx, request.GetSearch())
 		default:
 			answer, err = run.Step(ctx, request.GetStep())
+		}
+		if err == nil {
+			err = s.checkNoHelp(ctx, run)
 		}
 		if err != nil {
 			return err
@@ -108,6 +115,16 @@ func (s *envService) answer(ctx context.Context, cancel context.CancelCauseFunc,
 			return cmp.Or(failed, err)
 		}
 	}
+}
+
+// checkNoHelp keeps the moves of bots from a player who is in a ranked game. It is asked before
+// every answer, since a run may have started before that game.
+func (s *envService) checkNoHelp(ctx context.Context, run *env.Run) error {
+	game, helps := run.Helps()
+	if player := callerOf(ctx).Player.ID; helps && player != "" {
+		return s.api.options.Readers.CheckNotRanked(ctx, player, game)
+	}
+	return nil
 }
 
 // receive waits for a value, or for ctx to end.

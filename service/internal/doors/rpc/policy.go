@@ -99,8 +99,9 @@ var policies = map[string]policy{
 	parlorv1.AnalysisService_SolveConnectFour_FullMethodName:  {needs: keyIfAny, heavy: true},
 	parlorv1.AnalysisService_DrawMemoryDiagram_FullMethodName: {needs: keyIfAny, heavy: true},
 
-	parlorv1.EnvService_GetSpec_FullMethodName: {needs: rightToCreate, heavy: true},
-	parlorv1.EnvService_Run_FullMethodName:     {needs: rightToCreate, heavy: true},
+	parlorv1.EnvService_GetSpec_FullMethodName:        {needs: rightToCreate, heavy: true},
+	parlorv1.EnvService_GetObservation_FullMethodName: {},
+	parlorv1.EnvService_Run_FullMethodName:            {needs: rightToCreate, heavy: true},
 
 	grpc_health_v1.Health_Check_FullMethodName: {},
 	grpc_health_v1.Health_List_FullMethodName:  {},
