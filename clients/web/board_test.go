@@ -153,7 +153,7 @@ func TestCardsArePickedOneOrSeveral(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := open(t, url+"/games/cards")
 			prepare(p)
-			p.start()
+			p.start("botPause", "0")
 
 			// Two moves have the same pick.
 			hand := p.hand()
@@ -190,7 +190,7 @@ func TestCardsArePickedOneOrSeveral(t *testing.T) {
 
 func TestCardsArePlayedByKeys(t *testing.T) {
 	p := open(t, serve(t, withAddedGames).URL+"/games/cards")
-	p.start()
+	p.start("botPause", "0")
 	hand := p.hand()
 	focused := func(selector string) {
 		t.Helper()

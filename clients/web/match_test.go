@@ -105,10 +105,13 @@ func TestStrangersAreMatchedAndTheirResultIsInTheStandings(t *testing.T) {
 	ann.see(".seats", "Bo")
 	bo.see(".seats", "Boyou")
 	ann.see(".seats", markup+"you")
+	// The server keeps this answer for a while, and it lacks the game.
+	await[bool](bo, `fetch("/v1/standings?game=connect_four&label=pool:default&ranked=true").then((r) => r.ok)`)
 	ann.resign()
 	bo.see(".headline", "You win!")
 	bo.see(".headline a", "Play someone")
 	bo.want(".again", 0)
+	bo.see(".news", "after 1 game. You rank 1st.")
 
 	bo.click(".actions [href*=standings]")
 	bo.see("tbody tr:first-child", "Bo you")
@@ -191,6 +194,10 @@ func TestStandingsOfALabelAreDrawnToScaleForThoseWhoMaySeeThem(t *testing.T) {
 		post[created](t, url+"/v1/sessions/"+id+":resign", `{}`, "X-Api-Key", apiKey, "X-Parlor-Player", loser)
 	}
 
+	// Ann runs out of time.
+	late := post[created](t, url+"/v1/sessions", `{"game": "memory", "seats": [{"playerId": "ann"}, {"playerId": "bo"}],
+		"turnLimit": "0.1s", "labels": {"class": "7 & 8"}}`, "X-Api-Key", apiKey).Session.ID
+
 	p := open(t, url, unauthorized)
 	p.phone(375, 667)
 	p.see(".lobby", "No table") // Until then the footer may move.
@@ -209,6 +216,7 @@ func TestStandingsOfALabelAreDrawnToScaleForThoseWhoMaySeeThem(t *testing.T) {
 	p.click(".standings button")
 	p.see("tbody tr:nth-child(52)", "0–0–1")
 	p.see("tbody tr:first-child", "6–0–0")
+	p.see("tbody tr:nth-child(52) .place", "3") // The fifty have equal records.
 
 	// Each end of each bar, in points of rating, against the numbers beside it.
 	misses := await[[]float64](p, `(() => {
@@ -234,4 +242,8 @@ func TestStandingsOfALabelAreDrawnToScaleForThoseWhoMaySeeThem(t *testing.T) {
 	p.see(".standings", "0 games under class:7 & 8")
 	await[bool](p, `(history.back(), true)`)
 	p.see(".standings", "56 games")
+
+	await[bool](p, `fetch(%s).then((r) => r.json()).then(({session}) => !!session.outcome)`, "/v1/sessions/"+late)
+	p.click(".standings nav [href*=memory]")
+	p.see("tbody tr:last-child", "mean place 2.0 · 1 timeout")
 }

@@ -8,7 +8,7 @@ import (
 
 // movesSent counts the calls in the drawer, which lists a move as soon as a press makes it.
 func (p *page) movesSent() int {
-	return await[[]int](p, `[$$(".calls li code").filter((e) => e.textContent.endsWith(":act")).length]`)[0]
+	return await[[]int](p, `[$$(".calls li code").filter((e) => e.textContent === "WebSocket act").length]`)[0]
 }
 
 func (p *page) wantMovesSent(n int) {
@@ -178,7 +178,8 @@ func TestQuickMinesweeperMovesAreAllPlayedAndEachOnce(t *testing.T) {
 		p.visit(network.URL + "/games/minesweeper")
 		p.start()
 		p.click("[name=tool][value=flag]")
-		release := network.delay(":act")
+		p.see(".moves", "The game started.")
+		release := network.delay(sockets)
 		for _, cell := range []string{"A1", "B1", "A1", "C1"} {
 			p.x, p.y = p.middle(labelled(cell))
 			p.press(hasty)

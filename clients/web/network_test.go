@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -22,18 +23,54 @@ type hold struct {
 	released chan struct{}
 }
 
+func (h *hold) wait(ctx context.Context) {
+	select {
+	case <-h.released:
+	case <-ctx.Done():
+	}
+}
+
+// sockets stands in for a path, to hold up the messages on sockets that are open.
+const sockets = "sockets"
+
+// heldSocket is the server's end of a socket. It breaks when answers that it lost are released.
+type heldSocket struct {
+	io.ReadWriteCloser
+	network *network
+	ctx     context.Context
+}
+
+func (s heldSocket) Write(data []byte) (int, error) {
+	if h := s.network.holdFor(sockets); h != nil && !h.answers {
+		h.wait(s.ctx)
+	}
+	return s.ReadWriteCloser.Write(data)
+}
+
+func (s heldSocket) Read(data []byte) (int, error) {
+	n, err := s.ReadWriteCloser.Read(data)
+	if h := s.network.holdFor(sockets); h != nil && h.answers {
+		h.wait(s.ctx)
+		return 0, io.ErrUnexpectedEOF
+	}
+	return n, err
+}
+
 func networkTo(t *testing.T, serverURL string) *network {
 	n := &network{holds: map[string]*hold{}}
 	proxy := proxyTo(t, serverURL)
+	proxy.ModifyResponse = func(r *http.Response) error {
+		if r.StatusCode == http.StatusSwitchingProtocols {
+			r.Body = heldSocket{r.Body.(io.ReadWriteCloser), n, t.Context()}
+		}
+		return nil
+	}
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if h := n.holdFor(r.URL.Path); h != nil {
 			if h.answers {
 				proxy.ServeHTTP(httptest.NewRecorder(), r.WithContext(context.WithoutCancel(r.Context())))
 			}
-			select {
-			case <-h.released:
-			case <-t.Context().Done():
-			}
+			h.wait(t.Context())
 			if h.answers {
 				return
 			}

@@ -139,18 +139,13 @@ func TestRefusedNameIsNotSavedAndASavedOneDoesNotBreakPlay(t *testing.T) {
 	p.see(".seats", "Player 1")
 }
 
-func TestFinishedTableHoldsNoConnection(t *testing.T) {
-	host := invite(t, serve(t).URL)
-	guest := open(t, host.address())
-	guest.takeSeat("Bo")
-	host.see(".headline", "Your turn")
-	host.resign()
-	for _, p := range []*page{host, guest} {
-		p.see(".moves", "The game is over by resignation.")
-		if strings.Contains(p.text(".calls"), "streaming") {
-			t.Error("a stream is still open; six of them would block the browser's other calls")
-		}
-	}
+func TestTableHangsUpOnceNothingCanFollow(t *testing.T) {
+	p := open(t, serve(t).URL+"/games/connect_four")
+	p.start()
+	await[bool](p, `$(".calls").textContent.includes("WebSocket startstreaming")`)
+	p.resign()
+	p.see(".moves", "The game is over by resignation.")
+	await[bool](p, `$(".calls").textContent.includes("WebSocket startclosed")`)
 }
 
 func TestSeatFollowsItsMindFromTheDiagramAndThroughANewName(t *testing.T) {

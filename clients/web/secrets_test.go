@@ -72,11 +72,12 @@ func TestOneMoreClickOrEnterDoesNotShowTheOtherFleet(t *testing.T) {
 func TestCoverComesWithoutTheNetwork(t *testing.T) {
 	network := networkTo(t, serve(t).URL)
 	p := open(t, network.URL+"/games/battleship")
-	network.delay(":watch")
 	p.sharedBattleship()
 	_, id, _ := strings.Cut(p.address(), "/sessions/")
+	p.see(".moves", "The game started.")
 	network.delay(id)
-	p.click(labelled("B2")) // Only the move itself is answered.
+	network.delay(":play")
+	p.click(labelled("B2")) // Only the socket that is open already gets through.
 	p.see(".handover", "Bo")
 	p.want(".hull, [data-symbol=S]", 0)
 }

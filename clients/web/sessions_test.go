@@ -2,7 +2,6 @@ package web_test
 
 import (
 	"log"
-	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
@@ -129,7 +128,7 @@ func TestGameSurvivesAReloadAndARestartOfTheServer(t *testing.T) {
 	p.move(column(7))
 }
 
-func proxyTo(t *testing.T, serverURL string) http.Handler {
+func proxyTo(t *testing.T, serverURL string) *httputil.ReverseProxy {
 	target, _ := url.Parse(serverURL)
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.ErrorLog = log.New(t.Output(), "", 0)
@@ -141,12 +140,12 @@ func TestStreamHealsAfterAProxyHasAnswered502(t *testing.T) {
 	front := httptest.NewServer(proxyTo(t, server.URL))
 	t.Cleanup(front.Close)
 
-	p := open(t, front.URL, unreachable, "status of 502", "status of 503")
+	p := open(t, front.URL, unreachable, "502", "503")
 	p.click(`[aria-label="Play Connect Four"]`)
 	p.see(".moves", "The game started.")
 	server.Stop()
-	// An EventSource does not come back from a 502, so the client must open another.
-	await[bool](p, `$$(".calls .outcome").some((e) => e.textContent === "closed")`)
+	await[bool](p, `(window.WebSocket = class extends WebSocket { constructor(...args) { super(...args); this.addEventListener("error", () => (window.failed = true)); } }, true)`)
+	await[bool](p, `window.failed`)
 	p.see(".connection", "Connection lost")
 	server.Restart()
 	p.move(column(4))
@@ -170,14 +169,16 @@ func TestClockCountsDownAndForfeits(t *testing.T) {
 
 func TestMoveThatTheClockOvertookIsNotPlayedInTheNextPosition(t *testing.T) {
 	network := networkTo(t, serve(t).URL)
-	release := network.delay(":act")
-	p := open(t, network.URL+"/games/connect_four", "status of 409")
+	p := open(t, network.URL+"/games/connect_four")
 	p.start("seat2", "here", "columns", "16", "rows", "16", "connect", "16", "turnLimit", "0.5", "onTimeout", "AUTOPLAY")
-	p.click(column(1))
-	await[bool](p, `$(".calls").textContent.includes(":act")`)
+	p.see(".moves", "The game started.")
+	release := network.delay(sockets)
+	for p.movesSent() == 0 { // A press in the middle of a step makes no move.
+		p.click(column(1))
+	}
 	await[bool](p, `$(".table").dataset.version > %s`, p.version()+1)
 	release()
-	await[bool](p, `$$(".calls .outcome").some((e) => e.textContent.startsWith("409"))`)
+	await[bool](p, `$$(".calls .outcome").some((e) => e.textContent === "VERSION_MISMATCH")`)
 }
 
 func TestBadLinksAndSettingsAreExplained(t *testing.T) {

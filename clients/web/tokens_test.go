@@ -74,22 +74,20 @@ func TestDrawerNeverShowsAGuestsToken(t *testing.T) {
 	p := open(t, serve(t).URL+"/games/connect_four")
 	p.start()
 	p.move(column(4))
-	if calls := p.text(".calls"); strings.Contains(calls, "eyJ") || !strings.Contains(calls, `Bearer '"$PARLOR_TOKEN"'`) {
+	p.click(".brand")
+	p.see(".yours", "Connect Four")
+	if calls := p.text(".calls"); strings.Contains(calls, "eyJ") || strings.Contains(calls, "access_token") || !strings.Contains(calls, `Bearer '"$PARLOR_TOKEN"'`) {
 		t.Errorf("the drawer shows:\n%s", calls)
 	}
 }
 
 func TestAutoplayedSeatSendsTheVersionWhileOthersActToo(t *testing.T) {
-	url := serve(t).URL
-	game := post[created](t, url+"/v1/sessions", `{"game": "battleship", "seats": [{}, {}]}`)
-	p := open(t, url+"/diagram")
-	await[bool](p, `import("/js/table/outbox.js").then(async ({Outbox}) => {
-		const access = {id: %s, token: %s, signal: new AbortController().signal};
-		const seen = {version: 1, toAct: [1, 2], seats: [{autoplayed: true}, {}]};
-		await new Outbox({answered() {}, changed() {}}).send(access, 1, "auto", seen, document.body);
-		return true;
-	})`, game.Session.ID, game.Tokens[0].Token)
-	if calls := p.text(".calls"); !strings.Contains(calls, `"ifVersion":1`) {
-		t.Errorf("the drawer shows:\n%s", calls)
+	p := open(t, serve(t).URL+"/diagram")
+	sent := await[int](p, `import("/js/table/outbox.js").then(({Outbox}) => new Promise((resolve) => {
+		const seen = {version: 7, toAct: [1, 2], mayAct: [], seats: [{autoplayed: true}, {}]};
+		new Outbox(() => {}).send({act: (_, ifVersion) => resolve(ifVersion ?? -1)}, 1, "auto", seen, document.body);
+	}))`)
+	if sent != 7 {
+		t.Errorf("the move has the version %d, want 7", sent)
 	}
 }

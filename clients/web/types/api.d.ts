@@ -36,8 +36,23 @@ declare namespace Parlor {
     listed?: boolean;
     hints?: string;
     turnLimit?: string;
+    timeBank?: string;
+    increment?: string;
     onTimeout?: string;
+    botPause?: string;
+    presence?: boolean;
     rotateSeats?: boolean;
+  }
+
+  interface MatchSessionRequest {
+    game: string;
+    seats: number;
+    ranked: boolean;
+    turnLimit: string;
+    waitLimit?: string;
+    fillBot?: string;
+    botPause?: string;
+    requestId: string;
   }
 
   interface Session {
@@ -59,7 +74,10 @@ declare namespace Parlor {
     hints: "ALLOWED" | "FORBIDDEN";
     onTimeout: string;
     turnLimit?: string;
-    deadline?: string;
+    timeBank?: string;
+    increment?: string;
+    presence: boolean;
+    fillBot: string;
     createTime: string;
     updateTime?: string;
     nextSessionId: string;
@@ -83,6 +101,9 @@ declare namespace Parlor {
     scoreMargin?: number;
     rating?: number;
     ratingMargin?: number;
+    rank: number;
+    meanPlace: number;
+    timeouts: number;
   }
 
   interface SessionPage {
@@ -111,11 +132,13 @@ declare namespace Parlor {
     resigned: boolean;
     playerId: string;
     autoplayed: boolean;
+    deadline?: string;
+    timeLeft?: string;
   }
 
   interface Outcome {
     reason: "COMPLETED" | "RESIGNED" | "TIMED_OUT" | "ABANDONED" | "STEP_LIMIT";
-    results: { seat: number; result: "WIN" | "LOSS" | "DRAW" | "NONE"; score: number }[];
+    results: { seat: number; result: "WIN" | "LOSS" | "DRAW" | "NONE"; score: number; place: number; team: number }[];
   }
 
   interface Step {
@@ -137,6 +160,7 @@ declare namespace Parlor {
   interface Event extends OfGame {
     created?: {};
     restarted?: {};
+    timedOut?: { seats: number[]; absent: boolean };
     finished?: { outcome: Outcome };
   }
 
@@ -144,6 +168,12 @@ declare namespace Parlor {
     steps: Step[];
     session?: Session;
     board?: Board;
+    present: number[];
+  }
+
+  interface PlayResult {
+    version: number;
+    error?: { code: number; message: string; reason: string; metadata: Record<string, string> };
   }
 
   interface Board {

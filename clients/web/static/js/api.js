@@ -1,10 +1,8 @@
-// Every call that this client makes. /reference describes them.
+// Every REST call that this client makes. /reference describes them. Moves go over socket.js.
 
-import { request } from "./http.js";
+import { isTransient, Refusal, report, request, throwIfFinal } from "./http.js";
 import { urlOf } from "./paths.js";
-import { follow } from "./stream.js";
-
-/** @import { Refusal } from "./http.js" */
+import { linesOf, stayConnected } from "./stream.js";
 
 /**
  * A session as one caller reaches it. Without a token the caller is a spectator.
@@ -39,7 +37,7 @@ export const createSession = (body, caller) =>
   request("POST", "/v1/sessions", { ...caller, body: { ...body, requestId: uuid() } });
 
 /**
- * @param {{game: string, seats: number, ranked: boolean, turnLimit: string, requestId: string}} body
+ * @param {Parlor.MatchSessionRequest} body
  * @param {string} token a player's
  * @param {AbortSignal} signal
  * @returns {Promise<Parlor.Session>}
@@ -70,7 +68,7 @@ export const listSessions = (filter, signal, token, apiKey) =>
  * @param {Access} access
  * @returns {Promise<Parlor.Session>}
  */
-export const getSession = async (access) => (await request("GET", path(access), access)).session;
+export const getSession = async (access) => (await request("GET", sessionPath(access), access)).session;
 
 /**
  * @param {Access} access
@@ -78,15 +76,6 @@ export const getSession = async (access) => (await request("GET", path(access), 
  * @returns {Promise<{session: Parlor.Session, token: string}>}
  */
 export const join = (access, body) => post(access, ":join", body);
-
-/**
- * @param {Access} access
- * @param {Parlor.OfGame | string} action a string is the move as text
- * @param {number} [ifVersion]
- * @returns {Promise<{session: Parlor.Session, steps: Parlor.Step[]}>}
- */
-export const act = (access, action, ifVersion) =>
-  post(access, ":act", { [typeof action === "string" ? "text" : "action"]: action, ifVersion, requestId: uuid() });
 
 /**
  * @param {Access} access
@@ -113,19 +102,20 @@ export const declineRematch = async (access) => (await post(access, ":restart", 
 export const abort = async (access) => (await post(access, ":abort", {})).session;
 
 /**
- * Sends an abort that outlives the page. Nobody is left to read the answer.
+ * Sends a call that outlives the page. Nobody is left to read the answer.
  * @param {Access} access
+ * @param {":abort" | ":resign"} verb
  */
-export function abortOnUnload(access) {
+export function postOnUnload(access, verb) {
   const headers = { authorization: `Bearer ${access.token}`, "content-type": "application/json" };
-  fetch(urlOf(`${path(access)}:abort`), { method: "POST", headers, body: "{}", keepalive: true }).catch(() => {});
+  fetch(urlOf(sessionPath(access) + verb), { method: "POST", headers, body: "{}", keepalive: true }).catch(() => {});
 }
 
 /**
  * @param {Access} access
  * @returns {Promise<Parlor.Hint>}
  */
-export const getHint = (access) => request("GET", `${path(access)}/hint`, access);
+export const getHint = (access) => request("GET", `${sessionPath(access)}/hint`, access);
 
 /**
  * @param {Access} access
@@ -133,28 +123,28 @@ export const getHint = (access) => request("GET", `${path(access)}/hint`, access
  * @returns {Promise<Parlor.Board>}
  */
 export const getBoard = (access, version) =>
-  request("GET", `${path(access)}/board${query({ version: `${version ?? ""}` })}`, access);
+  request("GET", `${sessionPath(access)}/board${query({ version: `${version ?? ""}` })}`, access);
 
 /**
  * How the session's moves are typed.
  * @param {Access} access
  * @returns {Promise<string>}
  */
-export const getSyntax = async (access) => (await request("GET", `${path(access)}/text`, access)).syntax;
+export const getSyntax = async (access) => (await request("GET", `${sessionPath(access)}/text`, access)).syntax;
 
 /**
  * @param {Access} access
  * @param {Record<string, string>} parameters
  * @returns {Promise<{steps: Parlor.Step[], nextPageToken: string}>}
  */
-export const listSteps = (access, parameters) => request("GET", `${path(access)}/steps${query(parameters)}`, access);
+export const listSteps = (access, parameters) => request("GET", `${sessionPath(access)}/steps${query(parameters)}`, access);
 
 /**
  * @param {Access} access
  * @param {string} pageToken
  * @returns {Promise<{grades: Parlor.Grade[], unit: string, nextPageToken: string}>}
  */
-export const review = (access, pageToken) => request("GET", `${path(access)}/review${query({ pageToken })}`, access);
+export const review = (access, pageToken) => request("GET", `${sessionPath(access)}/review${query({ pageToken })}`, access);
 
 /**
  * @param {Access} access
@@ -163,7 +153,7 @@ export const review = (access, pageToken) => request("GET", `${path(access)}/rev
  * @returns {ReturnType<typeof createSession>}
  */
 export const fork = (access, body, apiKey) =>
-  request("POST", `${path(access)}:fork`, { ...access, apiKey, body: { ...body, requestId: uuid() } });
+  request("POST", `${sessionPath(access)}:fork`, { ...access, apiKey, body: { ...body, requestId: uuid() } });
 
 /**
  * @param {{bot?: string, mind?: object, cards?: number}} body
@@ -174,52 +164,44 @@ export const fork = (access, body, apiKey) =>
 export const drawDiagram = (body, apiKey, signal) => request("POST", "/v1/memory:diagram", { body, apiKey, signal });
 
 /**
- * Delivers every step after `after` with its story, once and in order, until the signal aborts.
- * @param {Access} access
- * @param {{after: number, board?: boolean}} wanted
- * @param {(frame: Parlor.Frame) => void} onFrame
- * @param {(refusal: Refusal) => void} onRefusal the stream cannot go on
- */
-export function watch(access, { after, board }, onFrame, onRefusal) {
-  const { token = "", signal } = access;
-  const options = { follow: "true", story: "true", board: board ? "true" : "", access_token: token };
-  const resume = () => `${path(access)}:watch${query({ after: String(after), ...options })}`;
-  /** @param {Parlor.Frame} frame */
-  const receive = (frame) => {
-    after = frame.steps.at(-1)?.version ?? after;
-    onFrame(frame);
-  };
-  follow({ path: resume, probe: () => getSession(access), signal }, receive, onRefusal);
-}
-
-/**
- * Delivers the feed, starting with the unfinished sessions, until the signal aborts.
+ * Delivers the feed, starting with the unfinished sessions, until the signal aborts. It reads JSON lines,
+ * because an EventSource could carry the token only in its address.
  * @param {string} token a player's, for their sessions beside the listed ones; may be empty
  * @param {AbortSignal} signal
  * @param {(frame: Parlor.FeedFrame) => void} onFrame
- * @returns {Promise<never>} rejected if the stream cannot go on
+ * @returns {Promise<void>} rejected if the stream cannot go on
  */
 export function watchSessions(token, signal, onFrame) {
+  const headers = { ...(token && { authorization: `Bearer ${token}` }) };
   let cursor = "";
-  const resume = () => `/v1/sessions:watch${query({ cursor, access_token: token })}`;
-  const probe = () => request("GET", "/v1/sessions?pageSize=1", { token, signal });
-  /** @param {Parlor.FeedFrame} frame */
-  const receive = (frame) => {
-    cursor = frame.cursor;
-    onFrame(frame);
-  };
-  return new Promise((_, reject) => follow({ path: resume, probe, signal }, receive, reject));
+  return stayConnected(async (heard, connection) => {
+    /** @type {import("./http.js").Call} */
+    const call = { method: "GET", path: `/v1/sessions:watch${query({ cursor })}`, headers, outcome: "" };
+    const response = await fetch(urlOf(call.path), { headers, signal: connection }).catch(() => undefined);
+    report(call, response?.ok ? "streaming" : String(response?.status ?? "no answer"), !response?.ok);
+    if (response && !response.ok) throwIfFinal(response, await response.json().catch(() => undefined));
+    if (!response?.ok || !response.body) return;
+    for await (const line of linesOf(response.body)) {
+      const { result, error } = JSON.parse(line);
+      if (error && !isTransient(error)) throw new Refusal(error);
+      if (error || connection.aborted) break;
+      heard();
+      cursor = result.cursor;
+      onFrame(result);
+    }
+    report(call, "closed");
+  }, signal);
 }
 
 /** @param {Access} access */
-const path = ({ id }) => `/v1/sessions/${encodeURIComponent(id)}`;
+export const sessionPath = ({ id }) => `/v1/sessions/${encodeURIComponent(id)}`;
 
 /**
  * @param {Access} access
  * @param {string} verb
  * @param {object} body
  */
-const post = (access, verb, body) => request("POST", path(access) + verb, { ...access, body });
+const post = (access, verb, body) => request("POST", sessionPath(access) + verb, { ...access, body });
 
 /** @param {Record<string, string>} parameters those that are empty are left out */
 function query(parameters) {

@@ -8,7 +8,7 @@ import { urlOf } from "./paths.js";
 
 const mostCalls = 60;
 /** A guest's token plays all their games for a year, so it is never shown. A seat's own token has no dots. */
-const playerToken = /(Bearer |access_token=)[\w-]+\.[\w.-]+/g;
+const playerToken = /(Bearer |"token":")[\w-]+\.[\w.-]+/g;
 
 export function callsDrawer() {
   /** @type {WeakMap<Call, HTMLElement>} */
@@ -47,11 +47,10 @@ export function callsDrawer() {
     const outcome = h("span", "outcome");
     const route = call.path.replace(/\?.*/, "").replace(/(sessions\/)[^/:]+/, "$1{id}");
     // The lobby asks the same again and again; once in the list is enough.
-    for (const old of calls.querySelectorAll("pre")) {
-      if (old.textContent === command.textContent) old.parentElement?.remove();
-    }
-    const heading = h("div", "row", h("code", {}, `${call.method} ${route}`), outcome, copyButton("Copy", command));
-    calls.prepend(h("li", {}, heading, command));
+    for (const old of calls.children) if (old.lastChild?.textContent === command.textContent) old.remove();
+    const title = call.message ? `WebSocket ${call.body ? "act" : "start"}` : `${call.method} ${route}`;
+    const heading = h("div", "row", h("code", {}, title), outcome, copyButton("Copy", command));
+    calls.prepend(h("li", {}, heading, ...(call.message ? onSocket(call.message, route) : []), command));
     calls.children[mostCalls]?.remove();
     outcomes.set(call, outcome);
     return outcome;
@@ -61,15 +60,25 @@ export function callsDrawer() {
   function show(call) {
     const outcome = outcomes.get(call) ?? add(call);
     outcome.textContent = call.outcome || "…";
-    outcome.classList.toggle("bad", /^[45n]/.test(call.outcome));
+    outcome.classList.toggle("bad", Boolean(call.failed));
   }
 
   return { element, opener, show, clear: () => fill(calls) };
 }
 
+/**
+ * @param {object} message
+ * @param {string} route of the REST call that does the same
+ */
+const onSocket = (message, route) => [
+  h("p", "muted", `Sent on ${route.replace(/:\w+$/, ":play")}`),
+  h("pre", {}, JSON.stringify(message).replace(playerToken, (_, lead) => `${lead}$PARLOR_TOKEN`)),
+  h("p", "muted", "The same over REST"),
+];
+
 /** @param {Call} call */
 function curl({ path, headers, body }) {
-  const lines = [`curl ${headers.accept ? "-N " : ""}${quoted(urlOf(path))}`];
+  const lines = [`curl ${path.includes(":watch") ? "-N " : ""}${quoted(urlOf(path))}`];
   for (const [name, value] of Object.entries(headers)) {
     // The key is the operator's secret, and this drawer is made to be shown to others.
     lines.push(name === "x-api-key" ? '-H "x-api-key: $PARLOR_API_KEY"' : `-H ${quoted(`${name}: ${value}`)}`);

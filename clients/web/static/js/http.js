@@ -9,7 +9,9 @@ import { urlOf } from "./paths.js";
  * @property {string} path
  * @property {Record<string, string>} headers
  * @property {object} [body]
+ * @property {object} [message] what was sent on a socket, in place of this call
  * @property {string} outcome empty while it is under way
+ * @property {boolean} [failed]
  */
 
 /** What the rest of the page may want to show. main.js fills these in. */
@@ -23,6 +25,7 @@ export const observers = {
 };
 
 export const connectionLost = "Connection lost. Reconnecting…";
+export const serverBusy = "The server is busy. Trying again…";
 
 /** @type {Map<object, string>} */
 const troubles = new Map();
@@ -61,22 +64,39 @@ export async function request(method, path, { body, token, apiKey, signal }) {
   report(call, "");
   try {
     for (let failures = 0; ; failures++) {
+      const sent = Date.now();
       const response = await fetch(urlOf(path), init).catch(() => undefined);
+      // The header counts whole seconds.
+      const date = Date.parse(response?.headers.get("date") ?? "");
+      if (date) noteServerTime(date, date + 1000 + Date.now() - sent);
       const json = await response?.json().catch(() => undefined);
-      report(call, signal?.aborted ? "cancelled" : String(response?.status ?? "no answer"));
+      report(call, signal?.aborted ? "cancelled" : String(response?.status ?? "no answer"), !response?.ok && !signal?.aborted);
       signal?.throwIfAborted();
-      if (response) readClock(response);
       if (response?.ok && json) return json;
-      if (response && !response.ok && ![429, 502, 503, 504].includes(response.status)) {
-        throw new Refusal(json?.message ? json : { code: 0, message: `The server answered ${response.status}.` });
-      }
-      setTrouble(call, response?.status === 429 ? "The server is busy. Trying again…" : connectionLost);
+      if (response) throwIfFinal(response, json);
+      setTrouble(call, response?.status === 429 ? serverBusy : connectionLost);
       await sleep(1000 * Number(response?.headers.get("retry-after")) || backoff(failures), signal);
     }
   } finally {
     setTrouble(call, "");
   }
 }
+
+/**
+ * Throws a response's refusal, unless the call is worth repeating.
+ * @param {Response} response
+ * @param {Parlor.Status} [body]
+ */
+export function throwIfFinal({ ok, status }, body) {
+  if (ok || [429, 502, 503, 504].includes(status)) return;
+  throw new Refusal(body?.message ? body : { code: 0, message: `The server answered ${status}.` });
+}
+
+/**
+ * Whether an error in a stream is worth another try: its gRPC code is DEADLINE_EXCEEDED, RESOURCE_EXHAUSTED or UNAVAILABLE.
+ * @param {{code: number}} error
+ */
+export const isTransient = ({ code }) => [4, 8, 14].includes(code);
 
 /**
  * Runs a task for a click or a timer. A refusal is shown; leaving the page ends the task quietly.
@@ -95,9 +115,10 @@ export async function attempt(task, show) {
 /**
  * @param {Call} call
  * @param {string} outcome
+ * @param {boolean} [failed]
  */
-export function report(call, outcome) {
-  call.outcome = outcome;
+export function report(call, outcome, failed = false) {
+  Object.assign(call, { outcome, failed });
   observers.call(call);
 }
 
@@ -120,9 +141,11 @@ export const backoff = (failures) => Math.min(4000, 250 * 2 ** failures) * (0.5 
 /** The server's time, by which deadlines fall. */
 export const serverNow = () => Date.now() + clockSkew;
 
-/** @param {Response} response */
-function readClock(response) {
-  // The header counts whole seconds, so it only corrects a clock that is clearly off.
-  const skew = Date.parse(response.headers.get("date") ?? "") + 500 - Date.now();
-  clockSkew = Math.abs(skew) > 2000 ? skew : 0;
+/**
+ * Corrects this device's clock by as little as puts it between two bounds on the server's time now.
+ * @param {number} earliest
+ * @param {number} [latest]
+ */
+export function noteServerTime(earliest, latest = Infinity) {
+  clockSkew = Math.min(Math.max(serverNow(), earliest), latest) - Date.now();
 }

@@ -1,10 +1,18 @@
 // Numbers and names as people read them.
 
+import { serverNow } from "./http.js";
+
 /**
  * @param {number} n
  * @param {string} noun
  */
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+
+/** @type {Record<string, string>} */
+const suffixes = { one: "st", two: "nd", few: "rd", other: "th" };
+
+/** @param {number} n */
+export const ordinal = (n) => n + suffixes[new Intl.PluralRules("en", { type: "ordinal" }).select(n)];
 
 /**
  * A number with its sign, unless it rounds to zero.
@@ -47,7 +55,7 @@ export function timeSpan(total) {
 
 /** @param {string} time */
 export function ago(time) {
-  const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);
+  const minutes = Math.floor((serverNow() - Date.parse(time)) / 60_000);
   if (minutes < 1) return "just now";
   if (minutes < 60) return `${minutes} min ago`;
   if (minutes < 24 * 60) return `${count(Math.floor(minutes / 60), "hour")} ago`;

@@ -24,5 +24,12 @@ export const moduleOf = (id) => games.get(id) ?? general;
  */
 export const moduleFor = (game) => games.get(game.id) ?? { ...general, secret: !game.perfectInformation };
 
+/**
+ * How long a game's bots wait unless the player says otherwise. A game with art paces its own animations.
+ * One with secrets gets longer: its moves may leave no trace on the board, and people may want to interrupt.
+ * @param {Parlor.Game} game
+ */
+export const botPauseOf = (game) => (games.has(game.id) ? undefined : game.perfectInformation ? "0.5s" : "1.5s");
+
 /** @param {string} id */
 export const art = (id) => h("div", { class: "art surface", "data-game": id, "aria-hidden": "true" }, moduleOf(id).art());

@@ -4,8 +4,8 @@ import { h } from "../dom.js";
 import { art } from "../games/index.js";
 import { urlOf } from "../paths.js";
 import { heldSeats, isInvited } from "../seats.js";
-import { isEmpty, nameOf } from "../table/wording.js";
-import { ago } from "../words.js";
+import { hasPlaces, isEmpty, nameOf } from "../table/wording.js";
+import { ago, ordinal } from "../words.js";
 
 /** @param {Parlor.Session} session */
 export const isYourTurn = (session) =>
@@ -27,9 +27,12 @@ function resultOf(session, { reason, results }, held) {
   if (reason === "ABANDONED") return "Called off";
   const how = reason === "TIMED_OUT" ? " on time" : "";
   const own = held.length === 1 ? results[held[0] - 1].result : "";
+  const place = own === "LOSS" && hasPlaces(session) && results[held[0] - 1].place;
+  if (place) return `You came ${ordinal(place)}`;
   if (own === "WIN" || own === "LOSS") return `You ${own === "WIN" ? "won" : "lost"}${how}`;
   const winners = results.filter(({ result }) => result === "WIN");
   if (winners.length === 1) return `${nameOf(session, winners[0].seat)} won${how}`;
+  if (winners.length) return `Team ${winners[0].team} won${how}`;
   return results.some(({ result }) => result === "DRAW") ? "Draw" : "Over";
 }
 

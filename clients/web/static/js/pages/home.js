@@ -3,7 +3,7 @@
 import { listGames } from "../api.js";
 import { h, say } from "../dom.js";
 import { form, refusalNote } from "../form.js";
-import { art, moduleOf } from "../games/index.js";
+import { art, botPauseOf, moduleOf } from "../games/index.js";
 import { keepLive } from "../home/feed.js";
 import { lobby } from "../home/lobby.js";
 import { yourGames } from "../home/your-games.js";
@@ -13,7 +13,7 @@ import { explain } from "../refusals.js";
 import { setTitle } from "../router.js";
 import { defaultSeats } from "../seats-editor.js";
 import { browser } from "../storage.js";
-import { isForTwo } from "./match.js";
+import { isForSeveral } from "./match.js";
 import { showingRefusal, startGame } from "./setup.js";
 
 /** @type {import("../router.js").Page} */
@@ -59,7 +59,7 @@ function menuCard(game, signal) {
   const { tagline } = moduleOf(game.id);
   const refusal = refusalNote();
   const href = urlOf(`/games/${game.id}`);
-  const start = () => startGame({ game: game.id, seats: defaultSeats(game) }, signal);
+  const start = () => startGame({ game: game.id, seats: defaultSeats(game), botPause: botPauseOf(game) }, signal);
   /** @param {unknown} error */
   const withoutSavedName = (error) => {
     // This page has no field in which to correct a saved name that the server refuses.
@@ -80,7 +80,7 @@ function menuCard(game, signal) {
       play,
       h("button", { class: "button primary", "aria-label": `Play ${game.title}` }, "Play"),
       h("a", { class: "button", href, "aria-label": `Set up ${game.title}` }, "Set up"),
-      isForTwo(game) &&
+      isForSeveral(game) &&
         h(
           "a",
           { class: "button someone", href: urlOf(`/match/${game.id}`), "aria-label": `Play someone at ${game.title}` },

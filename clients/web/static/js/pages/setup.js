@@ -3,13 +3,14 @@
 import { createSession, listGames } from "../api.js";
 import { h, say } from "../dom.js";
 import { checkField, durationField, fields, fieldset, form, refusalNote, selectField, textField } from "../form.js";
-import { art, moduleOf } from "../games/index.js";
+import { art, botPauseOf, moduleOf } from "../games/index.js";
 import { asGuest } from "../guest.js";
 import { attempt } from "../http.js";
 import { explain } from "../refusals.js";
 import { go, setTitle } from "../router.js";
 import { seatsEditor } from "../seats-editor.js";
 import { browser, keep } from "../storage.js";
+import { seconds } from "../words.js";
 import { notFoundPage, withApiKey } from "./problems.js";
 
 /** @type {import("../router.js").Page} */
@@ -22,7 +23,10 @@ export async function setupPage(signal, id) {
   const settings = module.settings(game.defaultConfig[module.key], signal);
   const seats = seatsEditor(game, () => [...game.bots, ...(settings.bots?.() ?? [])], settings.opponent);
   settings.element.addEventListener("change", seats.refresh);
-  const turnLimit = durationField("turnLimit", "Seconds a move", undefined, { placeholder: "No clock" });
+  const turnLimit = durationField("turnLimit", "Seconds a move", undefined, { placeholder: "No limit" });
+  const timeBank = durationField("timeBank", "Time bank, s", undefined, { placeholder: "No limit" });
+  const increment = durationField("increment", "Increment, s", undefined, { placeholder: "None" });
+  const botPause = durationField("botPause", "Bots wait, s", seconds(botPauseOf(game)) || undefined, { placeholder: "No pause" });
   const onTimeout = selectField("onTimeout", "Out of time", [
     ["FORFEIT", "Lose the game"],
     ["AUTOPLAY", "Move at random"],
@@ -41,7 +45,10 @@ export async function setupPage(signal, id) {
       config: { [module.key]: settings.read() },
       seats: seats.read(),
       turnLimit: turnLimit.read(),
-      onTimeout: turnLimit.read() && onTimeout.read(),
+      timeBank: timeBank.read(),
+      increment: increment.read(),
+      onTimeout: (turnLimit.read() ?? timeBank.read()) && onTimeout.read(),
+      botPause: botPause.read(),
       hints: hints.read() || undefined,
       seed: seed.read() || undefined,
       listed: listed.read() || undefined,
@@ -58,7 +65,8 @@ export async function setupPage(signal, id) {
       start,
       fieldset("Players", seats.element),
       fieldset("Game", settings.element),
-      fieldset("Table", fields(turnLimit, onTimeout, hints, seed), listed.element),
+      fieldset("Clock", fields(turnLimit, timeBank, increment, onTimeout)),
+      fieldset("Table", fields(botPause, hints, seed), listed.element),
       h("div", "submit", refusal, h("button", "button primary large", "Start the game")),
     ),
   );
@@ -71,7 +79,8 @@ export async function setupPage(signal, id) {
  */
 export async function startGame(request, signal) {
   const people = request.seats?.filter((seat) => !seat.bot) ?? [];
-  const body = { ...request, rotateSeats: people.length > 1 || undefined };
+  const presence = people.some((seat) => seat.open) || undefined;
+  const body = { ...request, presence, rotateSeats: people.length > 1 || undefined };
   /** @param {import("../guest.js").Guest} [guest] */
   const create = (guest) => withApiKey((apiKey) => createSession(body, { apiKey, token: guest?.token, signal }));
   // The guest is one person. Several at one screen each get a seat's own token.

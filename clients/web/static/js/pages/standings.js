@@ -9,7 +9,7 @@ import { poolLabel, standingsUrl, urlOf } from "../paths.js";
 import { explain } from "../refusals.js";
 import { setTitle } from "../router.js";
 import { count } from "../words.js";
-import { isForTwo } from "./match.js";
+import { isForSeveral } from "./match.js";
 import { notFoundPage, withApiKey } from "./problems.js";
 
 /**
@@ -34,11 +34,13 @@ export async function standingsPage(signal) {
   const ranked = !address.get("label") || address.get("ranked") === "true";
   const pooled = label.startsWith("pool:");
   const catalog = await listGames(signal);
-  const choices = pooled ? catalog.filter(isForTwo) : catalog;
-  const game = catalog.find(({ id }) => id === (address.get("game") || (catalog.find(isForTwo) ?? catalog[0]).id));
+  const choices = pooled ? catalog.filter(isForSeveral) : catalog;
+  const game = catalog.find(({ id }) => id === (address.get("game") || (catalog.find(isForSeveral) ?? catalog[0]).id));
   if (!game) return notFoundPage();
   setTitle(`Standings · ${game.title}`);
 
+  // With two seats, the mean place only repeats the wins.
+  const withPlaces = game.maxSeats > 2;
   const results = h("div", "panel");
   const refusal = refusalNote();
   const summary = h("span");
@@ -56,7 +58,7 @@ export async function standingsPage(signal) {
     more.hidden = !page.nextPageToken;
     const since = page.sinceTime ? ` since ${new Date(page.sinceTime).toLocaleString("en", dateAndTime)}` : "";
     say(summary, `${count(page.sessionCount, ranked ? "ranked game" : "game")}${since} under `);
-    fill(results, rows.length ? standingsTable(rows) : h("p", "empty muted", "No game has been finished here yet."));
+    fill(results, rows.length ? standingsTable(rows, withPlaces) : h("p", "empty muted", "No game has been finished here yet."));
   }
 
   function showMore() {
@@ -69,7 +71,7 @@ export async function standingsPage(signal) {
   const tabs = choices.map(({ id, title }) =>
     h("a", { class: "button small", href: standingsUrl(id, label, ranked), "aria-current": id === game.id && "page" }, title),
   );
-  const play = label === poolLabel && isForTwo(game);
+  const play = label === poolLabel && isForSeveral(game);
   return h(
     "div",
     "standings stack",
@@ -82,8 +84,11 @@ export async function standingsPage(signal) {
   );
 }
 
-/** @param {Parlor.Standing[]} rows */
-function standingsTable(rows) {
+/**
+ * @param {Parlor.Standing[]} rows
+ * @param {boolean} withPlaces
+ */
+function standingsTable(rows, withPlaces) {
   const measure = rows.some((row) => row.rating !== undefined) ? rating : meanScore;
   const ends = rows.map(measure.of).flatMap(([value, margin = 0]) => (value === undefined ? [] : [value - margin, value + margin]));
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
@@ -93,9 +98,10 @@ function standingsTable(rows) {
   const written = (value) => Number(value.toFixed(measure.digits)).toFixed(measure.digits).replace("-", "−");
   const you = savedGuest()?.playerId;
 
-  const lines = rows.map((row, i) => {
+  const lines = rows.map((row) => {
     const [value, margin] = measure.of(row);
     const note = row.bot ? "bot" : row.playerId === you ? "you" : "";
+    const more = [withPlaces && row.games && `mean place ${row.meanPlace.toFixed(1)}`, row.timeouts && count(row.timeouts, "timeout")];
     const bar =
       value !== undefined &&
       h("span", {
@@ -106,8 +112,8 @@ function standingsTable(rows) {
     return h(
       "tr",
       { "aria-current": note === "you" && "true" },
-      h("td", "place muted", `${i + 1}`),
-      h("th", { scope: "row" }, h("bdi", {}, row.name), note && h("small", "muted", ` ${note}`)),
+      h("td", "place muted", `${row.rank}`),
+      h("th", { scope: "row" }, h("bdi", {}, row.name), note && h("small", "muted", ` ${note}`), h("small", "more-results muted", more.filter(Boolean).join(" · "))),
       h(
         "td",
         "value",
@@ -124,7 +130,7 @@ function standingsTable(rows) {
   const heading = h(
     "tr",
     "muted",
-    h("th", { class: "place", "aria-label": "Place" }, "#"),
+    h("th", { class: "place", "aria-label": "Rank" }, "#"),
     h("th", {}, "Player"),
     h("th", "value", measure.title),
     h("th", { class: "spread", "aria-hidden": "true" }, scale),

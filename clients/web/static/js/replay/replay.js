@@ -197,7 +197,7 @@ export function replay(game, module, session, access, held) {
     const then = { ...session, ...(over ? {} : running), you: seat, version: at };
     const step = past.steps[at - 1];
     const grade = past.grades.get(at);
-    const ending = over ? headline(session, held, 0) : undefined;
+    const ending = over ? headline(session, held, 0, step) : undefined;
 
     board.element.hidden = !view;
     if (view) board.draw(view, then);

@@ -1,11 +1,11 @@
 // The buttons that end a game or lead to the next one. Whatever gives a game up asks first.
 
-import { abort, declineRematch } from "../api.js";
+import { declineRematch } from "../api.js";
 import { button, confirmed, fill, h, oneAtATime, say } from "../dom.js";
 import { icon } from "../icons.js";
 import { standingsUrl, urlOf } from "../paths.js";
-import { go } from "../router.js";
-import { enterRematch } from "../seats.js";
+import { go, reload } from "../router.js";
+import { enterRematch, leaveQueue } from "../seats.js";
 import { keptFor } from "../storage.js";
 import { awaits, isEmpty, isMatched, nameOf } from "./wording.js";
 
@@ -20,14 +20,14 @@ import { awaits, isEmpty, isMatched, nameOf } from "./wording.js";
  */
 export function commands(seating, { latest, run, stopWatching, showRematch }, signal) {
   const { held } = seating;
-  const { id, game, labels, ranked } = latest();
+  const { id, game, labels, ranked, seats } = latest();
   const matched = isMatched(latest());
   /** @param {() => Promise<unknown>} task */
   const command = (task) => oneAtATime(() => run(task));
   const again = button("Play again", command(playAgain), { class: "button primary again" });
   const decline = button("Decline", command(turnDown), { class: "button decline", hidden: true });
   const onward = h("a", { class: "button", hidden: true }, "Watch the next game");
-  const another = h("a", { class: "button primary", href: urlOf(`/match/${game}`) }, "Play someone");
+  const another = h("a", { class: "button primary", href: urlOf(`/match/${game}?seats=${seats.length}`) }, "Play someone");
   const standings = h("a", { class: "button", href: standingsUrl(game, `pool:${labels.pool}`, ranked) }, "Standings");
   const review = h("a", { class: "button review", href: urlOf(`/sessions/${id}/replay`) }, "Replay and review");
   const restart = button([icon("restart"), "Restart"], command(startOver), { class: "button restart" });
@@ -41,10 +41,10 @@ export function commands(seating, { latest, run, stopWatching, showRematch }, si
     showRematch(await declineRematch(seating.access(held[0])));
   }
 
-  /** It aborts, because a resignation that came just after the table had filled would lose the game. */
   async function cancelSearch() {
-    await abort(seating.access(held[0]));
-    go("/");
+    stopWatching(); // A seat that is given back takes its stream with it.
+    if (await leaveQueue(seating.access(held[0]))) go("/");
+    else reload();
   }
 
   async function startOver() {

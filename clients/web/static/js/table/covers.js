@@ -5,8 +5,7 @@ import { form, textField } from "../form.js";
 import { urlOf } from "../paths.js";
 import { isNearPointer } from "../presses.js";
 import { browser } from "../storage.js";
-import { seconds, timeSpan } from "../words.js";
-import { clockTerms, nameOf } from "./wording.js";
+import { clockTerms, nameOf, searchNews } from "./wording.js";
 
 /**
  * A link to send, and a form to take the seat.
@@ -19,7 +18,7 @@ export function invitation(session, seated, join) {
     autocomplete: "nickname",
   });
   const joining = form("row", () => join(name.read()), name.element, h("button", "button primary", "Take the seat"));
-  const clock = session.turnLimit && h("p", {}, clockTerms(session));
+  const clock = clockTerms(session) && h("p", {}, clockTerms(session));
   if (!seated) {
     const watching = h("p", "muted", "Or just stay, and watch.");
     return h("div", "panel", h("h2", {}, "There is a seat for you"), clock, joining, watching);
@@ -42,13 +41,13 @@ export function invitation(session, seated, join) {
  * @param {(() => Promise<void>) | undefined} cancel undefined for a spectator
  */
 export function search(session, cancel) {
-  const limit = timeSpan(seconds(session.waitLimit));
+  const { title, detail } = searchNews(session);
   return h(
     "div",
     "panel",
-    h("h2", {}, "Looking for a player…"),
-    h("p", "muted", `The game begins as soon as someone comes, so stay near. The search ends after ${limit}.`),
-    session.turnLimit && h("p", {}, clockTerms(session)),
+    h("h2", {}, title),
+    h("p", "muted", `The game begins as soon as the table is full, so stay near. ${detail}`),
+    clockTerms(session) && h("p", {}, clockTerms(session)),
     cancel && button("Cancel", cancel),
   );
 }
@@ -85,5 +84,5 @@ export function callButtons(session, seating, actor, call) {
   if (!able.some((seat) => session.mayAct.includes(seat))) return [];
   /** @param {number} seat */
   const label = (seat) => (session.mayAct.includes(seat) ? `${nameOf(session, seat)} acts out of turn` : `Back to ${nameOf(session, seat)}`);
-  return able.filter((seat) => seat !== actor).map((seat) => button(label(seat), () => call(seat), { value: seat }));
+  return able.filter((seat) => seat !== actor).map((seat) => button(label(seat), () => call(seat), { class: "button small", value: seat }));
 }

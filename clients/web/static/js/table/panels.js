@@ -1,18 +1,18 @@
 // The parts of a table's page around the board.
 
-import { copyButton, fill, h, say, set } from "../dom.js";
-import { serverNow } from "../http.js";
+import { copyButton, fill, h } from "../dom.js";
 import { icon } from "../icons.js";
 import { urlOf } from "../paths.js";
-import { seconds } from "../words.js";
-import { departure, isEmpty, nameOf, sharesName } from "./wording.js";
+import { ordinal } from "../words.js";
+import { departure, hasPlaces, isEmpty, nameOf, sharesName } from "./wording.js";
 
 /**
  * @param {Parlor.Session} session
  * @param {number[]} held
  * @param {(seat: number) => string | undefined} score
+ * @param {{clocks?: HTMLElement[], present?: number[]}} [live] what a replay has not
  */
-export function seatItems(session, held, score) {
+export function seatItems(session, held, score, { clocks, present } = {}) {
   return session.seats.map((seat) => {
     const { number, name, bot, ready, resigned } = seat;
     const open = isEmpty(seat);
@@ -21,12 +21,20 @@ export function seatItems(session, held, score) {
         ? "bot"
         : `bot: ${bot}`
       : held.includes(number) && (held.length > 1 ? "here" : "you");
-    const notes = [role, resigned && departure(session), !ready && !open && !session.outcome && "not here yet"].filter(
-      Boolean,
-    );
+    const expected = session.presence && session.status === "ACTIVE" && !bot && !resigned && !held.includes(number);
+    const away = expected && present?.includes(number) === false;
+    const { place = 0, team = 0 } = (hasPlaces(session) && session.outcome?.results[number - 1]) || {};
+    const notes = [
+      place && ordinal(place),
+      team && `team\u00a0${team}`,
+      role,
+      away && "away",
+      resigned && departure(session),
+      !ready && !open && !session.outcome && "not here yet",
+    ].filter(Boolean);
     return h(
       "li",
-      { "data-seat": number, class: open && "open", "aria-current": session.toAct.includes(number) && "true" },
+      { "data-seat": number, class: open ? "open" : away && "away", "aria-current": session.toAct.includes(number) && "true" },
       h("span", "token", sharesName(session, number) ? `${number}` : icon(bot ? "bot" : open ? "plus" : "person")),
       h(
         "span",
@@ -34,43 +42,9 @@ export function seatItems(session, held, score) {
         h("bdi", {}, open ? "Open seat" : nameOf(session, number)),
         h("small", "muted", notes.join(", ")),
       ),
-      h("span", "score", score(number)),
+      h("span", "score", h("span", {}, score(number)), clocks?.[number - 1]),
     );
   });
-}
-
-/** @param {AbortSignal} signal */
-export function turnClock(signal) {
-  const element = h("span", { class: "clock", role: "timer", "aria-label": "Time left", hidden: true });
-  let deadline = NaN;
-  let limit = 0;
-
-  function tick() {
-    element.hidden = Number.isNaN(deadline);
-    if (element.hidden) return;
-    const left = Math.min(limit, Math.max(0, (deadline - serverNow()) / 1000));
-    say(element, clockFace(Math.ceil(left)));
-    set(element, { "--left": left / limit });
-    element.classList.toggle("urgent", left <= Math.min(10, limit / 3));
-  }
-  const timer = setInterval(tick, 250);
-  signal.addEventListener("abort", () => clearInterval(timer));
-
-  /** @param {Parlor.Session} session */
-  function draw(session) {
-    deadline = Date.parse(session.deadline ?? "");
-    limit = seconds(session.turnLimit);
-    tick();
-  }
-  return { element, draw };
-}
-
-/** @param {number} left in whole seconds */
-function clockFace(left) {
-  const [minutes, hours] = [Math.floor(left / 60), Math.floor(left / 3600)];
-  if (hours >= 48) return `${Math.floor(hours / 24)} days`;
-  if (hours >= 1) return `${hours} h ${minutes % 60} min`;
-  return `${minutes}:${String(left % 60).padStart(2, "0")}`;
 }
 
 /**

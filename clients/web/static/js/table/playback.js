@@ -1,5 +1,4 @@
-// Plays frames at a pace that people can follow. They come from the stream and as answers to moves,
-// so a step may come twice; it is played once. Only the stream brings its story.
+// Plays frames at a pace that people can follow.
 
 import { sleep } from "../dom.js";
 
@@ -11,8 +10,6 @@ export class Playback {
   #show;
   #queue = Promise.resolve();
   // Each of these is a version.
-  #queued;
-  #told;
   #received;
   #playing;
   /** Steps up to here are in the view that is drawn: they are recorded, but not animated. */
@@ -22,7 +19,6 @@ export class Playback {
   #hurry = new AbortController();
 
   /**
-   * @param {number} after the version after which steps are recorded
    * @param {number} version the one that is drawn already
    * @param {AbortSignal} signal
    * @param {object} show
@@ -30,8 +26,7 @@ export class Playback {
    * @param {(step: Parlor.Step) => void} show.record
    * @param {(session: Parlor.Session) => Promise<void>} show.draw
    */
-  constructor(after, version, signal, show) {
-    this.#queued = this.#told = after;
+  constructor(version, signal, show) {
     this.#received = this.#playing = this.#drawn = this.#skipThrough = version;
     this.#signal = signal;
     this.#show = show;
@@ -44,17 +39,12 @@ export class Playback {
 
   /** @param {Parlor.Frame} frame */
   add({ steps, session }) {
-    // An answer can be ahead of the stream by more than its own steps. The stream then brings them all.
-    const fresh = steps[0]?.version > this.#queued + 1 ? [] : steps.filter((step) => step.version > this.#queued);
-    this.#queued += fresh.length;
-    const untold = steps.filter((step) => step.story.length && step.version > this.#told);
-    this.#told += untold.length;
-    this.#received = Math.max(this.#received, this.#queued, session?.version ?? 0);
+    this.#received = Math.max(this.#received, steps.at(-1)?.version ?? 0, session?.version ?? 0);
     if (this.#received - this.#playing > longestBacklog) this.skip();
     const play = async () => {
       for (const step of steps) {
-        if (fresh.includes(step)) await this.#animate(step);
-        if (untold.includes(step) && !this.#signal.aborted) this.#show.record(step);
+        await this.#animate(step);
+        if (!this.#signal.aborted) this.#show.record(step);
       }
       // Drawing a session again could swallow a click.
       if (!session || session.version <= this.#drawn || this.#signal.aborted) return;

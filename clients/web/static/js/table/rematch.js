@@ -1,30 +1,28 @@
-// Looks out for the rematch of a finished game.
-//
-// It polls. A browser opens only six HTTP/1.1 connections to a server, so if finished tables held
-// streams, a few forgotten tabs would stop every other call.
+// What may follow a finished game.
 
-import { getSession } from "../api.js";
-import { sleep } from "../dom.js";
+import { PlaySocket } from "../socket.js";
 import { isEmpty } from "./wording.js";
 
-const pollEvery = 1500;
+/**
+ * Whether a finished session may still tell of a rematch that someone else asks for.
+ * @param {Parlor.Session} session
+ */
+export const awaitsRematch = ({ nextSessionId, seats, ranked }) =>
+  !nextSessionId && !ranked && !seats.some(isEmpty) && seats.filter((seat) => !seat.bot).length > 1;
 
 /**
- * Reports the rematch, once there is one, until it is over too.
- * @param {Parlor.Session} session
+ * Reports each change of a rematch, until it is over too.
+ * @param {string} id the rematch's
  * @param {AbortSignal} signal
  * @param {(rematch: Parlor.Session) => void} report
+ * @param {(refusal: import("../http.js").Refusal) => void} refused
  */
-export async function followRematch({ id, nextSessionId, seats, ranked }, signal, report) {
-  if (ranked) return;
-  if (!nextSessionId && seats.some(isEmpty)) return;
-  if (!nextSessionId && seats.filter((seat) => !seat.bot).length < 2) return;
-  for (let next = nextSessionId; !signal.aborted; await sleep(pollEvery, signal)) {
-    if (document.hidden) continue;
-    next ||= (await getSession({ id, signal })).nextSessionId;
-    if (!next) continue;
-    const rematch = await getSession({ id: next, signal });
-    report(rematch);
-    if (rematch.outcome) return;
-  }
+export function followRematch(id, signal, report, refused) {
+  const over = new AbortController();
+  /** @param {Parlor.Frame} frame */
+  const frame = ({ session }) => {
+    if (session) report(session);
+    if (session?.outcome) over.abort();
+  };
+  new PlaySocket({ id, signal: AbortSignal.any([signal, over.signal]) }, {}, { frame, refused });
 }

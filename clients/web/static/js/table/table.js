@@ -1,7 +1,7 @@
 // A session on the screen. Only the server's frames are drawn: a click sends an action, and its
 // effect comes back as steps like anyone else's.
 
-import { getSession, getSyntax, watch } from "../api.js";
+import { getSession, getSyntax } from "../api.js";
 import { fill, h, say, set, sleep } from "../dom.js";
 import { refusalNote } from "../form.js";
 import { attempt, observers } from "../http.js";
@@ -11,14 +11,17 @@ import { hasModifier, isTyping } from "../presses.js";
 import { explain } from "../refusals.js";
 import { go, reload, setTitle } from "../router.js";
 import { join, noteEnd } from "../seats.js";
+import { PlaySocket } from "../socket.js";
 import { withBoard } from "./boards.js";
+import { clocks } from "./clocks.js";
 import { commands } from "./commands.js";
 import { callButtons, invitation, search, showHandover } from "./covers.js";
 import { hints } from "./hints.js";
 import { Outbox } from "./outbox.js";
-import { fairPlay, morePanel, moveList, seatItems, turnClock } from "./panels.js";
+import { fairPlay, morePanel, moveList, seatItems } from "./panels.js";
 import { Playback } from "./playback.js";
-import { followRematch } from "./rematch.js";
+import { showRating } from "./rating.js";
+import { awaitsRematch, followRematch } from "./rematch.js";
 import { storyOf } from "./story.js";
 import { headline, isEmpty, isMatched, nameOf, rematchNews, whyNoMove, youOrName } from "./wording.js";
 
@@ -51,18 +54,22 @@ export function table(game, module, seating, first, signal) {
   /** @type {ReturnType<Web.AnyGame["board"]>} */
   let board;
   let covering = "";
-  /** @type {number | undefined} the seat whose step ended the game, or 0, once that step has come */
-  let endedBy;
+  /** @type {(seat: number) => PlaySocket} opens it at its first use */
+  let socketOf;
+  /** @type {Parlor.Step | undefined} the step that ended the game, once it has come */
+  let lastStep;
+  /** @type {number[] | undefined} the seats that are connected, once a frame has told */
+  let present;
 
   const title = h("strong");
-  const [detail, news] = [h("span"), h("span")];
-  const clock = turnClock(signal);
+  const [detail, news] = [h("span"), h("span", "news")];
+  const clock = clocks(() => latest, held, signal);
   const seats = h("ol", { class: "seats panel", "aria-label": "Players" });
   const refusal = refusalNote();
   const hint = hints(first.id, markHint, showRefusal);
   const surface = h("div", { class: "stage surface", "data-game": game.id, oninput: hint.redraw });
   const cover = h("div", "cover");
-  const calls = h("div", "row interrupters");
+  const calls = h("div", { class: "row interrupters", hidden: true });
   const moves = moveList();
   const proof = h("div");
   const buttons = commands(seating, { latest: () => latest, run, stopWatching, showRematch }, signal);
@@ -83,7 +90,7 @@ export function table(game, module, seating, first, signal) {
         "div",
         "headline",
         h("p", { role: "status" }, title, " ", h("span", "detail", detail, " ", news)),
-        h("div", "row", clock.element, buttons.again, buttons.decline, buttons.onward, buttons.another),
+        h("div", "row", clock.own, buttons.again, buttons.decline, buttons.onward, buttons.another),
         h(
           "div",
           "notes",
@@ -93,8 +100,8 @@ export function table(game, module, seating, first, signal) {
           h("p", "sending", "Sending your move…"),
         ),
       ),
-      h("div", "layers", surface, cover),
       calls,
+      h("div", "layers", surface, cover),
     ),
     h("div", "row actions", buttons.review, buttons.standings, hint.toggle, buttons.restart, buttons.resign),
     morePanel(game, first.id, moves.element, proof),
@@ -139,7 +146,7 @@ export function table(game, module, seating, first, signal) {
     const seen = shown.version === latest.version || (board.interruptible && playback.atLastStep && samePerson);
     playback.skip();
     const move = typeof action === "string" ? action : { [module.key]: action };
-    if (seen) await run(() => outbox.send(seating.access(actor), actor, move, latest, control));
+    if (seen) await run(() => outbox.send(socketOf(actor), actor, move, latest, control));
   }
 
   /**
@@ -159,23 +166,58 @@ export function table(game, module, seating, first, signal) {
       const drawable = await withBoard(module, seating, next, streamed[0]);
       if (!current.aborted) draw(drawable);
     };
+    const streaming = new AbortController();
+    const hangUpIfDone = () => heardAll && outbox.empty && streaming.abort();
+    let heardAll = false;
     /** @param {Parlor.Frame} frame */
     const receive = (frame) => {
-      if (current.aborted) return;
       if (frame.board) streamed.push(frame);
       const moved = frame.steps.some((step) => step.seat === seating.called && step.version > latest.version);
       if (frame.session && frame.session.version > latest.version) latest = frame.session;
       if (moved || !seating.able(latest).includes(seating.called)) seating.called = 0;
-      if (seating.movedIn(latest)) reload();
-      else playback.add(frame);
+      if (seating.movedIn(latest)) return reload();
+      playback.add(frame);
+      outbox.receive(latest.version);
+      if (frame.present.join() !== present?.join()) {
+        present = frame.present;
+        drawSeats();
+      }
+      if (frame.session?.outcome) {
+        heardAll = !awaitsRematch(latest);
+        noteEnd(latest);
+        if (latest.nextSessionId) followRematch(latest.nextSessionId, signal, showRematch, showRefusal);
+        hangUpIfDone();
+      }
+    };
+    /** @type {Map<number, PlaySocket>} by seat. Only the viewer's frames are drawn. */
+    const sockets = new Map();
+    socketOf = (seat) => {
+      /** @param {Refusal} problem */
+      const refused = (problem) => {
+        if (problem.reason === "TOKEN_INVALID") seating.setAside(seat);
+        if (problem.reason === "TOKEN_INVALID" || problem.reason === "SESSION_NOT_FOUND") reload();
+        else say(refusal, `${explain(problem)} Reload the page to go on.`);
+      };
+      const access = { ...seating.access(seat), signal: AbortSignal.any([current, streaming.signal]) };
+      const socket =
+        sockets.get(seat) ??
+        (seat === session.you
+          ? new PlaySocket(access, { after, board: module.described, story: true }, { frame: receive, refused })
+          : new PlaySocket(access, {}, { refused }));
+      sockets.set(seat, socket);
+      return socket;
     };
     latest = session;
-    playback = new Playback(after, session.version, current, {
+    playback = new Playback(session.version, current, {
       animate,
       record,
-      draw: (next) => attempt(() => drawNext(next), showRefusal),
+      // The step that tells of a rematch changes nothing on the board.
+      draw: async (next) => void (shown.outcome || (await attempt(() => drawNext(next), showRefusal))),
     });
-    outbox = new Outbox({ answered: receive, changed: () => set(element, { "data-pending": !outbox.empty }) });
+    outbox = new Outbox(() => {
+      set(element, { "data-pending": !outbox.empty });
+      hangUpIfDone();
+    });
     board = module.board(forBoard, session.config[module.key]);
     fill(surface, board.element);
     set(element, { "data-pending": false });
@@ -183,21 +225,7 @@ export function table(game, module, seating, first, signal) {
     moves.clear();
     if (passed) observers.forget();
     draw(session);
-
-    const stream = new AbortController();
-    const access = { ...seating.access(session.you), signal: AbortSignal.any([current, stream.signal]) };
-    /** @param {Parlor.Frame} frame */
-    const onFrame = (frame) => {
-      receive(frame);
-      if (frame.session?.outcome) stream.abort();
-    };
-    /** @param {Refusal} problem */
-    const onRefusal = (problem) => {
-      if (problem.reason === "TOKEN_INVALID") seating.setAside(session.you);
-      if (problem.reason === "TOKEN_INVALID" || problem.reason === "SESSION_NOT_FOUND") reload();
-      else say(refusal, `${explain(problem)} Reload the page to go on.`);
-    };
-    watch(access, { after, board: module.described }, onFrame, onRefusal);
+    socketOf(session.you);
   }
 
   /** @param {Parlor.Event} event */
@@ -211,7 +239,7 @@ export function table(game, module, seating, first, signal) {
   /** @param {Parlor.Step} step */
   function record(step) {
     if (step.events.some((event) => event.finished)) {
-      endedBy = step.seat;
+      lastStep = step;
       if (shown.outcome) drawHeadline(shown);
     }
     for (const { text, event } of storyOf(step, latest, held)) {
@@ -239,13 +267,14 @@ export function table(game, module, seating, first, signal) {
       "data-actor": actor || false,
       "data-playing": false,
     });
-    fill(seats, ...seatItems(session, held, (seat) => view && board.score?.(view, seat)));
-    clock.draw(session);
+    drawSeats();
     if (view) board.draw(view, session);
     if (ends || !proof.firstChild) fill(proof, ...fairPlay(session));
-    if (ends) finish(session);
+    if (ends && held.length === 1) showRating(news, session, held[0], seating.access(held[0]));
     buttons.draw(session);
     fill(calls, ...callButtons(session, seating, seating.actor(session, passed), (seat) => run(() => call(seat))));
+    // The row keeps its room from then on, so that the board does not move with each turn.
+    calls.hidden &&= !calls.firstChild;
     hint.toggle.hidden = buttons.resign.hidden || session.hints !== "ALLOWED" || session.status !== "ACTIVE";
     drawCover(session);
     if (wasPlaying && document.activeElement?.closest(".handover") === null && !focused?.checkVisibility()) refocus();
@@ -253,22 +282,22 @@ export function table(game, module, seating, first, signal) {
     hint.show(hintable ? { access: seating.access(actor), version: session.version } : undefined);
   }
 
+  function drawSeats() {
+    const view = shown.view?.[module.key];
+    fill(seats, ...seatItems(shown, held, (seat) => view && board.score?.(view, seat), { clocks: clock.ofSeats, present }));
+    clock.tick();
+  }
+
   /** @param {Parlor.Session} session */
   function drawHeadline(session) {
     const view = session.view?.[module.key];
     const actor = actorIn(session);
-    const words = headline(session, held, actor, endedBy);
+    const words = headline(session, held, actor, lastStep);
     const completed = session.outcome?.reason === "COMPLETED";
     say(title, words.title);
     say(detail, (completed && board.ending?.(view)) || words.detail || (actor && board.prompt?.(view)) || "");
     setTitle(`${words.title} · ${game.title}`);
     set(element, { "data-mood": words.mood });
-  }
-
-  /** @param {Parlor.Session} session */
-  function finish(session) {
-    noteEnd(session);
-    attempt(() => followRematch(session, signal, showRematch), showRefusal);
   }
 
   /** @param {Parlor.Session} rematch */
@@ -292,7 +321,7 @@ export function table(game, module, seating, first, signal) {
   function drawCover(session) {
     const inviting = session.status === "WAITING" && session.seats.some(isEmpty);
     const next = passed && !actorIn(session) ? seating.actor(session, passed) : 0;
-    const wanted = inviting ? "invitation" : next ? `${session.you} to ${next}` : "";
+    const wanted = inviting ? `invitation ${isMatched(session) && session.version}` : next ? `${session.you} to ${next}` : "";
     if (wanted === covering) return;
     covering = wanted;
 

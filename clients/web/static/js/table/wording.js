@@ -1,6 +1,6 @@
 // What to say about a session, whatever its game.
 
-import { list, seconds, timeSpan } from "../words.js";
+import { list, ordinal, seconds, timeSpan } from "../words.js";
 
 /**
  * @param {Parlor.Session} session
@@ -50,21 +50,31 @@ export const isMatched = ({ labels }) => "pool" in labels;
 export const isEmpty = (seat) => !seat.name;
 
 /**
+ * Whether places say more than who won.
+ * @param {Parlor.Session} session
+ */
+export function hasPlaces({ outcome }) {
+  const results = outcome?.results ?? [];
+  const cooperative = results.every(({ team }) => team && team === results[0].team);
+  return results.length > 2 && !cooperative;
+}
+
+/**
  * The line above the board.
  * @param {Parlor.Session} session
  * @param {number[]} held the seats played at this screen
  * @param {number} actor the one of them whose move the screen is for, or 0
- * @param {number} [endedBy] the seat whose step ended the game, or 0, if that is known
+ * @param {Parlor.Step} [lastStep] the one that ended the game, if that is known
  * @returns {{title: string, detail?: string, mood?: string}}
  */
-export function headline(session, held, actor, endedBy) {
+export function headline(session, held, actor, lastStep) {
   /** @param {number[]} seats */
   const names = (seats) => list(seats.map((seat) => nameOf(session, seat)));
   if (session.outcome && isMatched(session) && session.seats.some(isEmpty)) {
-    return { title: endedBy ? "The search was cancelled" : "Nobody came", detail: "Try again, or play a bot." };
+    return { title: lastStep?.seat ? "The search was cancelled" : "Nobody came", detail: "Try again, or play a bot." };
   }
   if (session.outcome?.reason === "ABANDONED") {
-    return { title: "The game was called off", detail: whyCalledOff(session, names, endedBy) };
+    return { title: "The game was called off", detail: whyCalledOff(session, held, names, lastStep) };
   }
   if (session.outcome) return ending(session, session.outcome, held, names);
   if (session.status === "WAITING") {
@@ -81,10 +91,14 @@ export function headline(session, held, actor, endedBy) {
 
 /**
  * @param {Parlor.Session} session
+ * @param {number[]} held
  * @param {(seats: number[]) => string} names
- * @param {number} [endedBy]
+ * @param {Parlor.Step} [lastStep]
  */
-function whyCalledOff({ seats }, names, endedBy) {
+function whyCalledOff(session, held, names, lastStep) {
+  const [{ seats }, endedBy] = [session, lastStep?.seat];
+  const absent = lastStep?.events.find(({ timedOut }) => timedOut?.absent)?.timedOut?.seats;
+  if (absent) return `${list(absent.map((seat) => youOrName(session, held, seat)))} never moved, so nobody loses.`;
   const quitters = seats.filter((seat) => seat.resigned).map((seat) => seat.number);
   if (quitters.length) return `${names(quitters)} left.`;
   if (endedBy) return `${names([endedBy])} ${seats[endedBy - 1].ready ? "left" : "declined"}.`;
@@ -104,11 +118,16 @@ function ending(session, { reason, results }, held, names) {
   const left = `${quitters} ${departure(session)}.`;
   const detail = reason === "COMPLETED" ? "" : reason === "STEP_LIMIT" ? "It reached the limit on moves." : left;
   const [winners, losers] = [seatsWith("WIN"), seatsWith("LOSS")];
-  const own = held.length === 1 ? results[held[0] - 1].result : "";
+  const own = held.length === 1 ? results[held[0] - 1] : undefined;
+  const won = winners.length ? `${names(winners)} ${winners.length > 1 ? "win" : "wins"}` : "";
 
-  if (own === "WIN") return { title: "You win!", detail, mood: "won" };
-  if (own === "LOSS") return { title: "You lose", detail: detail || (winners.length ? `${names(winners)} wins.` : "") };
-  if (winners.length) return { title: `${names(winners)} wins!`, detail, mood: "won" };
+  if (own?.result === "WIN") return { title: winners.length > 1 ? "Your team wins!" : "You win!", detail, mood: "won" };
+  if (own?.result === "LOSS") {
+    const placed = hasPlaces(session) && own.place && !session.seats[own.seat - 1].resigned;
+    const title = placed ? `${own.team ? "Your team" : "You"} came ${ordinal(own.place)}` : "You lose";
+    return { title, detail: detail || (won && `${won}.`) };
+  }
+  if (won) return { title: `${won}!`, detail, mood: "won" };
   if (seatsWith("DRAW").length) return { title: "It’s a draw", detail };
   return { title: losers.length === 1 ? `${names(losers)} loses` : "The game is over", detail };
 }
@@ -151,8 +170,27 @@ export const awaits = (rematch, held) =>
  */
 export const nextSeat = ({ seats, rotateSeats }, seat) => (rotateSeats ? (seat % seats.length) + 1 : seat);
 
-/** @param {Parlor.Session} session one with a clock */
-export function clockTerms({ turnLimit, onTimeout }) {
+/**
+ * @param {Parlor.Session} session
+ * @returns {string} empty without a clock
+ */
+export function clockTerms({ turnLimit, timeBank, increment, onTimeout }) {
   const penalty = onTimeout === "AUTOPLAY" ? "a move is made for you at random" : "you lose";
-  return `There is a clock: ${timeSpan(seconds(turnLimit))} a move, or ${penalty}. It starts when the last seat is taken.`;
+  const added = increment ? ` plus ${timeSpan(seconds(increment))} for each move` : "";
+  const limits = [turnLimit && `${timeSpan(seconds(turnLimit))} a move`, timeBank && `${timeSpan(seconds(timeBank))} in all${added}`];
+  const terms = limits.filter(Boolean).join(" and ");
+  return terms && `There is a clock: ${terms}, or ${penalty}. It starts when the last seat is taken.`;
+}
+
+/**
+ * How far a search has got, and how it ends.
+ * @param {Parlor.Session} session one that matching has yet to fill
+ */
+export function searchNews({ seats, waitLimit, fillBot }) {
+  const missing = seats.filter(isEmpty).length;
+  const then = fillBot ? "bots take the empty seats" : "the search ends";
+  return {
+    title: `Looking for ${missing > 1 ? `${missing} players` : "a player"}…`,
+    detail: `If nobody comes for ${timeSpan(seconds(waitLimit))}, ${then}.`,
+  };
 }
