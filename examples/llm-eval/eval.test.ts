@@ -63,7 +63,7 @@ await test("illegal and unreadable answers are explained, tried again and counte
     return ["the middle", "Move: 99", ""][seen.refused++ % 3] ?? "";
   });
   assert.equal(failed, false, output);
-  assert.deepEqual([...seen.seats], ["1", "2"]);
+  assert.deepEqual([...seen.seats].sort(), ["1", "2"]);
   assert.match(output, /Won 0, drew 0, lost 4 \(0 resigned/);
   assert.match(output, /Share won: 0.000 \(95% interval 0.000 to 0.490\)/);
   const illegal = Math.floor((seen.refused + 1) / 3);

@@ -57,7 +57,7 @@ export function connect(endpoint: string, settings: Settings, key?: string): Mod
 /** Returns nothing for a provider's error, which some endpoints send with the status 200. */
 function replyOf(text: string): Reply | undefined {
   const { error, choices: [choice] = [] } = parse(text);
-  if (error ?? choice?.error ?? choice?.finish_reason === "error") return undefined;
+  if (Boolean(error ?? choice?.error) || choice?.finish_reason === "error") return undefined;
   if (!choice?.message) throw new Error(`the endpoint's answer is no chat completion: ${JSON.stringify(text.slice(0, 200))}`);
   const content = choice.message.content ?? "";
   return {
