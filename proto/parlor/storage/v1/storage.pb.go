@@ -672,7 +672,10 @@ type Step struct {
 	// The action, if it was one.
 	Action *v1.Action `protobuf:"bytes,5,opt,name=action,proto3" json:"action,omitempty"`
 	// True if `random` moved for a person.
-	Autoplayed    bool `protobuf:"varint,6,opt,name=autoplayed,proto3" json:"autoplayed,omitempty"`
+	Autoplayed bool `protobuf:"varint,6,opt,name=autoplayed,proto3" json:"autoplayed,omitempty"`
+	// A digest of the player's text, if that was not the move's name. It recognises a retry,
+	// since what such a text means depends on the position.
+	Spelling      []byte `protobuf:"bytes,7,opt,name=spelling,proto3" json:"spelling,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -747,6 +750,13 @@ func (x *Step) GetAutoplayed() bool {
 		return x.Autoplayed
 	}
 	return false
+}
+
+func (x *Step) GetSpelling() []byte {
+	if x != nil {
+		return x.Spelling
+	}
+	return nil
 }
 
 // An event and its audience.
@@ -886,7 +896,7 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"clockStart\x12\x1a\n" +
 	"\bdeadline\x18\x0f \x01(\x03R\bdeadline\x12\x1b\n" +
 	"\ttime_left\x18\x10 \x01(\x03R\btimeLeft\x12\x1b\n" +
-	"\ttimed_out\x18\x11 \x01(\bR\btimedOut\"\xc5\x01\n" +
+	"\ttimed_out\x18\x11 \x01(\bR\btimedOut\"\xe1\x01\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12\x12\n" +
@@ -895,7 +905,8 @@ const file_parlor_storage_v1_storage_proto_rawDesc = "" +
 	"\x06action\x18\x05 \x01(\v2\x11.parlor.v1.ActionR\x06action\x12\x1e\n" +
 	"\n" +
 	"autoplayed\x18\x06 \x01(\bR\n" +
-	"autoplayed\"C\n" +
+	"autoplayed\x12\x1a\n" +
+	"\bspelling\x18\a \x01(\fR\bspelling\"C\n" +
 	"\x05Event\x12&\n" +
 	"\x05event\x18\x01 \x01(\v2\x10.parlor.v1.EventR\x05event\x12\x12\n" +
 	"\x04only\x18\x02 \x01(\x05R\x04onlyBBZ@github.com/parlor-games/parlor/proto/parlor/storage/v1;storagev1b\x06proto3"

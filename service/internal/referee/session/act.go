@@ -1,8 +1,10 @@
 package session
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"time"
 
@@ -83,7 +85,7 @@ func actChange(caller Caller, id string, request *parlorv1.PlayAction, arrival t
 		id: id, caller: caller, arrival: arrival, requestID: request.RequestId, ifVersion: request.IfVersion, seated: true,
 		repeat: func(s *Session, first *storagev1.Step) error {
 			action, err := s.readAction(request)
-			if _, played := wire.Unwrap(first.Action); err != nil || !s.sameMove(action, played) {
+			if _, played := wire.Unwrap(first.Action); err != nil || !s.sameMove(action, played, first.Spelling) {
 				return refusal.New(parlorv1.Error_REQUEST_ID_REUSED,
 					"this requestId made step %d, with another action; give each action a new one", first.Version)
 			}
@@ -102,8 +104,9 @@ func actChange(caller Caller, id string, request *parlorv1.PlayAction, arrival t
 			action, err := d.readAction(request)
 			if err != nil {
 				err = cmp.Or(d.match.CheckTurn(seat), err)
-			} else {
-				err = d.play(seat, action)
+			} else if err = d.play(seat, action); err == nil {
+				_, played := wire.Unwrap(d.step.Action)
+				d.step.Spelling = d.spelling(action, played)
 			}
 			return blame(err, request, d.GameID())
 		},
@@ -126,11 +129,32 @@ func (s *Session) readAction(request *parlorv1.PlayAction) (proto.Message, error
 	return action, nil
 }
 
-func (s *Session) sameMove(action, recorded proto.Message) bool {
-	if text, err := s.Notation(); err == nil {
-		return text.SameMove(action, recorded)
+// sameMove reports whether an action repeats a recorded one, which was asked for with firstSpelling.
+func (s *Session) sameMove(action, recorded proto.Message, firstSpelling []byte) bool {
+	text, err := s.Notation()
+	if err != nil {
+		return proto.Equal(action, recorded)
 	}
-	return proto.Equal(action, recorded)
+	// "bxc4" may have been a way to write Bxc4, or another move.
+	spelling := s.spelling(action, recorded)
+	return text.SameMove(action, recorded) && (spelling == nil || bytes.Equal(spelling, firstSpelling))
+}
+
+// spelling returns a digest of an action's text, or nil if it has none or names the recorded move exactly.
+func (s *Session) spelling(action, recorded proto.Message) []byte {
+	if action == recorded {
+		return nil
+	}
+	text, err := s.Notation()
+	if err != nil {
+		return nil
+	}
+	typed := text.Format(action)
+	if typed == "" || typed == text.Format(recorded) {
+		return nil
+	}
+	digest := sha256.Sum256([]byte(typed))
+	return digest[:8]
 }
 
 // blame converts a game's refusal of an action, so that it names the request's field: action or text.
