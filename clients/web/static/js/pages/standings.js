@@ -1,7 +1,7 @@
-// The standings of a game under a label, each entrant's rating drawn with its margin.
+// The standings of a game under a label, each entrant's rating drawn with its margin. They stay live.
 
 import { listGames, listStandings } from "../api.js";
-import { button, fill, h, oneAtATime, say } from "../dom.js";
+import { button, fill, h, oneAtATime, say, set, sleep } from "../dom.js";
 import { refusalNote } from "../form.js";
 import { savedGuest, withGuest } from "../guest.js";
 import { attempt } from "../http.js";
@@ -9,6 +9,7 @@ import { poolLabel, standingsUrl, urlOf } from "../paths.js";
 import { explain } from "../refusals.js";
 import { setTitle } from "../router.js";
 import { count } from "../words.js";
+import { entrantUrl } from "./entrant.js";
 import { isForSeveral } from "./match.js";
 import { notFoundPage, withApiKey } from "./problems.js";
 
@@ -17,7 +18,18 @@ import { notFoundPage, withApiKey } from "./problems.js";
  * @typedef {{title: string, digits: number, of(row: Parlor.Standing): [value?: number, margin?: number]}} Measure
  */
 
-const whoMayRead = "Without it, these standings are only for those who have played under their label.";
+const pageSize = 50;
+/** In milliseconds. Without the API key, a spectator has no feed that tells of the games. */
+const refreshPause = 4000;
+
+const whoMayRead = () =>
+  h(
+    "span",
+    {},
+    "Without it, these standings are only for those who have played under their label. If you have, ",
+    h("a", { href: urlOf("/token") }, "enter your token"),
+    ".",
+  );
 
 /** @type {Intl.DateTimeFormatOptions} */
 const dateAndTime = { dateStyle: "medium", timeStyle: "short" };
@@ -45,50 +57,77 @@ export async function standingsPage(signal) {
   const refusal = refusalNote();
   const summary = h("span");
   const more = button("Show more", oneAtATime(showMore), { hidden: true });
-  const filter = { game: game.id, label, ranked: ranked ? "true" : "", pageSize: "50", pageToken: "" };
-  /** @type {Parlor.Standing[]} */
-  const rows = [];
+  const selection = { game: game.id, label, ranked: ranked ? "true" : "" };
+  const element = h("div", "standings stack");
+  let [pages, shown] = [1, ""];
 
-  async function fetchPage() {
-    /** @param {string} apiKey */
-    const list = (apiKey) => withGuest((guest) => listStandings(filter, { apiKey, token: guest?.token, signal }), signal);
-    const page = await withApiKey(list, whoMayRead);
-    rows.push(...page.rows);
-    filter.pageToken = page.nextPageToken;
-    more.hidden = !page.nextPageToken;
-    const since = page.sinceTime ? ` since ${new Date(page.sinceTime).toLocaleString("en", dateAndTime)}` : "";
-    say(summary, `${count(page.sessionCount, ranked ? "ranked game" : "game")}${since} under `);
-    fill(results, rows.length ? standingsTable(rows, withPlaces) : h("p", "empty muted", "No game has been finished here yet."));
+  /** @param {string} apiKey */
+  async function fetchPages(apiKey) {
+    /** @param {string} pageToken */
+    const list = (pageToken) =>
+      withGuest((guest) => listStandings({ ...selection, pageSize: `${pageSize}`, pageToken }, { apiKey, token: guest?.token, signal }), signal);
+    let all = await list("");
+    for (let fetched = 1; fetched < pages && all.nextPageToken; fetched++) {
+      const page = await list(all.nextPageToken);
+      all = { ...page, rows: [...all.rows, ...page.rows] };
+    }
+    return all;
   }
+
+  async function refresh() {
+    const standings = await withApiKey(fetchPages, whoMayRead());
+    say(refusal, "");
+    if (shown === (shown = JSON.stringify(standings))) return;
+    const { rows, sessionCount, sinceTime, nextPageToken } = standings;
+    more.hidden = !nextPageToken;
+    const since = sinceTime ? ` since ${new Date(sinceTime).toLocaleString("en", dateAndTime)}` : "";
+    const unplayed = rows.some((row) => row.unplayed) ? ", unplayed ones included," : "";
+    say(summary, `${count(sessionCount, ranked ? "ranked game" : "game")}${since}${unplayed} under `);
+    set(element, { "--rows": rows.length });
+    const focused = results.querySelector("a:focus")?.getAttribute("href");
+    fill(results, rows.length ? standingsTable(rows, selection, withPlaces) : h("p", "empty muted", "No game has been finished here yet."));
+    [...results.querySelectorAll("a")].find((link) => link.href === focused)?.focus({ preventScroll: true });
+  }
+
+  const tryRefresh = () => attempt(refresh, (problem) => say(refusal, explain(problem)));
 
   function showMore() {
-    say(refusal, "");
-    return attempt(fetchPage, (problem) => say(refusal, explain(problem)));
+    pages++;
+    return tryRefresh();
   }
 
-  await fetchPage();
+  async function keepLive() {
+    for (await sleep(refreshPause, signal); !signal.aborted; await sleep(refreshPause, signal)) {
+      if (!document.hidden) await tryRefresh();
+    }
+  }
+
+  await refresh();
+  keepLive();
 
   const tabs = choices.map(({ id, title }) =>
     h("a", { class: "button small", href: standingsUrl(id, label, ranked), "aria-current": id === game.id && "page" }, title),
   );
   const play = label === poolLabel && isForSeveral(game);
-  return h(
-    "div",
-    "standings stack",
+  const project = document.fullscreenEnabled && button("Full screen", () => element.requestFullscreen(), { class: "button project" });
+  fill(
+    element,
     h("h1", {}, "Standings"),
     h("nav", { class: "row", "aria-label": "Game" }, ...tabs),
     h("p", "muted", summary, h("bdi", {}, label), ". A bar is the 95% margin, which narrows with more games."),
     results,
     refusal,
-    h("div", "row", more, play && h("a", { class: "button primary", href: urlOf(`/match/${game.id}`) }, "Play someone")),
+    h("div", "row", more, play && h("a", { class: "button primary", href: urlOf(`/match/${game.id}`) }, "Play someone"), project),
   );
+  return element;
 }
 
 /**
  * @param {Parlor.Standing[]} rows
+ * @param {Parameters<typeof entrantUrl>[0]} selection
  * @param {boolean} withPlaces
  */
-function standingsTable(rows, withPlaces) {
+function standingsTable(rows, selection, withPlaces) {
   const measure = rows.some((row) => row.rating !== undefined) ? rating : meanScore;
   const ends = rows.map(measure.of).flatMap(([value, margin = 0]) => (value === undefined ? [] : [value - margin, value + margin]));
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
@@ -113,7 +152,7 @@ function standingsTable(rows, withPlaces) {
       "tr",
       { "aria-current": note === "you" && "true" },
       h("td", "place muted", `${row.rank}`),
-      h("th", { scope: "row" }, h("bdi", {}, row.name), note && h("small", "muted", ` ${note}`), h("small", "more-results muted", more.filter(Boolean).join(" · "))),
+      h("th", { scope: "row" }, h("a", { href: entrantUrl(selection, row) }, h("bdi", {}, row.name)), note && h("small", "muted", ` ${note}`), h("small", "more-results muted", more.filter(Boolean).join(" · "))),
       h(
         "td",
         "value",
