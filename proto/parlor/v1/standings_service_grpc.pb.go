@@ -32,7 +32,8 @@ type StandingsServiceClient interface {
 	// are all players' or bots'.
 	//
 	// The API key may read any standings, a player those of a label that they have had a
-	// seat under, and anyone a pool's. Without the key they may be 10 s old.
+	// seat under, and anyone a pool's. They always count the caller's own finished
+	// games. Without the key, others' games can take 10 s to appear.
 	ListStandings(ctx context.Context, in *ListStandingsRequest, opts ...grpc.CallOption) (*ListStandingsResponse, error)
 }
 
@@ -64,7 +65,8 @@ type StandingsServiceServer interface {
 	// are all players' or bots'.
 	//
 	// The API key may read any standings, a player those of a label that they have had a
-	// seat under, and anyone a pool's. Without the key they may be 10 s old.
+	// seat under, and anyone a pool's. They always count the caller's own finished
+	// games. Without the key, others' games can take 10 s to appear.
 	ListStandings(context.Context, *ListStandingsRequest) (*ListStandingsResponse, error)
 	mustEmbedUnimplementedStandingsServiceServer()
 }

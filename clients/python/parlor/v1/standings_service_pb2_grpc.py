@@ -51,7 +51,8 @@ class StandingsServiceServicer(object):
         are all players' or bots'.
 
         The API key may read any standings, a player those of a label that they have had a
-        seat under, and anyone a pool's. Without the key they may be 10 s old.
+        seat under, and anyone a pool's. They always count the caller's own finished
+        games. Without the key, others' games can take 10 s to appear.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

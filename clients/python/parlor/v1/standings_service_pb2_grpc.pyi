@@ -29,7 +29,8 @@ class StandingsServiceStub:
     are all players' or bots'.
 
     The API key may read any standings, a player those of a label that they have had a
-    seat under, and anyone a pool's. Without the key they may be 10 s old.
+    seat under, and anyone a pool's. They always count the caller's own finished
+    games. Without the key, others' games can take 10 s to appear.
     """
 
 class StandingsServiceAsyncStub:
@@ -43,7 +44,8 @@ class StandingsServiceAsyncStub:
     are all players' or bots'.
 
     The API key may read any standings, a player those of a label that they have had a
-    seat under, and anyone a pool's. Without the key they may be 10 s old.
+    seat under, and anyone a pool's. They always count the caller's own finished
+    games. Without the key, others' games can take 10 s to appear.
     """
 
 class StandingsServiceServicer(metaclass=abc.ABCMeta):
@@ -59,7 +61,8 @@ class StandingsServiceServicer(metaclass=abc.ABCMeta):
         are all players' or bots'.
 
         The API key may read any standings, a player those of a label that they have had a
-        seat under, and anyone a pool's. Without the key they may be 10 s old.
+        seat under, and anyone a pool's. They always count the caller's own finished
+        games. Without the key, others' games can take 10 s to appear.
         """
 
 def add_StandingsServiceServicer_to_server(servicer: StandingsServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...
