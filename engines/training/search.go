@@ -9,10 +9,11 @@ import (
 
 // CopyFrom makes e the same game as another environment of its spec, and shares nothing with it.
 func (e *Env) CopyFrom(other *Env) {
-	options, moves, remembered := e.options, e.moves, e.remembered
+	options, moves, remembered := e.options, e.moves[:0], e.remembered
 	*e = *other
 	e.options, e.options.Seed = options, other.options.Seed
-	e.match, e.moves, e.remembered = other.match.Clone(), append(moves[:0], other.moves...), remembered
+	moves = append(moves, other.moves...)
+	e.match, e.moves, e.remembered = other.match.Clone(), moves, remembered
 	for i := range remembered {
 		copy(remembered[i], other.remembered[i])
 	}

@@ -29,15 +29,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bot", default="easy")
     parser.add_argument("--games", type=int, default=10)
-    parser.add_argument("--depth", type=int, default=4, help="how many moves to look ahead")
+    parser.add_argument("--depth", type=int, default=3, help="how many moves to look ahead")
     parser.add_argument("--seed", help="makes the bot play the same games each time")
     args = parser.parse_args()
 
     results: Counter[str] = Counter()
     with parlor.Client() as client, Game("connect_four") as game:
         for number in range(args.games):
-            terms = {"seed": f"{args.seed}/{number}"} if args.seed else {}
-            table = client.create("connect_four", opponent=args.bot, **terms)
+            seed = f"{args.seed}/{number}" if args.seed else None
+            table = client.create("connect_four", opponent=args.bot, seed=seed)
 
             def choose(session: parlor.Session, table: parlor.Table = table) -> parlor.Action:
                 seen = table.client.observe(session)

@@ -209,6 +209,11 @@ def test_a_policy_sees_in_a_session_what_it_saw_in_training(server, client, monk
                 break
 
 
+def test_the_benchmark_counts_children(server):
+    output = run_python(server, "-m", "parlor.benchmark", "--children", "--seconds=0.01")
+    assert int(output.removesuffix(" children a second\n").replace(",", "")) > 0
+
+
 def test_the_minimax_example_beats_easy(server):
     example = PROJECT / "examples/minimax.py"
     assert run_python(server, example, "--games=3", "--seed=1") == "{'WIN': 3}\n"

@@ -37,6 +37,7 @@ type Run struct {
 	host  *Host
 	owner string
 	lease *lease
+	// game is its id, and helps says that hints or an opponent show what its bots would play.
 	game  string
 	helps bool
 	spec  *training.Spec
