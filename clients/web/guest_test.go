@@ -185,6 +185,7 @@ func TestGamesThatEndedWhileAwayShowTheirResultsUntilDismissed(t *testing.T) {
 	}
 	shared := post[created](t, url+"/v1/sessions", `{"game": "connect_four", "seats": [{"name": "Cy"}, {"name": "Di"}]}`)
 	resign(shared.Session.ID, shared.Tokens[0].Token)
+	time.Sleep(2 * time.Millisecond) // The page orders games by whole milliseconds.
 	resign(long, ann.Token)
 	waiting := ann.create(t, url, `{"game": "memory", "seats": [{}, {"open": true}]}`)
 
