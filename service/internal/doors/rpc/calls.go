@@ -11,6 +11,7 @@ import (
 
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/player"
+	"github.com/parlor-games/parlor/service/internal/doors/limits"
 )
 
 // call is what the log says of a call.
@@ -58,15 +59,12 @@ func (a *API) runUnary(ctx context.Context, method string, service any, handler 
 func (a *API) runStream(method string, service any, handler grpc.StreamHandler, stream grpc.ServerStream) error {
 	guarded := &guardedStream{ServerStream: stream, call: call{method: method}}
 	return a.run(stream.Context(), &guarded.call, func() error {
-		release, err := a.limits.OpenStream(callerOf(stream.Context()).Client)
+		release, err := guarded.open(a.limits)
 		if err != nil {
 			return err
 		}
 		defer release()
-		ctx, cancel := untilExpiry(stream.Context())
-		defer cancel()
-		guarded.ctx = ctx
-		return blameExpiry(ctx, handler(service, guarded))
+		return blameExpiry(guarded.ctx, handler(service, guarded))
 	})
 }
 
@@ -76,6 +74,21 @@ type guardedStream struct {
 	ctx   context.Context
 	call  call
 	heard bool
+}
+
+// open counts the stream against its caller's limit, and ends its context with the token.
+func (s *guardedStream) open(shares *limits.Limits) (release func(), err error) {
+	ctx := s.ServerStream.Context()
+	leave, err := shares.OpenStream(callerOf(ctx).Client)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := untilExpiry(ctx)
+	s.ctx = ctx
+	return func() {
+		cancel()
+		leave()
+	}, nil
 }
 
 func (s *guardedStream) Context() context.Context { return s.ctx }

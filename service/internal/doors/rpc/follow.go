@@ -13,12 +13,17 @@ import (
 	"github.com/parlor-games/parlor/service/internal/referee/session"
 )
 
+type (
+	receiveFunc = func() (*parlorv1.PlayRequest, error)
+	sendFunc    = func(*parlorv1.PlayResponse) error
+)
+
 // follower is one stream of one session. The handler's goroutine sends what others have done.
 // On Play, a second goroutine reads each action, plays it, and sends its result with its frame.
 type follower struct {
 	api   *API
 	start *parlorv1.WatchSessionRequest
-	send  func(*parlorv1.PlayResponse) error
+	send  sendFunc
 
 	// mu is held while either goroutine plays or sends.
 	mu        sync.Mutex
@@ -30,37 +35,54 @@ type follower struct {
 }
 
 // follow serves a stream until it ends. A stream that only watches has no receive.
-func (a *API) follow(ctx context.Context, start *parlorv1.WatchSessionRequest, receive func() (*parlorv1.PlayRequest, error), send func(*parlorv1.PlayResponse) error) error {
-	caller := callerOf(ctx)
-	watcher, err := a.options.Referee.Watch(ctx, caller.Caller, start.Id, start.After)
+//
+// It stays on the stack of every idle watcher, so its work is in other functions: Go shrinks
+// a goroutine's stack to 8 KiB only while less than about 3 KiB is in use.
+func (a *API) follow(ctx context.Context, start *parlorv1.WatchSessionRequest, receive receiveFunc, send sendFunc) error {
+	f, err := a.newFollower(ctx, start, send)
 	if err != nil {
 		return err
 	}
-	defer watcher.Close()
-	watcher.Board, watcher.Story, watcher.Encoded = start.Board, start.Story, caller.readsProtobuf
-
-	f := &follower{api: a, start: start, send: send, watcher: watcher, heartbeat: time.NewTimer(a.options.Heartbeat)}
-	defer f.heartbeat.Stop()
-
-	sendNews := func() error { return f.sendNext(ctx, nil, false) }
-	open := f.do(sendNews)
+	defer f.close()
+	open := f.sendNews(ctx, false)
 	if open && receive != nil {
 		go f.playActions(ctx, receive)
 	}
 	for open {
 		select {
-		case <-watcher.Changed():
-			open = f.do(sendNews)
+		case <-f.watcher.Changed():
+			open = f.sendNews(ctx, false)
 		case <-f.heartbeat.C:
-			open = f.do(func() error { return f.sendNext(ctx, nil, true) })
+			open = f.sendNews(ctx, true)
 		case <-a.stopping:
-			open = f.do(func() error { return errShuttingDown })
+			open = f.fail(errShuttingDown)
 		case <-ctx.Done():
-			open = f.do(ctx.Err)
+			open = f.fail(ctx.Err())
 		}
 	}
 	return f.err
 }
+
+func (a *API) newFollower(ctx context.Context, start *parlorv1.WatchSessionRequest, send sendFunc) (*follower, error) {
+	caller := callerOf(ctx)
+	watcher, err := a.options.Referee.Watch(ctx, caller.Caller, start.Id, start.After)
+	if err != nil {
+		return nil, err
+	}
+	watcher.Board, watcher.Story, watcher.Encoded = start.Board, start.Story, caller.readsProtobuf
+	return &follower{api: a, start: start, send: send, watcher: watcher, heartbeat: time.NewTimer(a.options.Heartbeat)}, nil
+}
+
+func (f *follower) close() {
+	f.heartbeat.Stop()
+	f.watcher.Close()
+}
+
+func (f *follower) sendNews(ctx context.Context, heartbeatDue bool) (open bool) {
+	return f.do(func() error { return f.sendNext(ctx, nil, heartbeatDue) })
+}
+
+func (f *follower) fail(err error) (open bool) { return f.do(func() error { return err }) }
 
 // do runs work under the lock, unless the stream has ended. An error or a panic ends the
 // stream. It reports whether the stream is still open.
@@ -95,7 +117,7 @@ func (f *follower) sendNext(ctx context.Context, result *parlorv1.PlayResult, he
 }
 
 // playActions plays what the client sends, until its input or the stream ends.
-func (f *follower) playActions(ctx context.Context, receive func() (*parlorv1.PlayRequest, error)) {
+func (f *follower) playActions(ctx context.Context, receive receiveFunc) {
 	for {
 		request, err := receive()
 		undecoded, ok := errors.AsType[*refusal.Error](err)
