@@ -102,6 +102,6 @@ func awaitOpponent(ctx context.Context, a *app, session *parlorv1.Session, token
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 	defer cancel()
-	_, _ = a.server.ResignSession(ctx, &parlorv1.ResignSessionRequest{Id: session.GetId()}, goclient.Token(token)) // otherwise the seat expires
+	_, _ = a.server.AbortSession(ctx, &parlorv1.AbortSessionRequest{Id: session.GetId()}, goclient.Token(token)) // otherwise the seat expires
 	return nil, failure
 }

@@ -120,11 +120,21 @@ func TestSecondRequestOfAWaitingPlayerCanBeRepeatedOnceTheGameRuns(t *testing.T)
 	})
 }
 
-func TestNewcomerCannotAbortAMatchInWhichOthersWait(t *testing.T) {
+func TestAbortInAMatchInWhichOthersWaitGivesOneSeatBack(t *testing.T) {
 	s := start(t, withKey)
 	const request = `{"game": "memory", "seats": 3}`
-	s.match("ann", request)
-	wantReason(t, errOf(s.AbortSession(s.asPlayer("eve"), &pb.AbortSessionRequest{Id: s.match("eve", request).Id})), "GAME_RUNNING")
+	id := s.match("ann", request).Id
+	s.match("eve", request)
+	for range 2 {
+		left, err := s.AbortSession(s.asPlayer("eve"), &pb.AbortSessionRequest{Id: id})
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantEqual(t, "the status", left.Session.Status, pb.Session_WAITING)
+		wantEqual(t, "the seat of whoever left", left.Session.You, int32(0))
+	}
+	s.match("bob", request)
+	wantEqual(t, "the table of the third to stay", s.match("cy", request).Id, id)
 }
 
 // crowd is a game in which seat 1 scores at once, and nothing else happens.

@@ -121,7 +121,8 @@ type SessionServiceClient interface {
 	ResignSession(ctx context.Context, in *ResignSessionRequest, opts ...grpc.CallOption) (*ResignSessionResponse, error)
 	// Ends a session as ABANDONED, with no result for anyone. The API key may at any
 	// time. A seat may while the session waits, which declines an invitation, and at an
-	// unranked table of several people until each has moved. Aborting again succeeds.
+	// unranked table of several people until each has moved. In a match in which others
+	// wait, a seat only gives itself back. Aborting again succeeds.
 	AbortSession(ctx context.Context, in *AbortSessionRequest, opts ...grpc.CallOption) (*AbortSessionResponse, error)
 	// Plays again, in one successor with the same settings and seats and a fresh
 	// seed. Each person calls this with the old token to get the new one; the game
@@ -447,7 +448,8 @@ type SessionServiceServer interface {
 	ResignSession(context.Context, *ResignSessionRequest) (*ResignSessionResponse, error)
 	// Ends a session as ABANDONED, with no result for anyone. The API key may at any
 	// time. A seat may while the session waits, which declines an invitation, and at an
-	// unranked table of several people until each has moved. Aborting again succeeds.
+	// unranked table of several people until each has moved. In a match in which others
+	// wait, a seat only gives itself back. Aborting again succeeds.
 	AbortSession(context.Context, *AbortSessionRequest) (*AbortSessionResponse, error)
 	// Plays again, in one successor with the same settings and seats and a fresh
 	// seed. Each person calls this with the old token to get the new one; the game

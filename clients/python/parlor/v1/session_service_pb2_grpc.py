@@ -303,7 +303,8 @@ class SessionServiceServicer(object):
     def AbortSession(self, request, context):
         """Ends a session as ABANDONED, with no result for anyone. The API key may at any
         time. A seat may while the session waits, which declines an invitation, and at an
-        unranked table of several people until each has moved. Aborting again succeeds.
+        unranked table of several people until each has moved. In a match in which others
+        wait, a seat only gives itself back. Aborting again succeeds.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -162,7 +162,8 @@ class SessionServiceStub:
     ]
     """Ends a session as ABANDONED, with no result for anyone. The API key may at any
     time. A seat may while the session waits, which declines an invitation, and at an
-    unranked table of several people until each has moved. Aborting again succeeds.
+    unranked table of several people until each has moved. In a match in which others
+    wait, a seat only gives itself back. Aborting again succeeds.
     """
     RestartSession: grpc.UnaryUnaryMultiCallable[
         parlor.v1.session_service_pb2.RestartSessionRequest,
@@ -332,7 +333,8 @@ class SessionServiceAsyncStub:
     ]
     """Ends a session as ABANDONED, with no result for anyone. The API key may at any
     time. A seat may while the session waits, which declines an invitation, and at an
-    unranked table of several people until each has moved. Aborting again succeeds.
+    unranked table of several people until each has moved. In a match in which others
+    wait, a seat only gives itself back. Aborting again succeeds.
     """
     RestartSession: grpc.aio.UnaryUnaryMultiCallable[
         parlor.v1.session_service_pb2.RestartSessionRequest,
@@ -536,7 +538,8 @@ class SessionServiceServicer(metaclass=abc.ABCMeta):
     ) -> typing.Union[parlor.v1.session_service_pb2.AbortSessionResponse, collections.abc.Awaitable[parlor.v1.session_service_pb2.AbortSessionResponse]]:
         """Ends a session as ABANDONED, with no result for anyone. The API key may at any
         time. A seat may while the session waits, which declines an invitation, and at an
-        unranked table of several people until each has moved. Aborting again succeeds.
+        unranked table of several people until each has moved. In a match in which others
+        wait, a seat only gives itself back. Aborting again succeeds.
         """
     @abc.abstractmethod
     def RestartSession(

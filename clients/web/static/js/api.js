@@ -102,13 +102,12 @@ export const declineRematch = async (access) => (await post(access, ":restart", 
 export const abort = async (access) => (await post(access, ":abort", {})).session;
 
 /**
- * Sends a call that outlives the page. Nobody is left to read the answer.
+ * Aborts with a call that outlives the page. Nobody is left to read the answer.
  * @param {Access} access
- * @param {":abort" | ":resign"} verb
  */
-export function postOnUnload(access, verb) {
+export function abortOnUnload(access) {
   const headers = { authorization: `Bearer ${access.token}`, "content-type": "application/json" };
-  fetch(urlOf(sessionPath(access) + verb), { method: "POST", headers, body: "{}", keepalive: true }).catch(() => {});
+  fetch(urlOf(`${sessionPath(access)}:abort`), { method: "POST", headers, body: "{}", keepalive: true }).catch(() => {});
 }
 
 /**

@@ -78,23 +78,18 @@ export async function finishJoining(id, signal) {
 }
 
 /**
- * Gives up a seat in a session that matching has yet to fill. It aborts where it may, because a
- * resignation that came just after the table had filled would lose the game.
+ * Gives up a seat in a session that matching has yet to fill.
  * @param {api.Access} access
  * @returns {Promise<boolean>} false if the game has begun
  */
 export async function leaveQueue(access) {
   try {
-    await api.abort(access);
+    if (!(await api.abort(access)).you) update(access.id, { player: undefined });
     return true;
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (error instanceof Refusal) return false;
+    throw error;
   }
-  // Others wait at the table, or the game has begun, or the seat is given back already.
-  let session = await api.getSession(access);
-  if (session.you && session.status === "WAITING") ({ session } = await api.resign(access));
-  if (!session.you) update(access.id, { player: undefined });
-  return !session.you;
 }
 
 /**

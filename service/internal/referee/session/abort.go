@@ -10,15 +10,13 @@ import (
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 )
 
-// Abort ends a session with no result for anyone.
+// Abort ends a session with no result for anyone. In a match in which others wait it gives only
+// the caller's seat back. Unlike a resignation it cannot lose a game that began a moment ago.
 func (r *Referee) Abort(ctx context.Context, caller Caller, id string) (*parlorv1.Session, error) {
 	answer, err := r.submit(ctx, change{id: id, caller: caller, decide: func(d *draft, seat engines.Seat) error {
 		return d.abort(seat, caller.Operator)
 	}})
-	if err != nil {
-		return nil, err
-	}
-	return answer.session.Show(answer.seat), nil
+	return r.afterLeaving(ctx, caller, id, answer, err)
 }
 
 func (d *draft) abort(seat engines.Seat, operator bool) error {
@@ -30,8 +28,9 @@ func (d *draft) abort(seat engines.Seat, operator bool) error {
 	case d.Finished():
 		return errGameOver
 	case operator:
-	case d.waiting() && d.record.Terms.MatchKey != "" && d.othersAreReady(seat):
-		return refusal.New(parlorv1.Error_GAME_RUNNING, "other players are waiting in this match; resign to give your seat back")
+	case d.waiting() && d.matched() && d.othersAreReady(seat):
+		d.leave(seat)
+		return nil
 	case d.waiting():
 	case d.record.Terms.Ranked:
 		return refusal.New(parlorv1.Error_RANKED, "a ranked game cannot be aborted once it has begun; finish it, or resign")

@@ -24,6 +24,11 @@ func (r *Referee) Resign(ctx context.Context, caller Caller, id string) (*parlor
 		}
 		return nil
 	}})
+	return r.afterLeaving(ctx, caller, id, answer, err)
+}
+
+// afterLeaving answers a call that may have given the caller's seat back.
+func (r *Referee) afterLeaving(ctx context.Context, caller Caller, id string, answer receipt, err error) (*parlorv1.Session, error) {
 	if errors.Is(err, errTokenInvalid) || errors.Is(err, errNoSeat) {
 		return r.leftAlready(ctx, caller, id, err)
 	} else if err != nil {

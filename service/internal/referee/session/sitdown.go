@@ -106,7 +106,7 @@ func (d *draft) drawSeats() {
 }
 
 // seat returns the entrant's seat. It counts as joined even for the first player, so that
-// resigning gives it back and leaves the others waiting.
+// leaving gives it back and keeps the others waiting.
 func (e *Entrant) seat(number engines.Seat, version int32) *storagev1.Seat {
 	p := e.Caller.Player
 	if player.IsGuest(p.ID) {

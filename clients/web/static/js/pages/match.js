@@ -2,7 +2,7 @@
 //
 // The search lasts only while this page is open. Otherwise a ranked game could begin, and be lost on time, unseen.
 
-import { issueToken, listGames, match, postOnUnload, uuid } from "../api.js";
+import { abortOnUnload, issueToken, listGames, match, uuid } from "../api.js";
 import { button, fill, h, say, set, sleep, times } from "../dom.js";
 import { checkField, form, refusalNote, selectField, textField } from "../form.js";
 import { art, botPauseOf } from "../games/index.js";
@@ -13,7 +13,7 @@ import { go, setTitle } from "../router.js";
 import { guestAt, leaveQueue, seatFrom } from "../seats.js";
 import { PlaySocket } from "../socket.js";
 import { browser, keep, tab } from "../storage.js";
-import { isEmpty, searchNews } from "../table/wording.js";
+import { searchNews } from "../table/wording.js";
 import { seconds, timeSpan } from "../words.js";
 import { notFoundPage } from "./problems.js";
 import { showingRefusal } from "./setup.js";
@@ -135,9 +135,7 @@ async function waitAt(session, show, leaving) {
   const over = new AbortController();
   const access = { id: session.id, token: guestAt(session.id)?.token, signal: AbortSignal.any([leaving, over.signal]) };
   if (leaving.aborted) return false;
-  // The server lets nobody abort a session in which others wait.
-  const giveUp = () => postOnUnload(access, session.seats.filter((seat) => !isEmpty(seat)).length > 1 ? ":resign" : ":abort");
-  addEventListener("pagehide", giveUp, { signal: access.signal });
+  addEventListener("pagehide", () => abortOnUnload(access), { signal: access.signal });
   /** @param {Parlor.Frame} next */
   const frame = (next) => {
     session = next.session ?? session;

@@ -1,14 +1,9 @@
 // A player's rating after a ranked game.
 
 import { listStandings } from "../api.js";
-import { say, sleep } from "../dom.js";
-import { attempt, serverNow } from "../http.js";
+import { say } from "../dom.js";
+import { attempt } from "../http.js";
 import { count, ordinal } from "../words.js";
-
-/** Standings may be 10 s old, and do not say so. Only after this many milliseconds do they surely count a game. */
-const mostStale = 10_200;
-/** How far this page's idea of the server's time may be out. */
-const clockError = 2000;
 
 /**
  * @param {HTMLElement} note
@@ -16,13 +11,10 @@ const clockError = 2000;
  * @param {number} seat
  * @param {import("../api.js").Access} access the seat's
  */
-export async function showRating(note, { game, labels, ranked, outcome, seats, updateTime }, seat, { token, signal }) {
+export async function showRating(note, { game, labels, ranked, outcome, seats }, seat, { token, signal }) {
   const { playerId } = seats[seat - 1];
   const key = "pool" in labels ? "pool" : Object.keys(labels)[0];
   if (!ranked || !playerId || !key || outcome?.reason === "ABANDONED") return;
-  say(note, "Your new rating comes in a few seconds…");
-  const age = serverNow() - Date.parse(updateTime ?? "");
-  await sleep(mostStale - Math.max(0, age - clockError), signal);
   const fetchRow = async () => {
     const filter = { game, label: `${key}:${labels[key]}`, ranked: "true", playerId };
     const [row] = (await listStandings(filter, { apiKey: "", token, signal })).rows;
