@@ -23,7 +23,15 @@ import (
 const (
 	format1 = "../testdata/format1/"
 	format2 = "../testdata/format2/"
+	format3 = "../testdata/format3/"
 )
+
+// importOf is what importing each fixture's archive into an empty store reports.
+var importOf = map[string]service.Imported{
+	format1: {Added: 10},
+	format2: {Added: 5},
+	format3: {Added: 3, PlayerSecretDiffers: true},
+}
 
 // storedSession is what seat 1 of a fixture's session was told when it was written.
 type storedSession struct {
@@ -51,10 +59,10 @@ func loadDump(t *testing.T, url, fixture string) string {
 
 // onEachForm runs a test on each way to restore a fixture's sessions. A fixture is what
 // some release stored, and is never changed.
-func onEachForm(t *testing.T, fixture string, sessions int, test func(t *testing.T, form, store string)) {
+func onEachForm(t *testing.T, fixture string, test func(t *testing.T, form, store string)) {
 	imported := func(t *testing.T, store string) string {
 		archive := bytes.NewReader(must(os.ReadFile(fixture + "sessions.archive")))
-		wantEqual(t, "imported", must(service.Import(t.Context(), service.Config{Store: store}, archive)), service.Imported{Added: sessions})
+		wantEqual(t, "imported", must(service.Import(t.Context(), service.Config{Store: store}, archive)), importOf[fixture])
 		return store
 	}
 	for name, restore := range map[string]func(*testing.T) string{
@@ -68,7 +76,7 @@ func onEachForm(t *testing.T, fixture string, sessions int, test func(t *testing
 }
 
 func TestFormat1OpensAndPlaysOn(t *testing.T) {
-	onEachForm(t, format1, 10, func(t *testing.T, _, store string) {
+	onEachForm(t, format1, func(t *testing.T, _, store string) {
 		var sessions []storedSession
 		if err := json.Unmarshal(must(os.ReadFile(format1+"sessions.json")), &sessions); err != nil || len(sessions) != 10 {
 			t.Fatalf("%d sessions, %v", len(sessions), err)
@@ -104,7 +112,7 @@ func TestFormat2KeepsItsPlayersLabelsAndCursors(t *testing.T) {
 	token := must(jwt.ParseWithClaims(stored.AnnsToken, claims, func(*jwt.Token) (any, error) { return key, nil }, jwt.WithoutClaimsValidation()))
 	claims["exp"] = time.Now().Add(time.Hour).Unix()
 
-	onEachForm(t, format2, 5, func(t *testing.T, form, store string) {
+	onEachForm(t, format2, func(t *testing.T, form, store string) {
 		s := start(t, withKey, withStore(store))
 		ann := s.withToken(must(token.SignedString(key)))
 		list := func(request string) (ids []string) {

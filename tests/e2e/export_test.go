@@ -55,7 +55,7 @@ func importInto(t *testing.T, store string, archive []byte) service.Imported {
 
 func TestExportChangesNothingInAStoreOfAnyFormat(t *testing.T) {
 	databases := pgtest.Start(t)
-	for fixture, sessions := range map[string]int{format1: 10, format2: 5} {
+	for fixture, imported := range importOf {
 		released := must(os.ReadFile(fixture + "sessions.archive"))
 		for name, source := range map[string]struct {
 			store    string
@@ -73,8 +73,8 @@ func TestExportChangesNothingInAStoreOfAnyFormat(t *testing.T) {
 				}
 				old := exportUnchanged()
 				copied := t.TempDir()
-				wantEqual(t, "imported", importInto(t, copied, old), service.Imported{Added: sessions})
-				wantEqual(t, "what the release exported", importInto(t, copied, released), service.Imported{Unchanged: sessions})
+				wantEqual(t, "imported", importInto(t, copied, old), imported)
+				wantEqual(t, "what the release exported", importInto(t, copied, released), service.Imported{Unchanged: imported.Added})
 
 				importInto(t, source.store, released) // which migrates the store, and adds nothing
 				wantEqual(t, "the archive of the migrated store", exportUnchanged(), old)

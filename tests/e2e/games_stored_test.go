@@ -35,10 +35,7 @@ func TestAddedGamesOfFormat2PlayOnForkAndVerify(t *testing.T) {
 			first := must(s.Act(g.as(1), &pb.ActRequest{Id: g.id, Text: "Take 1 (A)*", RequestId: "0"})).Steps[0]
 			wantEqual(t, "a repeat of the first move", first.Events[0].GetCustom().Value.AsMap(), map[string]any{"text": "Seat 1 plays take 1 a."})
 		}
-		for now := before; now.Status != pb.Session_FINISHED; now = g.get(1) {
-			seat := g.as(now.ToAct[0])
-			must(s.Act(seat, &pb.ActRequest{Id: g.id, Action: must(s.ListActions(seat, &pb.ListActionsRequest{Id: g.id})).Actions[0]}))
-		}
+		g.playAllSeats()
 		wantEqual(t, "the stored view, replayed", must(s.GetSession(g.as(1), &pb.GetSessionRequest{Id: g.id, Version: &before.Version})).Session.View, before.View)
 
 		fork := &table{server: s, id: must(s.ForkSession(s.asOperator(), parse[pb.ForkSessionRequest](

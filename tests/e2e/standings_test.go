@@ -149,7 +149,7 @@ func TestStandingsCannotBePadded(t *testing.T) {
 }
 
 func TestStandingsCountWhatFormat2Stored(t *testing.T) {
-	onEachForm(t, format2, 5, func(t *testing.T, _, store string) {
+	onEachForm(t, format2, func(t *testing.T, _, store string) {
 		s := start(t, withKey, withStore(store))
 		s.wantStandings(`{"game": "connect_four", "label": ["league:winter"]}`, "ann 1-0-0-0 1, bob 0-0-1-0 0")
 		s.wantStandings(`{"game": "connect_four", "label": ["round:1", "league:winter"]}`, "ann 1-0-0-0 1, bob 0-0-1-0 0")
