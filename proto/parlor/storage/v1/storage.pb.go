@@ -673,8 +673,8 @@ type Step struct {
 	Action *v1.Action `protobuf:"bytes,5,opt,name=action,proto3" json:"action,omitempty"`
 	// True if `random` moved for a person.
 	Autoplayed bool `protobuf:"varint,6,opt,name=autoplayed,proto3" json:"autoplayed,omitempty"`
-	// A digest of the player's text, if that was not the move's name. It recognises a retry,
-	// since what such a text means depends on the position.
+	// A digest of the player's text, if the game looked the move up by it. It recognises a retry,
+	// since what such a text means depends on the position. Formats 1 and 2 have none.
 	Spelling      []byte `protobuf:"bytes,7,opt,name=spelling,proto3" json:"spelling,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -105,8 +105,9 @@ func actChange(caller Caller, id string, request *parlorv1.PlayAction, arrival t
 			if err != nil {
 				err = cmp.Or(d.match.CheckTurn(seat), err)
 			} else if err = d.play(seat, action); err == nil {
-				_, played := wire.Unwrap(d.step.Action)
-				d.step.Spelling = d.spelling(action, played)
+				if _, played := wire.Unwrap(d.step.Action); played != action {
+					d.step.Spelling = d.spelling(action)
+				}
 			}
 			return blame(err, request, d.GameID())
 		},
@@ -135,25 +136,21 @@ func (s *Session) sameMove(action, recorded proto.Message, firstSpelling []byte)
 	if err != nil {
 		return proto.Equal(action, recorded)
 	}
-	// "bxc4" may have been a way to write Bxc4, or another move.
-	spelling := s.spelling(action, recorded)
-	return text.SameMove(action, recorded) && (spelling == nil || bytes.Equal(spelling, firstSpelling))
+	if !text.SameMove(action, recorded) {
+		return false
+	}
+	// "bxc4" may have been a way to write Bxc4, or another move. Steps of format 2 have no spelling to tell by.
+	typed := text.Format(action)
+	return firstSpelling == nil || typed == "" || typed == text.Format(recorded) || bytes.Equal(s.spelling(action), firstSpelling)
 }
 
-// spelling returns a digest of an action's text, or nil if it has none or names the recorded move exactly.
-func (s *Session) spelling(action, recorded proto.Message) []byte {
-	if action == recorded {
-		return nil
-	}
+// spelling returns a digest of an action's text, or nil if the game has no notation.
+func (s *Session) spelling(action proto.Message) []byte {
 	text, err := s.Notation()
 	if err != nil {
 		return nil
 	}
-	typed := text.Format(action)
-	if typed == "" || typed == text.Format(recorded) {
-		return nil
-	}
-	digest := sha256.Sum256([]byte(typed))
+	digest := sha256.Sum256([]byte(text.Format(action)))
 	return digest[:8]
 }
 
