@@ -36,7 +36,11 @@ func (m Match) Board(seat Seat) board.Board {
 		return board.Board{}
 	}
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case error:
+			panic(m.locate(cause))
+		default:
 			panic(m.locate(fmt.Errorf("%v", cause)))
 		}
 	}()

@@ -68,7 +68,7 @@ type Config struct {
 
 	// WaitingExpiry and ActiveExpiry are how long a session may go without a step
 	// before it is abandoned, and Retention how long a finished one is kept. 0 is
-	// for ever. A change applies to each session from its next step.
+	// for ever. A longer time applies at once, and a shorter one from a session's next step.
 	WaitingExpiry, ActiveExpiry, Retention time.Duration
 	// BotPace is the least time between moves where only bots are playing.
 	BotPace time.Duration

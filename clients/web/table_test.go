@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -163,6 +164,7 @@ func TestEachSeatsClockRunsOnADeviceWhoseClockIsOffAndALeaverIsAway(t *testing.T
 	host.see(".seats .away", "Boaway")
 	host.see("[data-seat='1'] .seat-clock[data-running]", "49:")
 	host.see("[data-seat='2'] .seat-clock:not([data-running])", "50:00")
+	time.Sleep(time.Second) // the bank is shown rounded up, so a quicker move would leave 55:00
 	host.move(column(1))
 	host.see("[data-seat='1'] .seat-clock:not([data-running])", "54:")
 	host.see("[data-seat='2'] .seat-clock[data-running]", "49:")

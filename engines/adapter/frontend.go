@@ -174,6 +174,7 @@ type Simulation interface {
 
 	// Successors returns the position after each action of the first seat that must act in
 	// a state. It is called only with perfect information, and leaves the simulation as it is.
+	// It returns none if they are too many to hold.
 	Successors(state []byte) ([]Position, error)
 
 	// Work says how much the simulation has done since it was opened. A unit should take about a

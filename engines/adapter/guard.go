@@ -19,8 +19,9 @@ const (
 )
 
 var (
-	errHangs = fmt.Errorf("its code has not returned after %v", timeLimit)
-	errFull  = errors.New("too many calls of its code have not returned; fix what hangs, and restart the server")
+	errHangs  = fmt.Errorf("its code has not returned after %v", timeLimit)
+	errFull   = fmt.Errorf("%w: too many calls of its code have not returned; if they hang, fix that and restart the server", engines.ErrBusy)
+	errQueued = fmt.Errorf("%w: too many equal calls wait for their turn", engines.ErrBusy)
 )
 
 // guard runs a game's own code, and turns a panic or a hang into an error.
@@ -83,6 +84,9 @@ func guarded[T any](g *guard, key input, work func(alive func()) (T, error)) (re
 		}
 		if !earlier.(*call).wait() {
 			return result, errHangs
+		}
+		if time.Since(c.start) > timeLimit {
+			return result, errQueued
 		}
 		c.alive()
 	}

@@ -101,18 +101,23 @@ func TestEachGameHasItsLineInEachOneof(t *testing.T) {
 
 // The linter sees only direct imports; this sees what they bring with them.
 func TestEnginesDependOnNoNetworkStoreOrLogger(t *testing.T) {
-	output, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "../...").Output()
+	output, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "../...").Output()
 	if err != nil {
 		t.Fatalf("go list: %v", err)
 	}
-	packages := strings.Fields(string(output))
-	if !slices.Contains(packages, "google.golang.org/protobuf/proto") {
-		t.Fatalf("go list missed the engines' dependencies: %v", packages)
+	if !strings.Contains(string(output), " google.golang.org/protobuf/proto ") {
+		t.Fatalf("go list missed the engines' dependencies: %s", output)
 	}
-	banned := regexp.MustCompile(`^(net|database/sql|google\.golang\.org/grpc|go\.uber\.org/zap|github\.com/parlor-games/parlor/(service|clients))(/|$)`)
-	for _, name := range packages {
-		if banned.MatchString(name) {
-			t.Errorf("the engines depend on %s", name)
+	server := regexp.MustCompile(`^(google\.golang\.org/grpc|go\.uber\.org/zap|github\.com/parlor-games/parlor/(service|clients))(/|$)`)
+	standard := regexp.MustCompile(`^(net|database/sql)(/|$)`)
+	for line := range strings.Lines(string(output)) {
+		names := strings.Fields(line)
+		// esbuild's one package includes a web server, and QuickJS's C library includes sockets.
+		runsScripts := strings.HasSuffix(names[0], "/engines/script")
+		for _, name := range names[1:] {
+			if server.MatchString(name) || standard.MatchString(name) && !runsScripts {
+				t.Errorf("%s depends on %s", names[0], name)
+			}
 		}
 	}
 }

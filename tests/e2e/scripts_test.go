@@ -165,10 +165,38 @@ func TestMendedScriptRescuesAStuckGameOnlyIfItReplaysTheLog(t *testing.T) {
 	f.deploy(s, countTo(3, `tell("Another story.");`))
 	wantReason(t, people.count(), "INTERNAL")
 
+	// A deal makes no event, so only the views show that this script deals otherwise.
+	f.deploy(s, strings.Replace(countTo(3, ""), "count: 0", "count: 0, card: 7", 1))
+	wantReason(t, people.count(), "INTERNAL")
+
 	mended := f.deploy(s, countTo(3, ""))
 	until(t, "the bot has moved", func() bool { return withBot.get(1).Version == 3 })
 	for _, g := range []*table{people, withBot} {
 		wantEqual(t, "the moves", g.countOut(), int32(3))
 		wantEqual(t, "the digest", g.get(1).RulesDigest, mended)
 	}
+}
+
+func TestBoardThatFailsEndsNoStream(t *testing.T) {
+	source := strings.Replace(countTo(3, ""), "scores:", `board(view) { if (view.count === 1) throw new Error("oops"); return []; }, scores:`, 1)
+	s := start(t, newFolder(t, source).serve, func(c *service.Config) { c.Logger = zap.NewNop() })
+	g := s.create(twoCounters)
+	stream, err := s.WatchSession(t.Context(), &pb.WatchSessionRequest{Id: g.id, Board: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for version := range int32(3) {
+		frame, err := stream.Recv()
+		if err != nil {
+			t.Fatalf("at version %d: %v", version, err)
+		}
+		wantEqual(t, "whether the frame has a board", frame.Board != nil, version != 1)
+		wantEqual(t, "the move's error", g.count(), nil)
+	}
+}
+
+func TestBestPlaysAPositionThatIsTooWideToSolve(t *testing.T) {
+	source := strings.NewReplacer("count: 0", `count: 0, pad: "x".repeat(20000)`, `["next"]`, `[...Array(1000).keys()]`).Replace(countTo(1, ""))
+	g := start(t, newFolder(t, source).serve).create(`{"game": "count", "seats": [{"bot": "best"}, {}]}`)
+	until(t, "the bot has moved", func() bool { return g.get(2).Version == 1 })
 }

@@ -123,7 +123,10 @@ export function simulate(game: Game, origin: string, seat: number, greed: number
     successors(text: string): string {
       const before = read(text);
       const actor = rules.toAct(game, before)[0]!;
-      const positions = actionsOf(before, actor).map((action) => {
+      const actions = actionsOf(before, actor);
+      // One call could not hold or finish so many. With none, the solver gives way to the tree search.
+      if (actions.length > 500 || actions.length * text.length > 1 << 20) return answer([]);
+      const positions = actions.map((action) => {
         const after = read(text);
         rules.apply(game, after, actor, action, move);
         count.moves++;

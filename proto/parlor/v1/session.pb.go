@@ -805,7 +805,7 @@ type Frame struct {
 	// newest version, so a client that only draws needs nothing else.
 	Session *Session `protobuf:"bytes,2,opt,name=session,proto3" json:"session,omitempty"`
 	// The board that goes with `session`, if the request asks for it. Once a board has passed
-	// 96 KiB, frames may come without one; call GetBoard then.
+	// 96 KiB, or the game fails to draw it, frames may come without one; call GetBoard then.
 	Board *Board `protobuf:"bytes,3,opt,name=board,proto3" json:"board,omitempty"`
 	// In a session with `presence`, the people's seats that have had a stream or a long poll
 	// open in the last 10 s. Every frame has the whole list, and a change of it sends a frame.

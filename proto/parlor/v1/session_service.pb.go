@@ -51,7 +51,8 @@ type CreateSessionRequest struct {
 	// Up to 8 pairs of text to find the session by, which need the API key. A key has 1
 	// to 64 characters and no colon, and is not "pool"; a value has up to 128.
 	Labels map[string]string `protobuf:"bytes,10,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	// Makes the game count, and its bots move without pauses. Needs the API key.
+	// Makes the game count, and its bots move without pauses unless bot_pause is set.
+	// Needs the API key.
 	Ranked bool `protobuf:"varint,11,opt,name=ranked,proto3" json:"ranked,omitempty"`
 	// How long the session may wait for its seats after each step, from 1 s to 365
 	// days. By default the server's setting.
@@ -989,7 +990,7 @@ type MatchSessionRequest struct {
 	Game string `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
 	// The game and its settings.
 	Config *Config `protobuf:"bytes,2,opt,name=config,proto3" json:"config,omitempty"`
-	// How many are to play: 2 or more, and by default 2.
+	// How many are to play: 2 or more. The default is the game's, and at least 2.
 	Seats int32 `protobuf:"varint,3,opt,name=seats,proto3" json:"seats,omitempty"`
 	// Whom to meet: up to 128 characters, and "default" unless given. It becomes the
 	// label "pool".

@@ -444,7 +444,7 @@ class Frame(google.protobuf.message.Message):
     @property
     def board(self) -> parlor.v1.board_pb2.Board:
         """The board that goes with `session`, if the request asks for it. Once a board has passed
-        96 KiB, frames may come without one; call GetBoard then.
+        96 KiB, or the game fails to draw it, frames may come without one; call GetBoard then.
         """
     @property
     def present(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:

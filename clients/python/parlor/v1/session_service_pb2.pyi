@@ -97,7 +97,9 @@ class CreateSessionRequest(google.protobuf.message.Message):
         to 64 characters and no colon, and is not "pool"; a value has up to 128.
         """
     ranked: builtins.bool
-    """Makes the game count, and its bots move without pauses. Needs the API key."""
+    """Makes the game count, and its bots move without pauses unless bot_pause is set.
+    Needs the API key.
+    """
     @property
     def wait_limit(self) -> google.protobuf.duration_pb2.Duration:
         """How long the session may wait for its seats after each step, from 1 s to 365
@@ -517,7 +519,7 @@ class MatchSessionRequest(google.protobuf.message.Message):
     def config(self) -> parlor.v1.games_pb2.Config:
         """The game and its settings."""
     seats: builtins.int
-    """How many are to play: 2 or more, and by default 2."""
+    """How many are to play: 2 or more. The default is the game's, and at least 2."""
     pool: builtins.str
     """Whom to meet: up to 128 characters, and "default" unless given. It becomes the
     label "pool".

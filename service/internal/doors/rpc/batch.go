@@ -11,6 +11,7 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/player"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
+	"github.com/parlor-games/parlor/service/internal/referee/scheduler"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
 )
 
@@ -29,33 +30,30 @@ func (s *sessionService) BatchAct(ctx context.Context, request *parlorv1.BatchAc
 	for i, action := range request.Requests {
 		bySession[action.Id] = append(bySession[action.Id], i)
 	}
-	sessions := make(chan []int, len(bySession))
-	for _, places := range bySession {
-		sessions <- places
+	type queued struct {
+		places  []int
+		arrival scheduler.Arrival
+	}
+	sessions := make(chan queued, len(bySession))
+	for id, places := range bySession {
+		// A timeout waits for its session's first action, even one that waits for a writer.
+		sessions <- queued{places, s.referee.Arrive(id)}
 	}
 	close(sessions)
 
-	// Timeouts wait for each session's first action, even one that waits for a writer.
-	arrival := s.referee.Arrive()
-	var firsts, writers sync.WaitGroup
-	firsts.Add(len(bySession))
-	writers.Go(func() {
-		firsts.Wait()
-		arrival.Done()
-	})
-
+	var writers sync.WaitGroup
 	results := make([]*parlorv1.BatchResult, len(request.Requests))
 	for range min(batchWriters, len(bySession)) {
 		writers.Go(func() {
-			for places := range sessions {
+			for q := range sessions {
 				var last *parlorv1.BatchResult
-				for _, i := range places {
+				for _, i := range q.places {
 					// An action must not overtake one that will be sent again.
 					if !worthRetrying(last.GetError()) {
-						last = s.playOfBatch(ctx, request.Requests[i], arrival.Time)
+						last = s.playOfBatch(ctx, request.Requests[i], q.arrival.Time)
 					}
-					if results[i] = last; i == places[0] {
-						firsts.Done()
+					if results[i] = last; i == q.places[0] {
+						q.arrival.Done()
 					}
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"container/list"
 	"context"
 	"errors"
+	"hash/crc32"
 	"sync"
 	"time"
 
@@ -18,7 +19,11 @@ const (
 	maxStall = 600 * time.Millisecond
 	// maxStoreDelay is the longest call to the store that is no outage.
 	maxStoreDelay = time.Second
-	// maxSilence is how long a server may take to deal with a move, or to say that it has.
+	// slowMove is how long a move may hold back the deadlines of sessions other than its own.
+	slowMove = time.Second
+	// maxSlowSessions is how many sessions may have a slow move before the whole server is behind.
+	maxSlowSessions = 256
+	// maxSilence is how long a server may take to say that it has dealt with a move.
 	maxSilence = 1500 * time.Millisecond
 	// reconnectTime is how long players need after an outage to send their move again.
 	reconnectTime = 5 * time.Second
@@ -37,7 +42,7 @@ type Uptime struct {
 	// ticked is when the process was last seen running.
 	ticked    time.Time
 	outageEnd time.Time
-	// moves has the arrival time of each move under way, oldest first.
+	// moves has each move under way, oldest first.
 	moves list.List
 	peers peers
 }
@@ -82,19 +87,29 @@ func (u *Uptime) Observe(ctx context.Context, start time.Time, err error) {
 	}
 }
 
-// Arrival is a move under way. No deadline after its Time is enforced until it is done.
+// move is a move under way.
+type move struct {
+	arrived time.Time
+	session uint32
+}
+
+// sessionKey shortens a session's id, which a caller may have made up, for a pulse.
+func sessionKey(id string) uint32 { return crc32.ChecksumIEEE([]byte(id)) }
+
+// Arrival is a move under way. No deadline of its session after its Time is enforced until it is done.
 type Arrival struct {
 	Time   time.Time
 	uptime *Uptime
 	entry  *list.Element
 }
 
-// Arrive notes that a move has reached the server.
-func (u *Uptime) Arrive() Arrival {
+// Arrive notes that a move for a session has reached the server.
+func (u *Uptime) Arrive(id string) Arrival {
+	key := sessionKey(id)
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	now := time.Now()
-	return Arrival{now, u, u.moves.PushBack(now)}
+	return Arrival{now, u, u.moves.PushBack(move{now, key})}
 }
 
 // Done notes that the move has been stored, refused or has failed.
@@ -106,8 +121,10 @@ func (a Arrival) Done() {
 
 // pulse is what a server says of itself.
 type pulse struct {
-	// Through is a time such that every move that arrived before it is done.
+	// Through is a time such that every move that arrived before it is done, or is in Slow.
 	Through time.Time `json:"through"`
+	// Slow has, by sessionKey, when the oldest move arrived of each session that has a slow one.
+	Slow map[uint32]time.Time `json:"slow,omitempty"`
 	// OutageEnd is when the server's last outage ended; zero if it has had none.
 	OutageEnd time.Time `json:"outageEnd,omitzero"`
 }
@@ -121,10 +138,21 @@ func (u *Uptime) pulse() pulse {
 		u.outageEnd = now
 	}
 	u.ticked = now
-	if oldest := u.moves.Front(); oldest != nil {
-		return pulse{oldest.Value.(time.Time), u.outageEnd}
+	p := pulse{Through: now, OutageEnd: u.outageEnd}
+	for entry := u.moves.Front(); entry != nil; entry = entry.Next() {
+		m := entry.Value.(move)
+		if time.Since(m.arrived) < slowMove || len(p.Slow) == maxSlowSessions {
+			p.Through = m.arrived
+			break
+		}
+		if p.Slow == nil {
+			p.Slow = make(map[uint32]time.Time)
+		}
+		if _, known := p.Slow[m.session]; !known {
+			p.Slow[m.session] = m.arrived
+		}
 	}
-	return pulse{now, u.outageEnd}
+	return p
 }
 
 // OutageEnd returns when the last outage ended, here or on another replica.
@@ -137,6 +165,7 @@ func (u *Uptime) OutageEnd() (end time.Time) {
 
 // Turn is the time that players had for something.
 type Turn struct {
+	Session         string
 	Start, Deadline time.Time
 	// Banked says that every moment of the turn costs the player, so that an outage at any
 	// point of it counts, and not only one near the deadline.
@@ -155,8 +184,9 @@ func (u *Uptime) Interrupted(ctx context.Context, turn Turn) (bool, error) {
 		pending := false
 		for _, server := range u.servers(later(start, deadline.Add(-maxHold))) {
 			behind := server.Through.Before(deadline)
+			arrived, slow := server.Slow[sessionKey(turn.Session)]
 			// Stored times are cut to the microsecond.
-			if server.OutageEnd.Truncate(time.Microsecond).After(lastChance) || behind && server.silent {
+			if server.OutageEnd.Truncate(time.Microsecond).After(lastChance) || behind && server.silent || slow && arrived.Before(deadline) {
 				return true, nil
 			}
 			pending = pending || behind

@@ -26,7 +26,7 @@ var errAutoplayed error = refusal.New(parlorv1.Error_VERSION_MISMATCH,
 // Act plays an action, and returns its step and those that follow. It ignores the
 // request's wait field, which [Referee.Wait] serves.
 func (r *Referee) Act(ctx context.Context, caller Caller, request *parlorv1.ActRequest) (*parlorv1.ActResponse, error) {
-	arrival := r.Arrive()
+	arrival := r.Arrive(request.Id)
 	answer, err := r.act(ctx, arrival.Time, caller, request.Id, &parlorv1.PlayAction{
 		Action: request.Action, Text: request.Text, RequestId: request.RequestId, IfVersion: request.IfVersion,
 	})
@@ -46,13 +46,13 @@ func (r *Referee) Act(ctx context.Context, caller Caller, request *parlorv1.ActR
 // Play plays an action and returns only the version of its step. The caller gets the steps
 // from a [Watcher].
 func (r *Referee) Play(ctx context.Context, caller Caller, id string, action *parlorv1.PlayAction) (version int32, err error) {
-	arrival := r.Arrive()
+	arrival := r.Arrive(id)
 	defer arrival.Done()
 	return r.PlayArrived(ctx, arrival.Time, caller, id, action)
 }
 
-// Arrive notes that moves have reached the server, so that no timeout overtakes them.
-func (r *Referee) Arrive() scheduler.Arrival { return r.uptime.Arrive() }
+// Arrive notes that a move for a session has reached the server, so that no timeout overtakes it.
+func (r *Referee) Arrive(id string) scheduler.Arrival { return r.uptime.Arrive(id) }
 
 // PlayArrived is [Referee.Play] for an action that has waited since [Referee.Arrive].
 func (r *Referee) PlayArrived(ctx context.Context, arrival time.Time, caller Caller, id string, action *parlorv1.PlayAction) (version int32, err error) {

@@ -6,6 +6,7 @@ import (
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service/internal/base/panics"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 	"github.com/parlor-games/parlor/service/internal/referee/wording"
 )
@@ -47,14 +48,19 @@ func (s *Session) Board(viewer engines.Seat) *parlorv1.Board {
 	return wire.Board(b, s.record.Version)
 }
 
-// frameBoard returns the board for a frame, or nil if it is larger than a stalled stream may hold.
+// frameBoard returns the board for a frame, or nil if it is larger than a stalled stream may hold
+// or cannot be drawn. The client then calls GetBoard, which reports a failure without ending the stream.
 func (s *Session) frameBoard(viewer engines.Seat) *parlorv1.Board {
 	shown := &s.shown[viewer]
 	shown.boardOnce.Do(func() {
 		if s.derived.largeBoard.Load() {
 			return
 		}
-		if b := s.Board(viewer); proto.Size(b) <= MaxListBytes {
+		var b *parlorv1.Board
+		if panics.Catch(func() error { b = s.Board(viewer); return nil }) != nil {
+			return
+		}
+		if proto.Size(b) <= MaxListBytes {
 			shown.board = b
 		} else {
 			s.derived.largeBoard.Store(true)

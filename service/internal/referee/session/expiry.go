@@ -59,7 +59,7 @@ func (r *Referee) expire(ctx context.Context, b *bare) error {
 		return r.delete(ctx, b.stored.ID, b.stored.Version)
 	}
 	expiry := time.UnixMicro(record.ExpireTime)
-	interrupted, err := r.uptime.Interrupted(ctx, scheduler.Turn{Start: time.UnixMicro(record.UpdateTime), Deadline: expiry})
+	interrupted, err := r.uptime.Interrupted(ctx, scheduler.Turn{Session: b.stored.ID, Start: time.UnixMicro(record.UpdateTime), Deadline: expiry})
 	if err != nil {
 		return err
 	}

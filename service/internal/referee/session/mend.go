@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"go.uber.org/zap"
 	"google.golang.org/protobuf/proto"
@@ -31,13 +32,13 @@ type mending struct {
 }
 
 // orMended runs work on s. If that fails by a fault of the session's script, it runs work
-// again under the newest script, provided that this replays the log to the same events.
+// again under the newest script, provided that this replays the log to the same events and views.
 func (r *Referee) orMended(ctx context.Context, s *Session, work func(*Session) error) error {
 	if s.record.Terms.RulesDigest == "" {
 		return work(s)
 	}
 	err := panics.Catch(func() error { return work(s) })
-	if !isFailure(err) || !isFault(ctx, err) || errors.Is(err, engines.ErrBusy) {
+	if !isFailure(err) || !isFault(ctx, err) || errors.Is(err, engines.ErrBusy) || errors.Is(err, ErrNoRoom) {
 		return err
 	}
 	newest := r.library.Newest(s.GameID())
@@ -54,7 +55,7 @@ func (r *Referee) orMended(ctx context.Context, s *Session, work func(*Session) 
 		r.mended.Add(s.id, known, lru.HeapBytes(len(s.record.State)))
 		// The cause is left out, since it may quote secret events.
 		r.options.Log.Warn("a session's script failed, so the newest script replayed its log", zap.String("session", s.id),
-			zap.String("digest", newest.Digest), zap.Bool("sameEvents", cause == nil), zap.Error(err))
+			zap.String("digest", newest.Digest), zap.Bool("sameGame", cause == nil), zap.Error(err))
 	}
 	if known.session == nil {
 		return err
@@ -91,5 +92,19 @@ func (r *Referee) mend(ctx context.Context, s *Session, script *library.Game) (*
 			return nil, err
 		}
 	}
+	if !looksTheSame(replayed.Match(), s.match, len(record.Seats)) {
+		return nil, errors.New("the log leads to other views")
+	}
 	return newSession(s.id, s.derived, record, replayed.Match()), r.library.Keep(ctx, script)
+}
+
+// looksTheSame reports whether no viewer could tell two matches apart. Equal events do not show
+// that, since a deal makes none.
+func looksTheSame(a, b engines.Match, seats int) bool {
+	for viewer := range engines.Seat(seats + 1) {
+		if !proto.Equal(a.View(viewer), b.View(viewer)) {
+			return false
+		}
+	}
+	return slices.Equal(a.ToAct(), b.ToAct())
 }

@@ -43,7 +43,7 @@ func (r *Referee) enforceDeadline(ctx context.Context, s *Session, c change) (*S
 // isExcused reports whether an outage or a fault in the game may have kept the late seats
 // from meeting the deadline.
 func (r *Referee) isExcused(ctx context.Context, s *Session, late []engines.Seat, c change) (bool, error) {
-	turn := scheduler.Turn{Deadline: time.UnixMicro(s.record.Deadline), Banked: s.record.Terms.TimeBank != 0}
+	turn := scheduler.Turn{Session: s.id, Deadline: time.UnixMicro(s.record.Deadline), Banked: s.record.Terms.TimeBank != 0}
 	turn.Start = time.UnixMicro(s.seat(late[0]).ClockStart)
 	interrupted, err := r.uptime.Interrupted(ctx, turn)
 	if err != nil {
