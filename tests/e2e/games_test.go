@@ -199,7 +199,11 @@ func TestFaultyGameFailsOnlyItsOwnSession(t *testing.T) {
 			}
 			if place == "board" {
 				fail(func() error {
-					return errOf(must(s.WatchSession(g.as(2), &pb.WatchSessionRequest{Id: g.id, Board: true})).Recv())
+					frame, err := must(s.WatchSession(g.as(2), &pb.WatchSessionRequest{Id: g.id, Board: true})).Recv()
+					if err != nil || frame.Board != nil {
+						t.Errorf("got %v, %v; want a frame without a board", frame, err)
+					}
+					return errOf(s.GetBoard(g.as(2), &pb.GetBoardRequest{Id: g.id}))
 				})
 				continue
 			}
