@@ -167,7 +167,7 @@ function board({ table, hand, received }: View, seat: number): Area[] {
   const face = (card: Card): Piece => ({ id: card, shape: "CARD", label: label(card), color: "DH".includes(suit(card)) ? "red" : "black" });
   const totals = scores({ table });
   const seats = SEATS.map((owner): Area => ({
-    id: `seat${owner}`, seat: owner, title: `${totals[owner - 1]} points, ${table.taken[owner - 1]} in this deal`, layout: owner === seat ? "ROW" : "PILE",
+    id: `seat${owner}`, seat: owner, title: `${totals[owner - 1]} points, ${table.taken[owner - 1]} in this deal`,
     pieces: owner === seat
       ? hand.map((card) => ({ ...face(card), marked: hand.length === 13 && received.includes(card) }))
       : Array.from({ length: held(table, owner) }, (): Piece => ({ shape: "CARD", faceDown: true })),
