@@ -106,7 +106,7 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 	}
 	registry := prometheus.NewRegistry()
 	s.referee = session.New(session.Options{
-		Library: games, Store: s.store, Shared: config.Store != inMemory && !isFolder(config.Store), Log: s.log,
+		Library: games, Store: s.store, Log: s.log,
 		WaitingExpiry: config.WaitingExpiry, ActiveExpiry: config.ActiveExpiry, Retention: config.Retention,
 		BotPace: config.BotPace, BotWorkers: config.BotWorkers, MaxSteps: maxSteps,
 		FeedChanged: func() { s.queries.Notify() },

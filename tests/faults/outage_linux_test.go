@@ -45,6 +45,7 @@ func TestNobodyLosesOnTimeToAnOutage(t *testing.T) {
 		{"the standby is back just before the deadline", deployOnPostgreSQL, standbyAway, -2500 * ms, -500 * ms},
 		{"the only server is frozen", deployOnPebble, firstFrozen, -900 * ms, 600 * ms},
 		{"the replica with the move is frozen", deployOnPostgreSQL, firstFrozen, -1200 * ms, 1000 * ms},
+		{"the replica with the move is frozen for a second turn", deployOnPostgreSQL, firstFrozen, -1200 * ms, 4500 * ms},
 		{"the replica with the move is cut off", deployOnPostgreSQL, firstCutOff, -1200 * ms, 1000 * ms},
 		{"the replica with the move gets no answers", deployOnPostgreSQL, firstUnanswered, -1200 * ms, 1000 * ms},
 	} {

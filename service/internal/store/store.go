@@ -236,3 +236,13 @@ type Presence struct {
 	// Holder stands for the person, in at most 64 ASCII letters and digits.
 	Holder string
 }
+
+// Shared is a store that several servers may use at once.
+type Shared interface {
+	Store
+	// ServerID tells this server from the others.
+	ServerID() int32
+	// Connected returns the ids of the servers that have a connection to the store. A frozen
+	// server is among them, and a dead one is not.
+	Connected(ctx context.Context) ([]int32, error)
+}

@@ -2,10 +2,11 @@ package scheduler
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"maps"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/parlor-games/parlor/service/internal/store"
@@ -24,7 +25,7 @@ const (
 // peers are the other replicas' pulses, as they were at readTime.
 type peers struct {
 	readTime time.Time
-	byID     map[string]peer
+	byID     map[int32]peer
 }
 
 type peer struct {
@@ -32,31 +33,34 @@ type peer struct {
 	// changed is when the pulse was first read. It is by our own clock, so that a replica
 	// whose clock is behind does not seem silent.
 	changed time.Time
+	// frozen is set if the pulse stands still although the replica is connected to the store.
+	frozen bool
 }
 
 func (u *Uptime) exchangePulses(ctx context.Context) {
-	id := rand.Text()
 	everyPulse(ctx, func() {
 		for err := store.ErrConflict; errors.Is(err, store.ErrConflict); {
 			start := time.Now()
-			err = u.exchange(ctx, id)
+			err = u.exchange(ctx)
 			u.Observe(ctx, start, err)
 		}
 	})
 }
 
-func (u *Uptime) exchange(ctx context.Context, id string) error {
-	now := time.Now()
+func (u *Uptime) exchange(ctx context.Context) error {
+	now, id := time.Now(), u.shared.ServerID()
 	old, err := u.shared.Value(ctx, pulsesName)
 	if err != nil {
 		return err
 	}
-	pulses := make(map[string]pulse)
+	pulses := make(map[int32]pulse)
 	_ = json.Unmarshal(old, &pulses) // a value that is missing or unreadable is replaced
 	delete(pulses, id)
-	u.notePeers(now, pulses)
+	if err := u.notePeers(ctx, now, pulses); err != nil {
+		return err
+	}
 
-	maps.DeleteFunc(pulses, func(_ string, p pulse) bool { return now.Sub(p.Through) > 2*maxHold })
+	maps.DeleteFunc(pulses, func(_ int32, p pulse) bool { return now.Sub(p.Through) > 2*maxHold })
 	pulses[id] = u.pulse()
 	value, err := json.Marshal(pulses)
 	if err != nil {
@@ -65,15 +69,22 @@ func (u *Uptime) exchange(ctx context.Context, id string) error {
 	return u.shared.Swap(ctx, pulsesName, old, value)
 }
 
-func (u *Uptime) notePeers(now time.Time, pulses map[string]pulse) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	byID := make(map[string]peer)
+// notePeers is the only writer of u.peers, so it reads them without the lock.
+func (u *Uptime) notePeers(ctx context.Context, now time.Time, pulses map[int32]pulse) error {
+	connected := sync.OnceValues(func() ([]int32, error) { return u.shared.Connected(ctx) })
+	byID := make(map[int32]peer)
 	for id, p := range pulses {
-		byID[id] = peer{p, now}
+		byID[id] = peer{pulse: p, changed: now}
 		if known := u.peers.byID[id]; known.Through.Equal(p.Through) {
-			byID[id] = peer{p, known.changed}
+			ids, err := connected()
+			if err != nil {
+				return err
+			}
+			byID[id] = peer{p, known.changed, slices.Contains(ids, id)}
 		}
 	}
+	u.mu.Lock()
+	defer u.mu.Unlock()
 	u.peers = peers{now, byID}
+	return nil
 }

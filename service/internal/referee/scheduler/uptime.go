@@ -35,7 +35,7 @@ const (
 // concurrent use.
 type Uptime struct {
 	// shared is nil if the store has no other servers.
-	shared store.Store
+	shared store.Shared
 	start  time.Time
 
 	mu sync.Mutex
@@ -49,7 +49,7 @@ type Uptime struct {
 
 // NewUptime returns the uptime of a server that starts now. If other servers may use its
 // store, shared is that store, and otherwise nil.
-func NewUptime(shared store.Store) *Uptime {
+func NewUptime(shared store.Shared) *Uptime {
 	now := time.Now()
 	return &Uptime{shared: shared, start: now, ticked: now, peers: peers{readTime: now}}
 }
@@ -157,7 +157,7 @@ func (u *Uptime) pulse() pulse {
 
 // OutageEnd returns when the last outage ended, here or on another replica.
 func (u *Uptime) OutageEnd() (end time.Time) {
-	for _, server := range u.servers(time.Time{}) {
+	for _, server := range u.servers(Turn{}) {
 		end = later(end, server.OutageEnd)
 	}
 	return end
@@ -176,13 +176,13 @@ type Turn struct {
 // has passed. It first waits until every server is done with the moves that reached it
 // before the deadline.
 func (u *Uptime) Interrupted(ctx context.Context, turn Turn) (bool, error) {
-	start, deadline, lastChance := turn.Start, turn.Deadline, turn.Start
+	deadline, lastChance := turn.Deadline, turn.Start
 	if !turn.Banked {
-		lastChance = later(start, deadline.Add(-reconnectTime))
+		lastChance = later(turn.Start, deadline.Add(-reconnectTime))
 	}
 	for began := time.Now(); ; {
 		pending := false
-		for _, server := range u.servers(later(start, deadline.Add(-maxHold))) {
+		for _, server := range u.servers(turn) {
 			behind := server.Through.Before(deadline)
 			arrived, slow := server.Slow[sessionKey(turn.Session)]
 			// Stored times are cut to the microsecond.
@@ -209,8 +209,8 @@ type server struct {
 	silent bool
 }
 
-// servers returns this server, and the others that have been running at or after since.
-func (u *Uptime) servers(since time.Time) []server {
+// servers returns this server, and the others that a move of the turn may have reached.
+func (u *Uptime) servers(turn Turn) []server {
 	own := u.pulse()
 	// Only this server counts its start as an outage, since another may have been running.
 	own.OutageEnd = later(own.OutageEnd, u.start)
@@ -221,6 +221,10 @@ func (u *Uptime) servers(since time.Time) []server {
 	}
 	servers := []server{{own, time.Since(own.Through) > maxSilence}}
 	for _, p := range u.peers.byID {
+		since := turn.Deadline.Add(-maxHold)
+		if !p.frozen {
+			since = later(since, turn.Start) // a dead server holds no move of a later turn
+		}
 		if silent := u.peers.readTime.Sub(p.changed) > maxSilence; !silent || p.Through.Add(maxSilence).After(since) {
 			servers = append(servers, server{p.pulse, silent})
 		}

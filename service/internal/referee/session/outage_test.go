@@ -46,6 +46,16 @@ type switchable struct {
 	delay atomic.Int64
 }
 
+// replica is one server's hold on a store that several use. One that falls silent has died.
+type replica struct {
+	store.Store
+	id int32
+}
+
+func (r replica) ServerID() int32 { return r.id }
+
+func (replica) Connected(context.Context) ([]int32, error) { return nil, nil }
+
 func (s *switchable) install(o *Options) { s.Store, o.Store = o.Store, s }
 
 func (s *switchable) Claim(ctx context.Context, now, until time.Time, limit int) ([]string, time.Time, error) {
@@ -133,16 +143,17 @@ func TestTimeoutWaitsForTheOtherReplicas(t *testing.T) {
 			s.delay.Store(int64(900 * time.Millisecond))
 			check(other.t, other.move(1, column4))
 		}, false, "connect_four"},
-		"cut off":           {func(_ *rig, s *switchable) { s.away.Store(true) }, false, "deadline_renewed"},
-		"frozen":            {func(other *rig, _ *switchable) { other.stop() }, false, "deadline_renewed"},
-		"frozen for a turn": {func(other *rig, _ *switchable) { other.stop() }, true, "deadline_renewed"},
+		"cut off":         {func(_ *rig, s *switchable) { s.away.Store(true) }, false, "deadline_renewed"},
+		"dead":            {func(other *rig, _ *switchable) { other.stop() }, false, "deadline_renewed"},
+		"dead for a turn": {func(other *rig, _ *switchable) { other.stop() }, true, "deadline_renewed"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			shared := func(o *Options) { o.Shared = true }
+			shared := func(o *Options) { o.Store = replica{o.Store, 1} }
 			withRig(t, `{"game": "connect_four", "seats": [{}, {}], "turnLimit": "10s"}`, shared, func(g *rig) {
 				var s switchable
 				options := g.options
 				s.install(&options)
+				options.Store = replica{options.Store, 2}
 				other := &rig{Referee: New(options), t: g.t, id: g.id, tokens: g.tokens}
 				ctx, stop := context.WithCancel(g.t.Context())
 				var running sync.WaitGroup

@@ -30,9 +30,7 @@ import (
 type Options struct {
 	Library *library.Library
 	Store   store.Store
-	// Shared says that other servers may use the store too.
-	Shared bool
-	Log    *zap.Logger
+	Log     *zap.Logger
 
 	// WaitingExpiry and ActiveExpiry are how long a session may go without a step
 	// before it is abandoned, and Retention how long a finished one is kept. Zero
@@ -79,10 +77,7 @@ func New(options Options) *Referee {
 		bots:    bots{pool: workers.New(options.BotWorkers), bySession: make(map[string]*botTurn), perKind: make(map[string]int)},
 		written: newWriteCache(),
 	}
-	var shared store.Store
-	if options.Shared {
-		shared = options.Store
-	}
+	shared, _ := options.Store.(store.Shared)
 	r.presence = presence.New(options.Store, r.caches.wake)
 	r.uptime = scheduler.NewUptime(shared)
 	r.scheduler = scheduler.New(options.Store, r.uptime, r.wakeUp, options.Log)

@@ -86,7 +86,7 @@ func OpenReadOnly(ctx context.Context, url string, log *zap.Logger) (*Store, err
 }
 
 func connect(ctx context.Context, config *pgxpool.Config, log *zap.Logger) (_ *Store, err error) {
-	s := &Store{log: log, origin: rand.Text()}
+	s := &Store{log: log, origin: rand.Text(), serverID: announce(config)}
 	if s.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
 		return nil, err
 	}

@@ -95,7 +95,7 @@ func behindPgBouncer(t *testing.T, url string) {
 	must(t, put(open(t, url), "a", 1))
 	expectChange(t, changes, store.Change{ID: "a", Version: 1})
 	must(t, put(s, "a", 2))
-	await(t, url, `SELECT NOT EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory')`)
+	await(t, url, `SELECT NOT EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ExclusiveLock')`)
 }
 
 func TestAReadOnlyStoreReadsBesideAStandbyAndRefusesWritesAndNewerFormats(t *testing.T) {

@@ -23,9 +23,10 @@ type Store struct {
 	commits, loads *batcher
 
 	// origin marks this replica's notifications, so that it can skip them.
-	origin  string
-	log     *zap.Logger
-	failing atomic.Bool // only to log an outage once
+	origin   string
+	serverID int32
+	log      *zap.Logger
+	failing  atomic.Bool // only to log an outage once
 }
 
 var _ store.Store = (*Store)(nil)
