@@ -226,7 +226,7 @@ func (b smallBoard) valueOf(column int) int {
 	return -next.value()
 }
 
-// The scale and the prior of docs/standings.md.
+// The scale and the prior of docs/reference/standings.md.
 const eloSlope, priorSpread = math.Ln10 / 400, 500.0
 
 func winChance(rating, other float64) float64 { return 1 / (1 + math.Exp(eloSlope*(other-rating))) }

@@ -1,5 +1,5 @@
 // Package custom makes a Parlor game of plain Go structs, with no .proto file and no
-// generator. docs/games-in-go.md walks through one.
+// generator. docs/guides/games-in-go.md walks through one.
 //
 // [Define] takes a game in which everyone sees everything and nothing is left to luck.
 // [DefineWithSecrets] takes any other. Seats are counted from 1, and 0 is a spectator.

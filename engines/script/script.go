@@ -1,4 +1,4 @@
-// Package script makes a Parlor game of a TypeScript or JavaScript file. docs/scripts.md is the
+// Package script makes a Parlor game of a TypeScript or JavaScript file. docs/reference/scripts.md is the
 // reference for authors.
 //
 // [Build] bundles the file, and [Pool.Load] makes a game of the bundle. The game is a front end of

@@ -25,7 +25,7 @@ func TestCurlExamplesInTheDocsWork(t *testing.T) {
 		}
 	}
 	const separator = "--- end of example ---"
-	for _, page := range []string{"../../README.md", "../../docs/api.md", "../../docs/players.md", "../../docs/standings.md", "../../docs/past.md", "../../docs/table.md", "../../docs/boards.md"} {
+	for _, page := range []string{"../../README.md", "../../docs/api.md", "../../docs/guides/players.md", "../../docs/reference/standings.md", "../../docs/reference/past.md", "../../docs/reference/table.md", "../../docs/reference/boards.md"} {
 		blocks := codeBlock.FindAllStringSubmatch(string(must(os.ReadFile(page))), -1)
 		var script, promised []string
 		for i, block := range blocks {

@@ -13,7 +13,7 @@ import (
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
 
-// guarantees are those of docs/guarantees.md. Each checker returns the first breach
+// guarantees are those of docs/reference/guarantees.md. Each checker returns the first breach
 // that it finds in the history of a session.
 var guarantees = []struct {
 	name  string

@@ -47,7 +47,7 @@ func format2Folder(t *testing.T, deadline time.Time, clock []byte) string {
 	must(t, os.CopyFS(folder, files))
 	must(t, os.Remove(filepath.Join(folder, "sessions", "INVENTORY"))) // the files are about to change
 
-	// docs/storage.md has the layout of these keys.
+	// docs/reference/storage.md has the layout of these keys.
 	db, err := pebble.Open(filepath.Join(folder, "sessions"), nil)
 	must(t, err)
 	key, wake := []byte("r"+runningGame), binary.BigEndian.AppendUint64(nil, uint64(deadline.UnixMicro())^1<<63)

@@ -47,7 +47,7 @@ func TestFlagsWinOverTheEnvironment(t *testing.T) {
 }
 
 func TestEveryFlagIsInTheOperatorsTable(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/operations.md")
+	page, err := os.ReadFile("../../../docs/guides/operations.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-// What a script gives to `parlord --games`. docs/scripts.md is the reference.
+// What a script gives to `parlord --games`. docs/reference/scripts.md is the reference.
 
 import type { Random } from "../gen/random.js";
 

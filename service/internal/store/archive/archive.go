@@ -1,6 +1,6 @@
 // Package archive copies sessions between any store and a file, as a backup or to
 // move to another store. The file holds every token and seed, so it is as secret as
-// the store. docs/storage.md describes its format.
+// the store. docs/reference/storage.md describes its format.
 package archive
 
 import (

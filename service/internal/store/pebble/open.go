@@ -1,5 +1,5 @@
 // Package pebble is the embedded store: one folder, which one process uses at a
-// time. docs/storage.md describes its layout.
+// time. docs/reference/storage.md describes its layout.
 package pebble
 
 import (

@@ -1,5 +1,5 @@
 // Package postgres is the store that any number of equal replicas can share.
-// docs/storage.md describes its tables.
+// docs/reference/storage.md describes its tables.
 package postgres
 
 import (
