@@ -1,12 +1,12 @@
 package engines
 
 import (
-	"fmt"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines/board"
+	"github.com/parlor-games/parlor/internal/panics"
 )
 
 // Illustrator is a game that describes its board, so that any client can draw and play it.
@@ -36,12 +36,8 @@ func (m Match) Board(seat Seat) board.Board {
 		return board.Board{}
 	}
 	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case error:
-			panic(m.locate(cause))
-		default:
-			panic(m.locate(fmt.Errorf("%v", cause)))
+		if cause := recover(); cause != nil {
+			panic(m.locate(panics.AsError(cause)))
 		}
 	}()
 	view, actions := m.View(seat), m.Actions(seat)

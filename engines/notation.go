@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines/internal/notation"
+	"github.com/parlor-games/parlor/internal/plaintext"
 )
 
 // Notation is a game that can be played in plain text. [Rules] may implement it.
@@ -99,7 +100,7 @@ func (t Text) parseWhole(text string) (proto.Message, bool) {
 	if len(text) > maxMoveBytes {
 		return nil, false
 	}
-	if words := notation.Words(text); len(words) > 0 {
+	if words := plaintext.Words(text); len(words) > 0 {
 		return t.notation.Parse(t.config, words)
 	}
 	return nil, false

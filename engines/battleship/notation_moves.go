@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/parlor-games/parlor/engines/internal/notation"
+	"github.com/parlor-games/parlor/internal/plaintext"
 	pb "github.com/parlor-games/parlor/proto/parlor/battleship/v1"
 )
 
@@ -69,7 +70,7 @@ func squash(words []string) string {
 }
 
 // shipKey is what is left of a ship's name in a squashed move.
-func shipKey(name string) string { return squash(notation.Words(name)) }
+func shipKey(name string) string { return squash(plaintext.Words(name)) }
 
 func shipNumber(i int) string { return fmt.Sprint("#", i+1) }
 

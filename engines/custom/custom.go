@@ -58,11 +58,24 @@ import (
 	"math/rand/v2"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/adapter"
 )
 
 // Info describes a game. Only ID and Rules are required.
-type Info = adapter.Info
+type Info struct {
+	// ID names the game in the API, in snake case: "tic_tac_toe".
+	ID string
+	// Title is its name in prose. By default it follows from the ID.
+	Title string
+	// Rules explains the game in enough detail to play by.
+	Rules string
+	// Syntax says in one line how moves are written. By default it points to their list.
+	Syntax string
+	// MinSeats is 2 by default, and MaxSeats is MinSeats. A session has at most 16.
+	MinSeats, MaxSeats int
+	// Version is 1 by default. Raise it whenever the same seed, config and moves would give
+	// another game, and keep the old rules with [engines.Game.WithEarlier].
+	Version int
+}
 
 // State is a game without secrets or chance, whose actions are of type A.
 type State[A any] interface {

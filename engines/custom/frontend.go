@@ -10,8 +10,9 @@ import (
 	"strings"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/adapter"
 	"github.com/parlor-games/parlor/engines/board"
+	"github.com/parlor-games/parlor/engines/internal/adapter"
+	"github.com/parlor-games/parlor/internal/plaintext"
 )
 
 // frontEnd is the [adapter.FrontEnd] of an author's config, state, action and view.
@@ -47,7 +48,7 @@ func (f *frontEnd[C, S, A, V]) define(info Info, open bool) *engines.Game {
 		Guess:              has[guesser[S]](&view) && !open,
 		Training:           has[observer](&view) && has[enumerator[A]](&state),
 	}
-	game, err := adapter.Define(info, f.has, f)
+	game, err := adapter.Define(adapter.Info(info), f.has, f)
 	if err := errors.Join(err, checkTypes[C, S, A, V]()); err != nil {
 		panic(fmt.Sprintf("the game %q cannot be defined: %v", info.ID, err))
 	}
@@ -127,7 +128,7 @@ func (f *frontEnd[C, S, A, V]) Apply(m adapter.Move) (played adapter.Played, err
 func (f *frontEnd[C, S, A, V]) find(view V, m adapter.Move) (action A, err error) {
 	if m.Parse {
 		p, _ := optional[parser[A]](&view)
-		if action, err = p.Parse(adapter.Plain(m.Name)); err != nil {
+		if action, err = p.Parse(plaintext.Move(m.Name)); err != nil {
 			err = engines.InvalidAction("move", "%v", err)
 		}
 		return action, err

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/parlor-games/parlor/engines/adapter"
+	"github.com/parlor-games/parlor/engines/internal/adapter"
 )
 
 // What each thing costs, in sixteenths of a unit of work.

@@ -10,8 +10,9 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/adapter"
 	"github.com/parlor-games/parlor/engines/custom"
+	"github.com/parlor-games/parlor/internal/announcement"
+	"github.com/parlor-games/parlor/internal/plaintext"
 	customv1 "github.com/parlor-games/parlor/proto/parlor/custom/v1"
 )
 
@@ -54,7 +55,7 @@ func checkCustomGolden(t *testing.T, s customSuite) {
 	fmt.Fprintf(&page, "rules version %d\nconfig %s\n", info.RulesVersion, compact(t, game.setup.Config))
 	end, err := game.start.PlayOut(t.Context(), slices.Repeat([]string{engines.RandomBot}, game.setup.Seats), func(move engines.Move) {
 		view := move.After.View(move.Seat)
-		fmt.Fprintf(&page, "\nseat %d> %s\n%s\n", move.Seat, adapter.Plain(text.Format(move.Action)), eventTexts(move))
+		fmt.Fprintf(&page, "\nseat %d> %s\n%s\n", move.Seat, plaintext.Move(text.Format(move.Action)), eventTexts(move))
 		fmt.Fprintf(&page, "%s\nsees %s\n", text.Board(view, move.Seat), compact(t, view))
 	})
 	if err != nil {
@@ -69,7 +70,7 @@ func checkCustomGolden(t *testing.T, s customSuite) {
 func eventTexts(move engines.Move) string {
 	var texts []string
 	for _, event := range visible(move.Effect.Events, move.Seat) {
-		if text := adapter.PlainEvent(event.Payload.(*structpb.Struct)).Fields["text"].GetStringValue(); text != "" {
+		if text := announcement.Plain(event.Payload.(*structpb.Struct)).Fields["text"].GetStringValue(); text != "" {
 			texts = append(texts, text)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/adapter"
+	"github.com/parlor-games/parlor/engines/internal/adapter"
 )
 
 // outsideGoMiB is the resident memory that is not Go's, which is where VMs live.

@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	// MaxBundleBytes is the most that a bundle's Code may have.
-	MaxBundleBytes = 2 << 20
+	// maxBundleBytes is the most that a bundle's Code may have.
+	maxBundleBytes = 2 << 20
 	// maxSourceBytes keeps the bundler from parsing a file that is far too large. It is above the
 	// bundle's limit because comments and unused code are dropped.
-	maxSourceBytes = 8 * MaxBundleBytes
+	maxSourceBytes = 8 * maxBundleBytes
 	// maxMessages is how many of the bundler's errors are reported.
 	maxMessages = 5
 	// entryName stands for the two lines that import the author's file.
@@ -92,8 +92,8 @@ func bundle(path string, read *sources) ([]byte, error) {
 }
 
 func checkSize(bytes int) error {
-	if bytes > MaxBundleBytes {
-		return fmt.Errorf("its bundle has %d bytes, over the limit of %d; import less", bytes, MaxBundleBytes)
+	if bytes > maxBundleBytes {
+		return fmt.Errorf("its bundle has %d bytes, over the limit of %d; import less", bytes, maxBundleBytes)
 	}
 	return nil
 }
@@ -122,7 +122,7 @@ func (s *sources) record(build api.PluginBuild) {
 		s.paths = append(s.paths, args.Path)
 		info, err := os.Stat(args.Path)
 		if err == nil && info.Size() > maxSourceBytes {
-			err = fmt.Errorf("%s has %d bytes, but a bundle has at most %d", info.Name(), info.Size(), MaxBundleBytes)
+			err = fmt.Errorf("%s has %d bytes, but a bundle has at most %d", info.Name(), info.Size(), maxBundleBytes)
 		}
 		return api.OnLoadResult{}, err // with no contents, the bundler reads the file itself
 	})

@@ -54,7 +54,7 @@ func TestBuildErrorsNameTheFileAndTheCause(t *testing.T) {
 		"node":        {counting(`import "node:fs";`, ""), `game.ts:2:8: Could not resolve "node:fs"`},
 		"no default":  {"export const a = 1;", "game.ts: it has no default export"},
 		"await":       {counting("await 1;", ""), "game.ts:2:1: Top-level await"},
-		"large":       {counting("", `title: "`+strings.Repeat("a", MaxBundleBytes)+`",`), "game.ts: its bundle has"},
+		"large":       {counting("", `title: "`+strings.Repeat("a", maxBundleBytes)+`",`), "game.ts: its bundle has"},
 		"much larger": {strings.Repeat(" ", maxSourceBytes+1), "but a bundle has at most"},
 	} {
 		t.Run(name, func(t *testing.T) {

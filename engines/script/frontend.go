@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/adapter"
+	"github.com/parlor-games/parlor/engines/internal/adapter"
 )
 
 // The driver's answers that are not JSON. A refusal's message follows its prefix.

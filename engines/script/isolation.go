@@ -42,7 +42,7 @@ func (p *Pool) CheckIsolation(ctx context.Context, code []byte) error {
 			seen, err := a.next(seed)
 			twinSeen, twinErr := b.next(seed)
 			switch {
-			case errors.Is(err, ErrBusy) || errors.Is(twinErr, ErrBusy) || err != nil && twinErr != nil || ctx.Err() != nil:
+			case errors.Is(err, engines.ErrBusy) || errors.Is(twinErr, engines.ErrBusy) || err != nil && twinErr != nil || ctx.Err() != nil:
 				return cmp.Or(ctx.Err(), err, twinErr)
 			case err != nil || twinErr != nil || !bytes.Equal(seen, twinSeen):
 				return errors.Join(fmt.Errorf(

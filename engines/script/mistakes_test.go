@@ -3,6 +3,8 @@ package script
 import (
 	"errors"
 	"testing"
+
+	"github.com/parlor-games/parlor/engines"
 )
 
 func TestLoadRefusesAWrongDefinition(t *testing.T) {
@@ -81,7 +83,7 @@ func TestEndlessCallIsStopped(t *testing.T) {
 		t.Run(body, func(t *testing.T) {
 			t.Parallel()
 			// On a busy machine the call has had too little CPU time to be blamed.
-			if err := faultOf(t, "", "apply() { "+body+" }"); !errors.Is(err, ErrBusy) {
+			if err := faultOf(t, "", "apply() { "+body+" }"); !errors.Is(err, engines.ErrBusy) {
 				wantError(t, err, "game.ts:6: it has not returned after 1s")
 			}
 		})

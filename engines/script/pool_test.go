@@ -8,7 +8,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/parlor-games/parlor/engines/adapter"
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/internal/adapter"
 )
 
 // numbered returns a bundle that is like another, but has a digest of its own.
@@ -48,7 +49,7 @@ func TestScriptsThatNeverReturnLeaveSlotsToOthers(t *testing.T) {
 			for err == nil {
 				err = pool.acquire(lane{digest: digest{script}})
 			}
-			if !errors.Is(err, ErrBusy) {
+			if !errors.Is(err, engines.ErrBusy) {
 				t.Fatalf("got %v, want ErrBusy", err)
 			}
 		}
@@ -86,7 +87,7 @@ func TestClosedPoolFailsCallsWithoutBlamingTheScript(t *testing.T) {
 	pool := newPool(t)
 	match := start(t, load(t, pool, buildSource(t, counting("", ""))), "seed")
 	pool.Close()
-	if _, err := act(match, "go"); !errors.Is(err, ErrBusy) || len(pool.idle) > 0 {
+	if _, err := act(match, "go"); !errors.Is(err, engines.ErrBusy) || len(pool.idle) > 0 {
 		t.Errorf("got %v with %d VMs, want ErrBusy and none", err, len(pool.idle))
 	}
 }

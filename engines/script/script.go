@@ -2,7 +2,7 @@
 // reference for authors.
 //
 // [Build] bundles the file, and [Pool.Load] makes a game of the bundle. The game is a front end of
-// engines/adapter, whose calls run in the pool's QuickJS VMs. The folder driver has the side of it
+// engines/internal/adapter, whose calls run in the pool's QuickJS VMs. The folder driver has the side of it
 // that lives in a VM.
 //
 // No VM remembers anything of a game. Each call runs the bundle's top level anew, with globals
@@ -16,12 +16,9 @@ import (
 	"time"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/adapter"
+	"github.com/parlor-games/parlor/engines/internal/adapter"
+	"github.com/parlor-games/parlor/internal/panics"
 )
-
-// ErrBusy is wrapped by the error of a call that failed because the machine was busy, and not by
-// the script's fault.
-var ErrBusy = engines.ErrBusy
 
 // hangLimit is how long Load waits for a script. It covers the waits and the time limits of both lanes.
 const hangLimit = 2*maxWait + 2*timeLimit
@@ -72,14 +69,10 @@ func (f *frontEnd) describe() (d definition, err error) {
 	var answer string
 	done := make(chan error, 1)
 	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- fmt.Errorf("%s: panic: %v", f.program.file(), cause)
-			}
-		}()
-		var err error
-		answer, err = f.call(nil, "describe")
-		done <- err
+		done <- panics.Catch(func() (err error) {
+			answer, err = f.call(nil, "describe")
+			return err
+		})
 	}()
 	select {
 	case err = <-done:

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/parlor-games/parlor/engines/adapter"
+	"github.com/parlor-games/parlor/engines/internal/adapter"
 )
 
 // These reckon a simulation's work, in units of about a microsecond. The engine does not count

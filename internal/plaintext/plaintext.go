@@ -1,4 +1,4 @@
-// Package plaintext says which characters have no place in a user's name.
+// Package plaintext says which characters have no place in a user's name, and finds the words in a typed move.
 package plaintext
 
 import (

@@ -11,7 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
-	"github.com/parlor-games/parlor/engines/adapter"
+	"github.com/parlor-games/parlor/internal/announcement"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 )
@@ -178,7 +178,7 @@ func isUnplaced(claimed, placed *parlorv1.Outcome) bool {
 // isPlain reports whether recorded is an added game's event as servers of store format 2 wrote it.
 func isPlain(recorded, replayed *parlorv1.Event) bool {
 	added := replayed.GetCustom()
-	return added != nil && proto.Equal(recorded, wire.Wrap[*parlorv1.Event](added.Game, adapter.PlainEvent(added.Value)))
+	return added != nil && proto.Equal(recorded, wire.Wrap[*parlorv1.Event](added.Game, announcement.Plain(added.Value)))
 }
 
 // isUnscored reports whether claimed is an abandoned game's outcome without its scores. A

@@ -4,14 +4,13 @@ package env
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/panics"
 	"github.com/parlor-games/parlor/service/internal/base/workers"
 )
 
@@ -61,16 +60,11 @@ func (h *Host) runChunks(ctx context.Context, owner string, count, chunk int, wo
 }
 
 // onWorker waits for a worker, and turns a panic in a game into an error.
-func (h *Host) onWorker(ctx context.Context, owner string, work func() error) (err error) {
+func (h *Host) onWorker(ctx context.Context, owner string, work func() error) error {
 	leave, err := h.queue.Enter(ctx, owner)
 	if err != nil {
 		return err
 	}
-	defer func() {
-		leave()
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return work()
+	defer leave()
+	return panics.Catch(work)
 }

@@ -13,7 +13,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/parlor-games/parlor/service/internal/base/panics"
+	"github.com/parlor-games/parlor/internal/panics"
 )
 
 // trial is long enough for every game's default bot.

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/parlor-games/parlor/internal/panics"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
-	"github.com/parlor-games/parlor/service/internal/base/panics"
 	"github.com/parlor-games/parlor/service/internal/base/player"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 	"github.com/parlor-games/parlor/service/internal/referee/session"

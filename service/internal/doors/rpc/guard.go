@@ -14,8 +14,8 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/internal/lenient"
+	"github.com/parlor-games/parlor/internal/panics"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
-	"github.com/parlor-games/parlor/service/internal/base/panics"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 	"github.com/parlor-games/parlor/service/internal/base/workers"
 	"github.com/parlor-games/parlor/service/internal/doors/limits"

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/parlor-games/parlor/internal/panics"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 
@@ -143,7 +144,7 @@ func (l *lease) hold(ctx context.Context, send func(context.Context, *backlog) e
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		stop(recovered(func() error { return send(sending, b) }))
+		stop(panics.Catch(func() error { return send(sending, b) }))
 	}()
 	// Stopping must not cancel a write, or we could not tell what is stored.
 	writing := context.WithoutCancel(ctx)

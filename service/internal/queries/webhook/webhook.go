@@ -8,14 +8,13 @@ package webhook
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 
+	"github.com/parlor-games/parlor/internal/panics"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/queries/query"
 	"github.com/parlor-games/parlor/service/internal/referee/session"
@@ -112,7 +111,8 @@ func (s *Sender) send(ctx context.Context, b *backlog) error {
 // deliver posts a session's newest version once, and tells the backlog how that went.
 func (s *Sender) deliver(ctx context.Context, b *backlog, id string) {
 	var newest *parlorv1.Session
-	err := recovered(func() (err error) {
+	// The webhook resumes where it was, so a panic that ended the process would do so at every start.
+	err := panics.Catch(func() (err error) {
 		if newest, err = s.queries.Newest(ctx, id); err != nil {
 			return err
 		}
@@ -123,17 +123,6 @@ func (s *Sender) deliver(ctx context.Context, b *backlog, id string) {
 	} else if wait := b.fail(id, err); ctx.Err() == nil {
 		s.log.Warn("the webhook failed and will be retried", zap.String("session", id), zap.Duration("backoff", wait), zap.Error(err))
 	}
-}
-
-// recovered turns a panic into an error. The webhook resumes where it was, so a panic that
-// ended the process would do so again at every start.
-func recovered(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return work()
 }
 
 // sleep reports whether d passed before ctx ended.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/parlor-games/parlor/internal/panics"
 	storagev1 "github.com/parlor-games/parlor/proto/parlor/storage/v1"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
-	"github.com/parlor-games/parlor/service/internal/base/panics"
 	"github.com/parlor-games/parlor/service/internal/referee/scheduler"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/parlor-games/parlor/service/internal/base/panics"
+	"github.com/parlor-games/parlor/internal/panics"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 

@@ -9,11 +9,11 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/panics"
 	"github.com/parlor-games/parlor/internal/replay"
 	"github.com/parlor-games/parlor/internal/wire"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/lru"
-	"github.com/parlor-games/parlor/service/internal/base/panics"
 	"github.com/parlor-games/parlor/service/internal/referee/library"
 )
 

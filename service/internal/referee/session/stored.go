@@ -5,8 +5,8 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/parlor-games/parlor/internal/panics"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
-	"github.com/parlor-games/parlor/service/internal/base/panics"
 	"github.com/parlor-games/parlor/service/internal/store"
 )
 

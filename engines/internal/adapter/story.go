@@ -10,19 +10,13 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/announcement"
 )
 
 const (
 	textField = "text"
 	// maxStoryBytes bounds the text of a move's events, and separately their data.
 	maxStoryBytes = 16 << 10
-)
-
-// These are the events of a move that the author's code does not tell. Their wording is part of
-// the stored format, since a session verifies only if its moves give the same events again.
-const (
-	playsEvent = "Seat %d plays %s."
-	movesEvent = "Seat %d moves."
 )
 
 var (
@@ -61,27 +55,16 @@ func newEvent(text string) object {
 // announce returns the event of a move of which the game told the table nothing.
 func (r *rules) announce(seat int, action object) object {
 	if !r.has.PerfectInformation {
-		return newEvent(fmt.Sprintf(movesEvent, seat))
+		return newEvent(fmt.Sprintf(announcement.Moves, seat))
 	}
 	move := action.Fields[moveField].GetStringValue()
 	data := fields{"seat": structpb.NewNumberValue(float64(seat)), moveField: structpb.NewStringValue(move)}
 	if own, ok := action.Fields[dataField]; ok {
 		data["action"] = proto.CloneOf(own)
 	}
-	event := newEvent(fmt.Sprintf(playsEvent, seat, move))
+	event := newEvent(fmt.Sprintf(announcement.Plays, seat, move))
 	event.Fields[dataField] = structpb.NewStructValue(&structpb.Struct{Fields: data})
 	return event
-}
-
-// PlainEvent returns an event as store format 2 and golden files have it. There, the event
-// that announces a move has no data, and its move is [Plain]. All other events are the same.
-func PlainEvent(event *structpb.Struct) *structpb.Struct {
-	data := event.GetFields()[dataField].GetStructValue().GetFields()
-	seat, move := int(data["seat"].GetNumberValue()), data[moveField].GetStringValue()
-	if event.GetFields()[textField].GetStringValue() != fmt.Sprintf(playsEvent, seat, move) {
-		return event
-	}
-	return newEvent(fmt.Sprintf(playsEvent, seat, Plain(move)))
 }
 
 func (r *rules) Narrate(_, event object) string {

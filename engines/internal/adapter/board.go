@@ -8,6 +8,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/board"
+	"github.com/parlor-games/parlor/internal/plaintext"
 )
 
 const (
@@ -168,7 +169,7 @@ func (c *boardCheck) count(texts ...string) error {
 // piecesNamed gives the picks of a game without the method Picks. A move such as "b2" or
 // "e2 e4", whose every word is the ID of a piece, picks those. Any other is a button.
 func (c *boardCheck) piecesNamed(move string) board.Picks {
-	for _, spelling := range []string{move, Plain(move)} {
+	for _, spelling := range []string{move, plaintext.Move(move)} {
 		if words := strings.Fields(spelling); !slices.ContainsFunc(words, func(word string) bool { return !c.pieces[word] }) {
 			return board.Picks{IDs: words}
 		}

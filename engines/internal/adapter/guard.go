@@ -3,12 +3,12 @@ package adapter
 import (
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/internal/panics"
 )
 
 const (
@@ -106,13 +106,13 @@ func guarded[T any](g *guard, key input, work func(alive func()) (T, error)) (re
 	go func() {
 		c.err = errors.New("its code ended the goroutine") // unless work returns or panics
 		defer func() {
-			if cause := recover(); cause != nil {
-				c.err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-			}
 			<-g.slots
 			finish()
 		}()
-		value, c.err = work(c.alive)
+		c.err = panics.Catch(func() (err error) {
+			value, err = work(c.alive)
+			return err
+		})
 	}()
 	if !c.wait() {
 		return result, errHangs

@@ -13,6 +13,7 @@ import (
 
 	"github.com/parlor-games/parlor/engines"
 	"github.com/parlor-games/parlor/engines/internal/notation"
+	"github.com/parlor-games/parlor/internal/plaintext"
 )
 
 // An action on the wire is {"move": "b2", "data": …}, and a player may send either field. So
@@ -29,15 +30,6 @@ const (
 // tidy puts a name on one line, with single spaces.
 func tidy(name string) string { return strings.Join(strings.Fields(printable(name, false)), " ") }
 
-// Plain returns a move in lower case, without the quotes, brackets, asterisks and commas that
-// come along when it is typed or pasted. A move that has nothing else is returned as it is.
-func Plain(move string) string {
-	if words := notation.Words(move); len(words) > 0 {
-		return strings.Join(words, " ")
-	}
-	return move
-}
-
 // wrapping is what Markdown and quotation put around a move.
 const wrapping = "*`\"' "
 
@@ -46,8 +38,8 @@ var spellings = []func(move string) string{
 	func(move string) string { return move },
 	func(move string) string { return unspaced(strings.ToLower(move)) },
 	func(move string) string { return strings.TrimLeft(strings.TrimRight(move, wrapping+"."), wrapping) },
-	func(move string) string { return unspaced(Plain(move)) },
-	func(move string) string { return unspaced(unpunctuated(Plain(move))) },
+	func(move string) string { return unspaced(plaintext.Move(move)) },
+	func(move string) string { return unspaced(unpunctuated(plaintext.Move(move))) },
 }
 
 func unspaced(move string) string { return notation.Join(strings.Fields(move)) }

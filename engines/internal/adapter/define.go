@@ -7,26 +7,25 @@ import (
 	"strings"
 
 	"github.com/parlor-games/parlor/engines"
+	pb "github.com/parlor-games/parlor/proto/parlor/custom/v1"
 )
 
-// Info describes a game. Only ID and Rules are required.
+// Info has the fields of custom.Info, which explains them.
 type Info struct {
-	// ID names the game in the API, in snake case: "tic_tac_toe".
-	ID string
-	// Title is its name in prose. By default it follows from the ID.
-	Title string
-	// Rules explains the game in enough detail to play by.
-	Rules string
-	// Syntax says in one line how moves are written. By default it points to their list.
-	Syntax string
-	// MinSeats is 2 by default, and MaxSeats is MinSeats. A session has at most 16.
-	MinSeats, MaxSeats int
-	// Version is 1 by default. Raise it whenever the same seed, config and moves would give
-	// another game, and keep the old rules with [engines.Game.WithEarlier].
-	Version int
+	ID, Title, Rules, Syntax    string
+	MinSeats, MaxSeats, Version int
 }
 
 const maxSeats = 16
+
+// The engines find these by type assertion, so a changed signature would otherwise go unnoticed.
+var _ interface {
+	engines.Guesser[object, *pb.State]
+	engines.Interrupter[object, *pb.State]
+	engines.Quoter[object, object]
+	engines.RandomPlayer[object, *pb.State]
+	engines.Ranker[object, *pb.State]
+} = (*rules)(nil)
 
 // Define makes a game of a front end. It runs none of the game's code.
 func Define(info Info, has Features, front FrontEnd) (*engines.Game, error) {
