@@ -27,7 +27,7 @@ type Error struct {
 	Problem string
 	// Plain is for whoever filled in a form: a phrase to follow the field's label, with no JSON in it.
 	Plain string
-	// TooLarge is set if the input is beyond a limit of [Shape].
+	// TooLarge is set if the input is nested too deeply, or has too many values.
 	TooLarge bool
 }
 
@@ -60,7 +60,7 @@ func UnmarshalAtMost(data []byte, message proto.Message, maxValues int) error {
 	if err != nil || !utf8.Valid(data) {
 		return fail("", "the JSON is not UTF-8")
 	}
-	if err := (&Shape{MaxValues: maxValues}).addJSON(data); err != nil {
+	if err := (&shape{maxValues: maxValues}).addJSON(data); err != nil {
 		return err
 	}
 	if protojson.Unmarshal(data, message) != nil {

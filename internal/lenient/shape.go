@@ -2,31 +2,31 @@ package lenient
 
 import "fmt"
 
-// MaxDepth is how deep input may nest. A custom game's values nest 32 deep, inside a request.
-const MaxDepth = 64
+// maxDepth is how deep input may nest. A custom game's values nest 32 deep, inside a request.
+const maxDepth = 64
 
-// Shape counts the parts of an input before it is decoded. A decoder takes kilobytes of stack
+// shape counts the parts of an input before it is decoded. A decoder takes kilobytes of stack
 // for each level and a hundred bytes for each value, though either is sent in two bytes.
-type Shape struct {
-	// MaxValues is how many values the input may have.
-	MaxValues int
+type shape struct {
+	// maxValues is how many values the input may have.
+	maxValues int
 	values    int
 }
 
-// Add counts a value at the given depth. If that is beyond a limit, it returns an [*Error].
-func (s *Shape) Add(depth int) error {
+// add counts a value at the given depth. If that is beyond a limit, it returns an [*Error].
+func (s *shape) add(depth int) error {
 	switch s.values++; {
-	case depth > MaxDepth:
-		return &Error{TooLarge: true, Problem: fmt.Sprintf("the request is nested more than %d deep", MaxDepth)}
-	case s.values > s.MaxValues:
-		return &Error{TooLarge: true, Problem: fmt.Sprintf("the request has more than %d values", s.MaxValues)}
+	case depth > maxDepth:
+		return &Error{TooLarge: true, Problem: fmt.Sprintf("the request is nested more than %d deep", maxDepth)}
+	case s.values > s.maxValues:
+		return &Error{TooLarge: true, Problem: fmt.Sprintf("the request has more than %d values", s.maxValues)}
 	}
 	return nil
 }
 
 // addJSON counts the members and items of JSON. It leaves the syntax to the decoder, which
 // stops at the first mistake, up to which the count is right.
-func (s *Shape) addJSON(data []byte) (err error) {
+func (s *shape) addJSON(data []byte) (err error) {
 	depth, inString := 0, false
 	for i := 0; i < len(data) && err == nil; i++ {
 		switch c := data[i]; {
@@ -37,11 +37,11 @@ func (s *Shape) addJSON(data []byte) (err error) {
 		case inString:
 		case c == '{' || c == '[':
 			depth++
-			err = s.Add(depth)
+			err = s.add(depth)
 		case c == '}' || c == ']':
 			depth--
 		case c == ',':
-			err = s.Add(depth)
+			err = s.add(depth)
 		}
 	}
 	return err

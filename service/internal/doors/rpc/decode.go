@@ -7,16 +7,11 @@ import (
 	_ "google.golang.org/grpc/encoding/gzip" // requests may be compressed
 	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/parlor-games/parlor/internal/lenient"
-	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/service/internal/base/refusal"
 )
-
-var errMalformed = refusal.New(parlorv1.Error_INVALID_REQUEST, "the request is not valid protobuf of this method's type, with its text in UTF-8")
 
 // rawRequest is a gRPC message that has not been decoded. The codec leaves decoding to us,
 // because gRPC would report any error of the codec's as INTERNAL.
@@ -57,51 +52,5 @@ func (a *API) decode(ctx context.Context, raw rawRequest, request proto.Message)
 
 // unmarshal decodes protobuf that is within the limits of values and of nesting.
 func unmarshal(data []byte, request proto.Message) error {
-	shape := lenient.Shape{MaxValues: refusal.MaxValues(maxBytes(request))}
-	if err := measure(&shape, data, request.ProtoReflect().Descriptor(), 1); err != nil {
-		return err
-	}
-	// Unlike the generated decoder, the standard one checks that text is UTF-8.
-	if proto.Unmarshal(data, request) != nil {
-		return errMalformed
-	}
-	return nil
-}
-
-// measure adds to shape the messages and texts in an encoded message. Numbers cost too little to count.
-func measure(shape *lenient.Shape, data []byte, message protoreflect.MessageDescriptor, depth int) error {
-	for len(data) > 0 {
-		number, kind, tagSize := protowire.ConsumeTag(data)
-		// No message of ours has a group, and groups can nest without being counted here.
-		if tagSize < 0 || kind == protowire.StartGroupType {
-			return errMalformed
-		}
-		data = data[tagSize:]
-		size := protowire.ConsumeFieldValue(number, kind, data)
-		if size < 0 {
-			return errMalformed
-		}
-		if kind == protowire.BytesType {
-			value, _ := protowire.ConsumeBytes(data)
-			if err := measureField(shape, value, message.Fields().ByNumber(number), depth); err != nil {
-				return err
-			}
-		}
-		data = data[size:]
-	}
-	return nil
-}
-
-func measureField(shape *lenient.Shape, value []byte, field protoreflect.FieldDescriptor, depth int) error {
-	if field == nil || field.Message() == nil {
-		return shape.Add(depth)
-	}
-	// Levels are counted as JSON shows them, and it shows neither of these.
-	if !field.IsMap() && field.Message().FullName() != "google.protobuf.Value" {
-		depth++
-	}
-	if err := shape.Add(depth); err != nil {
-		return err
-	}
-	return measure(shape, value, field.Message(), depth)
+	return lenient.UnmarshalBinary(data, request, refusal.MaxValues(maxBytes(request)))
 }
