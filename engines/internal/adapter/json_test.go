@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 )
@@ -19,4 +20,20 @@ func TestQuickCheckOfAViewAgreesWithTheFullOne(t *testing.T) {
 	if checkObject([]byte("null")) == nil {
 		t.Error("null is taken for an object")
 	}
+}
+
+func FuzzQuickCheckOfAView(f *testing.F) {
+	for _, value := range []string{`9007199254740991`, `[-0.5e17,{"\"1":"\\"}]`, strings.Repeat("[", 31) + "{}" + strings.Repeat("]", 31)} {
+		f.Add(value)
+	}
+	f.Fuzz(func(t *testing.T, value string) {
+		var view any
+		if json.Unmarshal([]byte(`{"a":`+value+`}`), &view) != nil {
+			return
+		}
+		data := must(json.Marshal(view)) // front ends write no spaces
+		if _, want := toObject(data); (checkObject(data) == nil) != (want == nil) {
+			t.Fatalf("%s gives %v, want %v", data, checkObject(data), want)
+		}
+	})
 }
