@@ -5,11 +5,16 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/parlor-games/parlor/engines"
+	"github.com/parlor-games/parlor/engines/board"
+	"github.com/parlor-games/parlor/engines/custom"
 	pb "github.com/parlor-games/parlor/proto/parlor/v1"
+	"github.com/parlor-games/parlor/service"
 )
 
 // The client here knows no rule. It has a stream for each seat, and plays a move of its board.
@@ -171,5 +176,33 @@ func TestBoardsAndStoriesKeepAnUnannouncedSinkingSecret(t *testing.T) {
 	for _, seat := range []int32{1, 2} {
 		steps := g.replay(&pb.ListStepsRequest{Seat: &seat, Boards: true, Story: true})
 		wantEqual(t, fmt.Sprint("what the replay of seat ", seat, " shows"), known(steps, steps[sinking-1].Board), want[seat])
+	}
+}
+
+// crowded is a game whose board cannot be drawn while tooBusy is set.
+type crowded struct{}
+
+var tooBusy atomic.Bool
+
+func (*crowded) ToAct() int        { return 1 }
+func (*crowded) Actions() []string { return []string{"pass"} }
+func (*crowded) Apply(string)      {}
+func (*crowded) Scores() []int     { return []int{0} }
+
+func (*crowded) Board(int) []board.Area {
+	if tooBusy.Load() {
+		panic(engines.ErrBusy)
+	}
+	return nil
+}
+
+func TestBoardThatFailedOnABusyMachineIsDrawnForTheNextWatcher(t *testing.T) {
+	game := custom.Define(custom.Info{ID: "crowded", Rules: "Pass.", MinSeats: 1}, func(struct{}, int) *crowded { return new(crowded) })
+	s := start(t, inMemory, func(c *service.Config) { c.Games = []*engines.Game{game} })
+	g := s.create(`{"game": "crowded"}`)
+	for _, busy := range []bool{true, false} {
+		tooBusy.Store(busy)
+		frame := must(must(s.WatchSession(g.as(1), &pb.WatchSessionRequest{Id: g.id, Board: true})).Recv())
+		wantEqual(t, "whether the frame has a board", frame.Board != nil, !busy)
 	}
 }

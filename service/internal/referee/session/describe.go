@@ -1,6 +1,9 @@
 package session
 
 import (
+	"errors"
+	"sync"
+
 	"google.golang.org/protobuf/proto"
 
 	"github.com/parlor-games/parlor/engines"
@@ -51,20 +54,25 @@ func (s *Session) Board(viewer engines.Seat) *parlorv1.Board {
 // frameBoard returns the board for a frame, or nil if it is larger than a stalled stream may hold
 // or cannot be drawn. The client then calls GetBoard, which reports a failure without ending the stream.
 func (s *Session) frameBoard(viewer engines.Seat) *parlorv1.Board {
-	shown := &s.shown[viewer]
-	shown.boardOnce.Do(func() {
+	cached := &s.shown[viewer].board
+	if draw := cached.Load(); draw != nil {
+		return (*draw)()
+	}
+	draw := sync.OnceValue(func() (b *parlorv1.Board) {
 		if s.derived.largeBoard.Load() {
-			return
+			return nil
 		}
-		var b *parlorv1.Board
-		if panics.Catch(func() error { b = s.Board(viewer); return nil }) != nil {
-			return
+		if errors.Is(panics.Catch(func() error { b = s.Board(viewer); return nil }), engines.ErrBusy) {
+			cached.Store(nil) // those who wait now get none, but the next watcher tries again
 		}
-		if proto.Size(b) <= MaxListBytes {
-			shown.board = b
-		} else {
+		if proto.Size(b) > MaxListBytes {
 			s.derived.largeBoard.Store(true)
+			return nil
 		}
+		return b
 	})
-	return shown.board
+	if !cached.CompareAndSwap(nil, &draw) {
+		return s.frameBoard(viewer)
+	}
+	return draw()
 }

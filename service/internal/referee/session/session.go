@@ -42,10 +42,10 @@ type Session struct {
 }
 
 type shown struct {
-	session   atomic.Pointer[parlorv1.Session]
-	encoded   atomic.Pointer[[]byte]
-	boardOnce sync.Once
-	board     *parlorv1.Board
+	session atomic.Pointer[parlorv1.Session]
+	encoded atomic.Pointer[[]byte]
+	// board draws the board for frames, once for all who call it.
+	board atomic.Pointer[func() *parlorv1.Board]
 }
 
 // termsCache holds values derived from a session's terms. They are computed once, and
