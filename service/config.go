@@ -52,6 +52,7 @@ type Config struct {
 	// AllowedHosts are the names that a server without an APIKey answers to over HTTP, beside
 	// localhost and IP addresses; "*" is any. If there are none, it refuses another name where
 	// that may be a page's own, pointed at the server by DNS rebinding.
+	// The metrics answer to them too, with or without a key.
 	AllowedHosts []string
 	// RateLimit is the calls a second for each client address. 0 disables all per-address limits.
 	RateLimit float64

@@ -36,6 +36,10 @@ func listenOn(name, address string) (*net.TCPListener, error) {
 	return listener.(*net.TCPListener), nil
 }
 
+func isLoopback(listener *net.TCPListener) bool {
+	return listener != nil && listener.Addr().(*net.TCPAddr).IP.IsLoopback()
+}
+
 func (p ports) close() {
 	for _, listener := range []*net.TCPListener{p.grpc, p.http, p.metrics} {
 		if listener != nil {

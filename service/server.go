@@ -153,12 +153,13 @@ func (s *Server) wire(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
+	allowed, _ := config.allowedHosts() // validate has checked them
 	if config.APIKey == "" {
-		allowed, _ := config.allowedHosts() // validate has checked them
-		rest = gateway.Hosts{Allowed: allowed, Loopback: s.ports.http.Addr().(*net.TCPAddr).IP.IsLoopback()}.Check(rest)
+		rest = gateway.Hosts{Allowed: allowed, Loopback: isLoopback(s.ports.http)}.Check(rest)
 	}
 	s.http = s.newHTTPServer(rest, config.ClientTimeout)
-	s.metrics = s.newHTTPServer(metricsHandler(registry), config.ClientTimeout)
+	metrics := gateway.Hosts{Allowed: allowed, Loopback: isLoopback(s.ports.metrics)}.CheckMetrics(metricsHandler(registry))
+	s.metrics = s.newHTTPServer(metrics, config.ClientTimeout)
 
 	var options []grpc.ServerOption
 	if config.TLSCert != "" {

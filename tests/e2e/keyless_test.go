@@ -50,6 +50,22 @@ func TestKeylessServerOnLoopbackAnswersOnlyToItsOwnNames(t *testing.T) {
 	}
 }
 
+func TestMetricsOnLoopbackAnswerOnlyToTheServersOwnNamesEvenWithAKey(t *testing.T) {
+	s := start(t, inMemory, withKey, func(c *service.Config) { c.AllowedHosts = []string{"games.example"} })
+	for host, want := range map[string]int{"localhost": http.StatusOK, "games.example": http.StatusOK, "rebound.example": http.StatusBadRequest} {
+		for _, path := range []string{"/metrics", "/debug/pprof/goroutine"} {
+			request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, s.MetricsURL+path, nil))
+			request.Host = host
+			response, err := http.DefaultClient.Do(request)
+			if err != nil {
+				t.Fatal(err)
+			}
+			response.Body.Close()
+			wantEqual(t, host+path, response.StatusCode, want)
+		}
+	}
+}
+
 func TestKeylessServerTrainsOnlyItsOwnMachine(t *testing.T) {
 	const run = `{"config": {"memory": {}}, "count": 1}`
 	plain := start(t, inMemory)

@@ -89,3 +89,16 @@ func canBeRebound(name string) bool {
 func isPlainHTTPPage(r *http.Request) bool {
 	return r.Header.Get("Sec-Fetch-Site") == "" && (r.Header.Get("Origin") != "" || strings.HasPrefix(r.UserAgent(), "Mozilla/"))
 }
+
+// CheckMetrics is [Hosts.Check] for the port of the metrics, which no API key protects. Allowed
+// only adds names here, since a scraper seldom calls the server by its public name.
+func (h Hosts) CheckMetrics(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if name := nameOf(r.Host); !h.accepts(name, r) && !(Hosts{Loopback: h.Loopback}).accepts(name, r) {
+			writeError(w, refusal.Invalid("Host", "the metrics are not served under the name %q; "+
+				"use localhost or an IP address, or start the server with that name in --allowed-hosts", clip(name)))
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}

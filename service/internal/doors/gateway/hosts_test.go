@@ -32,3 +32,14 @@ func TestServerBeyondLoopbackRefusesOnlyANearbyPageWithAPublicName(t *testing.T)
 		}
 	}
 }
+
+func TestMetricsBeyondLoopbackServeAScraperUnderAnyNameButNoReboundPage(t *testing.T) {
+	handler := Hosts{Allowed: []string{"games.example"}}.CheckMetrics(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	for agent, want := range map[string]int{"Prometheus/3": http.StatusOK, "Mozilla/5.0": http.StatusBadRequest} {
+		request, answer := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://other.example:9100/metrics", nil), httptest.NewRecorder()
+		request.RemoteAddr, request.Header = "172.17.0.1:5000", http.Header{"User-Agent": {agent}}
+		if handler.ServeHTTP(answer, request); answer.Code != want {
+			t.Errorf("%s got %d, want %d", agent, answer.Code, want)
+		}
+	}
+}
