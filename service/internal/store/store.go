@@ -240,9 +240,17 @@ type Presence struct {
 // Shared is a store that several servers may use at once.
 type Shared interface {
 	Store
-	// ServerID tells this server from the others.
-	ServerID() int32
-	// Connected returns the ids of the servers that have a connection to the store. A frozen
-	// server is among them, and a dead one is not.
-	Connected(ctx context.Context) ([]int32, error)
+	// ExchangePulses stores this server's pulse, and returns those of the other servers. Each
+	// server has a value of its own for its pulse, so that none waits for another.
+	ExchangePulses(ctx context.Context, pulse []byte) ([]Pulse, error)
+}
+
+// Pulse is what another server last said of itself.
+type Pulse struct {
+	// Name is that of the value that holds Data.
+	Name string
+	Data []byte
+	// Connected is set if the server has a connection to the store. A frozen server has one,
+	// and a dead server does not.
+	Connected bool
 }

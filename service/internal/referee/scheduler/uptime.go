@@ -20,7 +20,8 @@ const (
 	// maxStoreDelay is the longest call to the store that is no outage.
 	maxStoreDelay = time.Second
 	// slowMove is how long a move may hold back the deadlines of sessions other than its own.
-	slowMove = time.Second
+	// It is short because a late move itself waits for pulses, and such waits would add up.
+	slowMove = 100 * time.Millisecond
 	// maxSlowSessions is how many sessions may have a slow move before the whole server is behind.
 	maxSlowSessions = 256
 	// maxSilence is how long a server may take to say that it has dealt with a move.
@@ -183,10 +184,10 @@ func (u *Uptime) Interrupted(ctx context.Context, turn Turn) (bool, error) {
 	for began := time.Now(); ; {
 		pending := false
 		for _, server := range u.servers(turn) {
-			behind := server.Through.Before(deadline)
 			arrived, slow := server.Slow[sessionKey(turn.Session)]
+			behind := server.Through.Before(deadline) || slow && arrived.Before(deadline)
 			// Stored times are cut to the microsecond.
-			if server.OutageEnd.Truncate(time.Microsecond).After(lastChance) || behind && server.silent || slow && arrived.Before(deadline) {
+			if server.OutageEnd.Truncate(time.Microsecond).After(lastChance) || behind && server.silent {
 				return true, nil
 			}
 			pending = pending || behind
@@ -220,9 +221,9 @@ func (u *Uptime) servers(turn Turn) []server {
 		own.Through = u.peers.readTime // a replica may have started since
 	}
 	servers := []server{{own, time.Since(own.Through) > maxSilence}}
-	for _, p := range u.peers.byID {
+	for _, p := range u.peers.byName {
 		since := turn.Deadline.Add(-maxHold)
-		if !p.frozen {
+		if !p.connected {
 			since = later(since, turn.Start) // a dead server holds no move of a later turn
 		}
 		if silent := u.peers.readTime.Sub(p.changed) > maxSilence; !silent || p.Through.Add(maxSilence).After(since) {

@@ -22,3 +22,18 @@ func TestSlowMoveExcusesOnlyItsOwnSession(t *testing.T) {
 		}
 	})
 }
+
+func TestSlowMoveThatEndsSoonExcusesNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		u := NewUptime(nil)
+		go u.Run(t.Context())
+		start := time.Now()
+		time.AfterFunc(3*time.Second, u.Arrive("slow").Done)
+		time.Sleep(2 * time.Second)
+
+		excused, err := u.Interrupted(t.Context(), Turn{Session: "slow", Start: start, Deadline: time.Now()})
+		if excused || err != nil || time.Since(start) < 3*time.Second {
+			t.Errorf("got %v, %v after %v; want no excuse, once the move is done", excused, err, time.Since(start))
+		}
+	})
+}

@@ -46,15 +46,26 @@ type switchable struct {
 	delay atomic.Int64
 }
 
-// replica is one server's hold on a store that several use. One that falls silent has died.
+// replica is one server's hold on a store that two use. One that falls silent has died.
 type replica struct {
 	store.Store
-	id int32
+	name, other string
 }
 
-func (r replica) ServerID() int32 { return r.id }
-
-func (replica) Connected(context.Context) ([]int32, error) { return nil, nil }
+func (r replica) ExchangePulses(ctx context.Context, pulse []byte) ([]store.Pulse, error) {
+	old, err := r.Value(ctx, r.name)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.Swap(ctx, r.name, old, pulse); err != nil {
+		return nil, err
+	}
+	data, err := r.Value(ctx, r.other)
+	if len(data) == 0 {
+		return nil, err
+	}
+	return []store.Pulse{{Name: r.other, Data: data}}, nil
+}
 
 func (s *switchable) install(o *Options) { s.Store, o.Store = o.Store, s }
 
@@ -143,17 +154,20 @@ func TestTimeoutWaitsForTheOtherReplicas(t *testing.T) {
 			s.delay.Store(int64(900 * time.Millisecond))
 			check(other.t, other.move(1, column4))
 		}, false, "connect_four"},
+		"slow with a move that it refuses": {func(other *rig, _ *switchable) {
+			time.AfterFunc(2*time.Second, other.Arrive(other.id).Done)
+		}, false, "timed_out finished TIMED_OUT LOSS WIN"},
 		"cut off":         {func(_ *rig, s *switchable) { s.away.Store(true) }, false, "deadline_renewed"},
 		"dead":            {func(other *rig, _ *switchable) { other.stop() }, false, "deadline_renewed"},
 		"dead for a turn": {func(other *rig, _ *switchable) { other.stop() }, true, "deadline_renewed"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			shared := func(o *Options) { o.Store = replica{o.Store, 1} }
+			shared := func(o *Options) { o.Store = replica{o.Store, "a", "b"} }
 			withRig(t, `{"game": "connect_four", "seats": [{}, {}], "turnLimit": "10s"}`, shared, func(g *rig) {
 				var s switchable
 				options := g.options
 				s.install(&options)
-				options.Store = replica{options.Store, 2}
+				options.Store = replica{options.Store, "b", "a"}
 				other := &rig{Referee: New(options), t: g.t, id: g.id, tokens: g.tokens}
 				ctx, stop := context.WithCancel(g.t.Context())
 				var running sync.WaitGroup

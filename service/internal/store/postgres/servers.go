@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/jackc/pgx/v5"
@@ -12,10 +13,17 @@ import (
 
 // Each connection holds an advisory lock on its server's id. PostgreSQL frees the lock when the
 // server dies, but not while it is frozen. The first key, "parl" in ASCII, sets these locks apart.
-const (
-	announceSQL  = `SELECT pg_advisory_lock_shared(1885434476, $1)`
-	connectedSQL = `SELECT DISTINCT objid::int FROM pg_locks WHERE locktype = 'advisory' AND classid = 1885434476 AND objsubid = 2`
-)
+const announceSQL = `SELECT pg_advisory_lock_shared(1885434476, $1)`
+
+// exchangeSQL finds the pulses by their prefix: '0' is the character after '/'.
+const exchangeSQL = `
+	WITH stored AS (
+		INSERT INTO parlor_values VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value
+	)
+	SELECT name, value, name IN (
+		SELECT 'pulse/' || objid FROM pg_locks WHERE locktype = 'advisory' AND classid = 1885434476 AND objsubid = 2
+	)
+	FROM parlor_values WHERE name > 'pulse/' AND name < 'pulse0' AND name <> $1`
 
 var _ store.Shared = (*Store)(nil)
 
@@ -34,10 +42,7 @@ func announce(config *pgxpool.Config) (serverID int32) {
 	return serverID
 }
 
-// ServerID implements [store.Shared].
-func (s *Store) ServerID() int32 { return s.serverID }
-
-// Connected implements [store.Shared].
-func (s *Store) Connected(ctx context.Context) ([]int32, error) {
-	return collect(ctx, s, s.pool, pgx.RowTo[int32], connectedSQL)
+// ExchangePulses implements [store.Shared].
+func (s *Store) ExchangePulses(ctx context.Context, pulse []byte) ([]store.Pulse, error) {
+	return collect(ctx, s, s.pool, pgx.RowToStructByPos[store.Pulse], exchangeSQL, fmt.Sprint("pulse/", s.serverID), pulse)
 }

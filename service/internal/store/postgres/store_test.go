@@ -91,6 +91,7 @@ func TestDatabase(t *testing.T) {
 		"NoErrorHoldsThePassword":                secretPassword,
 		"AReplicaHearsOfOthersWritesOnly":        notifications,
 		"AReplicaHearsOfOthersPresencesOnly":     announcements,
+		"AReplicaReadsOthersPulsesOnly":          pulses,
 		"RacingReplicasAgreeOnOneLog":            racingReplicas,
 		"DeleteTakesTheStepsOfACommitUnderWay":   deleteBesideCommit,
 		"PlansMadeForTinyTablesScanNothing":      plansScale,
