@@ -46,14 +46,24 @@ func nameOf(host string) string {
 
 // Check returns a handler that passes on to next the requests that no rebound page can have sent.
 func (h Hosts) Check(next http.Handler) http.Handler {
+	// This handler stays on the stack of every idle watcher, so its work is in another function.
+	admit := h.admit
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if name := nameOf(r.Host); !h.accepts(name, r) {
-			writeError(w, refusal.Invalid("Host", "a server without an API key does not answer to the name %q; "+
-				"use localhost or an IP address, or start it with that name in --allowed-hosts, or with your proxy in --trusted-proxies", clip(name)))
-			return
+		if admit(w, r) {
+			next.ServeHTTP(w, r)
 		}
-		next.ServeHTTP(w, r)
 	})
+}
+
+// admit reports whether a request may go on, and otherwise answers it.
+func (h Hosts) admit(w http.ResponseWriter, r *http.Request) bool {
+	name := nameOf(r.Host)
+	if h.accepts(name, r) {
+		return true
+	}
+	writeError(w, refusal.Invalid("Host", "a server without an API key does not answer to the name %q; "+
+		"use localhost or an IP address, or start it with that name in --allowed-hosts, or with your proxy in --trusted-proxies", clip(name)))
+	return false
 }
 
 func (h Hosts) accepts(name string, r *http.Request) bool {

@@ -66,7 +66,8 @@ func (g *gateway) route(w http.ResponseWriter, method string, r *request) {
 		method = http.MethodGet // net/http drops the body
 	}
 	bare := http.Request{Method: method, URL: &url.URL{Path: r.URL.Path}, Body: heldBody{http.NoBody, r}}
-	g.routes.ServeHTTP(quietWriter{w}, bare.WithContext(context.WithValue(r.Context(), requestKey{}, r)))
+	ctx := context.WithoutCancel(r.Context()) // the API gets r's own context
+	g.routes.ServeHTTP(quietWriter{w}, bare.WithContext(context.WithValue(ctx, requestKey{}, r)))
 }
 
 // quietWriter hides that a client has gone, which grpc-gateway would print to standard error.

@@ -82,7 +82,7 @@ func (s *stream) read(message proto.Message, maxBytes int, pay func(bytes int) e
 	if s.lastID != "" && runtime.PopulateFieldFromPath(message, s.resumption.field, s.lastID) != nil {
 		return refusal.Invalid("Last-Event-ID", "must be the id of an event of this stream")
 	}
-	s.message = message
+	s.message, s.r.variables, s.r.fromPath = message, nil, nil // an idle watcher need not hold the path
 	return nil
 }
 

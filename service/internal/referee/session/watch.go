@@ -107,11 +107,14 @@ func (w *Watcher) Next(ctx context.Context) (*parlorv1.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
+	first := !w.sentFrame
 	w.sentFrame, w.cursor = true, w.cursor+len(steps)
 	frame := &parlorv1.Frame{Steps: s.ShowSteps(steps, w.viewer), Present: w.sentPresent}
 	switch {
 	case w.cursor < s.Version():
 		w.Wake()
+	case first && w.cache.audience.size() == 1:
+		frame.Session = s.show(w.viewer) // nobody shares it, so an idle session need not keep it
 	case w.Encoded:
 		if frame.Session, err = s.showEncoded(w.viewer); err != nil {
 			return nil, err
