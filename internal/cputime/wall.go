@@ -1,4 +1,4 @@
-//go:build !linux && !darwin
+//go:build !linux && !darwin && !windows
 
 // Package cputime reads how long a thread has run.
 package cputime
