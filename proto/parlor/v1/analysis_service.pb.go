@@ -340,7 +340,7 @@ type SolveConnectFourResponse struct {
 	// 0 for a draw. Otherwise 22 less the winner's discs when the line is made:
 	// positive if the side to move wins, negative if it loses.
 	Score int32 `protobuf:"varint,1,opt,name=score,proto3" json:"score,omitempty"`
-	// False if time ran out, and a score is only the best estimate.
+	// False if time ran out, and a score is only a proven bound.
 	Exact bool `protobuf:"varint,2,opt,name=exact,proto3" json:"exact,omitempty"`
 	// With `per_column`: each open column, from the left.
 	Columns []*ColumnScore `protobuf:"bytes,3,rep,name=columns,proto3" json:"columns,omitempty"`

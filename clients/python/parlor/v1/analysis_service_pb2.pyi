@@ -147,7 +147,7 @@ class SolveConnectFourResponse(google.protobuf.message.Message):
     positive if the side to move wins, negative if it loses.
     """
     exact: builtins.bool
-    """False if time ran out, and a score is only the best estimate."""
+    """False if time ran out, and a score is only a proven bound."""
     @property
     def columns(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ColumnScore]:
         """With `per_column`: each open column, from the left."""

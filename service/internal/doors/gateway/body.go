@@ -12,6 +12,9 @@ import (
 
 // readBody returns a request's body, if it has at most maxBytes and is not compressed.
 func readBody(r *http.Request, maxBytes int) ([]byte, error) {
+	if r.Body == http.NoBody {
+		return nil, nil
+	}
 	body, err := io.ReadAll(io.LimitReader(r.Body, int64(maxBytes)+1))
 	switch coding := r.Header.Get("Content-Encoding"); {
 	case err != nil:
