@@ -147,6 +147,15 @@ func TestTicTacToeIsPlayedAndReplayedByItsCells(t *testing.T) {
 	p.want(".piece .caption", 5)
 }
 
+func TestAddedGamesComeFirstInTheMenu(t *testing.T) {
+	p := open(t, serve(t, withAddedGames).URL)
+	p.see(".menu", "Battleship")
+	ids := await[[]string](p, `[...document.querySelectorAll(".menu > li")].map((card) => card.dataset.game)`)
+	if want := " blackjack connect_four memory minesweeper battleship"; !strings.HasSuffix(strings.Join(ids, " "), want) {
+		t.Errorf("the menu has %v; want the added games, and then%s", ids, want)
+	}
+}
+
 func TestCardsArePickedOneOrSeveral(t *testing.T) {
 	url := serve(t, withAddedGames).URL
 	for name, prepare := range map[string]func(*page){"mouse": func(*page) {}, "phone": func(p *page) { p.phone(375, 667) }} {

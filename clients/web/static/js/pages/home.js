@@ -3,7 +3,7 @@
 import { listGames } from "../api.js";
 import { h, say } from "../dom.js";
 import { form, refusalNote } from "../form.js";
-import { art, botPauseOf, moduleOf } from "../games/index.js";
+import { art, botPauseOf, games, moduleOf } from "../games/index.js";
 import { keepLive } from "../home/feed.js";
 import { lobby } from "../home/lobby.js";
 import { yourGames } from "../home/your-games.js";
@@ -23,6 +23,8 @@ export async function homePage(signal) {
   const lists = [yourGames(catalog), lobby(catalog)];
   const refusal = refusalNote();
   keepLive(lists, (problem) => say(refusal, `${explain(problem)} Reload the page to go on.`), signal);
+  // A server's own games are what its visitors come for, so they go first.
+  const menu = catalog.toSorted((a, b) => Number(games.has(a.id)) - Number(games.has(b.id)));
   return h(
     "div",
     "home",
@@ -30,9 +32,9 @@ export async function homePage(signal) {
       "header",
       "hero",
       h("h1", {}, "Pull up a chair."),
-      h("p", "lead", "Five classic games. Play a bot or a stranger, share a screen, or invite a friend."),
+      h("p", "lead", "Play a bot or a stranger, share a screen, or invite a friend."),
     ),
-    h("ul", "menu", ...catalog.map((game) => menuCard(game, signal))),
+    h("ul", "menu", ...menu.map((game) => menuCard(game, signal))),
     refusal,
     ...lists.map((list) => list.element),
     h(
