@@ -134,7 +134,7 @@ func runTournament(ctx context.Context, a *app, plan tournament.Plan, tokensFile
 	if err := handOutTokens(ctx, a, plan, tokensFile); err != nil {
 		return err
 	}
-	a.term.Remark("The standings are live at " + standingsPage(a.server.Endpoint.Server, plan))
+	a.term.Remark(whereStandingsAre(a.server.Endpoint.Server, plan))
 
 	meter := progressMeter{out: a.term.Stderr, quiet: a.term.JSON}
 	progress, err := t.Run(ctx, meter.show)
@@ -157,14 +157,14 @@ func runTournament(ctx context.Context, a *app, plan tournament.Plan, tokensFile
 	return fmt.Errorf("%d of %s are not played, since %s; to offer them again, run the same command again", progress.Total-progress.Played, style.Count(progress.Total, "game"), why)
 }
 
-// standingsPage returns the address of a tournament's page. A server does not tell where its web
-// client is, so that is known only for one on the default ports.
-func standingsPage(server string, plan tournament.Plan) string {
+// whereStandingsAre gives the address of a tournament's page. A server does not tell where its web
+// client is, and even one on the default port for gRPC may have moved that.
+func whereStandingsAre(server string, plan tournament.Plan) string {
 	path := "/standings?" + url.Values{"game": {plan.Game.GetId()}, "label": {tournament.Label(plan.Name)}, "ranked": {"true"}}.Encode()
 	if host, ok := strings.CutSuffix(server, ":9090"); ok && !strings.Contains(host, "/") {
-		return "http://" + host + ":8080" + path
+		return "The standings are live at http://" + host + ":8080" + path + "\nIf the server has another web address, use that before /standings."
 	}
-	return path + " under the server's web address"
+	return "For live standings, open the server's web address followed by " + path
 }
 
 // handOutTokens prints a token for each player, or writes them to a file.

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/parlor-games/parlor/clients/cli/internal/ordinal"
+	"github.com/parlor-games/parlor/clients/cli/internal/tournament"
 	"github.com/parlor-games/parlor/clients/goclient"
 	parlorv1 "github.com/parlor-games/parlor/proto/parlor/v1"
 	"github.com/parlor-games/parlor/tests/kit/parlortest"
@@ -85,6 +86,15 @@ func TestARoundRobinIsBalancedAndGivesAPlayerOneGameAtATime(t *testing.T) {
 	}
 	if len(played) != 12 || len(openings) != 2 {
 		t.Errorf("the games were %v; want each of 3 pairings in both orders of seats, in 2 openings", played)
+	}
+}
+
+func TestTheAddressOfTheStandingsIsNotPromisedWhereItIsGuessed(t *testing.T) {
+	plan := tournament.Plan{Name: "cup 1", Game: &parlorv1.Game{Id: "memory"}}
+	const path = "/standings?game=memory&label=tournament%3Acup+1&ranked=true"
+	contains(t, whereStandingsAre("school:9090", plan), "http://school:8080"+path+"\n", "another web address")
+	for _, server := range []string{"school:9091", "https://school:9090"} {
+		contains(t, whereStandingsAre(server, plan), "web address followed by "+path)
 	}
 }
 
