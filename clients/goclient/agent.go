@@ -29,6 +29,13 @@ type Agent func(ctx context.Context, session *parlorv1.Session) (*parlorv1.Actio
 // that game and plays on. A move that comes too late for its position is dropped. RunAgent
 // returns when ctx ends, or when the server refuses the player or stays away.
 func (c *Client) RunAgent(ctx context.Context, filter *parlorv1.WatchSessionsRequest, agent Agent, options ...grpc.CallOption) error {
+	// The feed of a caller who is no player would stay empty for ever, but this list refuses one.
+	_, err := c.ListSessions(ctx, &parlorv1.ListSessionsRequest{ToAct: true, PageSize: 1}, options...)
+	if status.Code(err) == codes.InvalidArgument {
+		return fmt.Errorf("an agent is a player, so give it a player's token: %w", err)
+	} else if err != nil {
+		return err
+	}
 	request := &parlorv1.WatchSessionsRequest{Views: true}
 	proto.Merge(request, filter)
 	playsAll := len(request.GetLabel()) > 0 || request.GetPlayerId() != ""

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
+
+	"google.golang.org/grpc"
 
 	"github.com/parlor-games/parlor/clients/goclient"
 	connectfourv1 "github.com/parlor-games/parlor/proto/parlor/connectfour/v1"
@@ -47,6 +50,15 @@ func ExampleClient_RunAgent() {
 		}
 	}
 	// Output: 1111... WIN
+}
+
+func TestAnAgentWithoutAPlayersTokenIsRefused(t *testing.T) {
+	client := connect(t, parlortest.Start(t))
+	for _, options := range [][]grpc.CallOption{nil, {goclient.Token("ann")}} {
+		if err := client.RunAgent(t.Context(), nil, leftmost, options...); err == nil || !strings.Contains(err.Error(), "an agent is a player") {
+			t.Errorf("with %d options, RunAgent gave %v; want it to ask for a player's token", len(options), err)
+		}
+	}
 }
 
 func TestAnAgentLosesOnlyTheGameInWhichItFailsAndLeavesPracticeAlone(t *testing.T) {

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -153,8 +154,10 @@ class Client(Services):
         but none that the player started or was matched into. `filters` are those of `feed`.
         With `label` or `player_id`, all the games that they match are played.
         """
-        if not any(key in ("authorization", "x-parlor-player") for key, _ in self._metadata):
-            raise ValueError("an agent is a player; set PARLOR_TOKEN, or give the client a token")
+        # A player's token is a JWT. With any other, the feed would stay empty for ever.
+        headers = dict(self._metadata)
+        if "x-parlor-player" not in headers and "." not in headers.get("authorization", ""):
+            raise ValueError("an agent is a player; give it a player's token, as in PARLOR_TOKEN")
         plays_all = filters.get("label") or filters.get("player_id")
         accepted: set[str] = set()
         for frame in self.feed(views=True, **filters):
@@ -187,8 +190,13 @@ def _setting(given: str | None, variable: str) -> str:
 
 
 def _bearer(token: str) -> Metadata:
+    # For a character that gRPC cannot send, its own error would show the secret.
+    if re.search(r"[^!-~]|,", token):
+        raise ValueError("a token has no spaces, commas or line ends; give the token alone")
     return (("authorization", f"Bearer {token}"),) if token else ()
 
 
 def _key(api_key: str) -> Metadata:
+    if re.search(r"[^ -~]", api_key):
+        raise ValueError("an API key has only printable ASCII characters; give the key alone")
     return (("x-api-key", api_key),) if api_key else ()

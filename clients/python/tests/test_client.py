@@ -77,6 +77,26 @@ def test_a_refusal_has_its_reason_and_field(client):
         client.create("connect_four").act(4)
 
 
+@pytest.mark.parametrize("pasted", ["ann,{},Ann", "Bearer {}", "{}\r", "“{}”"])
+def test_a_token_pasted_with_more_is_refused_and_not_shown(client, pasted):
+    token = client.issue_token("ann")
+    with pytest.raises(ValueError, match="the token alone") as raised:
+        client.with_token(pasted.format(token))
+    assert token not in str(raised.value)
+
+
+def test_a_key_that_cannot_be_sent_is_refused_and_not_shown():
+    with pytest.raises(ValueError, match="the key alone") as raised:
+        parlor.Client(api_key="“sesame”")
+    assert "sesame" not in str(raised.value)
+
+
+@pytest.mark.parametrize("token", ["", "ann"])
+def test_an_agent_without_a_players_token_is_refused(client, token):
+    with pytest.raises(ValueError, match="a player's token"):
+        client.with_token(token).run_agent(leftmost)
+
+
 def test_an_open_seat_is_joined_and_a_spectator_cannot_play(client):
     table = client.create("connect_four", seats=[{}, {"open": True}])
     joined = client.join(table.id, "Bob")
