@@ -36,6 +36,15 @@ export default defineGame({ id: "parrot", rules: "Repeat.",
   },
 });`
 
+// awkwardResults are tried on every function, since changing bytes seldom leaves valid JSON.
+var awkwardResults = []string{
+	`null`, `0`, `""`, `[]`, `{}`, `[null]`, `[[]]`, `[{}]`, `[0]`, `[3]`, `[-1,-1]`, `[1,1,1]`, `[2,2]`, `[9007199254740991,-9007199254740991]`,
+	`1e999`, `[1e21]`, `[-0]`, `"\ud83d"`, `["\ud83d"]`, `["a\u0000b"]`, `["\u202e","\u2028a"]`, `[1,"\ud83d\u0000",{"\ud83d":1e300}]`, `[1,"",{"a":1e300}]`,
+	`[{"b":1,"2":1,"1":"<"}]`, `{"__proto__":null}`, `[{"__proto__":1}]`, `[{"constructor":1,"a":1}]`, `{"toString":1,"message":{},"name":null,"stack":7}`,
+	`{"stack":":99999999999999999999:99999999999999999999"}`, `{"picks":null}`, `{"picks":[null]}`, `[{"pieces":[null]}]`, `[{"layout":"grid"}]`,
+	`[{"id":"\n","pieces":[{"id":"\u0000"},{"id":" "}]}]`, strings.Repeat("[", 40) + strings.Repeat("]", 40),
+}
+
 // FuzzResults demands that whatever a script returns is either fit to be served, or is named as
 // the script's fault, and never trips Parlor's own code.
 func FuzzResults(f *testing.F) {
@@ -48,6 +57,9 @@ func FuzzResults(f *testing.F) {
 	}
 	for i, seed := range seeds {
 		f.Add(uint8(i), seed[1])
+		for _, result := range awkwardResults {
+			f.Add(uint8(i), result)
+		}
 	}
 	game := load(f, newPool(f), buildSource(f, parrot))
 	f.Fuzz(func(t *testing.T, function uint8, result string) {
@@ -110,4 +122,13 @@ func playParrot(t *testing.T, game *engines.Game, name, result string) error {
 	}
 	_, _, err = match.Guess(1, rand.New(rand.NewPCG(1, 2)))
 	return err
+}
+
+func TestMoveWithHalfOfAnEmojiCanBePlayed(t *testing.T) {
+	const fields = `view: () => ({ half: "😀"[0] }), actions: ({ half }) => [half, { [half]: half }],`
+	match := start(t, load(t, newPool(t), buildSource(t, counting("", fields))), "seed")
+	for _, action := range match.Actions(1) {
+		_, _, err := match.Act(1, action)
+		check(t, err)
+	}
 }

@@ -23,12 +23,15 @@ func playMessages() []string {
 		return `{"act": {"action": {"custom": {"game": "g", "value": {"data": ` + value + `}}}}}`
 	}
 	nested := func(depth int) string { return custom(strings.Repeat("[", depth) + strings.Repeat("]", depth)) }
+	objects := func(depth int) string {
+		return custom(strings.Repeat(`{"a":`, depth) + "1" + strings.Repeat("}", depth))
+	}
 	return []string{
 		`{"start": {"id": "a", "board": true}, "token": "t\"[{,\\"}`,
 		`{"act": {"text": "é", "ifVersion": 3, "requestId": "r"}}`,
 		`{"act": {"action": {"connectFour": {"column": 4}}}}`,
 		custom(`[1.5, null, true, {"a": "b"}]`), custom("[" + strings.Repeat("0,", fewValues) + "0]"),
-		nested(maxDepth - 5), nested(maxDepth - 4),
+		objects(maxDepth - 5), objects(maxDepth - 4), nested(maxDepth - 5), nested(maxDepth - 4),
 	}
 }
 

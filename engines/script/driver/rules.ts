@@ -73,12 +73,14 @@ export function actions(game: Game, view: unknown, seat: number): unknown[] {
 
 export function nameOf(game: Game, action: unknown): string {
   const name = game.name ? game.name(action) : action;
-  if (typeof name === "string" || typeof name === "number") return String(name);
+  // Go replaces half of a character, as slice can leave of an emoji, and then asks for that name.
+  if (typeof name === "string" || typeof name === "number") return String(name).toWellFormed();
   if (game.name) throw wrongResult("name", "a string", name);
   // The keys of a view may come in any order, and those of an action with them.
-  return JSON.stringify(action, (_, value) =>
-    value?.constructor === Object ? Object.fromEntries(Object.keys(value).sort().map((key) => [key, value[key]])) : value,
-  );
+  return JSON.stringify(action, (_, value) => {
+    if (typeof value === "string") return value.toWellFormed();
+    return value?.constructor === Object ? Object.fromEntries(Object.keys(value).sort().map((key) => [key.toWellFormed(), value[key]])) : value;
+  });
 }
 
 export function rate(game: Game, view: unknown, action: unknown): number {
