@@ -148,6 +148,9 @@ func parseRetryAfter(header string) time.Duration {
 	if date, err := http.ParseTime(header); err == nil {
 		return min(max(time.Until(date), 0), maxRetryAfter)
 	}
-	seconds, _ := strconv.ParseUint(header, 10, 32) // 0 if malformed, and the largest if too large
+	if strings.Trim(header, "0123456789") != "" {
+		return 0
+	}
+	seconds, _ := strconv.ParseUint(header, 10, 32) // the largest if too large
 	return min(time.Duration(seconds)*time.Second, maxRetryAfter)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func FuzzRetryAfter(f *testing.F) {
-	for _, header := range []string{"", "120", "3601", "-1", "1.5", "99999999999999999999", "Fri, 31 Dec 9999 23:59:59 GMT", "Sun Nov  6 08:49:37 1994"} {
+	for _, header := range []string{"", "120", "3601", "-1", "1.5", "7000000000A", "99999999999999999999", "Fri, 31 Dec 9999 23:59:59 GMT", "Sun Nov  6 08:49:37 1994"} {
 		f.Add(header)
 	}
 	f.Fuzz(func(t *testing.T, header string) {
