@@ -59,7 +59,7 @@ func FuzzMovesAsText(f *testing.F) {
 			if err != nil {
 				return 0, err
 			}
-			played = int(next.Standings()[0].Score)
+			played = next.Standings()[0].Score
 			if played == 0 || !proto.Equal(effect.Action, listed[played-1]) || !text.SameMove(action, effect.Action) {
 				t.Fatalf("%q played move %d of %v, recorded as {%v}", line, played, listed, effect.Action)
 			}
