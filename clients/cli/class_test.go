@@ -58,7 +58,7 @@ func TestAClassGoesFromASpreadsheetToAGradeSheet(t *testing.T) {
 		"--turn-limit 3s --wait-limit 7s --tokens " + tokens)...)
 	running.say(classList)
 	running.input.Close()
-	running.expect(`live at /standings\?game=connect_four&label=tournament%3Acup&ranked=true`)
+	running.expect(`web address followed by /standings\?game=connect_four&label=tournament%3Acup&ranked=true`)
 	handedOut, err := os.ReadFile(tokens)
 	if err != nil {
 		t.Fatal(err)
