@@ -31,7 +31,7 @@ func listenOn(name, address string) (*net.TCPListener, error) {
 	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
-		return nil, fmt.Errorf("cannot serve %s: %w; choose another %s address, as HOST:PORT", name, err, name)
+		return nil, fmt.Errorf("cannot serve %s: %w; if another server is running there, stop it, or else choose another %s address, as HOST:PORT", name, err, name)
 	}
 	return listener.(*net.TCPListener), nil
 }

@@ -39,7 +39,7 @@ func (s Suite[C, S, A]) checkBoardsAt(t tester, game record, i int, random *rand
 		// The last move may change only what is allowed, which areas need not show.
 		next, a, b := boardOf(t, game, move.After, viewer), before.View(viewer), move.After.View(viewer)
 		if !move.After.Over() && !proto.Equal(a, b) && reflect.DeepEqual(shown.Areas, next.Areas) {
-			t.Fatalf("the board of viewer %d does not show a change of its view:\n%v\n%v", viewer, a, b)
+			t.Fatalf("the board of viewer %d does not show a change of its view:\n%s\n%s", viewer, compact(t, a), compact(t, b))
 		}
 		if i == len(game.moves)/2 {
 			boardOf(t, game, before.CallOff(), viewer)
