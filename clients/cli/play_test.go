@@ -3,9 +3,9 @@ package cli
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/parlor-games/parlor/clients/cli/internal/wallet"
+	"github.com/parlor-games/parlor/service"
 	"github.com/parlor-games/parlor/tests/kit/parlortest"
 )
 
@@ -123,16 +123,21 @@ func TestClockForfeitsAPlayerWhoSaysNothing(t *testing.T) {
 }
 
 func TestMoveThatTheClockOvertookIsNotPlayedInTheNextPosition(t *testing.T) {
-	server := parlortest.Start(t)
+	folder := t.TempDir()
+	sameStore := func(c *service.Config) { c.Store = folder }
+	server := parlortest.Start(t, sameStore)
 	ann := newUser(t, server.GRPCAddr)
 	inTime := ann.succeeds("1 2\n", "play", "memory", "--alone", "--turn-limit", "1h", "--on-timeout", "autoplay")
 	contains(t, inTime, "card 1", "card 2")
 
 	player := ann.start("play", "memory", "--alone", "--pairs", "64", "--turn-limit", "0.1", "--on-timeout", "autoplay")
-	player.expect(idInOutput)
+	id := player.expect(idInOutput)
 	server.Stop()
 	player.say("1")
-	time.Sleep(500 * time.Millisecond) // the deadline passes while the move is on its way
+	// An outage alone only renews the deadline. So the clock runs out on a server that the move cannot reach.
+	elsewhere := parlortest.Start(t, sameStore)
+	newUser(t, elsewhere.GRPCAddr).start("watch", id).expect("Time ran out")
+	elsewhere.Stop()
 	server.Restart()
 	player.expect("look at it again before you act")
 	player.say("leave")
